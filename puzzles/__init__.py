@@ -1,0 +1,1 @@
+"""What a puzzle is and how it is played."""

@@ -1,0 +1,101 @@
+"""Coop Pressure: several players hold plates down together."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+from pydantic import Field
+
+from puzzles.rules.boards.board import Board, Outcome, Turn, Verdict
+from puzzles.rules.entries.entry import Entry
+from puzzles.rules.entries.fields import INT_MAX, Int, Position, ProgressText, widget
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.sounds import BASS, PLING, Sound
+from puzzles.rules.problems import Problem, error
+from puzzles.rules.space import Block
+
+
+class CoopPressure(Puzzle):
+    """Several players stand on different plates and hold them for a few seconds."""
+
+    blueprint = "puzzle_coop_pressure"
+    title = "Coop Pressure"
+    needs = {"plates": 1}
+
+    puzzle_type: str = "COOP_PRESSURE"
+    hint_message: ProgressText = "<yellow>Stand on the pressure plates and hold! {progress}/{total}"
+    is_shared: bool = True
+    """Has no effect here: everyone at the board completes it together."""
+    plates: tuple[Position, ...] = ()
+    """A plate is held by a player whose feet are in its block or the one above."""
+    required_players: Int = 2
+    """How many different plates must be held at once."""
+    hold_duration: Annotated[float, Field(le=INT_MAX), widget("number", unit="seconds")] = 3
+    """How long they must be held."""
+    activate_sound: Sound = PLING
+    """Played when the hold begins."""
+    fail_sound: Sound = BASS
+    """Played when the hold breaks."""
+
+    @property
+    def steps(self) -> int:
+        return 1
+
+    @property
+    def shares_progress(self) -> bool:
+        return False
+
+    def problems(self, entries: Mapping[str, Entry]) -> Iterator[Problem]:
+        yield from super().problems(entries)
+        field = ("requiredPlayers",)
+        if self.required_players < 1:
+            yield error("no_players", field, "At least one player must be required.")
+        elif self.required_players > len(self.plates):
+            message = f"It needs {self.required_players} players but has {len(self.plates)} plates."
+            yield error("too_few_plates", field, message)
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    running: bool = False
+
+
+class CoopBoard(Board[CoopPressure, Hold]):
+    entry_type = CoopPressure
+    state_type = Hold
+    cooperative = True
+
+    @cached_property
+    def _plate_under(self) -> dict[Block, int]:
+        plates = {position.block: index for index, position in enumerate(self.puzzle.plates)}
+        return {block.beside("UP"): index for block, index in plates.items()} | plates
+
+    def start(self, turn: Turn) -> Hold:
+        return Hold()
+
+    def progress(self, state: Hold) -> int:
+        return 0
+
+    def station(self, feet: Block) -> int | None:
+        return self._plate_under.get(feet)
+
+    def on_surroundings(self, state: Hold, turn: Turn) -> Outcome[Hold] | None:
+        held = 1 <= self.puzzle.required_players <= len(turn.stations)
+        if held == state.running:
+            return None
+        if not held:
+            turn.wake_in(None)
+            turn.play(self.puzzle.fail_sound)
+            return Outcome(Hold(), Verdict.MISTAKE)
+        if turn.cooldown_left:
+            turn.wake_in(turn.cooldown_left)
+            return None
+        turn.wake_in(max(0, round(self.puzzle.hold_duration * 1000)))
+        turn.play(self.puzzle.activate_sound)
+        return Outcome(Hold(running=True))
+
+    def on_wake(self, state: Hold, turn: Turn) -> Outcome[Hold] | None:
+        if state.running:
+            return Outcome(state, Verdict.SOLVED)
+        return self.on_surroundings(state, turn)

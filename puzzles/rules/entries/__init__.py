@@ -1,0 +1,1 @@
+"""Entry types, each declared once: parsing, validation, forms and docs all read these."""

@@ -1,0 +1,155 @@
+"""The fields that every puzzle has, and the entry that names the statistics file."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
+from uuid import UUID
+
+from puzzles.rules.entries.entry import Entry, Ranked
+from puzzles.rules.entries.facts import Criterion, Fact
+from puzzles.rules.entries.fields import (
+    Blocks,
+    Int,
+    Position,
+    ProgressText,
+    Seconds,
+    StoredFactRef,
+    Text,
+    TriggerRef,
+    widget,
+)
+from puzzles.rules.entries.sounds import Sound
+from puzzles.rules.problems import Path, Problem, error, warning
+from puzzles.rules.space import Block
+
+
+class Puzzle(Ranked):
+    page_type = "manifest"
+    roles = frozenset({"puzzle", "audience"})
+    #: The fewest positions with which the puzzle can run, for each list of pieces.
+    needs: ClassVar[Mapping[str, int]] = {}
+
+    puzzle_type: Annotated[str, widget("hidden")] = ""
+    """A label that the extension stores. The entry's type decides what is played."""
+    fact: StoredFactRef = StoredFactRef()
+    """Raised by the amount when the puzzle is solved."""
+    amount: Int = 1
+    """The most progress that hints show, and the reward added to the fact."""
+    time_limit: Seconds = 0
+    """How long one try may take. 0 is no limit."""
+    cooldown_on_fail: Seconds = 0
+    """How long a player waits after a failure."""
+    max_attempts: Int = 0
+    """The mistakes that lock a session. 0 is no limit."""
+    reset_on_wrong: bool = True
+    """Whether a wrong step clears the progress."""
+    show_hints: bool = True
+    """Whether the hint is sent after each step."""
+    hint_message: ProgressText = ""
+    """Sent in chat after each step. Blank sends nothing."""
+    completion_message: Text = "<green>Puzzle completed!"
+    """Sent in chat on the solve. Blank sends nothing."""
+    on_start: TriggerRef = TriggerRef()
+    """Triggered when a player reaches the board."""
+    on_complete: TriggerRef = TriggerRef()
+    """Triggered once on the solve."""
+    on_fail: TriggerRef = TriggerRef()
+    """Triggered by a mistake."""
+    on_timeout: TriggerRef = TriggerRef()
+    """Triggered when the time limit runs out."""
+    on_lifespan_expire: TriggerRef = TriggerRef()
+    """Triggered when the lifespan runs out."""
+    lifespan: Seconds = 0
+    """How long a session lasts, whatever the player does. 0 is no limit."""
+    activation_radius: Blocks = 16
+    """How near a player must be to one of the positions. 0 is anywhere in their world."""
+    criteria: tuple[Criterion, ...] = ()
+    """A player takes part only while all of these hold."""
+    is_shared: bool = False
+    """Whether the group of the fact plays one puzzle together."""
+    solve_sound: Sound = Sound.named("ui.toast.challenge_complete")
+    """Played on the solve."""
+    solve_once: bool = False
+    """Makes a solve last for good, on every server. Otherwise a death or a disconnect ends it."""
+
+    @property
+    def reward(self) -> int:
+        return max(1, self.amount)
+
+    @property
+    def steps(self) -> int:
+        """The progress of a solved board, which ``amount`` should equal."""
+        raise NotImplementedError
+
+    @cached_property
+    def positions(self) -> dict[Path, Position]:
+        """The positions of the board's pieces; a sound's source is not one."""
+        found = self.values_of(Position)
+        return {path: position for path, position in found if "soundSource" not in path}
+
+    @cached_property
+    def anchors(self) -> tuple[Block, ...]:
+        """The blocks from which the activation radius is measured."""
+        return tuple(position.block for position in self.positions.values() if position.is_set)
+
+    @cached_property
+    def layout(self) -> dict[str, Any]:
+        """The fields that a board's state depends on: its type's own, less the texts."""
+        fields = self.model_dump(exclude=set(Puzzle.model_fields))
+        return {name: value for name, value in fields.items() if not name.endswith("Message")}
+
+    def problems(self, entries: Mapping[str, Entry]) -> Iterator[Problem]:
+        yield from self._placement_problems()
+        if self.steps and self.reward != self.steps:
+            yield warning(
+                "amount",
+                ("amount",),
+                f"The board has {self.steps} steps but amount is {self.amount}, "
+                "so hints will count wrongly.",
+            )
+        fact = entries.get(self.fact)
+        if self.shares_progress and not (isinstance(fact, Fact) and fact.group):
+            yield warning(
+                "nothing_shared", ("isShared",), "Nothing is shared until the fact has a group."
+            )
+
+    @property
+    def shares_progress(self) -> bool:
+        return self.is_shared
+
+    def _placement_problems(self) -> Iterator[Problem]:
+        for name, fewest in self.needs.items():
+            if len(getattr(self, name)) < fewest:
+                field = type(self).model_fields[name].alias or name
+                yield error("too_few", (field,), f"Add at least {fewest} for the puzzle to run.")
+        taken: dict[Block, Path] = {}
+        for path, position in self.positions.items():
+            if not position.is_set:
+                yield error("no_position", path, "No position is set.")
+            elif not position.world:
+                yield error("no_world", path, "The position names no world.")
+            elif position.world != self.anchors[0].world:
+                message = f"This is in {position.world}, the rest in {self.anchors[0].world}."
+                yield error("other_world", path, message)
+            elif taken.setdefault(position.block, path)[0] == path[0] and (
+                taken[position.block] != path
+            ):
+                yield error("same_block", path, f"Block {position.block} is listed twice.")
+
+
+class Artifact(Entry):
+    """Names the file in which puzzle statistics are saved. One is enough."""
+
+    blueprint = "puzzle_artifact"
+    title = "Puzzle Artifact"
+    page_type = "static"
+
+    artifact_id: Annotated[str, widget("uuid")] = ""
+    """The file's name. Keep it once it is set."""
+
+    def problems(self, entries: Mapping[str, Entry]) -> Iterator[Problem]:
+        try:
+            UUID(self.artifact_id)
+        except ValueError:
+            if self.artifact_id != "puzzle-states":
+                yield warning("artifact_id", ("artifactId",), "This should be a UUID.")

@@ -1,0 +1,1 @@
+"""What every puzzle does around its board: audiences, sessions, rewards and triggers."""

@@ -1,0 +1,120 @@
+"""Reading and writing facts for a player."""
+
+from base64 import urlsafe_b64encode
+from collections.abc import Iterable
+
+from puzzles.rules.entries.facts import (
+    Criterion,
+    Fact,
+    GlobalGroup,
+    Modifier,
+    PlaceholderGroup,
+    PlayerGroup,
+    SolvedFact,
+    StatusFact,
+    StoredFact,
+    WorldGroup,
+    Written,
+    clamp,
+)
+from puzzles.rules.lifecycle.voice import Voice
+from puzzles.rules.notices import FactChanged
+from puzzles.rules.realm import Realm
+from puzzles.rules.state import Player
+
+
+def group_id(realm: Realm, player: Player, group: str) -> str | None:
+    """Which group of a kind the player is in, as facts.json names it. None if in none."""
+    entry = realm.rulebook.entries.get(group)
+    if entry is None or isinstance(entry, PlayerGroup):
+        return player.uuid
+    if isinstance(entry, GlobalGroup):
+        return "global"
+    if group in player.groups:
+        return player.groups[group] or None
+    if isinstance(entry, WorldGroup):
+        return player.position.world
+    if isinstance(entry, PlaceholderGroup):
+        text = Voice(realm, player).plain(entry.placeholder)
+        if text.strip() and text != entry.placeholder:
+            return urlsafe_b64encode(text.encode()).decode().rstrip("=")
+    return None
+
+
+def members(realm: Realm, group: str, wanted: str) -> list[Player]:
+    """The members of one group who are on this server."""
+    if isinstance(realm.rulebook.entries.get(group), PlayerGroup | None):
+        return [realm.players[wanted]] if wanted in realm.players else []
+    return [each for each in realm.players.values() if group_id(realm, each, group) == wanted]
+
+
+def is_solved(realm: Realm, player: Player, key: str) -> bool:
+    if key in player.solved:
+        return True
+    if key not in player.completed or key not in realm.rulebook.boards:
+        return False
+    puzzle = realm.board(player, key).puzzle
+    return bool(puzzle.solve_once or puzzle.shares_progress)
+
+
+def read(realm: Realm, player: Player, key: str) -> int:
+    fact = realm.rulebook.get(key, Fact)
+    if fact is None:
+        reported = player.variables.get(key)
+        return reported if isinstance(reported, int) else 0
+    group = group_id(realm, player, fact.group)
+    if group is None:
+        return 0
+    if isinstance(fact, StatusFact):
+        return sum(_status(realm, each, fact) for each in members(realm, fact.group, group))
+    written = realm.ledger.fact(key, group)
+    if written and isinstance(fact, StoredFact):
+        return fact.reading(written, realm.date, realm.zone)
+    return 0
+
+
+def next_change(realm: Realm, player: Player, key: str) -> int | None:
+    """The date at which a fact's reading will change with nobody writing it."""
+    fact = realm.rulebook.get(key, StoredFact)
+    group = fact and group_id(realm, player, fact.group)
+    written = realm.ledger.fact(key, group) if group else None
+    date = fact and written and fact.next_change(written, realm.date, realm.zone)
+    return date if isinstance(date, int) and date > realm.date else None
+
+
+def write(realm: Realm, player: Player, key: str, value: int) -> None:
+    fact = realm.rulebook.get(key, StoredFact)
+    if fact and (group := group_id(realm, player, fact.group)):
+        realm.ledger.set_fact(key, group, Written(clamp(value), realm.date))
+        realm.announce(FactChanged(key, group))
+
+
+def hold_for(realm: Realm, player: Player, criteria: Iterable[Criterion]) -> bool:
+    return all(criterion.holds(read(realm, player, criterion.fact)) for criterion in criteria)
+
+
+def modify(realm: Realm, player: Player, modifiers: Iterable[Modifier]) -> None:
+    # Of several modifiers on one fact, Typewriter applies only the last.
+    for key, modifier in {modifier.fact: modifier for modifier in modifiers}.items():
+        write(realm, player, key, modifier.applied_to(read(realm, player, key)))
+
+
+def status_changed(realm: Realm, player: Player, puzzle: str) -> None:
+    for fact in realm.rulebook.status_facts.get(puzzle, ()):
+        if group := group_id(realm, player, fact.group):
+            realm.inbox.append(FactChanged(fact.id, group))
+
+
+def on_changed(realm: Realm, notice: FactChanged) -> None:
+    fact = realm.rulebook.get(notice.fact, Fact)
+    readers = realm.rulebook.readers.get(notice.fact)
+    if fact and readers:
+        for player in members(realm, fact.group, notice.group):
+            if not readers.isdisjoint(player.nearby):
+                realm.reconsider(player)
+
+
+def _status(realm: Realm, player: Player, fact: StatusFact) -> bool:
+    if isinstance(fact, SolvedFact):
+        return is_solved(realm, player, fact.puzzle_id)
+    return fact.puzzle_id in player.sessions

@@ -1,0 +1,138 @@
+"""One session in hand: what its board may do, and what its player sees of it."""
+
+from collections.abc import Collection, Iterable, Iterator
+from random import Random
+from typing import Self
+
+from puzzles.rules.boards.board import Look
+from puzzles.rules.effects import ShowBlock, TakeItem
+from puzzles.rules.entries.items import Stack
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.lifecycle.voice import Voice
+from puzzles.rules.realm import Picture, Realm
+from puzzles.rules.space import Block
+from puzzles.rules.state import Player, Session
+from puzzles.rules.terrain import Terrain
+
+
+class Play(Voice):
+    """The ``Turn`` that boards are given."""
+
+    __slots__ = ("board", "puzzle", "session")
+
+    def __init__(self, realm: Realm, player: Player, session: Session) -> None:
+        super().__init__(realm, player)
+        self.session = session
+        self.board = realm.board(player, session.run.entry)
+        self.puzzle: Puzzle = self.board.puzzle
+
+    @classmethod
+    def of_player(cls, realm: Realm, player: Player) -> Iterator[Self]:
+        """A player's sessions, less any that ends while the caller goes through them."""
+        for key, session in list(player.sessions.items()):
+            if player.sessions.get(key) is session:
+                yield cls(realm, player, session)
+
+    @classmethod
+    def at_puzzle(cls, realm: Realm, puzzle: str) -> Iterator[Self]:
+        for player in list(realm.near.get(puzzle, {}).values()):
+            if session := player.sessions.get(puzzle):
+                yield cls(realm, player, session)
+
+    @property
+    def random(self) -> Random:
+        return self.realm.random
+
+    @property
+    def terrain(self) -> Terrain:
+        return self.realm.terrain
+
+    @property
+    def cooldown_left(self) -> int:
+        return max(0, self.session.cooldown_until - self.realm.now)
+
+    @property
+    def stations(self) -> Collection[int]:
+        key = self.puzzle.id
+        sessions = (each.sessions.get(key) for each in self.realm.near.get(key, {}).values())
+        return {each.station for each in sessions if each and each.station is not None}
+
+    @property
+    def locked(self) -> bool:
+        return 0 < self.puzzle.max_attempts <= self.session.mistakes
+
+    @property
+    def progress(self) -> int:
+        return min(self.board.progress(self.session.state), self.puzzle.reward)
+
+    def say(self, text: str, **values: object) -> None:
+        self.tell(text, "action_bar", **values)
+
+    def take(self, item: Stack, token: int, entity: str | None = None) -> None:
+        ticket = f"{self.session.run.id}/{token}"
+        take: TakeItem = {"type": "take_item", "player": self.uuid, "item": item, "ticket": ticket}
+        if entity is not None:
+            take["entity"] = entity
+        self.emit(take)
+
+    def wake_in(self, milliseconds: int | None) -> None:
+        self.realm.touch(self.player)
+        self.session.wake_at = None if milliseconds is None else self.after(milliseconds)
+
+    def after(self, milliseconds: int) -> int:
+        """Set a timer, and return its time."""
+        return self.realm.remind(self.player, self.realm.now + milliseconds)
+
+    def draw(self, again: Iterable[Block] = ()) -> None:
+        """Send what has changed on the board, and the blocks that a cancelled click has erased."""
+        board, state = self.board, self.session.state
+        guarded = tuple(board.clickable(state)), tuple(board.placeable(state))
+        self._show(Picture(dict(board.draw(state)), board.lines(state), guarded), again)
+
+    def erase(self) -> None:
+        self._show(Picture())
+        del self.realm.pictures[self.uuid, self.puzzle.id]
+
+    def _show(self, new: Picture, again: Iterable[Block] = ()) -> None:
+        player, key = self.uuid, self.puzzle.id
+        old = self.realm.pictures.get((player, key)) or Picture()
+        self.realm.pictures[player, key] = new
+        for block in again:
+            if block in new.blocks:
+                old.blocks.pop(block, None)
+        for block in old.blocks:
+            if block not in new.blocks:
+                self._restore(block)
+        for block, look in new.blocks.items():
+            if old.blocks.get(block) != look:
+                self.emit(self._drawing(block, look))
+        if new.lines != old.lines:
+            self.emit({"type": "show_lines", "player": player, "key": key, "lines": new.lines})
+        if new.guarded != old.guarded and "guards" in self.realm.features:
+            clicks, placements = ([block.json() for block in part] for part in new.guarded)
+            self.emit({
+                "type": "guard", "player": player, "key": key,
+                "clicks": clicks, "placements": placements,
+            })  # fmt: skip
+
+    def _restore(self, block: Block) -> None:
+        for other in self.player.sessions:
+            picture = self.realm.pictures.get((self.uuid, other))
+            if picture and block in picture.blocks:
+                self.emit(self._drawing(block, picture.blocks[block]))
+                return
+        real = self.terrain.at(block)
+        effect = self._drawing(block, Look(real.material if real else self.board.backdrop))
+        effect["restore"] = True
+        self.emit(effect)
+
+    def _drawing(self, block: Block, look: Look) -> ShowBlock:
+        effect: ShowBlock = {
+            "type": "show_block",
+            "player": self.uuid,
+            "block": block.json(),
+            "material": look.material,
+        }
+        if look.state:
+            effect["state"] = dict(look.state)
+        return effect

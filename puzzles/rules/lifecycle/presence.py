@@ -1,0 +1,116 @@
+"""Players coming, going, dying and being reset."""
+
+from puzzles.rules import events
+from puzzles.rules.lifecycle import audience, chains, facts, sessions, sharing
+from puzzles.rules.lifecycle.play import Play
+from puzzles.rules.notices import GroupSolved, Reset
+from puzzles.rules.realm import Realm
+from puzzles.rules.state import Player
+
+
+def join(realm: Realm, event: events.Join) -> None:
+    player = realm.players.get(event.player)
+    if player is None:
+        player = realm.players[event.player] = Player(event.player, event.name, event.position)
+    player.name, player.groups, player.position = event.name, event.groups, event.position
+    catch_up(realm, player)
+    move(realm, player, event.position)
+
+
+def catch_up(realm: Realm, player: Player) -> None:
+    """Bring a player up to date with what happened elsewhere."""
+    player.completed = set(realm.ledger.completions(player.uuid))
+    realm.effects += realm.ledger.collect(player.uuid)
+    chains.resume(realm, player)
+    regroup(realm, player)
+
+
+def regroup(realm: Realm, player: Player) -> None:
+    audience.claim_group_solves(realm, player)
+    realm.touch(player)
+    realm.reconsider(player)
+
+
+def move(realm: Realm, player: Player, position: events.Point) -> None:
+    changed_world = position.world != player.position.world
+    player.position = position
+    audience.locate(realm, player)
+    if changed_world:
+        regroup(realm, player)
+    if player.sessions and realm.rulebook.cooperative:
+        sessions.on_moved(realm, player)
+
+
+def set_values(realm: Realm, player: Player, event: events.Values) -> None:
+    asked = realm.rulebook.asked
+    player.placeholders |= {k: v for k, v in event.placeholders.items() if k in asked}
+    player.variables |= {k: v for k, v in event.variables.items() if k in asked}
+    own = audience.own_boards(realm, player)
+    for play in Play.of_player(realm, player):
+        board = (own and own.boards.get(play.puzzle.id)) or realm.rulebook.boards[play.puzzle.id]
+        if board.puzzle.layout != play.puzzle.layout:
+            sessions.end(play)
+    realm.set_own_boards(player, own)
+    audience.locate(realm, player)
+    regroup(realm, player)
+
+
+def die(realm: Realm, player: Player) -> None:
+    forget(realm, player)
+    player.dead = True
+
+
+def respawn(realm: Realm, player: Player, position: events.Point) -> None:
+    player.dead = False
+    move(realm, player, position)
+    regroup(realm, player)
+
+
+def forget(realm: Realm, player: Player) -> None:
+    """Wipe all that lasts only until a death."""
+    sessions.end_all(realm, player)
+    for key in player.solved:
+        facts.status_changed(realm, player, key)
+    player.solved, player.admitted, player.stopped = set(), set(), set()
+    player.spent, player.visited = set(), set()
+    chains.drop_all(realm, player)
+    realm.touch(player)
+
+
+def leave(realm: Realm, player: Player) -> None:
+    # Gone first, so that their boards are not erased for a client that is no longer there.
+    del realm.players[player.uuid]
+    sessions.end_all(realm, player)
+    for key in player.solved | player.completed:
+        facts.status_changed(realm, player, key)
+    audience.set_nearby(realm, player, frozenset())
+    realm.set_own_boards(player, None)
+
+
+def on_group_solved(realm: Realm, notice: GroupSolved) -> None:
+    if board := realm.rulebook.boards.get(notice.puzzle):
+        for member in sharing.members(realm, board.puzzle, notice.group):
+            audience.claim_group_solves(realm, member)
+            realm.reconsider(member)
+
+
+def on_reset(realm: Realm, notice: Reset) -> None:
+    key = notice.puzzle
+    if key not in realm.rulebook.boards:
+        return
+    puzzle = realm.rulebook.boards[key].puzzle
+    concerned = sharing.members(realm, puzzle, notice.group) if notice.group else []
+    if (named := realm.players.get(notice.player)) and named not in concerned:
+        concerned.append(named)
+    for player in concerned:
+        if session := player.sessions.get(key):
+            sessions.end(Play(realm, player, session))
+        # A member who completed it in another group is concerned too.
+        realm.ledger.reopen(key, player.uuid, None)
+        for marks in (player.solved, player.completed, player.spent, player.stopped):
+            marks.discard(key)
+        facts.status_changed(realm, player, key)
+        realm.touch(player)
+        realm.reconsider(player)
+    if named:
+        chains.admit(realm, named, key)

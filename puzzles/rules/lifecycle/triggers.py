@@ -1,0 +1,103 @@
+"""Running the entries that triggers name."""
+
+from dataclasses import replace
+from heapq import heappush
+
+from puzzles.rules.boards.board import TICK
+from puzzles.rules.entries.actions import (
+    Action,
+    DelayedAction,
+    GroupTrigger,
+    RandomTrigger,
+    ResetFacts,
+)
+from puzzles.rules.entries.chains import Chain
+from puzzles.rules.entries.entry import Foreign
+from puzzles.rules.lifecycle import chains, facts
+from puzzles.rules.lifecycle.voice import Voice
+from puzzles.rules.notices import GroupTriggered
+from puzzles.rules.realm import MOST_STEPS, Realm, Timer
+from puzzles.rules.state import Delay, Player
+
+#: These bound a loop that passes through a delay, or from server to server.
+MOST_DELAYS_EACH = 100
+MOST_HOPS = 2
+
+
+def run(realm: Realm, player: Player, key: str) -> None:
+    entry = realm.entry(player, key)
+    if isinstance(entry, Action) and not facts.hold_for(realm, player, entry.criteria):
+        return
+    if entry and realm.fired is not None:
+        realm.fired.append((player.uuid, key))
+    match entry:
+        case Foreign():
+            Voice(realm, player).emit(
+                {"type": "run_entry", "player": player.uuid, "entry": entry.data}
+            )
+        case Chain():
+            chains.start(realm, player, entry)
+        case DelayedAction():
+            _wait(realm, player, entry)
+        case Action():
+            _finish(realm, player, entry)
+
+
+def end_delay(realm: Realm, delay: Delay) -> None:
+    del realm.delays[delay.id]
+    realm.delays_of[delay.player.uuid] -= 1
+    if not realm.delays_of[delay.player.uuid]:
+        del realm.delays_of[delay.player.uuid]
+    realm.changed_delays.add(delay.id)
+    player = realm.players.get(delay.player.uuid, delay.player)
+    if isinstance(action := realm.entry(player, delay.entry), Action):
+        _finish(realm, player, action)
+
+
+def on_group_triggered(realm: Realm, notice: GroupTriggered) -> None:
+    realm.hops = max(realm.hops, notice.hops)
+    if action := realm.rulebook.get(notice.entry, GroupTrigger):
+        for member in facts.members(realm, action.group, notice.group):
+            for trigger in action.triggers:
+                realm.fire(member, trigger)
+
+
+def _finish(realm: Realm, player: Player, action: Action) -> None:
+    action.perform(Voice(realm, player))
+    if isinstance(action, ResetFacts):
+        for fact in action.facts:
+            facts.write(realm, player, fact, 0)
+    facts.modify(realm, player, action.modifiers)
+    following = [trigger for trigger in action.triggers if trigger]
+    if isinstance(action, GroupTrigger):
+        _trigger_group(realm, player, action)
+        return
+    if isinstance(action, RandomTrigger):
+        following = realm.random.sample(following, max(0, min(action.amount, len(following))))
+    for trigger in following:
+        realm.fire(player, trigger)
+
+
+def _wait(realm: Realm, player: Player, action: DelayedAction) -> None:
+    if realm.delays_of[player.uuid] >= MOST_DELAYS_EACH:
+        realm.warnings.add(f"A player has too many delays waiting; {action.id} was skipped.")
+        return
+    due_at = realm.now + max(TICK, action.duration)
+    delay = Delay(realm.new_id(), action.id, due_at, replace(player, sessions={}))
+    realm.delays[delay.id] = delay
+    realm.delays_of[player.uuid] += 1
+    realm.changed_delays.add(delay.id)
+    heappush(realm.timers, Timer(due_at, "delay", delay.id))
+
+
+def _trigger_group(realm: Realm, player: Player, action: GroupTrigger) -> None:
+    forced = action.force_group.get()
+    group = Voice(realm, player).plain(forced) if forced else None
+    group = group or facts.group_id(realm, player, action.group)
+    if not group or realm.steps_in_all > MOST_STEPS:
+        return
+    on_group_triggered(realm, GroupTriggered(action.id, group, realm.hops))
+    notice = GroupTriggered(action.id, group, realm.hops + 1)
+    if realm.hops < MOST_HOPS and notice not in realm.passed_on:
+        realm.passed_on.add(notice)
+        realm.ledger.announce(notice)

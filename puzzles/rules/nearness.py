@@ -1,0 +1,61 @@
+"""Which puzzles a place is within reach of, at a cost that does not grow with their number."""
+
+from collections.abc import Iterable, Iterator
+from math import dist, floor, inf
+from typing import NamedTuple, Self
+
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.events import Point
+from puzzles.rules.space import Block, Box, Chunk
+
+#: A puzzle that reaches further is checked on every move in its world, rather than indexed.
+_WIDEST_INDEXED = 256
+
+Spot = tuple[float, float, float]
+
+
+class Reach(NamedTuple):
+    puzzle: str
+    world: str
+    spots: tuple[Spot, ...]
+    radius: float
+    #: No spot is further than this from the first.
+    spread: float
+
+    @classmethod
+    def of(cls, puzzle: Puzzle) -> Iterator[Self]:
+        positions = [position for position in puzzle.positions.values() if position.is_set]
+        radius = puzzle.activation_radius if puzzle.activation_radius > 0 else inf
+        for world in dict.fromkeys(position.world for position in positions):
+            spots = tuple((p.x, p.y, p.z) for p in positions if p.world == world)
+            yield cls(puzzle.id, world, spots, radius, max(dist(spots[0], s) for s in spots))
+
+    def covers(self, spot: Spot) -> bool:
+        distance = dist(spot, self.spots[0])
+        if distance <= self.radius or distance > self.radius + self.spread:
+            return distance <= self.radius
+        return any(dist(spot, other) <= self.radius for other in self.spots)
+
+
+class Nearness:
+    def __init__(self, puzzles: Iterable[Puzzle]) -> None:
+        self._by_chunk: dict[Chunk, list[Reach]] = {}
+        self._by_world: dict[str, list[Reach]] = {}
+        for puzzle in puzzles:
+            for reach in Reach.of(puzzle):
+                self._add(reach)
+
+    def _add(self, reach: Reach) -> None:
+        if reach.radius + reach.spread > _WIDEST_INDEXED:
+            self._by_world.setdefault(reach.world, []).append(reach)
+            return
+        blocks = (Block.containing(reach.world, *spot) for spot in reach.spots)
+        for chunk in Box.around(blocks, margin=floor(reach.radius) + 1).chunks():
+            self._by_chunk.setdefault(chunk, []).append(reach)
+
+    def at(self, point: Point) -> frozenset[str]:
+        spot = point.x, point.y, point.z
+        reaches = self._by_chunk.get((point.world, floor(point.x) >> 4, floor(point.z) >> 4), ())
+        if wide := self._by_world.get(point.world):
+            reaches = [*reaches, *wide]
+        return frozenset([reach.puzzle for reach in reaches if reach.covers(spot)])

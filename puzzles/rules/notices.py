@@ -1,0 +1,68 @@
+"""What one game server's play, or the panel, tells all the others."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class FactChanged:
+    fact: str
+    group: str
+    type: Literal["fact_changed"] = "fact_changed"
+
+
+@dataclass(frozen=True, slots=True)
+class GroupMoved:
+    """A group's record of a shared puzzle changed."""
+
+    puzzle: str
+    group: str
+    type: Literal["group_moved"] = "group_moved"
+
+
+@dataclass(frozen=True, slots=True)
+class GroupSolved:
+    puzzle: str
+    group: str
+    type: Literal["group_solved"] = "group_solved"
+
+
+@dataclass(frozen=True, slots=True)
+class GroupTriggered:
+    """A Group Trigger ran. ``hops`` counts the servers that passed it on."""
+
+    entry: str
+    group: str
+    hops: int
+    type: Literal["group_triggered"] = "group_triggered"
+
+
+@dataclass(frozen=True, slots=True)
+class Reset:
+    """A puzzle was reopened for a player and, if it is shared, for their group."""
+
+    puzzle: str
+    player: str
+    group: str | None
+    type: Literal["reset"] = "reset"
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerChanged:
+    """A player's held rewards, lasting solves or chains changed somewhere else."""
+
+    player: str
+    type: Literal["player_changed"] = "player_changed"
+
+
+@dataclass(frozen=True, slots=True)
+class LifespansDue:
+    """The sweep found these players' sessions past their lifespan."""
+
+    players: tuple[str, ...]
+    type: Literal["lifespans_due"] = "lifespans_due"
+
+
+Notice = (
+    FactChanged | GroupMoved | GroupSolved | GroupTriggered | Reset | PlayerChanged | LifespansDue
+)

@@ -1,0 +1,148 @@
+"""Play with no hub behind it: the real rules on a ledger in memory, for playtests and tests."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from random import Random
+
+from puzzles.rules import engine
+from puzzles.rules.effects import Effect
+from puzzles.rules.entries.facts import Written
+from puzzles.rules.events import PlayerEvent, Survey
+from puzzles.rules.ledger import ChainStep, GroupRecord, Score
+from puzzles.rules.notices import LifespansDue, Notice
+from puzzles.rules.realm import Realm
+from puzzles.rules.rulebook import Rulebook
+from puzzles.rules.state import Run
+
+ALL_FEATURES = frozenset({"guards", "world", "items", "values"})
+
+
+class MemoryLedger:
+    def __init__(self) -> None:
+        self.facts: dict[tuple[str, str], Written] = {}
+        self.runs: dict[str, Run] = {}
+        self.notices: list[Notice] = []
+        self.names: dict[str, str] = {}
+        self._chains: dict[str, dict[str, ChainStep]] = defaultdict(dict)
+        self._completions: dict[str, dict[str, str | None]] = defaultdict(dict)
+        self._records: dict[tuple[str, str], GroupRecord] = {}
+        self._solves: set[tuple[str, str]] = set()
+        self._held: dict[str, list[Effect]] = defaultdict(list)
+
+    def fact(self, fact: str, group: str) -> Written | None:
+        return self.facts.get((fact, group))
+
+    def set_fact(self, fact: str, group: str, written: Written) -> None:
+        self.facts[fact, group] = written
+
+    def chains(self, player: str) -> Mapping[str, ChainStep]:
+        return self._chains[player]
+
+    def set_chain(self, player: str, chain: str, step: ChainStep | None) -> None:
+        if step:
+            self._chains[player][chain] = step
+        else:
+            self._chains[player].pop(chain, None)
+
+    def completions(self, player: str) -> Mapping[str, str | None]:
+        return self._completions[player]
+
+    def complete(self, player: str, puzzle: str, group: str | None) -> bool:
+        first = puzzle not in self._completions[player]
+        self._completions[player].setdefault(puzzle, group)
+        return first
+
+    def group_record(self, puzzle: str, group: str) -> GroupRecord | None:
+        return self._records.get((puzzle, group))
+
+    def set_group_record(self, puzzle: str, group: str, record: GroupRecord) -> None:
+        self._records[puzzle, group] = record
+
+    def group_solves(self, groups: Collection[str]) -> Collection[tuple[str, str]]:
+        return [solve for solve in self._solves if solve[1] in groups]
+
+    def solve_for_group(self, puzzle: str, group: str) -> bool:
+        first = (puzzle, group) not in self._solves
+        self._solves.add((puzzle, group))
+        return first
+
+    def reopen(self, puzzle: str, player: str, group: str | None) -> None:
+        for uuid, completions in self._completions.items():
+            if uuid == player or (group and completions.get(puzzle) == group):
+                completions.pop(puzzle, None)
+        if group:
+            self._solves.discard((puzzle, group))
+            self._records.pop((puzzle, group), None)
+
+    def hold(self, player: str, effect: Effect) -> None:
+        self._held[player].append(effect)
+
+    def collect(self, player: str) -> Sequence[Effect]:
+        return self._held.pop(player, [])
+
+    def announce(self, notice: Notice) -> None:
+        self.notices.append(notice)
+
+    def record(self, run: Run, attempts: int) -> None:
+        self.runs[run.id] = run
+
+    def scores(self, puzzle: str, player: str) -> tuple[Score, Sequence[Score]]:
+        runs = [run for run in self.runs.values() if run.entry == puzzle]
+        scores = {}
+        for uuid in dict.fromkeys([*(run.player for run in runs), player]):
+            own = [run for run in runs if run.player == uuid]
+            times = [run.time_ms for run in own if run.ending == "solved"]
+            best, attempts = min(filter(None, times), default=0), sum(run.attempts for run in own)
+            scores[uuid] = Score(0, self.names.get(uuid, uuid[:8]), len(times), best, attempts)
+        ranked = sorted(
+            (score for score in scores.values() if score.solves),
+            key=lambda s: (-s.solves, not s.best_time_ms, s.best_time_ms, s.attempts),
+        )
+        return scores[player], [s._replace(rank=rank) for rank, s in enumerate(ranked[:10], 1)]
+
+    def find_player(self, name: str) -> tuple[str, str] | None:
+        alike = (each for each in self.names.items() if each[1].casefold() == name.casefold())
+        return next(alike, None)
+
+
+class Rehearsal:
+    """Game servers that share one ledger and one clock. Most rehearsals need only the first."""
+
+    def __init__(
+        self, rulebook: Rulebook, *, seed: int = 0, date: int = 0, servers: int = 1
+    ) -> None:
+        self.ledger = MemoryLedger()
+        self.realms = [
+            Realm(rulebook, self.ledger, Random(seed + index), features=ALL_FEATURES)  # noqa: S311
+            for index in range(servers)
+        ]
+        for realm in self.realms:
+            realm.date, realm.fired = date, []
+
+    def apply(self, event: PlayerEvent | Survey, server: int = 0) -> None:
+        realm = self.realms[server]
+        engine.apply(realm, event)
+        self.ledger.names |= {each.uuid: each.name for each in realm.players.values()}
+        self._pass_notices(realm)
+
+    def wait(self, milliseconds: int) -> None:
+        """Let time pass, then do the work of the hub's lifespan sweep."""
+        for realm in self.realms:
+            realm.date += milliseconds
+        for realm in self.realms:
+            engine.advance(realm, realm.now + milliseconds)
+            engine.hear(realm, LifespansDue(tuple(realm.players)))
+            self._pass_notices(realm)
+
+    def take_effects(self, server: int = 0) -> list[Effect]:
+        realm = self.realms[server]
+        effects, realm.effects = realm.effects, []
+        return effects
+
+    def _pass_notices(self, origin: Realm) -> None:
+        notices, self.ledger.notices = self.ledger.notices, []
+        for realm in self.realms:
+            if realm is not origin and notices:
+                for notice in notices:
+                    engine.hear(realm, notice)
+                self._pass_notices(realm)

@@ -1,0 +1,96 @@
+"""Blocks, boxes and directions."""
+
+from collections.abc import Iterable, Iterator
+from math import floor
+from typing import Literal, NamedTuple, Self
+
+from typing_extensions import TypedDict
+
+Face = Literal["NORTH", "EAST", "SOUTH", "WEST", "UP", "DOWN"]
+Step = tuple[int, int, int]
+Chunk = tuple[str, int, int]
+
+STEPS: dict[Face, Step] = {
+    "NORTH": (0, 0, -1),
+    "EAST": (1, 0, 0),
+    "SOUTH": (0, 0, 1),
+    "WEST": (-1, 0, 0),
+    "UP": (0, 1, 0),
+    "DOWN": (0, -1, 0),
+}
+WORLD_EDGE = 30_000_000
+
+
+class BlockJson(TypedDict):
+    """A block's world and whole coordinates."""
+
+    world: str
+    x: int
+    y: int
+    z: int
+
+
+class Block(NamedTuple):
+    world: str
+    x: int
+    y: int
+    z: int
+
+    @classmethod
+    def containing(cls, world: str, x: float, y: float, z: float) -> Self:
+        return cls(world, floor(x), floor(y), floor(z))
+
+    @property
+    def chunk(self) -> Chunk:
+        return self.world, self.x >> 4, self.z >> 4
+
+    def shifted(self, dx: int, dy: int, dz: int) -> "Block":
+        return Block(self.world, self.x + dx, self.y + dy, self.z + dz)
+
+    def beside(self, face: Face) -> "Block":
+        return self.shifted(*STEPS[face])
+
+    def json(self) -> BlockJson:
+        return {"world": self.world, "x": self.x, "y": self.y, "z": self.z}
+
+    def __str__(self) -> str:
+        return f"{self.x} {self.y} {self.z}"
+
+
+class Box(NamedTuple):
+    """The blocks between two corners, both included."""
+
+    low: Block
+    high: Block
+
+    @classmethod
+    def around(cls, blocks: Iterable[Block], margin: int = 0) -> Self:
+        worlds, xs, ys, zs = zip(*blocks, strict=True)
+        return cls(
+            Block(worlds[0], min(xs) - margin, min(ys), min(zs) - margin),
+            Block(worlds[0], max(xs) + margin, max(ys), max(zs) + margin),
+        )
+
+    def holds(self, block: Block) -> bool:
+        low, high = self
+        return (
+            block.world == low.world
+            and low.x <= block.x <= high.x
+            and low.y <= block.y <= high.y
+            and low.z <= block.z <= high.z
+        )
+
+    def chunks(self) -> Iterator[Chunk]:
+        low, high = self
+        for x in range(low.x >> 4, (high.x >> 4) + 1):
+            for z in range(low.z >> 4, (high.z >> 4) + 1):
+                yield low.world, x, z
+
+    def within(self, chunk: Chunk) -> "Box":
+        """The part of this box that lies in one of its chunks."""
+        low, high = self
+        world, x, z = chunk
+        return Box(
+            Block(world, max(low.x, x * 16), low.y, max(low.z, z * 16)),
+            Block(world, min(high.x, x * 16 + 15), high.y, min(high.z, z * 16 + 15)),
+        )

@@ -1,0 +1,104 @@
+"""What a game server's play consists of. All of it is stored, so a restart loses none of it.
+
+A time named ``…_at`` or ``…_until`` is on the server's own clock; a ``date`` is the hub's, in
+epoch milliseconds. Give each new field a default, so that stored states still load.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from puzzles.rules.events import Point
+
+Ending = Literal["open", "solved", "abandoned", "expired", "carried"]
+
+
+@dataclass(slots=True)
+class Run:
+    """One session's statistics. It ends as ``carried`` when another member solves for the group."""
+
+    id: str
+    entry: str
+    player: str
+    start_date: int
+    ending: Ending = "open"
+    time_ms: int = 0
+    attempts: int = 0
+    mistakes: int = 0
+    timeouts: int = 0
+    #: The most progress reached.
+    progress: int = 0
+    #: How many mistakes were made at each count of steps done.
+    failed_steps: dict[int, int] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Session:
+    """One player's stay at one board."""
+
+    run: Run
+    state: Any
+    started_at: int
+    #: Counted toward ``maxAttempts``; a group's mistakes are in it too.
+    mistakes: int = 0
+    cooldown_until: int = 0
+    timeout_at: int | None = None
+    lifespan_at: int | None = None
+    wake_at: int | None = None
+    station: int | None = None
+    #: The group that plays this board, and how much of its record has been copied.
+    group: str | None = None
+    group_version: int = 0
+    group_mistakes: int = 0
+
+
+@dataclass(slots=True)
+class Player:
+    """A player on one game server."""
+
+    uuid: str
+    name: str
+    position: Point
+    groups: dict[str, str | None] = field(default_factory=dict)
+    dead: bool = False
+    #: The puzzles within whose radius they are.
+    nearby: frozenset[str] = frozenset()
+    sessions: dict[str, Session] = field(default_factory=dict)
+    #: Solved until a death or a disconnect.
+    solved: set[str] = field(default_factory=set)
+    #: Solved for good: a copy of the ledger's record.
+    completed: set[str] = field(default_factory=set)
+    #: Let past their audience filters, by a command, a chain or the game server.
+    admitted: set[str] = field(default_factory=set)
+    #: Left with ``stop``.
+    stopped: set[str] = field(default_factory=set)
+    #: Whose lifespan ran out; closed until the player leaves the radius.
+    spent: set[str] = field(default_factory=set)
+    #: Ever started since the last death.
+    visited: set[str] = field(default_factory=set)
+    placeholders: dict[str, str] = field(default_factory=dict)
+    variables: dict[str, Any] = field(default_factory=dict)
+    #: When a fact that gates a nearby puzzle next changes by itself.
+    recheck_at: int | None = None
+
+    @property
+    def timers(self) -> list[int]:
+        times = [self.recheck_at]
+        for session in self.sessions.values():
+            times += session.timeout_at, session.wake_at
+        return [time for time in times if time is not None]
+
+    @property
+    def next_lifespan(self) -> int | None:
+        times = (session.lifespan_at for session in self.sessions.values())
+        return min((time for time in times if time is not None), default=None)
+
+
+@dataclass(slots=True)
+class Delay:
+    """A Delayed Action that is waiting. It goes on even if its player has left."""
+
+    id: str
+    entry: str
+    due_at: int
+    #: The player as they were, without their sessions.
+    player: Player

@@ -1,0 +1,81 @@
+"""What is known of a game server's real world. What it never reported counts as air."""
+
+from dataclasses import dataclass, field
+
+from puzzles.rules.events import BadEventError, Survey
+from puzzles.rules.space import Block, Box, Chunk
+
+
+@dataclass(frozen=True, slots=True)
+class Real:
+    material: str
+    solid: bool = True
+    powered: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    item: str | None = None
+    rotation: int = 0
+
+
+@dataclass(slots=True)
+class Column:
+    """What was reported of one chunk."""
+
+    blocks: dict[Block, Real] = field(default_factory=dict)
+    frames: dict[Block, Frame] = field(default_factory=dict)
+    loaded: bool = True
+
+
+class Terrain:
+    def __init__(self, columns: dict[Chunk, Column] | None = None) -> None:
+        self.columns = columns or {}
+        #: The chunks that changed since the owner last emptied this set.
+        self.changed: set[Chunk] = set()
+
+    def at(self, block: Block) -> Real | None:
+        column = self.columns.get(block.chunk)
+        return column.blocks.get(block) if column else None
+
+    def is_solid(self, block: Block) -> bool:
+        real = self.at(block)
+        return real is not None and real.solid
+
+    def is_loaded(self, block: Block) -> bool:
+        column = self.columns.get(block.chunk)
+        return column is None or column.loaded
+
+    def is_known(self, box: Box) -> bool:
+        """Whether a game server has reported on every chunk of the box."""
+        return all(chunk in self.columns for chunk in box.chunks())
+
+    def frame(self, block: Block) -> Frame | None:
+        column = self.columns.get(block.chunk)
+        return column.frames.get(block) if column else None
+
+    def set_frame(self, block: Block, frame: Frame) -> None:
+        self._changing(block.chunk).frames[block] = frame
+
+    def record(self, survey: Survey) -> Box:
+        box = Box.around([survey.low, survey.high])
+        if survey.low.chunk != survey.high.chunk:
+            raise BadEventError("A survey must stay within one chunk.")
+        listed = [real.block for real in survey.blocks] + [one.block for one in survey.frames]
+        if not all(map(box.holds, listed)):
+            raise BadEventError("A survey lists a block outside its own box.")
+        column = self._changing(box.low.chunk)
+        column.loaded = survey.loaded
+        if survey.loaded:
+            column.blocks = {at: real for at, real in column.blocks.items() if not box.holds(at)}
+            column.frames = {at: one for at, one in column.frames.items() if not box.holds(at)}
+            for real in survey.blocks:
+                if real.material != "AIR":
+                    column.blocks[real.block] = Real(real.material, real.solid, real.powered)
+            for frame in survey.frames:
+                column.frames[frame.block] = Frame(frame.item, frame.rotation)
+        return box
+
+    def _changing(self, chunk: Chunk) -> Column:
+        self.changed.add(chunk)
+        return self.columns.setdefault(chunk, Column())

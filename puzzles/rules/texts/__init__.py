@@ -1,0 +1,1 @@
+"""In-game texts: snippets, placeholders and MiniMessage."""

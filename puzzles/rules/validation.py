@@ -1,0 +1,81 @@
+"""The checks that need to see all the entries that run on one server."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from puzzles.rules import catalog
+from puzzles.rules.entries.chains import Chain
+from puzzles.rules.entries.entry import Entry, Foreign
+from puzzles.rules.entries.fields import StoredFactRef
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.problems import Problem, error, warning
+
+_ROLES = {
+    "action": "an action",
+    "audience": "a puzzle or an audience filter",
+    "fact": "a fact",
+    "group": "a group",
+    "puzzle": "a puzzle",
+    "speaker": "a speaker",
+    "stored_fact": "a fact that can be written",
+}
+
+
+class Placed(NamedTuple):
+    data: catalog.EntryData
+    page_type: str
+    enabled: bool = True
+
+
+def check(placed: Sequence[Placed]) -> Iterator[tuple[int, Problem]]:
+    """Each problem, with the index of the entry that has it."""
+    running = {index: catalog.parse(one.data) for index, one in enumerate(placed) if one.enabled}
+    entries = {parsed.entry.id: parsed.entry for parsed in running.values() if parsed.entry}
+    uses = Counter(parsed.data["id"] for parsed in running.values())
+    off = {one.data["id"] for one in placed} - uses.keys()
+    for index, parsed in running.items():
+        problems = [*parsed.problems, *_own_problems(parsed, entries)]
+        if uses[parsed.data["id"]] > 1:
+            report = warning if isinstance(parsed.entry, Foreign) else error
+            problems.append(report("duplicate_id", ("id",), "Another entry has the same id."))
+        if entry := parsed.entry:
+            reported = {problem.path for problem in problems}
+            links = _reference_problems(entry, entries, uses, off)
+            problems += (problem for problem in links if problem.path not in reported)
+            if not isinstance(entry, Foreign) and entry.page_type != placed[index].page_type:
+                message = f"A {entry.title} belongs on a {entry.page_type} page."
+                problems.append(warning("page_type", (), message))
+        yield from ((index, problem) for problem in problems)
+
+
+def _own_problems(parsed: catalog.Parsed, entries: Mapping[str, Entry]) -> Iterator[Problem]:
+    variable = {each.path for each in parsed.variables}
+    for each in parsed.variables:
+        message = (
+            "This is a variable. Unless the game server reports its value, the default is used."
+        )
+        yield warning("variable", each.path, message)
+    for problem in parsed.entry.problems(entries) if parsed.entry else ():
+        # The default that stands in for a variable proves nothing about the real value.
+        yield replace(problem, severity="warning") if problem.path in variable else problem
+
+
+def _reference_problems(
+    entry: Entry, entries: Mapping[str, Entry], running: Collection[str], off: Collection[str]
+) -> Iterator[Problem]:
+    # Other extensions' entries, Typewriter's Basic ones included, run on with a dangling link.
+    report = error if isinstance(entry, Puzzle | Chain) else warning
+    for path, ref in entry.references():
+        if ref in off:
+            yield warning("switched_off", path, f"Entry {ref} is switched off.")
+        elif ref not in running:
+            yield report("dangling", path, f"There is no entry {ref}.")
+        elif isinstance(target := entries.get(ref), Foreign):
+            if isinstance(ref, StoredFactRef):
+                message = f"{target.label} is another extension's, so hosted play cannot write it."
+                yield warning("foreign_fact", path, message)
+        elif target and ref.role and ref.role not in target.roles:
+            message = f"{target.label} is a {target.title}, not {_ROLES[ref.role]}."
+            yield report("wrong_kind", path, message)
