@@ -1,0 +1,1 @@
+"""The draft that admins edit, and the releases made from it."""

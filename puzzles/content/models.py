@@ -1,0 +1,124 @@
+from typing import Any, Self
+
+from django.db import models
+from django.utils import timezone
+
+from puzzles.rules.catalog import blueprint_of
+from stats.database import JSONTextField
+
+KEY_LENGTH = 200
+
+
+class PageQuerySet(models.QuerySet["Page"]):
+    def live(self) -> Self:
+        return self.filter(deleted=False)
+
+
+class Page(models.Model):
+    """A page of the draft. Two pages may share a key if they run on different servers."""
+
+    class Type(models.TextChoices):
+        SEQUENCE = "sequence"
+        STATIC = "static"
+        MANIFEST = "manifest"
+        CINEMATIC = "cinematic"
+
+    #: Typewriter's id for the page, and so its file's name.
+    key = models.CharField(max_length=KEY_LENGTH, db_index=True)
+    name = models.TextField()
+    type = models.CharField(max_length=16, choices=Type)
+    chapter = models.TextField(blank=True)
+    priority = models.IntegerField(default=0)
+    #: The file's other keys, such as ``version``.
+    extra = JSONTextField(default=dict)
+    everywhere = models.BooleanField(default=True)
+    #: Where it runs, unless it runs everywhere.
+    servers = models.ManyToManyField("play.GameServer", related_name="pages", blank=True)
+    deleted = models.BooleanField(default=False)
+    version = models.PositiveIntegerField(default=1)
+
+    objects = PageQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def live(self) -> Self:
+        return self.filter(deleted=False, page__deleted=False)
+
+
+class Entry(models.Model):
+    """An entry of the draft. It is stored as it was given, valid or not."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="entries")
+    #: Typewriter's id for the entry; always equal to ``data["id"]``.
+    key = models.CharField(max_length=KEY_LENGTH, db_index=True)
+    position = models.PositiveIntegerField()
+    data = JSONTextField()
+    #: An entry that is switched off is neither validated, played nor exported.
+    enabled = models.BooleanField(default=True)
+    deleted = models.BooleanField(default=False)
+    version = models.PositiveIntegerField(default=0)
+
+    objects = EntryQuerySet.as_manager()
+
+    class Meta:
+        ordering = ("position", "pk")
+        verbose_name_plural = "entries"
+
+    def __str__(self) -> str:
+        return f"{self.data.get('name') or self.blueprint} ({self.key})"
+
+    @property
+    def blueprint(self) -> str:
+        return blueprint_of(self.data)
+
+
+class Revision(models.Model):
+    """An entry as one save left it."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="revisions")
+    version = models.PositiveIntegerField()
+    page = models.ForeignKey(Page, models.CASCADE, related_name="+")
+    data = JSONTextField()
+    enabled = models.BooleanField()
+    deleted = models.BooleanField()
+    author = models.CharField(max_length=150)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("entry", "version"), name="one_revision"),)
+
+    def __str__(self) -> str:
+        return f"{self.entry_id} v{self.version}"
+
+
+class Snippet(models.Model):
+    """An editable text, under its dotted key in snippets.yml. Other extensions' are kept too."""
+
+    key = models.CharField(max_length=500, unique=True)
+    value = JSONTextField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Release(models.Model):
+    """A published draft, whole. The one with the highest number is live."""
+
+    number = models.PositiveIntegerField(primary_key=True)
+    #: A ``Snapshot``.
+    content = JSONTextField()
+    digest = models.CharField(max_length=64)
+    author = models.CharField(max_length=150)
+    note = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"release {self.number}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A release cannot be changed.")
+        super().save(*args, **kwargs)

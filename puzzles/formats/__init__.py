@@ -1,0 +1,1 @@
+"""Other plugins' files, in and out."""

@@ -1,0 +1,1 @@
+"""Game servers, their socket, and the stored state of play."""

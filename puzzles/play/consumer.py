@@ -1,0 +1,97 @@
+"""The game socket."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+
+from puzzles.play import protocol
+from puzzles.play.clock import hub_date
+from puzzles.play.models import GameServer
+from puzzles.play.protocol import Close, HangUpError, Hello, Received
+from puzzles.play.servers import server_with_token
+from puzzles.play.switchboard import Line, Switchboard
+
+HELLO_TIME = 10
+
+
+class GameConsumer(AsyncWebsocketConsumer):
+    # The switchboard listens for wake-ups once, for all the sockets of its process.
+    channel_layer_alias = "none"
+
+    def __init__(self, switchboard: Switchboard) -> None:
+        super().__init__()
+        self.switchboard = switchboard
+        self.server: GameServer | None = None
+        self.line: Line | None = None
+        self.task: asyncio.Task[None] | None = None
+
+    async def dispatch(self, message: Any) -> None:
+        # Channels would visit the database thread for every frame; only the writer needs it.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        header = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
+        scheme, _, token = header.partition(" ")
+        if scheme.lower() == "bearer":
+            self.server = await database_sync_to_async(server_with_token)(token.strip())
+        # A refused handshake could carry no close code, and so no "do not reconnect".
+        await self.accept()
+        if self.server is None:
+            await self._hang_up(HangUpError(Close.REVOKED, "The token is missing or not valid."))
+        else:
+            self.task = asyncio.create_task(self._await_hello())
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.server is None:
+            return
+        try:
+            if text_data is None:
+                raise HangUpError(Close.PROTOCOL, "Frames must be text.")
+            await self._take(self.server, protocol.read(text_data, hub_date()))
+        except HangUpError as reason:
+            await self._hang_up(reason)
+
+    async def disconnect(self, code: int) -> None:
+        if self.task:
+            self.task.cancel()
+        if self.line:
+            self.switchboard.disconnect(self.line)
+
+    async def _take(self, server: GameServer, frame: Hello | Received) -> None:
+        if self.line and isinstance(frame, Received):
+            await self.switchboard.submit(self.line, frame)
+        elif self.line or not isinstance(frame, Hello):
+            raise HangUpError(Close.PROTOCOL, "A socket begins with one hello, and has no other.")
+        elif frame.protocol != protocol.VERSION:
+            message = f"This hub speaks protocol {protocol.VERSION}, not {frame.protocol}."
+            raise HangUpError(Close.PROTOCOL, message)
+        else:
+            if self.task:
+                self.task.cancel()
+            self.line = self.switchboard.connect(server, frame)
+            self.task = asyncio.create_task(self._relay(self.line))
+
+    async def _await_hello(self) -> None:
+        await asyncio.sleep(HELLO_TIME)
+        await self._hang_up(HangUpError(Close.RETRY, f"No hello came in {HELLO_TIME} seconds."))
+
+    async def _relay(self, line: Line) -> None:
+        with suppress(OSError):
+            while isinstance(frame := await line.outgoing.get(), str):
+                if self.server:
+                    await self.send(frame)
+                line.unsent -= len(frame)
+            await self._hang_up(frame)
+
+    async def _hang_up(self, reason: HangUpError) -> None:
+        self.server = None
+        # The peer may have gone first, or the other of our two tasks may have closed already.
+        with suppress(OSError, RuntimeError):
+            await self.send(reason.frame)
+            await self.close(
+                int(reason.close), str(reason).encode("ascii", "replace")[:120].decode()
+            )

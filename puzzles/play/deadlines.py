@@ -1,0 +1,70 @@
+"""What the background worker does for play. Each step is safe to run twice."""
+
+from datetime import timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from puzzles.content.releases import live_edition
+from puzzles.play import clock, feed
+from puzzles.play.host import Commit, load_realm
+from puzzles.play.models import HEARTBEAT, Bulletin, Presence, Pulse, Stream
+from puzzles.rules import engine
+from puzzles.rules.notices import LifespansDue
+from stats.database import writing
+
+#: How long a server may have no socket, while the hub is up, before its sessions are closed.
+LAPSE = timedelta(seconds=60)
+BULLETINS_KEPT = timedelta(hours=1)
+_PRUNED_AT_ONCE = 2000
+
+
+def sweep_lifespans() -> int:
+    """Tell the sockets that own overdue sessions to expire them. Returns how many players."""
+    date = clock.hub_date()
+    overdue = [
+        Q(server=stream.pk, lifespan_at__lte=clock.read(stream, date))
+        for stream in Stream.objects.filter(connected=True, players__gt=0)
+        if stream.online
+    ]
+    if not overdue:
+        return 0
+    players = Presence.objects.filter(Q(*overdue, _connector=Q.OR)).values_list("player", flat=True)
+    if due := tuple(map(str, players)):
+        with writing():
+            feed.post([LifespansDue(due)])
+    return len(due)
+
+
+def close_lapsed_streams() -> list[str]:
+    """Close the sessions of servers that have gone. Returns their names."""
+    now = timezone.now()
+    if not Pulse.objects.filter(up_since__lte=now - LAPSE, seen_at__gte=now - 3 * HEARTBEAT):
+        return []
+    lapsed = Stream.objects.filter(lapsed=False, seen_at__lte=now - LAPSE)
+    if not lapsed.exists():
+        return []
+    with writing():
+        commit = Commit(clock.hub_date(), live_edition())
+        streams = list(lapsed.select_related("server"))
+        for stream in streams:
+            realm = load_realm(stream.server, stream, commit)
+            engine.suspend(realm)
+            commit.changes.take_from(realm, stream.pk)
+            stream.epoch += 1
+            stream.connected, stream.lapsed, stream.players = False, True, 0
+            stream.save()
+        commit.write()
+    return [stream.server.name for stream in streams]
+
+
+def prune_bulletins() -> int:
+    # The newest always stays, since it marks where the feed ends.
+    old = Bulletin.objects.filter(
+        pk__lt=feed.head(), created_at__lt=timezone.now() - BULLETINS_KEPT
+    )
+    pruned = 0
+    while batch := list(old.order_by("pk").values_list("pk", flat=True)[:_PRUNED_AT_ONCE]):
+        with writing():
+            pruned += Bulletin.objects.filter(pk__in=batch).delete()[0]
+    return pruned

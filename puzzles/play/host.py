@@ -1,0 +1,200 @@
+"""Hosted play for one socket. All of it runs on the writer's thread, inside its transaction."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from django.db import Error as DatabaseError
+from django.utils import timezone
+
+from puzzles.content import releases
+from puzzles.play import clock, feed, outbox, protocol, storage
+from puzzles.play.ledger import DatabaseLedger
+from puzzles.play.models import Fact, GameServer, Stream
+from puzzles.play.outbox import Outbox
+from puzzles.play.protocol import Hello, Received
+from puzzles.rules import engine
+from puzzles.rules.entries.facts import SessionFact, Written
+from puzzles.rules.events import BadEventError, Event, Join, Undelivered
+from puzzles.rules.notices import FactChanged
+from puzzles.rules.realm import Realm
+
+logger = logging.getLogger(__name__)
+
+#: How long after its hello a server that did not say what it holds may take to resend it.
+RESEND_TIME = 1000
+
+
+@dataclass
+class Commit:
+    """What the hosts in one transaction read together, and write together."""
+
+    date: int
+    release: releases.Edition
+    news: Sequence[feed.News] = ()
+    ledger: DatabaseLedger = field(default_factory=DatabaseLedger)
+    outbox: Outbox = field(default_factory=Outbox)
+    changes: storage.Changes = field(default_factory=storage.Changes)
+
+    def write(self) -> None:
+        self.ledger.flush()
+        self.changes.write()
+        self.outbox.write()
+
+
+def load_realm(server: GameServer, stream: Stream, commit: Commit) -> Realm:
+    """A server's play as it was last committed, under the release that it was playing."""
+    realm = Realm(
+        releases.rulebook_of(releases.edition(stream.release), server.name),
+        commit.ledger,
+        Random(),  # noqa: S311 - it shuffles puzzles
+        features=frozenset(stream.features),
+        zone=timezone.get_default_timezone(),
+    )
+    realm.now = stream.clock
+    lend_ledger(realm, server, stream, commit)
+    storage.load(realm, server.pk)
+    return realm
+
+
+def lend_ledger(realm: Realm, server: GameServer, stream: Stream, commit: Commit) -> None:
+    ledger = realm.ledger = commit.ledger
+    ledger.server_id, ledger.server, ledger.release = server.pk, server.name, stream.release
+    realm.date = commit.date
+
+
+class Host:
+    def __init__(self, server: GameServer, hello: Hello, commit: Commit) -> None:
+        """Take a server's stream over from whichever socket had it."""
+        self.server = server
+        self.stream = stream = Stream.objects.get_or_create(server=server)[0]
+        stream.epoch += 1
+        stream.features = hello.features
+        stream.last_effect = max(stream.last_effect, hello.applied)
+        stream.applied, stream.connected, stream.lapsed = 0, True, False
+        stream.save()
+        head = feed.nudge()
+        self.realm = load_realm(server, stream, commit)
+        if hello.stream != stream.name:
+            self._begin_stream(hello.stream, commit)
+        if not self.realm.players and not self.realm.delays:
+            stream.cursor = head
+
+        self._held = hello.sent
+        self._resend_until = commit.date + RESEND_TIME
+        self._may_jump = True
+        self._frames = [protocol.welcome(stream.ack)]
+        if resent := outbox.unapplied(stream, hello.applied):
+            self._frames += protocol.effects(resent, stream.ack, stream.ack)
+
+    def wants_turn(self, head: int, date: int) -> bool:
+        """Whether there is news to hear or a timer to run."""
+        if self._awaits_batches():
+            return False
+        timers = self.realm.timers
+        due = bool(timers) and timers[0].due_at <= clock.read(self.stream, date)
+        return head > self.stream.cursor or (due and not self._resending(date))
+
+    def in_order(self, batches: Sequence[Received]) -> int:
+        """How many of these leave no gap. Only a socket's first new batch may jump ahead."""
+        ack = self.stream.ack
+        for index, received in enumerate(batches):
+            seq = received.batch.seq
+            if seq > ack + 1 and not self._may_jump:
+                return index
+            if seq > ack:
+                ack, self._may_jump = seq, False
+        return len(batches)
+
+    def take_turn(self, batches: Sequence[Received], commit: Commit) -> list[str]:
+        """Apply what has arrived and what is due. Returns the frames to send after the commit."""
+        stream, realm = self.stream, self.realm
+        lend_ledger(realm, self.server, stream, commit)
+        for received in batches:
+            self._apply_batch(received, commit)
+        if not batches and not self._resending(commit.date):
+            engine.advance(realm, clock.read(stream, commit.date))
+        self._hear_news(commit)
+        if realm.effects:
+            self._send_effects(stream.ack, commit)
+        commit.changes.take_from(realm, self.server.pk)
+        stream.players, stream.seen_at = len(realm.players), timezone.now()
+        while realm.warnings:
+            logger.warning("%s: %s", self.server.name, realm.warnings.pop())
+        frames, self._frames = self._frames, []
+        return frames
+
+    def _awaits_batches(self) -> bool:
+        return self._held is not None and self.stream.ack < self._held
+
+    def _resending(self, date: int) -> bool:
+        """Whether batches from before this socket may still come. Deadlines wait for those."""
+        return date < self._resend_until if self._held is None else self._awaits_batches()
+
+    def _begin_stream(self, name: str, commit: Commit) -> None:
+        stream, realm = self.stream, self.realm
+        engine.vacate(realm)
+        realm.effects = [effect for effect in realm.effects if "player" not in effect]
+        stream.name, stream.ack, stream.clock_at = name, 0, None
+        session_facts = [fact.id for fact in realm.rulebook.all(SessionFact)]
+        written = Fact.objects.filter(entry__in=session_facts, origin=self.server.name)
+        for fact, group in written.exclude(value=0).values_list("entry", "group"):
+            commit.ledger.set_fact(fact, group, Written(0, commit.date))
+            commit.ledger.announce(FactChanged(fact, group))
+
+    def _apply_batch(self, received: Received, commit: Commit) -> None:
+        stream, batch = self.stream, received.batch
+        if batch.seq <= stream.ack:
+            self._frames += protocol.effects([], stream.ack, stream.ack)
+            return
+        buffered = self._resending(received.date)
+        engine.advance(
+            self.realm, clock.step(stream, int(batch.at), received.date, buffered=buffered)
+        )
+        self._hear_news(commit)
+        for index, event in enumerate(received.events):
+            try:
+                self._apply_event(event, commit)
+            except BadEventError as bad:
+                self._frames.append(protocol.bad_event(batch.seq, index, str(bad)))
+            except DatabaseError:
+                raise
+            except Exception:
+                # Failing the batch would only have the server resend it for ever.
+                logger.exception("%s: an event could not be applied: %r", self.server.name, event)
+                message = "The hub failed on this event; its log says why."
+                self._frames.append(protocol.bad_event(batch.seq, index, message, "internal"))
+        earlier, stream.ack = stream.ack, batch.seq
+        commit.outbox.confirm(stream, batch.applied)
+        self._send_effects(earlier, commit)
+
+    def _apply_event(self, event: Event | BadEventError, commit: Commit) -> None:
+        if isinstance(event, BadEventError):
+            raise event
+        if isinstance(event, Undelivered):
+            if effect := outbox.withdraw(self.stream, event.id):
+                engine.return_undelivered(self.realm, effect)
+            return
+        if isinstance(event, Join):
+            commit.ledger.names[event.player] = event.name
+        engine.apply(self.realm, event)
+
+    def _hear_news(self, commit: Commit) -> None:
+        """Take up the live release and others' notices; buffered batches predate both."""
+        stream, realm = self.stream, self.realm
+        if self._awaits_batches() and realm.players:
+            return
+        if stream.release != commit.release.number:
+            stream.release = commit.ledger.release = commit.release.number
+            engine.switch(realm, releases.rulebook_of(commit.release, self.server.name))
+        for news in commit.news:
+            if news.id > stream.cursor:
+                stream.cursor = news.id
+                for notice in news.notices if news.origin != self.server.pk else ():
+                    engine.hear(realm, notice)
+
+    def _send_effects(self, earlier_ack: int, commit: Commit) -> None:
+        effects, self.realm.effects = self.realm.effects, []
+        numbered = commit.outbox.number(self.stream, effects)
+        self._frames += protocol.effects(numbered, self.stream.ack, earlier_ack)

@@ -1,0 +1,144 @@
+"""The frames of game protocol 1. docs/protocol.md describes the conversation."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic_core import to_json
+
+from puzzles.rules.effects import Effect
+from puzzles.rules.events import BadEventError, EffectId, Event, Key
+
+VERSION = 1
+MOST_FRAME_BYTES = 4 * 1024 * 1024
+MOST_EVENTS = 20_000
+EFFECTS_PER_FRAME = 1000
+
+Count = Annotated[int, Field(ge=0, le=2**53)]
+TaggedEvent = Annotated[Event, Field(discriminator="type")]
+
+
+class Close(IntEnum):
+    #: The commit failed or the socket fell behind: reconnect and resend.
+    RETRY = 1011
+    PROTOCOL = 4400
+    REVOKED = 4401
+    REPLACED = 4409
+
+
+class HangUpError(Exception):
+    """Ends a socket, with an error frame and a close code."""
+
+    def __init__(self, close: Close, message: str) -> None:
+        super().__init__(message)
+        self.close = close
+
+    @property
+    def frame(self) -> str:
+        return _encode({"type": "error", "code": self.close.name.lower(), "message": str(self)})
+
+
+@dataclass(slots=True)
+class Hello:
+    """Opens or resumes a stream."""
+
+    protocol: int
+    stream: Annotated[Key, StringConstraints(min_length=1)]
+    applied: EffectId = 0
+    sent: Count | None = None
+    features: Annotated[list[Key], Field(max_length=100)] = field(default_factory=list)
+    type: Literal["hello"] = "hello"
+
+
+@dataclass(slots=True)
+class Batch:
+    """What happened on the server, as of its time ``at`` in milliseconds."""
+
+    seq: Annotated[Count, Field(ge=1)]
+    at: Annotated[float, Field(ge=0, le=2**47)]
+    events: Annotated[list[TaggedEvent], Field(max_length=MOST_EVENTS)] = field(
+        default_factory=list
+    )
+    applied: EffectId = 0
+    type: Literal["events"] = "events"
+
+
+@dataclass(slots=True)
+class Received:
+    """A batch, with the reason in place of each event that could not be read."""
+
+    batch: Batch
+    events: Sequence[Event | BadEventError]
+    #: The hub's date on its arrival.
+    date: int
+
+
+_FRAME: TypeAdapter[Hello | Batch] = TypeAdapter(
+    Annotated[Hello | Batch, Field(discriminator="type")]
+)
+_EVENT: TypeAdapter[Event] = TypeAdapter(TaggedEvent)
+
+
+def read(text: str, date: int) -> Hello | Received:
+    try:
+        frame = _FRAME.validate_json(text)
+    except ValidationError:
+        return _read_one_by_one(text, date)
+    return frame if isinstance(frame, Hello) else Received(frame, frame.events, date)
+
+
+def welcome(ack: int) -> str:
+    return _encode({"type": "welcome", "protocol": VERSION, "ack": ack})
+
+
+def bad_event(seq: int, index: int, message: str, code: str = "bad_event") -> str:
+    return _encode({"type": "error", "code": code, "seq": seq, "index": index, "message": message})
+
+
+def effects(sent: Sequence[Effect], ack: int, earlier_ack: int) -> Iterator[str]:
+    """One frame, or several if it would be long; only the last carries the new ``ack``."""
+    starts = range(0, len(sent) or 1, EFFECTS_PER_FRAME)
+    for start in starts:
+        part = sent[start : start + EFFECTS_PER_FRAME]
+        shown = ack if start == starts[-1] else earlier_ack
+        yield _encode({"type": "effects", "ack": shown, "effects": part})
+
+
+def _read_one_by_one(text: str, date: int) -> Hello | Received:
+    try:
+        raw = json.loads(text)
+    except (ValueError, RecursionError) as cause:
+        raise HangUpError(Close.PROTOCOL, f"The frame is not JSON: {cause}.") from cause
+    listed = raw.get("events") if isinstance(raw, dict) else None
+    if isinstance(listed, list) and len(listed) <= MOST_EVENTS:
+        raw["events"] = []
+    try:
+        frame = _FRAME.validate_python(raw)
+    except ValidationError as invalid:
+        raise HangUpError(Close.PROTOCOL, f"Bad frame: {_describe(invalid)}") from invalid
+    if isinstance(frame, Hello):
+        return frame
+    return Received(frame, [_read_event(each) for each in listed or ()], date)
+
+
+def _read_event(raw: Any) -> Event | BadEventError:
+    try:
+        # Through JSON again, so that it is held to the same rules as in a clean batch.
+        return _EVENT.validate_json(json.dumps(raw))
+    except ValidationError as invalid:
+        return BadEventError(_describe(invalid))
+    except RecursionError:
+        return BadEventError("The event is nested too deeply.")
+
+
+def _describe(invalid: ValidationError) -> str:
+    first = invalid.errors(include_url=False, include_input=False)[0]
+    where = ".".join(map(str, first["loc"]))
+    return f"{where}: {first['msg']}."[:300].removeprefix(": ")
+
+
+def _encode(frame: dict[str, Any]) -> str:
+    return to_json(frame, inf_nan_mode="null").decode()

@@ -1,0 +1,190 @@
+"""Decides, on the event loop, which sockets go into the writer's next commit."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
+
+from django.db import connections
+
+from puzzles.play import feed, writer
+from puzzles.play.clock import hub_date
+from puzzles.play.host import Host
+from puzzles.play.models import HEARTBEAT, GameServer
+from puzzles.play.protocol import Close, HangUpError, Hello, Received
+from stats import wakeups
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+TICK = 0.05
+#: With every wake-up lost, news is still found this soon, in seconds.
+POLL = 0.25
+#: A socket's share of one commit, in batches, and how many may wait before it is no longer read.
+MOST_BATCHES = 20
+MOST_WAITING = 40
+#: A server that leaves this many characters unread is cut off, and resumes when it can.
+MOST_UNSENT = 32 * 1024 * 1024
+#: After a failed commit, its servers commit alone for this many seconds, in case one caused it.
+QUARANTINE = 10
+
+
+class Line:
+    """One socket, between its consumer and the writer."""
+
+    def __init__(self, server: GameServer, hello: Hello) -> None:
+        self.server = server
+        self.hello = hello
+        self.host: Host | None = None
+        self.inbox: deque[Received] = deque()
+        self.has_room = asyncio.Event()
+        self.outgoing: asyncio.Queue[str | HangUpError] = asyncio.Queue()
+        self.unsent = 0
+        self.leaving = False
+        self.closed = False
+        self.last_turn = 0.0
+
+    def wants_turn(self, head: int, date: int, now: float) -> bool:
+        return (
+            self.host is None
+            or bool(self.inbox)
+            or self.leaving
+            or now - self.last_turn > HEARTBEAT.seconds
+            or self.host.wants_turn(head, date)
+        )
+
+    def job(self) -> writer.Job:
+        batches = [self.inbox.popleft() for _ in range(min(len(self.inbox), MOST_BATCHES))]
+        self.has_room.set()
+        self.last_turn = time.monotonic()
+        last = self.leaving and not self.inbox
+        return writer.Job(self.server, self.hello, self.host, batches, last)
+
+    def finish(self, job: writer.Job) -> None:
+        self.host = job.host
+        if self.unsent > MOST_UNSENT:
+            self.hang_up(HangUpError(Close.RETRY, "The server is not reading its effects."))
+            return
+        for frame in job.frames:
+            self.unsent += len(frame)
+            self.outgoing.put_nowait(frame)
+        if job.hang_up:
+            self.hang_up(job.hang_up)
+        self.closed |= job.leaving
+
+    def hang_up(self, reason: HangUpError) -> None:
+        self.closed, self.host = True, None
+        self.inbox.clear()
+        self.has_room.set()
+        self.outgoing.put_nowait(reason)
+
+
+class Switchboard:
+    def __init__(self) -> None:
+        self._lines: dict[int, Line] = {}
+        self._work = asyncio.Event()
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
+        self._head = 0
+        self._next_poll = self._next_beat = 0.0
+        self._suspects: dict[int, float] = {}
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        listener = asyncio.create_task(wakeups.listen(feed.TOPIC, self._on_wake))
+        loop = asyncio.create_task(self._run())
+        try:
+            yield
+        finally:
+            listener.cancel()
+            loop.cancel()
+            await asyncio.gather(listener, loop, return_exceptions=True)
+            await self._write(connections.close_all)
+            self._thread.shutdown()
+
+    def connect(self, server: GameServer, hello: Hello) -> Line:
+        if (older := self._lines.get(server.pk)) and not older.closed:
+            if older.server.token_hash == server.token_hash:
+                reason = HangUpError(
+                    Close.REPLACED, "A newer socket has connected with this token."
+                )
+            else:
+                reason = HangUpError(Close.REVOKED, "This server's token has been revoked.")
+            older.hang_up(reason)
+        line = self._lines[server.pk] = Line(server, hello)
+        self._work.set()
+        return line
+
+    async def submit(self, line: Line, received: Received) -> None:
+        """Queue a batch. This waits while the line is full, which slows that socket alone."""
+        while len(line.inbox) >= MOST_WAITING:
+            line.has_room.clear()
+            await line.has_room.wait()
+        if not line.closed:
+            line.inbox.append(received)
+            self._work.set()
+
+    def disconnect(self, line: Line) -> None:
+        line.leaving = True
+        self._work.set()
+
+    def _on_wake(self) -> None:
+        self._next_poll = 0
+        self._work.set()
+
+    async def _run(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._work.wait(), TICK if self._lines else 1)
+            self._work.clear()
+            try:
+                await self._keep_up()
+            except Exception as cause:  # noqa: BLE001 - the database may come back
+                logger.warning("The database cannot be reached: %s", cause)
+            self._lines = {pk: line for pk, line in self._lines.items() if not line.closed}
+            date, now = hub_date(), time.monotonic()
+            busy = [line for line in self._lines.values() if line.wants_turn(self._head, date, now)]
+            alone = [line for line in busy if self._suspects.get(line.server.pk, 0) > now]
+            for group in ([line for line in busy if line not in alone], *([one] for one in alone)):
+                await self._commit([line for line in group if not line.closed])
+            if busy:
+                self._work.set()
+
+    async def _keep_up(self) -> None:
+        now = time.monotonic()
+        if now >= self._next_beat:
+            self._next_beat = now + HEARTBEAT.seconds
+            await self._write(writer.beat)
+        if self._lines and now >= self._next_poll:
+            self._next_poll = now + POLL
+            self._head = await self._write(feed.head)
+
+    async def _commit(self, lines: list[Line]) -> None:
+        if not lines:
+            return
+        jobs = [line.job() for line in lines]
+        try:
+            self._head = max(self._head, await self._write(lambda: writer.commit(jobs)))
+        except Exception:
+            logger.exception("A commit failed; its servers will reconnect and resend.")
+            for line in lines:
+                self._suspects[line.server.pk] = time.monotonic() + QUARANTINE
+                line.hang_up(HangUpError(Close.RETRY, "The hub could not save. Resend."))
+            return
+        for line, job in zip(lines, jobs, strict=True):
+            if not line.closed:
+                line.finish(job)
+
+    async def _write(self, step: Callable[[], T]) -> T:
+        def guarded() -> T:
+            try:
+                return step()
+            except Exception:
+                # The next step opens a fresh connection, in case this one is what failed.
+                connections.close_all()
+                raise
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, guarded)

@@ -1,0 +1,17 @@
+from puzzles.play import deadlines
+from stats.periodic import periodic
+
+
+@periodic(seconds=0.5)
+def sweep_lifespans() -> None:
+    deadlines.sweep_lifespans()
+
+
+@periodic(seconds=5)
+def close_lapsed_streams() -> None:
+    deadlines.close_lapsed_streams()
+
+
+@periodic(seconds=600)
+def prune_bulletins() -> None:
+    deadlines.prune_bulletins()

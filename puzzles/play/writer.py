@@ -1,0 +1,87 @@
+"""The one writer: it commits all that every waiting socket has, in a single transaction."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from django.utils import timezone
+
+from puzzles.content.releases import live_edition
+from puzzles.play import feed
+from puzzles.play.clock import hub_date
+from puzzles.play.host import Commit, Host
+from puzzles.play.models import HEARTBEAT, GameServer, Pulse, Stream
+from puzzles.play.protocol import Close, HangUpError, Hello, Received
+from stats.database import upsert, writing
+
+_STREAM_FIELDS = Stream._meta.concrete_fields
+
+
+@dataclass(slots=True)
+class Job:
+    """One socket's part in a commit. ``frames`` and ``hang_up`` count only once it succeeds."""
+
+    server: GameServer
+    hello: Hello
+    host: Host | None
+    batches: Sequence[Received]
+    #: The socket has gone, so this is its last turn.
+    leaving: bool
+    frames: list[str] = field(default_factory=list)
+    hang_up: HangUpError | None = None
+
+
+def commit(jobs: Sequence[Job]) -> int:
+    """Give each job its turn, and return the id of the newest bulletin known."""
+    with writing():
+        work = Commit(hub_date(), live_edition())
+        rows = GameServer.objects.filter(pk__in=[job.server.pk for job in jobs]).order_by()
+        current = {row[0]: row[1:] for row in rows.values_list("pk", "token_hash", "stream__epoch")}
+        hosts = [(job, host) for job in jobs if (host := _host_for(job, current, work))]
+        work.news = feed.after(min((host.stream.cursor for _, host in hosts), default=2**62))
+        for job, host in hosts:
+            _take_turn(job, host, work)
+        work.write()
+        streams = ([getattr(host.stream, f.attname) for f in _STREAM_FIELDS] for _, host in hosts)
+        upsert(Stream, [f.name for f in _STREAM_FIELDS], streams, key=("server",))
+    return max(work.ledger.posted, work.news[-1].id if work.news else 0)
+
+
+def beat() -> None:
+    """Record that a hub process is up."""
+    now = timezone.now()
+    with writing():
+        if not Pulse.objects.filter(seen_at__gte=now - 3 * HEARTBEAT).update(seen_at=now):
+            Pulse.objects.update_or_create(pk=1, defaults={"up_since": now, "seen_at": now})
+
+
+def _host_for(job: Job, current: Mapping[int, tuple[str, int | None]], work: Commit) -> Host | None:
+    token_hash, epoch = current.get(job.server.pk, (None, None))
+    if token_hash != job.server.token_hash:
+        job.hang_up = HangUpError(Close.REVOKED, "This server's token has been revoked.")
+        if job.host:
+            Stream.objects.filter(pk=job.server.pk, epoch=job.host.stream.epoch).update(
+                connected=False
+            )
+        return None
+    if job.host is None:
+        job.host = Host(job.server, job.hello, work)
+    elif epoch != job.host.stream.epoch:
+        job.hang_up = _superseded(job.server)
+        return None
+    return job.host
+
+
+def _superseded(server: GameServer) -> HangUpError:
+    if Stream.objects.filter(server=server, lapsed=True).exists():
+        return HangUpError(Close.RETRY, "The hub had given this socket up for lost.")
+    return HangUpError(Close.REPLACED, "A newer socket has connected with this token.")
+
+
+def _take_turn(job: Job, host: Host, work: Commit) -> None:
+    count = host.in_order(job.batches)
+    job.frames = host.take_turn(job.batches[:count], work)
+    if count < len(job.batches):
+        seq, ack = job.batches[count].batch.seq, host.stream.ack
+        job.hang_up = HangUpError(Close.PROTOCOL, f"Batch {seq} came after batch {ack}.")
+    if job.leaving or job.hang_up:
+        host.stream.connected = False

@@ -1,0 +1,1 @@
+"""Players, runs, standings and the public pages. It knows nothing of how puzzles work."""
