@@ -1,0 +1,1 @@
+"""The site: settings, servers, accounts, the editor and the commands."""

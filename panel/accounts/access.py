@@ -1,0 +1,77 @@
+"""What each role may do, and how a view or a socket declares what it needs.
+
+A route with no rule of its own is public, unless it is part of the API.
+"""
+
+from collections.abc import Callable
+from enum import StrEnum, auto
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase
+from rest_framework.permissions import SAFE_METHODS, BasePermission
+from rest_framework.request import Request
+
+from panel.accounts.models import Role, User
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+
+class Power(StrEnum):
+    #: See the draft, the releases and the console.
+    VIEW = auto()
+    #: Change the draft.
+    EDIT = auto()
+    #: Change what runs on the game servers.
+    PUBLISH = auto()
+    #: Change players' facts, runs and standings.
+    MODERATE = auto()
+    #: Accounts, game servers' tokens and the site's settings.
+    ADMINISTER = auto()
+
+
+POWERS: dict[str, frozenset[Power]] = {
+    Role.OWNER: frozenset(Power),
+    Role.PUBLISHER: frozenset({Power.VIEW, Power.EDIT, Power.PUBLISH}),
+    Role.EDITOR: frozenset({Power.VIEW, Power.EDIT}),
+    Role.MODERATOR: frozenset({Power.VIEW, Power.MODERATE}),
+    Role.VIEWER: frozenset({Power.VIEW}),
+}
+
+
+def powers_of(user: object) -> frozenset[Power]:
+    return POWERS[user.role] if isinstance(user, User) and user.is_active else frozenset()
+
+
+def acting_user(request: HttpRequest | Request) -> User:
+    """The user of a request that has passed its access rule."""
+    return cast("User", request.user)
+
+
+def needs(power: Power) -> Callable[[View], View]:
+    """The access rule of a Django view."""
+
+    def guard(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path())
+            if power not in powers_of(request.user):
+                raise PermissionDenied(f"Your role may not {power}.")
+            return view(request, *args, **kwargs)
+
+        guarded.access = power  # type: ignore[attr-defined]
+        return cast("View", guarded)
+
+    return guard
+
+
+class HasPower(BasePermission):
+    """The API's default. Reading needs VIEW; writing, the view's ``access``, or else is refused."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        needed = Power.VIEW if request.method in SAFE_METHODS else getattr(view, "access", None)
+        self.message = f"Your role may not {needed or 'do this'}."
+        return needed in powers_of(request.user)

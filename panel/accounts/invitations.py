@@ -1,0 +1,51 @@
+"""One-time links that create an account."""
+
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.forms import BaseUserCreationForm
+from django.utils import timezone
+
+from panel.accounts.models import Invitation, Role, User
+from puzzles.play.servers import hash_token
+from stats.audit import RefusedError, audit
+from stats.database import writing
+
+LIFETIME = timedelta(days=7)
+
+
+def invite_first_owner() -> str | None:
+    """A new token for the first owner, in place of any earlier one. None once there is an owner."""
+    with writing():
+        Invitation.objects.filter(invited_by="").delete()
+        if _has_owner():
+            return None
+        token = secrets.token_urlsafe(32)
+        Invitation.objects.create(
+            token_hash=hash_token(token), role=Role.OWNER, expires_at=timezone.now() + LIFETIME
+        )
+    return token
+
+
+def open_invitation(token: str) -> Invitation | None:
+    found = Invitation.objects.filter(token_hash=hash_token(token), expires_at__gt=timezone.now())
+    return (found.exclude(invited_by="") if _has_owner() else found).first()
+
+
+def accept_invitation(token: str, form: "BaseUserCreationForm[User]") -> User:
+    user = form.save(commit=False)  # Hashing the password is slow, so it comes before the lock.
+    with writing():
+        invitation = open_invitation(token)
+        if invitation is None:
+            raise RefusedError("This link has just been used.")
+        if User.objects.filter(username__iexact=user.username).exists():
+            raise RefusedError("That name has just been taken.")
+        user.role = invitation.role
+        user.save()
+        invitation.delete()
+        audit(user, "create_account", user.username, after={"role": user.role})
+    return user
+
+
+def _has_owner() -> bool:
+    return User.objects.filter(role=Role.OWNER, is_active=True).exists()

@@ -1,0 +1,62 @@
+"""The base of every socket that a signed-in browser opens."""
+
+import asyncio
+from importlib import import_module
+from types import SimpleNamespace
+from typing import Any, ClassVar, cast
+from urllib.parse import urlsplit
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.http import HttpRequest, parse_cookie
+
+from panel.accounts.access import Power, powers_of
+from panel.accounts.models import User
+
+FORBIDDEN = 4403
+_RECHECK = 1
+
+
+class StaffSocket(AsyncJsonWebsocketConsumer):
+    """Admits our own pages for a user with ``access``, for as long as they keep it."""
+
+    access: ClassVar[Power] = Power.VIEW
+    user: User
+    _watchdog: asyncio.Task[None] | None = None
+
+    async def websocket_connect(self, message: Any) -> None:
+        if self._from_our_page() and await self._authorise():
+            self._watchdog = asyncio.create_task(self._keep_checking())
+            await super().websocket_connect(message)
+        else:
+            await self.close(FORBIDDEN)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        if self._watchdog:
+            self._watchdog.cancel()
+        await super().websocket_disconnect(message)
+
+    def _header(self, name: bytes) -> str:
+        return dict(self.scope["headers"]).get(name, b"").decode("latin-1")
+
+    def _from_our_page(self) -> bool:
+        origin = self._header(b"origin")
+        trusted = origin in settings.CSRF_TRUSTED_ORIGINS
+        return trusted or (bool(origin) and urlsplit(origin).netloc == self._header(b"host"))
+
+    @database_sync_to_async
+    def _authorise(self) -> bool:
+        # Read afresh each time, so that a sign-out or a new password ends the socket too.
+        key = parse_cookie(self._header(b"cookie")).get(settings.SESSION_COOKIE_NAME)
+        session = import_module(settings.SESSION_ENGINE).SessionStore(key)
+        user = get_user(cast("HttpRequest", SimpleNamespace(session=session)))
+        if isinstance(user, User):
+            self.user = user
+        return self.access in powers_of(user)
+
+    async def _keep_checking(self) -> None:
+        while await self._authorise():  # noqa: ASYNC110 - there is no event to wait for
+            await asyncio.sleep(_RECHECK)
+        await self.close(FORBIDDEN)

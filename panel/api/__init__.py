@@ -1,0 +1,1 @@
+"""The staff API, which the editor and scripts use."""

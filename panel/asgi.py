@@ -1,0 +1,48 @@
+"""The ASGI application: pages, sockets, and the switchboard that lives as long as they do."""
+
+import os
+from collections.abc import Awaitable, Callable, MutableMapping
+from typing import Any
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "panel.settings")
+pages = get_asgi_application()
+
+from channels.routing import ProtocolTypeRouter  # noqa: E402 - these need the apps loaded
+from django.conf import settings  # noqa: E402
+
+import panel.celery  # noqa: E402, F401 - so that tasks queued by views find their broker
+from panel.sockets import socket_router  # noqa: E402
+from puzzles.play.switchboard import Switchboard  # noqa: E402
+
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+switchboard = Switchboard()
+
+
+async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
+    await receive()
+    async with switchboard.running():
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+_router: Any = ProtocolTypeRouter(
+    {"http": pages, "websocket": socket_router(switchboard), "lifespan": lifespan}
+)
+
+
+async def application(scope: Message, receive: Receive, send: Send) -> None:
+    """Route a request, whether or not a proxy has taken the public path's prefix off it."""
+    if (prefix := settings.FORCE_SCRIPT_NAME) and "path" in scope:
+        path = (
+            scope["path"]
+            if f"{scope['path']}/".startswith(f"{prefix}/")
+            else prefix + scope["path"]
+        )
+        scope = {**scope, "root_path": prefix, "path": path}
+    await _router(scope, receive, send)

@@ -1,0 +1,1 @@
+"""The staff console: servers, players, moderation and the audit log."""

@@ -1,0 +1,33 @@
+"""The WebSocket routes."""
+
+from typing import Any
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.routing import URLRouter
+from django.urls import path
+
+from panel.api import sockets as api
+from panel.console import sockets as console
+from puzzles.play.consumer import GameConsumer
+from puzzles.play.switchboard import Switchboard
+from stats import sockets as public
+
+
+class NoSuchSocket(AsyncWebsocketConsumer):
+    channel_layer_alias = "none"
+
+    async def connect(self) -> None:
+        await self.close()
+
+
+def socket_router(switchboard: Switchboard) -> URLRouter:
+    consumers: dict[str, Any] = {
+        "ws/game/": GameConsumer.as_asgi(switchboard=switchboard),
+        **api.ROUTES,
+        **console.ROUTES,
+        **public.ROUTES,
+        "<path:unknown>": NoSuchSocket.as_asgi(),
+        "": NoSuchSocket.as_asgi(),
+    }
+    routes: list[Any] = [path(route, consumer) for route, consumer in consumers.items()]
+    return URLRouter(routes)

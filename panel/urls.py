@@ -1,0 +1,15 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+
+from panel import views
+
+urlpatterns = [
+    path("healthz", views.health, name="health"),
+    path("accounts/", include("panel.accounts.urls")),
+    path("editor/", views.editor, name="editor"),
+    path("editor/<path:route>", views.editor),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/v1/", include("panel.api.urls")),
+    path("console/", include("panel.console.urls")),
+    path("", include("stats.urls")),
+]
