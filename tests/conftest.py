@@ -1,0 +1,91 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.hub import Hub
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        fixtures = set(item.fixturenames)
+        if fixtures & {"db", "transactional_db"} or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+        if "browser" in fixtures:
+            item.add_marker("browser")
+
+
+def require(*programs, hint):
+    """The path of the first of these programs. Without one, skip; in CI, fail."""
+    found = next(filter(None, map(shutil.which, programs)), None)
+    if found is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up(f"No {programs[0]}. Get it with: {hint}")
+    return found
+
+
+@pytest.fixture
+def idle_hub(transactional_db, tmp_path):
+    """A hub on the test's own database, not yet started."""
+    with Hub.on_test_database(tmp_path / "hub") as hub:
+        yield hub
+
+
+@pytest.fixture
+def hub(idle_hub):
+    """A real ``serve`` process on the test's own database, so the ORM sees what it commits."""
+    return idle_hub.start()
+
+
+@pytest.fixture
+def fresh_hub(tmp_path):
+    """A hub as a new user has it, with no database yet and nothing started."""
+    with Hub(tmp_path / "hub") as hub:
+        yield hub
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright  # noqa: PLC0415 - slow, and few tests need it
+
+    chromium = require("chromium", "chromium-browser", "google-chrome", hint="apt install chromium")
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens pages, each in a browser profile of its own. A script error fails the test."""
+    contexts, faults = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_one(**options):
+        contexts.append(
+            browser.new_context(**{"viewport": {"width": 1440, "height": 900}} | options)
+        )
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", note)
+        return page
+
+    yield open_one
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()

@@ -1,0 +1,9 @@
+import pytest
+
+from puzzles.play.servers import add_server
+from tests.support.draft import ACTOR
+
+
+@pytest.fixture
+def token(transactional_db):
+    return add_server("survival", actor=ACTOR)

@@ -1,0 +1,140 @@
+"""Scenarios on the pure rules, which read like play: walk up, click, see."""
+
+import json
+
+from pydantic import TypeAdapter
+
+from puzzles.play.protocol import TaggedEvent
+from puzzles.rules import engine
+from puzzles.rules.rehearsal import Rehearsal
+from puzzles.rules.rulebook import Rulebook
+from tests.support import events
+from tests.support.entries import at
+
+EVENT = TypeAdapter(TaggedEvent)
+DATE = 1_790_000_000_000
+
+
+class Game:
+    def __init__(self, *entries, snippets=None, servers=1, seed=0):
+        self.rehearsal = Rehearsal(
+            Rulebook(entries, snippets), seed=seed, date=DATE, servers=servers
+        )
+        self.ledger = self.rehearsal.ledger
+        self.clients = {}
+        #: The effects that name no player.
+        self.world = []
+
+    def join(self, name, position, server=0, **fields):
+        client = self.clients.setdefault(events.uuid_of(name), Client(self, name))
+        client.server = server
+        self.send(events.join(name, position, **fields), server)
+        return client
+
+    def send(self, event, server=0):
+        self.rehearsal.apply(EVENT.validate_json(json.dumps(event)), server)
+        self._deliver()
+
+    def survey(self, block, server=0, frame=None, **real):
+        """Report one block of the real world: air, or with ``material`` a block, or a frame."""
+        blocks = [{"block": at(*block), **real}] if real else []
+        frames = [] if frame is None else [{"block": at(*block), **frame}]
+        box = {"low": at(*block), "high": at(*block)}
+        self.send({"type": "survey", **box, "blocks": blocks, "frames": frames}, server)
+
+    def wait(self, seconds):
+        self.rehearsal.wait(round(seconds * 1000))
+        self._deliver()
+
+    def publish(self, *entries):
+        for realm in self.rehearsal.realms:
+            engine.switch(realm, Rulebook(entries))
+        self._deliver()
+
+    def fact(self, key, group):
+        written = self.ledger.fact(key, getattr(group, "uuid", group))
+        return written.value if written else 0
+
+    def _deliver(self):
+        for server in range(len(self.rehearsal.realms)):
+            for effect in self.rehearsal.take_effects(server):
+                if "player" in effect:
+                    self.clients[effect["player"]].receive(effect)
+                else:
+                    self.world.append(effect)
+
+
+class Client:
+    """A player, with what their game client has been sent."""
+
+    def __init__(self, game, name):
+        self.game, self.name, self.uuid, self.server = game, name, events.uuid_of(name), 0
+        self.effects = []
+        #: The blocks drawn for them, by (x, y, z): each ``show_block`` that still stands.
+        self.drawn = {}
+        self.lines = {}
+        self.guards = {}
+
+    def do(self, kind, **fields):
+        self.game.send(events.event(kind, self.name, **fields), self.server)
+
+    def walk_to(self, position):
+        self.do("move", position=at(*position))
+
+    def click(self, *blocks, **fields):
+        for block in blocks:
+            self.game.send(events.click(self.name, block, **fields), self.server)
+
+    def run(self, line, *permissions):
+        """Run a command, and return its replies."""
+        self.chat()
+        self.do("command", line=line, permissions=list(permissions))
+        return self.chat()
+
+    def die_and_respawn(self, position):
+        self.do("death")
+        self.do("respawn", position=at(*position))
+
+    def quit(self):
+        self.do("quit")
+        self.drawn, self.lines, self.guards = {}, {}, {}
+
+    def take(self, kind, **matching):
+        """The effects of one type since they were last taken."""
+        wanted = {"type": kind} | matching
+        found = [each for each in self.effects if wanted.items() <= each.items()]
+        self.effects = [each for each in self.effects if not wanted.items() <= each.items()]
+        return found
+
+    def chat(self):
+        return [each["text"] for each in self.take("message", slot="chat")]
+
+    def action_bar(self):
+        return [each["text"] for each in self.take("message", slot="action_bar")]
+
+    @property
+    def playing(self):
+        return set(self.game.rehearsal.realms[self.server].players[self.uuid].sessions)
+
+    @property
+    def guarded(self):
+        guards = self.guards.values()
+        return {_xyz(block) for each in guards for block in each["clicks"] + each["placements"]}
+
+    def score(self, puzzle):
+        return self.game.ledger.scores(puzzle, self.uuid)[0]
+
+    def receive(self, effect):
+        self.effects.append(effect)
+        if effect["type"] == "show_block" and effect.get("restore"):
+            del self.drawn[_xyz(effect["block"])]
+        elif effect["type"] == "show_block":
+            self.drawn[_xyz(effect["block"])] = effect
+        elif effect["type"] == "show_lines":
+            self.lines[effect["key"]] = effect["lines"]
+        elif effect["type"] == "guard":
+            self.guards[effect["key"]] = effect
+
+
+def _xyz(block):
+    return block["x"], block["y"], block["z"]

@@ -1,0 +1,181 @@
+"""A real hub process, and a game server's socket to it."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import httpx
+from django.db import connection
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+ROOT = Path(__file__).parents[2]
+#: Far longer than anything takes, so that a busy machine fails no test.
+PATIENCE = 60
+
+
+def eventually(check):
+    """Wait until ``check`` returns something true, and return that."""
+    deadline = time.monotonic() + PATIENCE
+    while not (result := check()):
+        assert time.monotonic() < deadline, "The awaited state never came."
+        time.sleep(0.05)
+    return result
+
+
+class Hub(ExitStack):
+    def __init__(self, folder, program=(sys.executable, str(ROOT / "manage.py")), **variables):
+        super().__init__()
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder, self.data, self.program = folder, folder / "data", list(program)
+        ours = ("PUZZLEHUB_", "DJANGO_", "CELERY_", "PYTHONDONTWRITEBYTECODE")
+        self.env = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
+        self.env |= {"PUZZLEHUB_DATA": str(self.data)} | variables
+        self.process, self.port = None, 0
+        #: Set by a test that makes the hub log a traceback on purpose.
+        self.may_fail = False
+        self.callback(self._finish)
+
+    @classmethod
+    def on_test_database(cls, folder, **variables):
+        name = connection.settings_dict["NAME"]
+        url = f"sqlite:///{name}"
+        if connection.vendor == "postgresql":
+            url = f"{os.environ['PUZZLEHUB_DATABASE_URL'].rpartition('/')[0]}/{name}"
+        redis = os.environ.get("PUZZLEHUB_REDIS_URL", "")
+        return cls(
+            folder, **{"PUZZLEHUB_DATABASE_URL": url, "PUZZLEHUB_REDIS_URL": redis} | variables
+        )
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def output(self):
+        log = self.folder / "serve.log"
+        return log.read_text() if log.exists() else ""
+
+    def start(self, *options):
+        """Serve, on the same port as last time if this is a restart."""
+        earlier = len(self.output)
+        with (self.folder / "serve.log").open("a") as log:
+            self.process = subprocess.Popen(
+                [*self.program, "serve", "--port", str(self.port), *options],
+                env=self.env, cwd=self.folder, stdout=log, stderr=log,
+            )  # fmt: skip
+        eventually(lambda: "Ctrl-C" in self.output[earlier:] or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        self.port = self.port or int(re.search(r"http://[\d.]+:(\d+)", self.output)[1])
+        assert self.get("/healthz").status_code == 200
+        return self
+
+    def stop(self):
+        """Press Ctrl-C, and return the exit status."""
+        self.process.send_signal(signal.SIGINT)
+        return self.process.wait(PATIENCE)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def run(self, *arguments, status=0, **options):
+        done = subprocess.run(
+            [*self.program, *map(str, arguments)],
+            env=self.env, cwd=self.folder, capture_output=True, text=True, check=False, **options,
+        )  # fmt: skip
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def get(self, path, **options):
+        return httpx.get(self.url + path, timeout=PATIENCE, trust_env=False, **options)
+
+    def socket(self, path, **options):
+        url = f"ws://127.0.0.1:{self.port}{path}"
+        unlimited = {"max_size": None, "max_queue": None, "proxy": None, "close_timeout": 1}
+        return self.enter_context(connect(url, open_timeout=PATIENCE, **unlimited | options))
+
+    def wire(self, token, **hello):
+        return Wire(self, token).hello(**hello)
+
+    def _finish(self):
+        if self.process and self.process.poll() is None:
+            self.kill()
+        assert self.may_fail or "Traceback" not in self.output, self.output
+
+
+class Wire:
+    """A game server that speaks the protocol frame by frame, and does nothing by itself."""
+
+    def __init__(self, hub, token):
+        self.hub, self.token = hub, token
+        self.stream, self.seq, self.applied = "first", 0, 0
+        #: Added to the real time in each batch's ``at``.
+        self.skew = 0
+        self.errors, self.socket = [], None
+
+    def open(self):
+        headers = {"Authorization": f"Bearer {self.token}"}
+        self.socket = self.hub.socket("/ws/game/", additional_headers=headers)
+        return self
+
+    def hello(self, **fields):
+        """Open a socket, and wait for the welcome."""
+        self.stream = fields.get("stream", self.stream)
+        usual = {"protocol": 1, "stream": self.stream, "applied": self.applied, "features": []}
+        self.open().write({"type": "hello", **usual | fields})
+        self.welcome = self.read()
+        assert self.welcome["type"] == "welcome", self.welcome
+        return self
+
+    def batch(self, *events, **fields):
+        """The next batch, not yet sent."""
+        self.seq += 1
+        now = time.time_ns() // 1_000_000 + self.skew
+        usual = {"seq": self.seq, "at": now, "applied": self.applied, "events": list(events)}
+        return {"type": "events", **usual | fields}
+
+    def send(self, *events, **fields):
+        """Send a batch, and return every effect up to its acknowledgement."""
+        return self.answer_to(self.batch(*events, **fields))
+
+    def answer_to(self, batch):
+        self.write(batch)
+        effects = []
+        while True:
+            frame = self.read()
+            if frame["type"] == "error":
+                self.errors.append(frame)
+                continue
+            effects += frame["effects"]
+            if frame["ack"] >= batch["seq"]:
+                return effects
+
+    def await_effect(self, **matching):
+        """Wait for an unprompted effect, and return all that came up to its frame."""
+        effects = []
+        while not any(matching.items() <= effect.items() for effect in effects):
+            effects += self.read().get("effects", [])
+        return effects
+
+    def write(self, frame):
+        self.socket.send(frame if isinstance(frame, str | bytes) else json.dumps(frame))
+
+    def read(self):
+        return json.loads(self.socket.recv(PATIENCE))
+
+    def close_code(self):
+        """Wait for the hub to hang up. What it said first is in ``errors``."""
+        try:
+            while True:
+                if (frame := self.read())["type"] == "error":
+                    self.errors.append(frame)
+        except ConnectionClosed as closed:
+            return closed.rcvd.code

@@ -1,0 +1,31 @@
+"""Staff accounts, signed in without going through the form."""
+
+from django.conf import settings
+from django.test import Client
+
+from panel.accounts.models import User
+
+
+def signed_in(role="owner", name=None):
+    """A test client with a session for a new account."""
+    client = Client()
+    client.user = User.objects.create(username=name or role, role=role)
+    client.force_login(client.user, settings.AUTHENTICATION_BACKENDS[-1])
+    return client
+
+
+def session_key(client):
+    return client.cookies[settings.SESSION_COOKIE_NAME].value
+
+
+def sign_in(page, hub, role="owner", name=None):
+    """Give a browser page the session of a new account."""
+    client = signed_in(role, name)
+    cookie = {"name": settings.SESSION_COOKIE_NAME, "value": session_key(client), "url": hub.url}
+    page.context.add_cookies([cookie])
+    return client.user
+
+
+def staff_socket(hub, path, client):
+    cookie = f"{settings.SESSION_COOKIE_NAME}={session_key(client)}"
+    return hub.socket(path, origin=hub.url, additional_headers={"Cookie": cookie})
