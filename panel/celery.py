@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from threading import Thread
 
 from celery import Celery
-from celery.beat import Service
+from celery.beat import Scheduler, Service
 from celery.worker import state
 
 from stats.periodic import SCHEDULE
@@ -33,7 +33,7 @@ def embedded() -> Iterator[None]:
         without_heartbeat=True,
         without_mingle=True,
     )
-    beat = Service(app, max_interval=1)
+    beat = Service(app, max_interval=1, scheduler_cls=Scheduler)
     threads = [
         Thread(target=worker.start, name="celery-worker", daemon=True),
         Thread(target=beat.start, name="celery-beat", daemon=True),
