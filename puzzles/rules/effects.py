@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from puzzles.rules.entries.items import Stack
 from puzzles.rules.space import BlockJson
+from puzzles.rules.texts.minimessage import Component
 
 Slot = Literal["chat", "action_bar"]
 
@@ -28,12 +29,13 @@ class Numbered(TypedDict):
 
 
 class Message(TypedDict):
-    """Show a MiniMessage text to a player."""
+    """Show a MiniMessage text to a player. ``components`` comes with the feature of that name."""
 
     type: Literal["message"]
     player: str
     slot: Slot
     text: str
+    components: NotRequired[Component]
 
 
 class Title(TypedDict):
@@ -46,6 +48,8 @@ class Title(TypedDict):
     fade_in: int
     stay: int
     fade_out: int
+    title_components: NotRequired[Component]
+    subtitle_components: NotRequired[Component]
 
 
 class ShowBlock(TypedDict):

@@ -16,10 +16,12 @@ DATE = 1_790_000_000_000
 
 
 class Game:
-    def __init__(self, *entries, snippets=None, servers=1, seed=0):
+    def __init__(self, *entries, snippets=None, servers=1, seed=0, features=()):
         self.rehearsal = Rehearsal(
             Rulebook(entries, snippets), seed=seed, date=DATE, servers=servers
         )
+        for realm in self.rehearsal.realms:
+            realm.features |= set(features)
         self.ledger = self.rehearsal.ledger
         self.clients = {}
         #: The effects that name no player.

@@ -23,6 +23,8 @@ class Stack(TypedDict):
     id: NotRequired[str]
     bytes: NotRequired[str]
     components: NotRequired[list[Any]]
+    name_components: NotRequired[dict[str, Any]]
+    lore_components: NotRequired[list[dict[str, Any]]]
 
 
 class ComponentValue(Fields):

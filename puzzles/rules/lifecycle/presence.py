@@ -3,6 +3,7 @@
 from puzzles.rules import events
 from puzzles.rules.lifecycle import audience, chains, facts, sessions, sharing
 from puzzles.rules.lifecycle.play import Play
+from puzzles.rules.lifecycle.voice import Voice
 from puzzles.rules.notices import GroupSolved, Reset
 from puzzles.rules.realm import Realm
 from puzzles.rules.state import Player
@@ -20,7 +21,8 @@ def join(realm: Realm, event: events.Join) -> None:
 def catch_up(realm: Realm, player: Player) -> None:
     """Bring a player up to date with what happened elsewhere."""
     player.completed = set(realm.ledger.completions(player.uuid))
-    realm.effects += realm.ledger.collect(player.uuid)
+    for reward in realm.ledger.collect(player.uuid):
+        Voice(realm, player).emit(reward)
     chains.resume(realm, player)
     regroup(realm, player)
 

@@ -10,6 +10,7 @@ from puzzles.rules.notices import PlayerChanged
 from puzzles.rules.realm import Realm
 from puzzles.rules.state import Player
 from puzzles.rules.texts.placeholders import fill_commands, fill_message, fill_plain
+from puzzles.rules.texts.rendering import add_components
 
 
 class Voice:
@@ -25,6 +26,8 @@ class Voice:
 
     def emit(self, effect: Effect) -> None:
         if "player" not in effect or self.realm.is_here(self.player):
+            if "components" in self.realm.features:
+                add_components(effect)
             self.realm.effects.append(effect)
         else:
             hold(self.realm, effect)

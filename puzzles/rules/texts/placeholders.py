@@ -1,11 +1,18 @@
 """Filling ``{name}`` and ``%placeholder%`` with values that stay text."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+
+from puzzles.rules.texts.tags import Tag, escape, quote, scan
 
 PLACEHOLDER = re.compile(r'%([A-Za-z][A-Za-z0-9]{0,40}_[^%\s"]{1,150})%')
 _SLOT = re.compile(r"\{(\w+)\}|" + PLACEHOLDER.pattern)
 _LINE_BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_LEGACY_CODES = re.compile(r"§[0-9a-fk-orxA-FK-ORX]?")
+_QUOTES = re.compile(r'\\.|"')
+#: Stands for a value while the template is read, so that no value can change how it reads.
+_MARK = "\x00"
 
 Lookup = Callable[[str], str | None]
 
@@ -18,41 +25,96 @@ class Markup(str):
 
 def fill_message(template: str, values: Mapping[str, object], lookup: Lookup) -> str:
     """Fill a MiniMessage template. No value can add a tag or a placeholder to it."""
-    return _fill(template, values, lookup, _as_message_text)
+    marked, found = _mark(template, values, lookup)
+    return _fill_markup(marked, iter(found)) if found else marked
 
 
 def fill_commands(template: str, lookup: Lookup) -> list[str]:
-    """Fill a template of one command a line. No value can add a command to it."""
+    """Fill a template of one command a line. No value can add a command, or end a quotation."""
     lines = (line.strip().removeprefix("/") for line in template.splitlines())
-    return [fill_plain(line, lookup) for line in lines if line]
+    commands = (_fill_command(*_mark(line, {}, lookup)) for line in lines)
+    return [command for command in commands if command.strip()]
 
 
 def fill_plain(template: str, lookup: Lookup) -> str:
-    return _fill(template, {}, lookup, _on_one_line)
+    marked, found = _mark(template, {}, lookup)
+    return _join(marked, iter(found), lambda value: _LINE_BREAKS.sub(" ", str(value)))
 
 
 def clickable(message: str, command: str) -> Markup:
     """A filled message that runs a command when it is clicked."""
-    argument = _on_one_line(command).replace("\\", "\\\\").replace("'", "\\'")
-    return Markup(f"<click:run_command:'{argument}'>{message}</click>")
+    # The reset, unlike a closing tag, is also right after a message that has its own.
+    return Markup(f"<click:run_command:{quote(_as_text(command))}>{_sealed(message)}<reset>")
 
 
-def _fill(
-    template: str, values: Mapping[str, object], lookup: Lookup, quote: Callable[[object], str]
-) -> str:
-    # One pass, so that nothing in a value is read as a slot.
+def _mark(template: str, values: Mapping[str, object], lookup: Lookup) -> tuple[str, list[object]]:
+    """The template with a mark in each slot that has a value, and those values."""
+    found = []
+
     def replace(slot: re.Match[str]) -> str:
         value = values.get(slot[1]) if slot[1] else lookup(slot[2])
-        return slot[0] if value is None else quote(value)
+        if value is None:
+            return slot[0]
+        found.append(value)
+        return _MARK
 
-    return _SLOT.sub(replace, template)
+    return _SLOT.sub(replace, template.replace(_MARK, "")), found
 
 
-def _on_one_line(value: object) -> str:
-    return _LINE_BREAKS.sub(" ", str(value))
+def _join(marked: str, values: Iterator[object], render: Callable[[object], str]) -> str:
+    *before, last = marked.split(_MARK)
+    # A stray section sign would make a colour code of the value's first letter.
+    return "".join([part.rstrip("§") + render(next(values)) for part in before]) + last
 
 
-def _as_message_text(value: object) -> str:
-    if isinstance(value, Markup):
-        return value
-    return _on_one_line(value).replace("\\", "\\\\").replace("<", "\\<")
+@lru_cache(maxsize=4096)
+def _tokens(marked: str) -> tuple[str | Tag, ...]:
+    return tuple(scan(marked))
+
+
+def _fill_markup(marked: str, values: Iterator[object]) -> str:
+    return "".join([
+        _join(escape(token), values, _as_markup) if isinstance(token, str)
+        else _fill_tag(token, values)
+        for token in _tokens(marked)
+    ])  # fmt: skip
+
+
+def _fill_tag(tag: Tag, values: Iterator[object]) -> str:
+    if _MARK not in tag.source:
+        return tag.source
+    match tag.name, tag.arguments:
+        case _ if tag.closing or tag.empty:
+            pass
+        case "insert", arguments:
+            return f"<insert:{quote(_join(':'.join(arguments), values, _as_text))}>"
+        case "click", (action, *rest) if action.replace("_", "").isalpha():
+            return f"<click:{action}:{quote(_join(':'.join(rest), values, _as_text))}>"
+        case "hover", (action, *rest) if action.lower() == "show_text":
+            return f"<hover:show_text:{quote(_fill_markup(':'.join(rest), values))}>"
+    # Anywhere else a value would choose what the tag does, so the tag stays text.
+    return _join(escape(tag.source), values, _as_markup)
+
+
+def _fill_command(marked: str, values: list[object]) -> str:
+    *before, last = marked.split(_MARK)
+    parts: list[str] = []
+    quoted = False
+    for part, value in zip(before, values, strict=True):
+        quoted ^= _QUOTES.findall(part).count('"') % 2 == 1
+        text = _as_text(value)
+        parts += part, text.replace("\\", "\\\\").replace('"', '\\"') if quoted else text
+    return "".join(parts) + last
+
+
+def _as_text(value: object) -> str:
+    return _LEGACY_CODES.sub("", _LINE_BREAKS.sub(" ", str(value)))
+
+
+def _as_markup(value: object) -> str:
+    return _sealed(value) if isinstance(value, Markup) else escape(_as_text(value))
+
+
+def _sealed(message: str) -> str:
+    """The same message, with no stray ``<`` or backslash that what follows it could complete."""
+    return "".join(escape(t) if isinstance(t, str) else t.source for t in _tokens(message))

@@ -51,6 +51,8 @@ DEFAULTS: dict[str, str] = {
     "play.cooldown_wait": "<red>Puzzle on cooldown — <white>{seconds}s",
     "play.max_attempts": "<red>Too many mistakes — restart the puzzle to try again.",
     "play.speaker_message": "<gray>[<reset>{speaker}<reset><gray>] <white>{message}",
+    "play.capture_prompt": "<yellow>Click a block to send its position to the editor.",
+    "play.hub_away": "<red>Puzzles are paused. Your progress and items are safe.",
     "command.no_permission": "<red>You do not have permission to do that.",
     "command.unknown": "<red>Unknown puzzle command: <white>{command}",
 }
