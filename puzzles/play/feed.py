@@ -4,7 +4,8 @@ They are written under ``writing()``, so their ids commit in order and a cursor 
 """
 
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from dataclasses import dataclass
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
@@ -14,16 +15,25 @@ from stats.wakeups import wake
 
 TOPIC = "play"
 _PAGE = 2000
-_NOTICES = TypeAdapter(list[Annotated[Notice, Field(discriminator="type")]])
+
+
+@dataclass(frozen=True, slots=True)
+class CaptureAsked:
+    player: str
+    request: int
+    type: Literal["capture_asked"] = "capture_asked"
+
+
+_NOTICES = TypeAdapter(list[Annotated[Notice | CaptureAsked, Field(discriminator="type")]])
 
 
 class News(NamedTuple):
     id: int
     origin: int | None
-    notices: list[Notice]
+    notices: list[Notice | CaptureAsked]
 
 
-def post(notices: Sequence[Notice], origin: int | None = None) -> int:
+def post(notices: Sequence[Notice | CaptureAsked], origin: int | None = None) -> int:
     text = _NOTICES.dump_json(list(notices)).decode()
     wake(TOPIC)
     return Bulletin.objects.create(origin=origin, notices=text).pk

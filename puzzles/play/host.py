@@ -9,14 +9,15 @@ from django.db import Error as DatabaseError
 from django.utils import timezone
 
 from puzzles.content import releases
-from puzzles.play import clock, feed, outbox, protocol, storage
+from puzzles.play import capture, clock, feed, outbox, protocol, storage
 from puzzles.play.ledger import DatabaseLedger
 from puzzles.play.models import Fact, GameServer, Stream
 from puzzles.play.outbox import Outbox
-from puzzles.play.protocol import Hello, Received
+from puzzles.play.protocol import CaptureClick, Hello, Received
 from puzzles.rules import engine
 from puzzles.rules.entries.facts import SessionFact, Written
-from puzzles.rules.events import BadEventError, Event, Join, Undelivered
+from puzzles.rules.events import BadEventError, Captured, Event, Join, Undelivered
+from puzzles.rules.lifecycle.voice import Voice
 from puzzles.rules.notices import FactChanged
 from puzzles.rules.realm import Realm
 
@@ -176,6 +177,9 @@ class Host:
             if effect := outbox.withdraw(self.stream, event.id):
                 engine.return_undelivered(self.realm, effect)
             return
+        if isinstance(event, Captured):
+            capture.answer(event.request, event.player, event.block)
+            return
         if isinstance(event, Join):
             commit.ledger.names[event.player] = event.name
         engine.apply(self.realm, event)
@@ -192,7 +196,21 @@ class Host:
             if news.id > stream.cursor:
                 stream.cursor = news.id
                 for notice in news.notices if news.origin != self.server.pk else ():
-                    engine.hear(realm, notice)
+                    if isinstance(notice, feed.CaptureAsked):
+                        self._ask_for_click(notice)
+                    else:
+                        engine.hear(realm, notice)
+
+    def _ask_for_click(self, asked: feed.CaptureAsked) -> None:
+        player = self.realm.players.get(asked.player)
+        if player and "capture" in self.realm.features:
+            Voice(self.realm, player).reply("play.capture_prompt")
+            ask: CaptureClick = {
+                "type": "capture",
+                "player": asked.player,
+                "request": asked.request,
+            }
+            self._frames += protocol.effects([ask], self.stream.ack, self.stream.ack)
 
     def _send_effects(self, earlier_ack: int, commit: Commit) -> None:
         effects, self.realm.effects = self.realm.effects, []

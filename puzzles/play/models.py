@@ -156,6 +156,17 @@ class Bulletin(models.Model):
         return f"bulletin {self.pk}"
 
 
+class Capture(models.Model):
+    """The editor's request for the next block that a player clicks."""
+
+    player = models.UUIDField()
+    block = JSONTextField(null=True)
+    asked_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"capture {self.pk}"
+
+
 class Fact(models.Model):
     """A fact's value for one group. A zero is kept, so that an import cannot undo a reset."""
 

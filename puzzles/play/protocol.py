@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import to_json
+from typing_extensions import TypedDict
 
 from puzzles.rules.effects import Effect
 from puzzles.rules.events import BadEventError, EffectId, Event, Key
@@ -76,6 +77,14 @@ class Received:
     date: int
 
 
+class CaptureClick(TypedDict):
+    """Cancel a player's next click on a block, and report it as ``captured``."""
+
+    type: Literal["capture"]
+    player: str
+    request: int
+
+
 _FRAME: TypeAdapter[Hello | Batch] = TypeAdapter(
     Annotated[Hello | Batch, Field(discriminator="type")]
 )
@@ -98,7 +107,7 @@ def bad_event(seq: int, index: int, message: str, code: str = "bad_event") -> st
     return _encode({"type": "error", "code": code, "seq": seq, "index": index, "message": message})
 
 
-def effects(sent: Sequence[Effect], ack: int, earlier_ack: int) -> Iterator[str]:
+def effects(sent: Sequence[Effect | CaptureClick], ack: int, earlier_ack: int) -> Iterator[str]:
     """One frame, or several if it would be long; only the last carries the new ``ack``."""
     starts = range(0, len(sent) or 1, EFFECTS_PER_FRAME)
     for start in starts:

@@ -236,12 +236,22 @@ class Undelivered:
     type: Literal["undelivered"] = "undelivered"
 
 
+@dataclass(slots=True)
+class Captured:
+    """The block that a player clicked after a ``capture``."""
+
+    player: PlayerId
+    request: Annotated[int, Field(ge=0, le=2**53)]
+    block: ReportedBlock
+    type: Literal["captured"] = "captured"
+
+
 #: What a board can react to.
 Input = Click | Place | Drop | Pickup
 PlayerEvent = (
     Join | Move | Input | Taken | Command | Death | Respawn | Quit | Admit | Values | Trigger
 )
-Event = PlayerEvent | Survey | Undelivered
+Event = PlayerEvent | Survey | Undelivered | Captured
 
 
 class BadEventError(Exception):
