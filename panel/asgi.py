@@ -13,6 +13,7 @@ from channels.routing import ProtocolTypeRouter  # noqa: E402 - these need the a
 from django.conf import settings  # noqa: E402
 
 import panel.celery  # noqa: E402, F401 - so that tasks queued by views find their broker
+from panel.operations.locks import hub_running  # noqa: E402
 from panel.sockets import socket_router  # noqa: E402
 from puzzles.play.switchboard import Switchboard  # noqa: E402
 
@@ -25,9 +26,10 @@ switchboard = Switchboard()
 
 async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
     await receive()
-    async with switchboard.running():
-        await send({"type": "lifespan.startup.complete"})
-        await receive()
+    with hub_running():
+        async with switchboard.running():
+            await send({"type": "lifespan.startup.complete"})
+            await receive()
     await send({"type": "lifespan.shutdown.complete"})
 
 

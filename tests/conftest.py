@@ -47,7 +47,7 @@ def hub(idle_hub):
 @pytest.fixture
 def fresh_hub(tmp_path):
     """A hub as a new user has it, with no database yet and nothing started."""
-    with Hub(tmp_path / "hub") as hub:
+    with Hub(tmp_path / "fresh") as hub:
         yield hub
 
 

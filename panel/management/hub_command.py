@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from panel.preparation import prepare
+from panel.operations.preparation import prepare
 from stats.audit import RefusedError
 
 

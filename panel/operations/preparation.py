@@ -1,5 +1,6 @@
 """Making the data folder and the database ready, as every command does first."""
 
+import logging
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,34 +12,60 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from panel.operations import backups, schema
+from panel.operations.locks import own_connection
 from stats.audit import RefusedError
+
+logger = logging.getLogger(__name__)
 
 _MIGRATION_LOCK = 0x70757A6D
 
 
 def prepare() -> None:
+    with preparing():
+        applied = schema.applied()
+        schema.refuse_newer(applied, "The database")
+        if applied and _is_behind():
+            kept = backups.dated_path("before-upgrade")
+            backups.write_backup(kept)
+            logger.warning("Upgrading the database. It is backed up as it was in %s", kept)
+        migrate()
+
+
+def migrate() -> None:
+    if _is_behind():
+        call_command("migrate", verbosity=0, interactive=False)
+
+
+@contextmanager
+def preparing() -> Iterator[None]:
+    """A data folder that exists, and the lock under which the database's tables may change."""
     folder = settings.DATA_FOLDER
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-        with FileLock(folder / "prepare.lock"):
+        with FileLock(folder / "prepare.lock"), reaching_database():
             str(settings.SECRET_KEY)  # Made under the lock, so that all processes get the same.
-            _migrate()
+            with _database_lock():
+                yield
     except OSError as cause:
         raise RefusedError(
             f"Cannot write to the data folder {folder}: {cause.strerror}. "
             "Set PUZZLEHUB_DATA to another."
         ) from cause
+
+
+@contextmanager
+def reaching_database() -> Iterator[None]:
+    try:
+        yield
     except DatabaseError as cause:
-        reason = " ".join(str(cause).split())
-        raise RefusedError(f"Cannot use the database: {reason}") from cause
+        raise RefusedError(f"Cannot use the database: {' '.join(str(cause).split())}") from cause
 
 
-def _migrate() -> None:
-    with _database_lock():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False)
+def _is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 @contextmanager
@@ -47,10 +74,6 @@ def _database_lock() -> Iterator[None]:
     if connection.vendor != "postgresql":
         yield
         return
-    # A connection of its own: the pool would retry in silence, and hide why it cannot connect.
-    with connection.wrap_database_errors:
-        holder = connection.Database.connect(**connection.get_connection_params())  # type: ignore[attr-defined]
-    with holder:
-        holder.autocommit = True
+    with own_connection() as holder:
         holder.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
         yield

@@ -1,0 +1,1 @@
+"""Keeping a hub running: start-up, upgrades, backups, health and metrics."""

@@ -1,0 +1,35 @@
+"""The daily backup."""
+
+import os
+import subprocess
+import sys
+import time
+
+from filelock import FileLock, Timeout
+
+from panel import environment
+from panel.operations import backups
+
+INTERVAL = 24 * 60 * 60
+KEPT = 7
+
+
+def back_up_if_due() -> None:
+    """Make a backup if the newest is a day old, then delete all but the last few."""
+    path = backups.dated_path("daily")
+    try:
+        with FileLock(backups.folder() / ".daily.lock", blocking=False):
+            made = sorted(backups.folder().glob("daily-*.zip"))
+            if made and time.time() - made[-1].stat().st_mtime < INTERVAL:
+                return
+            # In a child process, since encoding every row would hold the GIL that play needs.
+            subprocess.run(  # noqa: S603
+                [sys.executable, "-m", "panel", "backup", path],
+                env=os.environ | {"PYTHONPATH": str(environment.PACKAGE.parent)},
+                stdout=subprocess.DEVNULL,
+                check=True,
+            )
+            for old in [*made, path][:-KEPT]:
+                old.unlink()
+    except Timeout:
+        return
