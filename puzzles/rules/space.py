@@ -18,6 +18,11 @@ STEPS: dict[Face, Step] = {
     "UP": (0, 1, 0),
     "DOWN": (0, -1, 0),
 }
+OPPOSITE: dict[Face, Face] = {
+    "NORTH": "SOUTH", "EAST": "WEST", "SOUTH": "NORTH", "WEST": "EAST", "UP": "DOWN", "DOWN": "UP",
+}  # fmt: skip
+#: The level directions, clockwise.
+COMPASS: tuple[Face, ...] = ("NORTH", "EAST", "SOUTH", "WEST")
 WORLD_EDGE = 30_000_000
 
 
@@ -43,6 +48,10 @@ class Block(NamedTuple):
     @property
     def chunk(self) -> Chunk:
         return self.world, self.x >> 4, self.z >> 4
+
+    @property
+    def centre(self) -> tuple[float, float, float]:
+        return self.x + 0.5, self.y + 0.5, self.z + 0.5
 
     def shifted(self, dx: int, dy: int, dz: int) -> "Block":
         return Block(self.world, self.x + dx, self.y + dy, self.z + dz)

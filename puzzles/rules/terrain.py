@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from puzzles.rules.events import BadEventError, Survey
 from puzzles.rules.space import Block, Box, Chunk
 
+_AIR = frozenset({"AIR", "CAVE_AIR", "VOID_AIR"})
+
 
 @dataclass(frozen=True, slots=True)
 class Real:
@@ -42,9 +44,13 @@ class Terrain:
         real = self.at(block)
         return real is not None and real.solid
 
-    def is_loaded(self, block: Block) -> bool:
+    def stops_light(self, block: Block) -> bool:
+        """Whether a block is solid, or lies beyond the edge of the loaded world."""
         column = self.columns.get(block.chunk)
-        return column is None or column.loaded
+        if column is None:
+            return False
+        real = column.blocks.get(block)
+        return not column.loaded or (real is not None and real.solid)
 
     def is_known(self, box: Box) -> bool:
         """Whether a game server has reported on every chunk of the box."""
@@ -70,7 +76,7 @@ class Terrain:
             column.blocks = {at: real for at, real in column.blocks.items() if not box.holds(at)}
             column.frames = {at: one for at, one in column.frames.items() if not box.holds(at)}
             for real in survey.blocks:
-                if real.material != "AIR":
+                if real.material not in _AIR:
                     column.blocks[real.block] = Real(real.material, real.solid, real.powered)
             for frame in survey.frames:
                 column.frames[frame.block] = Frame(frame.item, frame.rotation)

@@ -46,6 +46,10 @@ class Look(NamedTuple):
     state: tuple[tuple[str, str | bool], ...] = ()
 
 
+def one_of(stack: Stack) -> Stack:
+    return {**stack, "amount": 1}
+
+
 class Turn(Protocol):
     """What a board may see and do while it answers one player."""
 

@@ -1,0 +1,103 @@
+"""The path of a laser beam among mirrors and walls, and the colours of light."""
+
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from puzzles.rules.effects import Line
+from puzzles.rules.space import STEPS, Block, Face, Step
+
+Color = Literal["RED", "GREEN", "BLUE", "YELLOW", "PURPLE", "CYAN", "WHITE"]
+RGB: dict[Color, int] = {
+    "RED": 0xFF0000, "GREEN": 0x00FF00, "BLUE": 0x0000FF,
+    "YELLOW": 0xFFFF00, "PURPLE": 0xFF00FF, "CYAN": 0x00FFFF, "WHITE": 0xFFFFFF,
+}  # fmt: skip
+_NAMES = {rgb: color for color, rgb in RGB.items()}
+LOWEST, HIGHEST = -64, 320
+
+
+def mix(colors: Iterable[Color]) -> Color | None:
+    """The colour of several beams on one block: the union of their primaries."""
+    rgb = 0
+    for color in colors:
+        rgb |= RGB[color]
+    return _NAMES.get(rgb)
+
+
+class Beam(NamedTuple):
+    #: Its source, each mirror that turned it, and the last cell that it entered.
+    corners: tuple[Block, ...]
+    #: The target on which it ended, if any.
+    hit: Block | None
+
+    def cells(self) -> Iterator[Block]:
+        """The cells that a beam along the axes enters, in order."""
+        for start, end in pairwise(self.corners):
+            dx, dy, dz = ((b > a) - (b < a) for a, b in zip(start[1:], end[1:], strict=True))
+            cell = start
+            for _ in range(max(abs(end.x - start.x), abs(end.y - start.y), abs(end.z - start.z))):
+                cell = cell.shifted(dx, dy, dz)
+                yield cell
+
+
+class Run(NamedTuple):
+    """A straight part of a beam."""
+
+    end: Block
+    length: int
+    #: Whether ``end`` is a mirror or a target, rather than the last cell before the beam dies.
+    met: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Optics:
+    """All that a beam can meet. A piece counts before the real block in its cell does."""
+
+    #: The way in which each mirror sends a beam, whichever side it came from.
+    mirrors: Mapping[Block, Face]
+    #: The pieces that absorb a beam, such as receivers.
+    targets: Container[Block]
+    is_wall: Callable[[Block], bool]
+    longest: int
+    #: A beam that has used these up passes straight through mirrors.
+    reflections: int
+
+    def trace(self, source: Block, step: Step) -> Beam:
+        corners, cell = [source], source
+        left, reflections = self.longest, self.reflections
+        while True:
+            cell, length, met = self.run(cell, step, left)
+            left -= length
+            if not met or cell in self.targets:
+                if cell != corners[-1]:
+                    corners.append(cell)
+                return Beam(tuple(corners), cell if met else None)
+            if reflections > 0:
+                reflections -= 1
+                step = STEPS[self.mirrors[cell]]
+                corners.append(cell)
+
+    def run(self, start: Block, step: Step, longest: int) -> Run:
+        """Go straight from the cell beside ``start``, up to the next piece."""
+        mirrors, targets, is_wall = self.mirrors, self.targets, self.is_wall
+        world, x, y, z = last = start
+        dx, dy, dz = step
+        for length in range(longest):
+            x, y, z = x + dx, y + dy, z + dz
+            cell = Block(world, x, y, z)
+            if not LOWEST <= y <= HIGHEST:
+                return Run(last, length, met=False)
+            if cell in targets or cell in mirrors:
+                return Run(cell, length + 1, met=True)
+            if is_wall(cell):
+                return Run(last, length, met=False)
+            last = cell
+        return Run(last, longest, met=False)
+
+
+def lines(corners: Iterable[Block], color: Color, density: float) -> Iterator[Line]:
+    """A beam as it is drawn. A stretch that it runs again is drawn once."""
+    for start, end in dict.fromkeys(pairwise(corners)):
+        shade = f"#{RGB[color]:06X}"
+        yield {"start": start.json(), "end": end.json(), "color": shade, "density": density}

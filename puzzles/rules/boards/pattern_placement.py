@@ -1,0 +1,180 @@
+"""Pattern Placement: copy a pattern of blocks onto a grid."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated
+
+from puzzles.rules.boards.board import Board, Look, Outcome, Turn, Verdict, one_of
+from puzzles.rules.entries.entry import Entry
+from puzzles.rules.entries.fields import Fields, Int, Material, Position, ProgressText, widget
+from puzzles.rules.entries.items import Stack
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.sounds import BASS, CHIME, Sound
+from puzzles.rules.events import Click, Input, Place
+from puzzles.rules.problems import Problem, error, warning
+from puzzles.rules.space import Block
+
+
+class Cell(Fields):
+    material: Material = "AIR"
+    """The block to place. AIR stays empty."""
+
+
+class PatternPlacement(Puzzle):
+    """Place blocks on a grid to copy a pattern."""
+
+    blueprint = "puzzle_pattern"
+    title = "Pattern Placement"
+    needs = {"pattern": 1}
+
+    puzzle_type: str = "PATTERN_PLACEMENT"
+    hint_message: ProgressText = "<yellow>Place blocks in the correct pattern! {progress}/{total}"
+    reset_on_wrong: bool = False
+    """Has no effect here: the tolerance decides."""
+    pattern: tuple[Cell, ...] = ()
+    """Row by row. Columns run east and rows run south."""
+    grid_origin: Position = Position()
+    """The first cell, in the grid's north-west corner."""
+    columns: Int = 3
+    """The cells in a row."""
+    preview_offset_y: Annotated[Int, widget("number", unit="blocks")] = 2
+    """How far above the grid the pattern is shown."""
+    ghost_blocks: bool = False
+    """Shows the pattern as glass on the grid itself, and leaves the real world unchanged."""
+    tolerance: Int = 0
+    """The wrong placements allowed before the progress is cleared."""
+    correct_sound: Sound = CHIME
+    """Played for a right block."""
+    wrong_sound: Sound = BASS
+    """Played for a wrong block."""
+    progress_message: ProgressText = "<green>Pattern <white>{progress}/{total}"
+    """Shown on the action bar after a right block."""
+
+    @cached_property
+    def steps(self) -> int:
+        return sum(cell.material != "AIR" for cell in self.pattern)
+
+    @property
+    def has_whole_rows(self) -> bool:
+        return self.columns > 0 and len(self.pattern) % self.columns == 0
+
+    def problems(self, entries: Mapping[str, Entry]) -> Iterator[Problem]:
+        yield from super().problems(entries)
+        if self.columns < 1:
+            yield error("no_columns", ("columns",), "There must be at least one column.")
+        elif not self.has_whole_rows:
+            message = (
+                f"The pattern has {len(self.pattern)} cells, "
+                f"which is not a multiple of its {self.columns} columns."
+            )
+            yield error("ragged_pattern", ("pattern",), message)
+        if self.pattern and not self.steps:
+            yield error("empty_pattern", ("pattern",), "Every cell is AIR: nothing can be placed.")
+        if not (self.ghost_blocks or self.preview_offset_y):
+            message = "The preview lies on the grid, and hides which blocks are placed."
+            yield warning("preview_on_grid", ("previewOffsetY",), message)
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    cells: tuple[int, ...] = ()
+    #: The wrong placements since the progress was last cleared.
+    wrong: int = 0
+
+
+class PatternBoard(Board[PatternPlacement, Placed]):
+    entry_type = PatternPlacement
+    state_type = Placed
+
+    @cached_property
+    def grid(self) -> tuple[Block, ...]:
+        """Empty if the rows are not whole; the puzzle then ignores all blocks."""
+        origin, columns = self.puzzle.grid_origin.block, self.puzzle.columns
+        count = len(self.materials) if self.puzzle.has_whole_rows else 0
+        return tuple(origin.shifted(i % columns, 0, i // columns) for i in range(count))
+
+    @cached_property
+    def materials(self) -> tuple[str, ...]:
+        return tuple(cell.material for cell in self.puzzle.pattern)
+
+    @cached_property
+    def _index(self) -> dict[Block, int]:
+        return {block: index for index, block in enumerate(self.grid)}
+
+    @cached_property
+    def _guide(self) -> dict[Block, Look]:
+        cells = [each for each in zip(self.grid, self.materials, strict=False) if each[1] != "AIR"]
+        if self.puzzle.ghost_blocks:
+            return {block: Look(_ghost_of(material)) for block, material in cells}
+        height = self.puzzle.preview_offset_y
+        return {block.shifted(0, height, 0): Look(material) for block, material in cells}
+
+    def start(self, turn: Turn) -> Placed:
+        return Placed()
+
+    def progress(self, state: Placed) -> int:
+        return len(state.cells)
+
+    def draw(self, state: Placed) -> Mapping[Block, Look]:
+        if not self.puzzle.ghost_blocks:
+            return self._guide
+        return self._guide | {self.grid[cell]: Look(self.materials[cell]) for cell in state.cells}
+
+    def clickable(self, state: Placed) -> Collection[Block]:
+        return self._guide.keys()
+
+    def placeable(self, state: Placed) -> Collection[Block]:
+        return self._index.keys()
+
+    def wants(self, state: Placed, event: Input) -> bool:
+        return self._placement(state, event) is not None
+
+    def on_input(self, state: Placed, event: Input, turn: Turn) -> Outcome[Placed] | None:
+        if (placement := self._placement(state, event)) is None:
+            return None
+        cell, held = placement
+        if held["material"] == self.materials[cell]:
+            turn.take(one_of(held), cell)
+            return None
+        turn.play(self.puzzle.wrong_sound)
+        if state.wrong < self.puzzle.tolerance:
+            return Outcome(replace(state, wrong=state.wrong + 1), Verdict.SLIP)
+        return Outcome(Placed(), Verdict.MISTAKE)
+
+    def on_taken(
+        self, state: Placed, token: int, item: Stack, turn: Turn
+    ) -> Outcome[Placed] | None:
+        puzzle, material = self.puzzle, item["material"]
+        if token >= len(self.grid) or token in state.cells:
+            return None
+        if material == "AIR" or material != self.materials[token]:
+            return None
+        if not puzzle.ghost_blocks:
+            turn.emit({"type": "set_block", "block": self.grid[token].json(), "material": material})
+        state = replace(state, cells=(*state.cells, token))
+        turn.play(puzzle.correct_sound)
+        turn.say(puzzle.progress_message, progress=len(state.cells), total=puzzle.steps)
+        if len(state.cells) < puzzle.steps:
+            return Outcome(state, Verdict.STEP)
+        # The extension counts the last block as a step and as the solve.
+        return Outcome(state, Verdict.SOLVED, attempts=2)
+
+    def _placement(self, state: Placed, event: Input) -> tuple[int, Stack] | None:
+        """The open cell that an input puts a block into, and that block."""
+        if not isinstance(event, Place | Click) or not event.held:
+            return None
+        cell, material = self._index.get(event.block), event.held["material"]
+        if cell is None or cell in state.cells or material == "AIR":
+            return None
+        if isinstance(event, Place):
+            return cell, event.held
+        # A ghost fills its cell on the client, so a block is put there by clicking the ghost. The
+        # hub cannot tell blocks from tools, so only the pattern's own materials count.
+        on_ghost = event.button == "right" and event.block in self._guide
+        return (cell, event.held) if on_ghost and material in self.materials else None
+
+
+def _ghost_of(material: str) -> str:
+    color = material.removesuffix("_WOOL") if material.endswith("_WOOL") else "LIGHT_GRAY"
+    return f"{color}_STAINED_GLASS"

@@ -1,0 +1,88 @@
+"""Pedestal: offer an item."""
+
+from collections.abc import Collection
+from math import dist
+
+from puzzles.rules.boards.board import Board, Outcome, Turn, Verdict, one_of
+from puzzles.rules.entries.fields import Blocks, Position, ProgressText
+from puzzles.rules.entries.items import Item, Stack
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.events import Click, Drop, Input, Pickup
+from puzzles.rules.space import Block
+
+_LEAST_RADIUS = 0.25
+_OFFERED = Outcome(True, Verdict.SOLVED)
+
+
+class Pedestal(Puzzle):
+    """Offer an item: click the pedestal with it, or drop it or pick it up nearby."""
+
+    blueprint = "puzzle_pedestal"
+    title = "Pedestal Offering"
+
+    puzzle_type: str = "PEDESTAL_OFFERING"
+    hint_message: ProgressText = "<yellow>Place the correct item on the pedestal!"
+    reset_on_wrong: bool = False
+    """Has no effect here: a wrong item does nothing."""
+    target_position: Position = Position()
+    """The pedestal's block."""
+    required_item: Item = Item()
+    """What to offer; its count is ignored. An item with no parts is anything, even a bare hand."""
+    consume_item: bool = False
+    """Whether a click takes one from the hand."""
+    pickup_radius: Blocks = 1.5
+    """How near the pedestal's centre a dropped or picked up item must be."""
+    consume_dropped_item: bool = True
+    """Whether a dropped or picked up stack is taken, all of it."""
+
+    @property
+    def steps(self) -> int:
+        return 1
+
+
+class PedestalBoard(Board[Pedestal, bool]):
+    """The state is whether the offering is made."""
+
+    entry_type = Pedestal
+    state_type = bool
+
+    def start(self, turn: Turn) -> bool:
+        return False
+
+    def progress(self, state: bool) -> int:
+        return int(state)
+
+    def clickable(self, state: bool) -> Collection[Block]:
+        return (self.puzzle.target_position.block,)
+
+    def wants(self, state: bool, event: Input) -> bool:
+        puzzle, block = self.puzzle, self.puzzle.target_position.block
+        if isinstance(event, Click):
+            aimed = event.button == "right" and event.block == block
+            return aimed and puzzle.required_item.matches(event.held)
+        if not isinstance(event, Drop | Pickup) or event.position.world != block.world:
+            return False
+        spot = event.position.x, event.position.y, event.position.z
+        # As in the extension, drops are sought in a cube and pickups in a sphere.
+        if isinstance(event, Drop):
+            distance = max(abs(a - b) for a, b in zip(spot, block.centre, strict=True))
+        else:
+            distance = dist(spot, block.centre)
+        near = distance <= max(puzzle.pickup_radius, _LEAST_RADIUS)
+        return near and puzzle.required_item.matches(event.item)
+
+    def on_input(self, state: bool, event: Input, turn: Turn) -> Outcome[bool] | None:
+        puzzle = self.puzzle
+        match event:
+            case Click(held=held) if puzzle.consume_item and held and held["material"] != "AIR":
+                turn.take(one_of(held), 0)
+                return None
+            case Drop() if puzzle.consume_dropped_item:
+                turn.take(event.item, 0, event.entity)
+                return None
+            case Pickup() if puzzle.consume_dropped_item:
+                turn.emit({"type": "remove_item", "player": event.player, "item": event.item})
+        return _OFFERED
+
+    def on_taken(self, state: bool, token: int, item: Stack, turn: Turn) -> Outcome[bool] | None:
+        return _OFFERED if self.puzzle.required_item.matches(item) else None
