@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from stats import reading
+from stats import reading, visible
 
 PAGE = 50
 
@@ -40,7 +40,7 @@ class Rows(APIView):
 
     @extend_schema(responses=RowsSerializer)
     def get(self, request: Request, entry: str) -> Response:
-        get_object_or_404(reading.public_leaderboards(), pk=entry)
+        get_object_or_404(visible.leaderboards(), pk=entry)
         offset = serializers.IntegerField(min_value=0, max_value=2**31).run_validation(
             request.query_params.get("after", 0)
         )
@@ -54,7 +54,7 @@ class PlayerRow(APIView):
 
     @extend_schema(responses=RowSerializer)
     def get(self, request: Request, entry: str, player: UUID) -> Response:
-        get_object_or_404(reading.public_leaderboards(), pk=entry)
+        get_object_or_404(visible.leaderboards(), pk=entry)
         row = reading.row_of(entry, player)
         if row is None or not row.rank:
             raise NotFound("This player has not solved this puzzle.")

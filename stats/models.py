@@ -1,17 +1,55 @@
+"""Runs and imported totals are the truth. Standings, places and buckets are derived from them.
+
+Play writes most of these tables a hundred times a second, so they have few indexes and their
+references are not checked by the database: only ``recording`` and ``moderation`` write them.
+"""
+
+from typing import Any, ClassVar
+
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from stats.database import JSONTextField
 
+_UNCHECKED: dict[str, Any] = {"db_index": False, "db_constraint": False}
+
 
 class Player(models.Model):
     uuid = models.UUIDField(primary_key=True)
-    name = models.CharField(max_length=64, blank=True)
-    folded_name = models.CharField(max_length=200, blank=True, db_index=True)
+    name = models.CharField(max_length=64, blank=True, db_default="", default="")
+    folded_name = models.CharField(max_length=200, blank=True, db_default="", default="")
     seen_at = models.DateTimeField(null=True)
+    hidden = models.BooleanField(db_default=False, default=False)
+    #: Whom this UUID's play counts for. That player is never merged themselves.
+    merged_into = models.ForeignKey(
+        "self", models.CASCADE, null=True, related_name="aliases", **_UNCHECKED
+    )
+
+    class Meta:
+        indexes = (
+            models.Index(fields=("folded_name",), name="players_by_name"),
+            models.Index(
+                fields=("merged_into",),
+                condition=models.Q(merged_into__isnull=False),
+                name="merged_players",
+            ),
+        )
 
     def __str__(self) -> str:
         return self.name or str(self.uuid)[:8]
+
+    def get_absolute_url(self) -> str:
+        return reverse("profile", args=[self.uuid])
+
+
+class Erasure(models.Model):
+    """A player of whom nothing may be recorded, known only by a hash of their UUID."""
+
+    digest = models.BinaryField(primary_key=True)
+
+    def __str__(self) -> str:
+        return self.digest.hex()
 
 
 class Leaderboard(models.Model):
@@ -27,6 +65,28 @@ class Leaderboard(models.Model):
     def __str__(self) -> str:
         return self.title or self.entry_id
 
+    def get_absolute_url(self) -> str:
+        return reverse("leaderboard", args=[self.entry_id])
+
+
+class Source(models.Model):
+    """A server, or an artifact, from which a leaderboard has solves."""
+
+    leaderboard = models.ForeignKey(
+        Leaderboard, models.PROTECT, related_name="sources", **_UNCHECKED
+    )
+    name = models.CharField(max_length=200)
+    #: It gave totals, not runs.
+    imported = models.BooleanField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("leaderboard", "name", "imported"), name="one_source"),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
 
 class Run(models.Model):
     """One session, kept up to date while it is played."""
@@ -39,8 +99,9 @@ class Run(models.Model):
         CARRIED = "carried", "Solved by the group"
 
     id = models.UUIDField(primary_key=True)
-    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, related_name="runs")
-    player = models.ForeignKey(Player, models.CASCADE, related_name="runs")
+    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, related_name="runs", **_UNCHECKED)
+    #: The UUID that played it, whatever has been merged since.
+    player = models.ForeignKey(Player, models.CASCADE, related_name="runs", db_constraint=False)
     server = models.CharField(max_length=64)
     release = models.PositiveIntegerField()
     started_at = models.DateTimeField()
@@ -52,14 +113,23 @@ class Run(models.Model):
     timeouts = models.BigIntegerField()
     progress = models.IntegerField()
     failed_steps = JSONTextField()
+    #: Solved faster than a person can. It counts until it is voided.
+    flagged = models.BooleanField(db_default=False, default=False)
+    voided = models.BooleanField(db_default=False, default=False)
+
+    class Meta:
+        indexes = (
+            models.Index(fields=("leaderboard", "release"), name="runs_by_release"),
+            models.Index(fields=("ended_at",), condition=models.Q(flagged=True), name="flagged"),
+        )
 
     def __str__(self) -> str:
         return f"{self.player_id} on {self.leaderboard_id}: {self.ending}"
 
 
 class Totals(models.Model):
-    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT)
-    player = models.ForeignKey(Player, models.CASCADE)
+    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, **_UNCHECKED)
+    player = models.ForeignKey(Player, models.CASCADE, **_UNCHECKED)
     solves = models.BigIntegerField(default=0)
     best_time_ms = models.BigIntegerField(null=True)
     attempts = models.BigIntegerField(default=0)
@@ -74,26 +144,97 @@ class Totals(models.Model):
 class ImportedTotal(Totals):
     """The most that one source, a server or an artifact, has ever reported."""
 
+    pk = models.CompositePrimaryKey("player", "leaderboard", "source")
     source = models.CharField(max_length=200)
+    #: The best time of the first import, for which there is no date.
+    undated_time_ms = models.BigIntegerField(null=True)
+
+
+class Growth(Totals):
+    """What an imported total had gained when it was read again. It has a time if that fell."""
+
+    source = models.CharField(max_length=200)
+    at = models.DateTimeField()
 
     class Meta:
-        constraints = (
-            models.UniqueConstraint(
-                fields=("source", "leaderboard", "player"), name="one_total_per_source"
-            ),
-        )
+        indexes = (models.Index(fields=("player",), name="growth_by_player"),)
+
+
+class _WholeStandings(models.Manager["Standing"]):
+    def get_queryset(self) -> models.QuerySet["Standing"]:
+        return super().get_queryset().filter(period="", server="")
 
 
 class Standing(Totals):
-    """A player's runs and imported totals on one leaderboard, added up."""
+    """A player's runs and imported totals on one leaderboard, added up within one scope."""
 
-    #: When the latest solve was counted; of two equal rows, the earlier ranks higher.
-    reached_at = models.DateTimeField(null=True)
+    pk = models.CompositePrimaryKey("player", "leaderboard", "period", "server")
+    #: Blank for all time.
+    period = models.CharField(max_length=10, blank=True)
+    #: Blank for the whole network.
+    server = models.CharField(max_length=200, blank=True)
+    #: The dates of the latest solve and of the best time, in epoch milliseconds; 0 if unknown.
+    reached_date = models.BigIntegerField(default=0)
+    best_date = models.BigIntegerField(default=0)
 
-    class Meta:
-        constraints = (
-            models.UniqueConstraint(fields=("leaderboard", "player"), name="one_standing"),
-        )
+    in_every_scope: ClassVar[models.Manager["Standing"]] = models.Manager()
+    #: Those of all time and the whole network.
+    objects: ClassVar[_WholeStandings] = _WholeStandings()
+
+
+class Place(models.Model):
+    """A row of a ranking; see ``stats.ranking``."""
+
+    key = models.BinaryField(primary_key=True)
+
+    def __str__(self) -> str:
+        return self.key.hex()
+
+
+class Bucket(models.Model):
+    """How many places of a ranking lie from ``start`` up to the next bucket's."""
+
+    start = models.BinaryField(primary_key=True)
+    size = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.size} from {self.start.hex()}"
+
+
+class Solve(models.Model):
+    """The feed. Ids commit in order, so a reader follows it with a cursor; see ``stats.feed``."""
+
+    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, db_constraint=False)
+    #: The UUID that solved it, whatever has been merged since.
+    player = models.ForeignKey(Player, models.CASCADE, db_constraint=False)
+    #: None for solves seen as the growth of an imported total.
+    run = models.ForeignKey(Run, models.DO_NOTHING, null=True, related_name="+", **_UNCHECKED)
+    server = models.CharField(max_length=200)
+    at = models.DateTimeField()
+    count = models.BigIntegerField(default=1)
+    time_ms = models.BigIntegerField(null=True)
+    #: These three say how things stood when it was recorded. Nobody had solved the puzzle before:
+    is_first = models.BooleanField(default=False)
+    is_record = models.BooleanField(default=False)
+    is_personal_best = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.player_id} solved {self.leaderboard_id}"
+
+    @property
+    def solver(self) -> Player:
+        return self.player.merged_into or self.player
+
+
+class SiteSettings(models.Model):
+    """One row. A blank colour leaves the default."""
+
+    name = models.CharField(max_length=60, default="Puzzlehub")
+    accent_light = models.CharField("accent colour on light pages", max_length=7, blank=True)
+    accent_dark = models.CharField("accent colour on dark pages", max_length=7, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class AuditRecord(models.Model):

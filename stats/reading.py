@@ -1,80 +1,161 @@
-"""What the rest of the hub reads of the statistics."""
+"""Reading boards: pages of rows, a player's row, and the totals behind them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import Count, F, Min, Q, Sum
 
-from stats.models import ImportedTotal, Leaderboard, Player, Run, Standing
+from stats import ranking, standings
+from stats.boards import MOST_SOLVES, Board, Figures, Scope, player_in
+from stats.models import ImportedTotal, Player, Run, Standing
 from stats.recording import Total
+from stats.statements import digits, look_up
 
 
 class Row(NamedTuple):
-    """A place on a leaderboard. Rank 0 is unranked."""
+    """A place on a board. Rank 0 is unranked."""
 
     rank: int
     uuid: UUID
     name: str
-    solves: int
-    best_time_ms: int | None
-    attempts: int
+    figures: Figures
+
+    @property
+    def solves(self) -> int:
+        return self.figures.solves
+
+    @property
+    def best_time_ms(self) -> int | None:
+        return self.figures.best_time_ms
+
+    @property
+    def attempts(self) -> int:
+        return self.figures.attempts
 
 
-def public_leaderboards() -> QuerySet[Leaderboard]:
-    return Leaderboard.objects.filter(published=True, listed=True).order_by("title")
+class Page(NamedTuple):
+    rows: list[Row]
+    #: How many players the board ranks.
+    size: int
+    #: Cursors for the pages on either side, or blank. A cursor is a position in the order, not a
+    #: row, so it holds however the rows move.
+    before: str = ""
+    after: str = ""
+
+
+class Ranking(NamedTuple):
+    """One board within one scope."""
+
+    board: Board
+    scope: Scope
+
+    @property
+    def prefix(self) -> bytes:
+        return self.board.prefix(self.scope)
+
+    def after(self, cursor: bytes, count: int) -> Page:
+        return self._page(ranking.following(self.prefix + cursor, count))
+
+    def before(self, cursor: bytes, count: int) -> Page:
+        keys = ranking.preceding(self.prefix + cursor, count)
+        return self._page(keys) if len(keys) == count else self.after(b"", count)
+
+    def around(self, player: UUID, count: int) -> Page | None:
+        """The page with a player in its middle, if they are ranked."""
+        row = self.row_of(player)
+        if not row or not (key := row.rank and self._key(row)):
+            return None
+        above = ranking.preceding(key, count // 2)
+        return self._page([*above, key, *ranking.following(key, count - len(above) - 1)])
+
+    def row_of(self, uuid: UUID) -> Row | None:
+        """The row of a player, or of the one into whom they were merged."""
+        found = look_up(Player, ("uuid",), [(uuid.hex,)], ("name", "hidden", "merged_into"))
+        if not found:
+            return None
+        _, name, hidden, owner = found[0]
+        if owner:
+            return self.row_of(UUID(digits(owner)))
+        seat = uuid.hex, self.scope
+        if (figures := standings.stored([seat]).get(seat)) is None:
+            return None
+        row = Row(0, uuid, name or uuid.hex[:8], figures)
+        if not hidden and (key := self._key(row)):
+            return row._replace(rank=ranking.count_before([key])[key] + 1)
+        return row
+
+    def _key(self, row: Row) -> bytes | None:
+        return self.board.key(self.scope, row.uuid.hex, row.figures)
+
+    def _page(self, keys: Sequence[bytes]) -> Page:
+        end = ranking.end_of(self.prefix)
+        counts = ranking.count_before([*keys[:1], end])
+        if not keys:
+            return Page([], counts[end])
+        skipped, start = counts[keys[0]], ranking.PREFIX_LENGTH
+        return Page(
+            rows_at([(rank, self, key) for rank, key in enumerate(keys, skipped + 1)]),
+            counts[end],
+            before=keys[0][start:].hex() if skipped else "",
+            after=keys[-1][start:].hex() if skipped + len(keys) < counts[end] else "",
+        )
+
+
+def rows_at(places: Sequence[tuple[int, Ranking, bytes]]) -> list[Row]:
+    """The rows for ranked keys, of any boards. A key's own figures win, so rows stay in order."""
+    players = {(player_in(key),) for _, _, key in places}
+    names = {digits(uuid): name for uuid, name in look_up(Player, ("uuid",), players, ("name",))}
+    stored = standings.stored({(player_in(key), each.scope) for _, each, key in places})
+    rows = []
+    for rank, (board, scope), key in places:
+        player = player_in(key)
+        figures = stored.get((player, scope), Figures())
+        figures = figures._replace(**board.figures_in(key))  # type: ignore[arg-type]
+        rows.append(Row(rank, UUID(player), names.get(player) or player[:8], figures))
+    return rows
 
 
 def top(entry: str, count: int, offset: int = 0) -> list[Row]:
-    standings = _ranked(entry).select_related("player")[offset : offset + count]
-    return [_row(standing, rank) for rank, standing in enumerate(standings, offset + 1)]
+    """Rows of the default board, as the game shows them."""
+    whole = Ranking(MOST_SOLVES, Scope(entry))
+    keys = ranking.at_offset(whole.prefix, offset, count)
+    return rows_at([(rank, whole, key) for rank, key in enumerate(keys, offset + 1)])
 
 
 def row_of(entry: str, player: UUID) -> Row | None:
-    standing = Standing.objects.filter(leaderboard=entry, player=player).first()
-    if standing is None:
-        return None
-    order = _ranked(entry).values_list("pk", flat=True)
-    return _row(standing, list(order).index(standing.pk) + 1 if standing.solves else 0)
+    return Ranking(MOST_SOLVES, Scope(entry)).row_of(player)
 
 
 def player_named(name: str) -> Player | None:
     """The player last seen under a name, in any case."""
-    alike = Player.objects.filter(folded_name=name.casefold())
-    return alike.order_by(F("seen_at").desc(nulls_last=True)).first()
+    alike = Player.objects.filter(folded_name=name.casefold()).exclude(name="")
+    return alike.order_by(F("seen_at").desc(nulls_last=True), "pk").first()
 
 
 def totals(server: str | None = None) -> Iterator[Total]:
-    """The network's totals, or one server's share, ordered by player."""
+    """The network's totals, or one server's share under the UUIDs that it knows; by player."""
     columns = "leaderboard", "player", "attempts", "solves", "best_time_ms"
     if server is None:
         rows = Standing.objects.order_by("player").values_list(*columns).iterator()
         for entry, player, attempts, solves, time_ms in rows:
             yield Total(entry, player, attempts, solves, time_ms or 0)
         return
-    parts = list(ImportedTotal.objects.filter(source=server).values_list(*columns))
-    for run in Run.objects.filter(server=server, attempts__gt=0):
-        solved = run.ending == Run.Ending.SOLVED
-        time_ms = run.time_ms if solved else None
-        parts.append((run.leaderboard_id, run.player_id, run.attempts, int(solved), time_ms))
-    sums: dict[tuple[UUID, str], Total] = {}
-    for entry, player, attempts, solves, time_ms in parts:
-        old = sums.get((player, entry), Total(entry, player, 0, 0, 0))
-        best = min(filter(None, (old.best_time_ms, time_ms)), default=0)
-        sums[player, entry] = Total(
-            entry, player, old.attempts + attempts, old.solves + solves, best
+    solved = Q(ending=Run.Ending.SOLVED)
+    played = (
+        Run.objects.filter(solved | Q(attempts__gt=0), server=server, voided=False)
+        .values_list("leaderboard", "player")
+        .annotate(
+            tried=Sum("attempts"),
+            won=Count("pk", filter=solved),
+            best=Min("time_ms", filter=solved & Q(time_ms__gt=0)),
         )
-    yield from (sums[key] for key in sorted(sums))
-
-
-def _ranked(entry: str) -> QuerySet[Standing]:
-    return Standing.objects.filter(leaderboard=entry, solves__gt=0).order_by(
-        "-solves", F("best_time_ms").asc(nulls_last=True), "attempts", "reached_at", "pk"
     )
-
-
-def _row(standing: Standing, rank: int) -> Row:
-    player = standing.player
-    return Row(
-        rank, player.uuid, str(player), standing.solves, standing.best_time_ms, standing.attempts
-    )
+    imported = ImportedTotal.objects.filter(source=server).values_list(*columns)
+    parts = imported.union(played, all=True).order_by("player", "leaderboard").iterator()
+    for (entry, player), same in groupby(parts, key=lambda part: part[:2]):
+        total = Figures()
+        for _, _, attempts, solves, time_ms in same:
+            total = total.plus(Figures(solves, int(attempts), time_ms))
+        yield Total(entry, player, total.attempts, total.solves, total.best_time_ms or 0)

@@ -1,6 +1,11 @@
-"""The ways in for statistics. Each runs inside its caller's ``writing()`` transaction."""
+"""The ways in for statistics. Each runs inside its caller's ``writing()`` transaction.
 
-from collections.abc import Collection, Iterable, Mapping
+Each is a fixed handful of statements, and reads only the rows that it is given. Nothing is
+recorded of an erased player.
+"""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, Protocol
@@ -8,8 +13,25 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from stats import feed, standings
+from stats.boards import Figures, Scope
 from stats.database import to_datetime, upsert
-from stats.models import ImportedTotal, Leaderboard, Player, Run, Standing
+from stats.feed import NewSolve
+from stats.identities import Identities, erased_among, identify
+from stats.models import Growth, ImportedTotal, Leaderboard, Player, Run, Source
+from stats.standings import UNDATED, Tally, When, gain
+from stats.statements import digits, insert, look_up, moment
+
+#: A solve with less time than this for each attempt is flagged: nobody acts ten times a second.
+FASTEST_ATTEMPT_MS = 100
+
+_RUN_START = ("id", "leaderboard", "player", "server", "release", "started_at")
+_RUN_STATE = (
+    "ended_at", "ending", "time_ms", "attempts", "mistakes", "timeouts", "progress",
+    "failed_steps", "flagged",
+)  # fmt: skip
+_TOTAL_KEY = ("player", "leaderboard", "source")
+_TOTAL_FIGURES = ("solves", "attempts", "best_time_ms")
 
 
 class PlayedRun(Protocol):
@@ -55,17 +77,6 @@ class Listing(NamedTuple):
     listed: bool
 
 
-_ADD_TO_STANDING = {
-    "solves": "stored.solves + excluded.solves",
-    "attempts": "stored.attempts + excluded.attempts",
-    "best_time_ms": (
-        "CASE WHEN stored.best_time_ms IS NULL OR excluded.best_time_ms < stored.best_time_ms"
-        " THEN excluded.best_time_ms ELSE stored.best_time_ms END"
-    ),
-    "reached_at": "COALESCE(excluded.reached_at, stored.reached_at)",
-}
-
-
 def publish_leaderboards(listings: Collection[Listing]) -> None:
     """Make these, and only these, the published leaderboards."""
     Leaderboard.objects.filter(published=True).update(published=False)
@@ -77,85 +88,125 @@ def publish_leaderboards(listings: Collection[Listing]) -> None:
     )
 
 
-def record_names(names: Mapping[str, str]) -> None:
-    """Note that players, by UUID, have just been seen under these names."""
-    now = timezone.now()
-    rows = ((uuid, name, name.casefold(), now) for uuid, name in names.items())
-    upsert(Player, ("uuid", "name", "folded_name", "seen_at"), rows, key=("uuid",))
+def record_names(names: Mapping[str, str], *, seen: bool = True) -> None:
+    """Note players' names, by UUID.
+
+    Without ``seen``, as for a usercache, no player counts as just seen, and one whom the hub has
+    seen itself keeps the name that they had then.
+    """
+    erased = erased_among(names)
+    now = timezone.now() if seen else None
+    kept = {digits(uuid): name[:64] for uuid, name in names.items()}
+    rows = ((uuid, name, name.casefold(), now) for uuid, name in kept.items() if uuid not in erased)
+    fields = "uuid", "name", "folded_name", "seen_at"
+    if_never_seen = {
+        field: f"CASE WHEN stored.seen_at IS NULL THEN excluded.{field} ELSE stored.{field} END"
+        for field in fields
+    }
+    upsert(Player, fields, rows, key=("uuid",), merge=None if seen else if_never_seen)
 
 
 def record_runs(reports: Collection[RunReport]) -> None:
+    """The whole standing follows each attempt; periods and servers count a run when it ends."""
     now = timezone.now()
-    fields = (
-        "id", "leaderboard", "player", "server", "release", "started_at", "ended_at", "ending",
-        "time_ms", "attempts", "mistakes", "timeouts", "progress", "failed_steps",
-    )  # fmt: skip
-    rows, gains = [], []
+    when, ended_at = When.at(now), moment(now)
+    who = identify({digits(report.run.player) for report in reports})
+    rows, solves, gains = [], [], Tally()
     for report in reports:
-        run = report.run
+        run, player = report.run, digits(report.run.player)
+        if (owner := who.owners.get(player)) is None:
+            continue
+        ended, solved = run.ending != "open", run.ending == "solved"
         rows.append((
-            run.id, run.entry, run.player, report.server, report.release,
-            to_datetime(run.start_date), None if run.ending == "open" else now, run.ending,
-            run.time_ms, run.attempts, run.mistakes, run.timeouts, run.progress, run.failed_steps,
+            digits(run.id), run.entry, player, report.server, report.release,
+            moment(to_datetime(run.start_date)), ended_at if ended else None, run.ending,
+            run.time_ms, run.attempts, run.mistakes, run.timeouts, run.progress,
+            json.dumps(run.failed_steps),
+            solved and run.time_ms < FASTEST_ATTEMPT_MS * run.attempts,
         ))  # fmt: skip
-        solved = run.ending == "solved"
-        if solved or report.new_attempts:
-            time_ms = run.time_ms if solved else 0
-            gains.append(Total(run.entry, UUID(run.player), report.new_attempts, solved, time_ms))
-    upsert(Run, fields, rows, key=("id",), merge={"release": 'stored."release"'})
-    _add_to_standings(gains, now)
-
-
-def record_totals(source: str, totals: Collection[Total]) -> int:
-    """Add what has grown since this source was last read, and return how many rows did."""
-    rows = ImportedTotal.objects.filter(source=source).values_list(
-        "leaderboard", "player", "attempts", "solves", "best_time_ms"
-    )
-    known = {(row[0], row[1]): Total(*row[:4], row[4] or 0) for row in rows}
-    grown, gains = [], []
-    for total in totals:
-        old = known.get(total[:2])
-        base = old or Total(total.entry, total.player, 0, 0, 0)
-        new = total._replace(
-            attempts=max(total.attempts, base.attempts),
-            solves=max(total.solves, base.solves),
-            best_time_ms=_best(total.best_time_ms, base.best_time_ms),
-        )
-        if new != old:
-            grown.append(new)
-            gains.append(
-                new._replace(attempts=new.attempts - base.attempts, solves=new.solves - base.solves)
+        figures = gain(int(solved), run.attempts, run.time_ms * solved, when)
+        gains.add(owner, Scope(run.entry), figures._replace(attempts=report.new_attempts))
+        if ended:
+            gains.add_parts(owner, run.entry, report.server, when, figures)
+        if solved:
+            solves.append(
+                NewSolve(run.entry, player, digits(run.id), report.server, 1, figures.best_time_ms)
             )
-    boards = [Leaderboard(entry_id=entry) for entry in {total.entry for total in grown}]
-    Leaderboard.objects.bulk_create(boards, ignore_conflicts=True)
-    players = [Player(uuid=uuid) for uuid in {total.player for total in grown}]
-    Player.objects.bulk_create(players, ignore_conflicts=True)
-    upsert(
-        ImportedTotal,
-        ("source", "leaderboard", "player", "attempts", "solves", "best_time_ms"),
-        ((source, *total[:4], total.best_time_ms or None) for total in grown),
-        key=("source", "leaderboard", "player"),
+    insert(Run, _RUN_START + _RUN_STATE, rows, key=("id",), changing=_RUN_STATE)
+    _note_sources({(solve.entry, solve.server, False) for solve in solves})
+    _count(gains, solves, who, now)
+
+
+def record_totals(source: str, totals: Collection[Total], *, reread: bool = False) -> int:
+    """Add what has grown since this source was last read, and return how many rows did.
+
+    What a known row has gained is dated now. A new row has no date and belongs to no period,
+    unless ``reread`` says that the source has been read whole before, and lacked it then.
+    Slices are stored fastest in the order of their players' UUIDs.
+    """
+    source, now = source or "imported", timezone.now()
+    today, at = When.at(now), moment(now)
+    reported = _highest(totals)
+    who = identify({player for player, _ in reported})
+    keys = [(player, entry, source) for player, entry in reported if player not in who.new]
+    known = {
+        (digits(player), entry): Figures(*figures)
+        for player, entry, _, *figures in look_up(ImportedTotal, _TOTAL_KEY, keys, _TOTAL_FIGURES)
+    }
+    rows, growth, solves, gains = [], [], [], Tally()
+    for (player, entry), figures in reported.items():
+        old = known.get((player, entry))
+        new = _most(old, figures) if old else figures
+        if new == old or player not in who.owners:
+            continue
+        when, added = UNDATED, new
+        if old or reread:
+            when, added = today, _grown(old or Figures(), new, today)
+            growth.append((player, entry, source, *added[:3], at))
+            if added.solves:
+                solves.append(
+                    NewSolve(entry, player, None, source, added.solves, added.best_time_ms)
+                )
+        rows.append((player, entry, source, *new[:3], None if when.date else new.best_time_ms))
+        gains.add_all(who.owners[player], entry, source, when, added)
+    entries = {row[1] for row in rows}
+    Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
+    _note_sources({(entry, source, True) for entry in entries})
+    fields = _TOTAL_KEY + _TOTAL_FIGURES
+    insert(
+        ImportedTotal, (*fields, "undated_time_ms"), rows, key=_TOTAL_KEY, changing=_TOTAL_FIGURES
     )
-    _add_to_standings(gains, timezone.now())
-    return len(grown)
+    insert(Growth, (*fields, "at"), growth)
+    _count(gains, solves, who, now)
+    return len(rows)
 
 
-def _add_to_standings(gains: Iterable[Total], now: datetime) -> None:
-    sums: dict[tuple[str, UUID], tuple[int, int, int]] = {}
-    for entry, player, attempts, solves, time_ms in gains:
-        before = sums.get((entry, player), (0, 0, 0))
-        sums[entry, player] = before[0] + attempts, before[1] + solves, _best(before[2], time_ms)
-    upsert(
-        Standing,
-        ("leaderboard", "player", "attempts", "solves", "best_time_ms", "reached_at"),
-        (
-            (*key, attempts, solves, time_ms or None, now if solves else None)
-            for key, (attempts, solves, time_ms) in sums.items()
-        ),
-        key=("leaderboard", "player"),
-        merge=_ADD_TO_STANDING,
-    )
+def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Figures]:
+    """By player and entry. A figure below zero counts as none."""
+    found: dict[tuple[str, str], Figures] = {}
+    for entry, player, attempts, solves, time_ms in totals:
+        key = digits(player), entry
+        figures = Figures(max(solves, 0), max(attempts, 0), time_ms if time_ms > 0 else None)
+        found[key] = _most(found[key], figures) if key in found else figures
+    return found
 
 
-def _best(*times: int) -> int:
-    return min(filter(None, times), default=0)
+def _most(one: Figures, other: Figures) -> Figures:
+    best_ms = one.plus(other).best_time_ms
+    return Figures(max(one.solves, other.solves), max(one.attempts, other.attempts), best_ms)
+
+
+def _grown(old: Figures, new: Figures, when: When) -> Figures:
+    time_ms = None if new.best_time_ms == old.best_time_ms else new.best_time_ms
+    return gain(new.solves - old.solves, new.attempts - old.attempts, time_ms, when)
+
+
+def _note_sources(rows: Collection[tuple[str, str, bool]]) -> None:
+    fields = "leaderboard", "name", "imported"
+    insert(Source, fields, rows, key=fields)
+
+
+def _count(gains: Tally, solves: Sequence[NewSolve], who: Identities, now: datetime) -> None:
+    before = standings.stored(seat for seat in gains if seat[0] not in who.new)
+    feed.post(solves, now, who.owners, who.hidden, before)
+    standings.advance(before, gains, who.hidden)

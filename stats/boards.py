@@ -1,0 +1,153 @@
+"""The figures that a standing holds, and the boards that order players by them."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from hashlib import blake2b
+from typing import Literal, NamedTuple
+
+from stats.ranking import PREFIX_LENGTH
+
+_LARGEST = 2**63 - 1
+
+
+class Figures(NamedTuple):
+    """Each is a column of ``Standing``. Dates are epoch milliseconds, and 0 if unknown."""
+
+    solves: int = 0
+    attempts: int = 0
+    best_time_ms: int | None = None
+    reached_date: int = 0
+    best_date: int = 0
+
+    def plus(self, other: "Figures") -> "Figures":
+        """The same in any order, which is why a rebuild equals what was kept step by step."""
+        best = self
+        if other.best_time_ms and (
+            not self.best_time_ms
+            or (other.best_time_ms, other.best_date) < (self.best_time_ms, self.best_date)
+        ):
+            best = other
+        return Figures(
+            min(self.solves + other.solves, _LARGEST),
+            min(self.attempts + other.attempts, _LARGEST),
+            best.best_time_ms,
+            max(self.reached_date, other.reached_date),
+            best.best_date,
+        )
+
+
+class Scope(NamedTuple):
+    """Whose play a standing adds up. Blank is all time, and the whole network."""
+
+    entry: str
+    period: str = ""
+    server: str = ""
+
+
+class Column(NamedTuple):
+    figure: str
+    heading: str
+    unit: Literal["count", "time", "date"] = "count"
+
+
+SOLVES = Column("solves", "Solves")
+BEST_TIME = Column("best_time_ms", "Best time", "time")
+ATTEMPTS = Column("attempts", "Attempts")
+
+_NONE = b"\x80"
+_INVERTED = bytes(range(255, -1, -1))
+
+
+@dataclass(frozen=True)
+class Board:
+    """An order over figures. A missing figure sorts last, and the UUID settles any tie."""
+
+    slug: str
+    title: str
+    #: Figures, with a minus before those of which more is better.
+    order: tuple[str, ...]
+    #: The figures without which a player is not ranked.
+    needs: tuple[str, ...]
+    columns: tuple[Column, ...]
+
+    def prefix(self, scope: Scope) -> bytes:
+        return _prefix(self.slug, scope)
+
+    def key(self, scope: Scope, player: str, figures: Figures) -> bytes | None:
+        """Bytes that sort as the board does, or None for a player who is not ranked on it."""
+        for index in self._needs:
+            if not figures[index]:
+                return None
+        parts = [_encode(figures[index], descending) for index, descending in self._order]
+        return _prefix(self.slug, scope) + b"".join(parts) + bytes.fromhex(player)
+
+    def bound(self, scope: Scope, figure: int) -> bytes:
+        """A key just before those whose leading figure is this one."""
+        return self.prefix(scope) + _encode(figure, self._order[0][1])
+
+    def figures_in(self, key: bytes) -> dict[str, int | None]:
+        figures: dict[str, int | None] = {}
+        rest = key[PREFIX_LENGTH:]
+        for index, descending in self._order:
+            name = Figures._fields[index]
+            if rest.startswith(_NONE):
+                figures[name], rest = None, rest[1:]
+                continue
+            length = 8 - rest[0] if descending else rest[0]
+            number, rest = rest[1 : 1 + length], rest[1 + length :]
+            figures[name] = int.from_bytes(number.translate(_INVERTED if descending else None))
+        return figures
+
+    @cached_property
+    def _order(self) -> list[tuple[int, bool]]:
+        return [(Figures._fields.index(name.lstrip("-")), name[0] == "-") for name in self.order]
+
+    @cached_property
+    def _needs(self) -> list[int]:
+        return [Figures._fields.index(name) for name in self.needs]
+
+
+MOST_SOLVES = Board(
+    "solves",
+    "Most solves",
+    order=("-solves", "best_time_ms", "attempts", "reached_date"),
+    needs=("solves",),
+    columns=(SOLVES, BEST_TIME, ATTEMPTS),
+)
+FASTEST = Board(
+    "fastest",
+    "Fastest",
+    order=("best_time_ms", "best_date"),
+    needs=("solves", "best_time_ms"),
+    columns=(BEST_TIME, SOLVES, ATTEMPTS),
+)
+
+#: A standing has a place on each of these for which it has the figures, whatever its kind.
+BOARDS = (MOST_SOLVES, FASTEST)
+#: What each ``Leaderboard.kind`` shows, its default first. Any other kind is shown as None is.
+SHOWN: dict[str | None, tuple[Board, ...]] = {None: (MOST_SOLVES, FASTEST)}
+
+
+def boards_of(kind: str) -> tuple[Board, ...]:
+    return SHOWN.get(kind, SHOWN[None])
+
+
+def player_in(key: bytes) -> str:
+    return key[-16:].hex()
+
+
+@lru_cache(maxsize=4096)
+def _prefix(slug: str, scope: Scope) -> bytes:
+    return blake2b(json.dumps([slug, *scope]).encode(), digest_size=PREFIX_LENGTH).digest()
+
+
+@lru_cache(maxsize=4096)
+def _encode(figure: int | None, descending: bool) -> bytes:
+    """A length and then the digits, so that small figures make short keys."""
+    if figure is None:
+        return _NONE
+    length = (figure.bit_length() + 7) // 8
+    if descending:
+        return bytes([8 - length]) + figure.to_bytes(length).translate(_INVERTED)
+    return bytes([length]) + figure.to_bytes(length)

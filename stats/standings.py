@@ -1,0 +1,137 @@
+"""Keeping standings and their places: gain by gain, or afresh from runs and imported totals."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Q
+
+from stats import periods, ranking
+from stats.boards import BOARDS, Figures, Scope
+from stats.database import to_milliseconds
+from stats.models import Growth, ImportedTotal, Player, Run, Standing
+from stats.statements import digits, insert, look_up
+
+#: A player's UUID, as hex digits, and a scope.
+Seat = tuple[str, Scope]
+
+_KEY = ("player", "leaderboard", "period", "server")
+
+
+class When(NamedTuple):
+    """A moment, as standings need it."""
+
+    date: int
+    periods: list[str]
+
+    @classmethod
+    def at(cls, moment: datetime) -> "When":
+        return cls(to_milliseconds(moment), periods.names_at(moment))
+
+
+UNDATED = When(0, [])
+
+
+def gain(solves: int, attempts: int, time_ms: int | None, when: When) -> Figures:
+    """A time of 0 is none."""
+    return Figures(
+        solves, attempts, time_ms or None, when.date if solves else 0, when.date if time_ms else 0
+    )
+
+
+class Tally(dict[Seat, Figures]):
+    """Gains, added up by seat."""
+
+    def add(self, player: str, scope: Scope, figures: Figures) -> None:
+        if any(figures):
+            earlier = self.get((player, scope))
+            self[player, scope] = earlier.plus(figures) if earlier else figures
+
+    def add_parts(self, player: str, entry: str, server: str, when: When, figures: Figures) -> None:
+        """Add to every scope that holds a gain, but for the whole."""
+        self.add(player, Scope(entry, "", server), figures)
+        for period in when.periods:
+            self.add(player, Scope(entry, period), figures)
+            self.add(player, Scope(entry, period, server), figures)
+
+    def add_all(self, player: str, entry: str, server: str, when: When, figures: Figures) -> None:
+        self.add(player, Scope(entry), figures)
+        self.add_parts(player, entry, server, when, figures)
+
+
+def stored(seats: Iterable[Seat]) -> dict[Seat, Figures]:
+    keys = [(player, *scope) for player, scope in seats]
+    return _by_seat(look_up(Standing, _KEY, keys, Figures._fields))
+
+
+def advance(before: Mapping[Seat, Figures], gains: Tally, hidden: Collection[str]) -> None:
+    """Add gains to the standings that ``stored`` gave for them."""
+    after = {
+        seat: before[seat].plus(figures) if seat in before else figures
+        for seat, figures in gains.items()
+    }
+    _store(after)
+    old, new = set(_places(before, hidden)), set(_places(after, hidden))
+    ranking.move(old - new, new - old)
+
+
+def restate(players: Collection[UUID], entry: str | None = None) -> None:
+    """Work players' standings and places out afresh, on every leaderboard or on one."""
+    on_entry = Q() if entry is None else Q(leaderboard=entry)
+    rows = Standing.in_every_scope.filter(on_entry, player__in=players)
+    before = _by_seat(rows.values_list(*_KEY, *Figures._fields))
+    family = list(Player.objects.filter(Q(pk__in=players, merged_into=None)))
+    family += Player.objects.filter(merged_into__in=players)
+    owners = {player.pk: (player.merged_into_id or player.pk).hex for player in family}
+    after = _recount(owners, on_entry & Q(player__in=owners))
+    rows.delete()
+    _store(after)
+    new = set(_places(after, {player.pk.hex for player in family if player.hidden}))
+    ranking.move(set(_places(before, ())) - new, new)
+
+
+def _recount(owners: Mapping[UUID, str], theirs: Q) -> Tally:
+    tally = Tally()
+    runs = Run.objects.filter(theirs, voided=False).values_list(
+        "player", "leaderboard", "server", "ending", "ended_at", "attempts", "time_ms"
+    )
+    for player, entry, server, ending, ended_at, attempts, time_ms in runs:
+        if ended_at is None:
+            tally.add(owners[player], Scope(entry), Figures(attempts=attempts))
+            continue
+        when, solved = When.at(ended_at), int(ending == Run.Ending.SOLVED)
+        figures = gain(solved, attempts, time_ms * solved, when)
+        tally.add_all(owners[player], entry, server, when, figures)
+
+    columns = "player", "leaderboard", "source", "solves", "attempts"
+    dated: dict[tuple[UUID, str, str], Figures] = {}
+    growth = Growth.objects.filter(theirs).values_list(*columns, "best_time_ms", "at")
+    for player, entry, source, solves, attempts, best_ms, at in growth:
+        when = When.at(at)
+        figures = gain(solves, attempts, best_ms, when)
+        tally.add_all(owners[player], entry, source, when, figures)
+        dated[player, entry, source] = figures.plus(dated.get((player, entry, source), Figures()))
+    totals = ImportedTotal.objects.filter(theirs).values_list(*columns, "undated_time_ms")
+    for player, entry, source, solves, attempts, best_ms in totals:
+        since = dated.get((player, entry, source), Figures())
+        figures = gain(solves - since.solves, attempts - since.attempts, best_ms, UNDATED)
+        tally.add_all(owners[player], entry, source, UNDATED, figures)
+    return tally
+
+
+def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Figures]:  # type: ignore[type-arg]
+    return {(digits(row[0]), Scope(*row[1:4])): Figures(*row[4:]) for row in rows}
+
+
+def _store(standings: Mapping[Seat, Figures]) -> None:
+    rows = [(player, *scope, *figures) for (player, scope), figures in standings.items()]
+    insert(Standing, _KEY + Figures._fields, rows, key=_KEY, changing=Figures._fields)
+
+
+def _places(standings: Mapping[Seat, Figures], hidden: Collection[str]) -> Iterator[bytes]:
+    for (player, scope), figures in standings.items():
+        if player not in hidden:
+            for board in BOARDS:
+                if key := board.key(scope, player, figures):
+                    yield key
