@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from heapq import heapify, heappop
 
 from puzzles.rules import events, notices
+from puzzles.rules.cascade import Cascade
 from puzzles.rules.effects import Effect
 from puzzles.rules.lifecycle import (
     audience,
@@ -15,6 +16,7 @@ from puzzles.rules.lifecycle import (
     commands,
     facts,
     presence,
+    resets,
     sessions,
     sharing,
     triggers,
@@ -25,8 +27,8 @@ from puzzles.rules.realm import Realm, Timer
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Delay, Player
 
-#: After a long gap, this many timers run at their own times; the rest run at the gap's end.
-MOST_TIMERS_IN_ORDER = 10_000
+#: After a long gap, timers run at their own times for this many steps, and then at its end.
+MOST_STEPS_IN_ORDER = 10_000
 
 
 def apply(realm: Realm, event: events.PlayerEvent | events.Survey) -> None:
@@ -47,11 +49,14 @@ def apply(realm: Realm, event: events.PlayerEvent | events.Survey) -> None:
 
 def advance(realm: Realm, now: int) -> None:
     """Move the clock to ``now``, running each timer on the way at its own time."""
-    ran = 0
+    steps = 0
     while realm.timers and realm.timers[0].due_at <= now:
         timer = heappop(realm.timers)
-        ran += 1
-        realm.now = timer.due_at if ran <= MOST_TIMERS_IN_ORDER else now
+        steps += 1
+        if timer.due_at > realm.now:
+            steps += realm.cascade.steps_in_all
+            _settle(realm)
+            realm.now = timer.due_at if steps <= MOST_STEPS_IN_ORDER else now
         if timer.kind == "delay":
             if delay := realm.delays.get(timer.key):
                 triggers.end_delay(realm, delay)
@@ -68,6 +73,8 @@ def advance(realm: Realm, now: int) -> None:
 
 
 def hear(realm: Realm, notice: notices.Notice) -> None:
+    if isinstance(notice, notices.FactChanged | notices.GroupTriggered):
+        realm.cascade.hops = notice.hops
     realm.inbox.append(notice)
     _settle(realm)
 
@@ -80,10 +87,11 @@ def return_undelivered(realm: Realm, effect: Effect) -> None:
 def switch(realm: Realm, rulebook: Rulebook) -> None:
     """Play by another rulebook. Sessions on puzzles that it did not change carry on."""
     old = realm.rulebook
-    for player in realm.players.values():
-        for play in Play.of_player(realm, player):
-            if old.fingerprint(play.puzzle.id) != rulebook.fingerprint(play.puzzle.id):
-                sessions.end(play)
+    sessions.call_off(
+        play
+        for play in Play.in_realm(realm)
+        if old.fingerprint(play.puzzle.id) != rulebook.fingerprint(play.puzzle.id)
+    )
     realm.rulebook = rulebook
     _send_watch(realm)
     for player in realm.players.values():
@@ -114,14 +122,10 @@ def restore(realm: Realm, players: Iterable[Player], delays: Iterable[Delay]) ->
 
 def suspend(realm: Realm) -> None:
     """End every session, with no trigger. Players keep their solves, should the server return."""
+    sessions.call_off(Play.in_realm(realm))
     for player in realm.players.values():
-        for session in player.sessions.values():
-            session.station = None
-    for player in realm.players.values():
-        sessions.end_all(realm, player)
         audience.set_nearby(realm, player, frozenset())
-    realm.agenda.clear()
-    realm.inbox.clear()
+    realm.cascade = Cascade()
 
 
 def vacate(realm: Realm) -> None:
@@ -178,15 +182,15 @@ def _survey(realm: Realm, survey: events.Survey) -> None:
 def _on_notice(realm: Realm, notice: notices.Notice) -> None:
     match notice:
         case notices.FactChanged():
-            facts.on_changed(realm, notice)
+            facts.on_changed(realm, notice.fact, notice.group)
         case notices.GroupMoved():
             sharing.on_moved(realm, notice)
         case notices.GroupSolved():
             presence.on_group_solved(realm, notice)
         case notices.GroupTriggered():
-            triggers.on_group_triggered(realm, notice)
+            triggers.run_for_group(realm, notice.entry, notice.group)
         case notices.Reset():
-            presence.on_reset(realm, notice)
+            resets.on_reset(realm, notice)
         case notices.PlayerChanged():
             if player := realm.players.get(notice.player):
                 presence.catch_up(realm, player)
@@ -197,23 +201,38 @@ def _on_notice(realm: Realm, notice: notices.Notice) -> None:
 
 
 def _work(realm: Realm) -> None:
-    while realm.inbox or realm.agenda:
+    cascade = realm.cascade
+    while realm.inbox or realm.agenda or cascade.stale_facts:
         if realm.inbox:
             _on_notice(realm, realm.inbox.popleft())
-            continue
-        player, entry = realm.agenda.popleft()
-        if entry is not None:
-            triggers.run(realm, player, entry)
-        elif realm.is_here(player):
-            audience.reconsider(realm, player)
+        elif realm.agenda:
+            player, entry = realm.agenda.popleft()
+            if entry is None:
+                cascade.unchecked.discard(player.uuid)
+                if realm.is_here(player):
+                    audience.reconsider(realm, player)
+            else:
+                triggers.run(realm, player, entry)
+        else:
+            # Last, so that a fact written many times over is looked at once.
+            stale, cascade.stale_facts = cascade.stale_facts, {}
+            for fact, group in stale:
+                facts.on_changed(realm, fact, group)
 
 
 def _settle(realm: Realm) -> None:
-    if realm.steps_in_all or realm.inbox:
-        _work(realm)
-        realm.steps.clear()
-        realm.passed_on.clear()
-        realm.steps_in_all = realm.hops = 0
+    if not (realm.inbox or realm.agenda or realm.cascade.begun):
+        return
+    _work(realm)
+    cascade, realm.cascade = realm.cascade, Cascade()
+    for notice in cascade.notices():
+        realm.ledger.announce(notice)
+    if cascade.looping:
+        realm.warnings.add("A loop of triggers was cut short.")
+        # Or the loop would only begin again when they end.
+        for delay in filter(None, map(realm.delays.get, cascade.delays)):
+            if delay.player.uuid in cascade.looping:
+                triggers.drop_delay(realm, delay)
 
 
 def _send_watch(realm: Realm) -> None:

@@ -6,8 +6,11 @@ from typing import Literal
 
 @dataclass(frozen=True, slots=True)
 class FactChanged:
+    """A fact was written. ``hops`` counts the servers that passed the cause on."""
+
     fact: str
     group: str
+    hops: int = 0
     type: Literal["fact_changed"] = "fact_changed"
 
 
@@ -44,6 +47,8 @@ class Reset:
     puzzle: str
     player: str
     group: str | None
+    #: Sent again by the player's own server, which knows the group that they are in now.
+    relayed: bool = False
     type: Literal["reset"] = "reset"
 
 

@@ -10,6 +10,7 @@ from uuid import UUID
 
 from puzzles.rules import catalog
 from puzzles.rules.boards.board import Look
+from puzzles.rules.cascade import Cascade
 from puzzles.rules.effects import Effect, Line
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.ledger import Ledger
@@ -19,10 +20,6 @@ from puzzles.rules.rulebook import AnyBoard, Rulebook
 from puzzles.rules.space import Block
 from puzzles.rules.state import Delay, Player
 from puzzles.rules.terrain import Terrain
-
-#: How much one event may set off, for one player and in all, before it counts as a loop.
-MOST_STEPS_EACH = 1000
-MOST_STEPS = 50_000
 
 
 class Timer(NamedTuple):
@@ -81,10 +78,7 @@ class Realm:
         # audiences to be checked again.
         self.agenda: deque[tuple[Player, str | None]] = deque()
         self.inbox: deque[Notice] = deque()
-        self.steps: Counter[str] = Counter()
-        self.steps_in_all = 0
-        self.hops = 0
-        self.passed_on: set[Notice] = set()
+        self.cascade = Cascade()
 
         # For the owner to take.
         self.effects: list[Effect] = []
@@ -121,12 +115,13 @@ class Realm:
 
     def fire(self, player: Player, entry: str) -> None:
         """Trigger an entry for a player, once the current step is done."""
-        if entry and self._allow_step(player):
+        if entry and self.cascade.allow_step(player.uuid):
             self.agenda.append((player, entry))
 
     def reconsider(self, player: Player) -> None:
         """Open and close a player's sessions as their audiences say, once this step is done."""
-        if self._allow_step(player):
+        if self.is_here(player) and player.uuid not in self.cascade.unchecked:
+            self.cascade.unchecked.add(player.uuid)
             self.agenda.append((player, None))
 
     def announce(self, notice: Notice) -> None:
@@ -138,11 +133,3 @@ class Realm:
         """A version 7 UUID: ordered by date, so that storing it appends to an index."""
         bits = self.date << 80 | 7 << 76 | self.random.getrandbits(12) << 64
         return str(UUID(int=bits | 2 << 62 | self.random.getrandbits(62)))
-
-    def _allow_step(self, player: Player) -> bool:
-        self.steps[player.uuid] += 1
-        self.steps_in_all += 1
-        if self.steps[player.uuid] <= MOST_STEPS_EACH and self.steps_in_all <= MOST_STEPS:
-            return True
-        self.warnings.add("A loop of triggers was cut short.")
-        return False

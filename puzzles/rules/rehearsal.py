@@ -1,13 +1,13 @@
 """Play with no hub behind it: the real rules on a ledger in memory, for playtests and tests."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from random import Random
 
 from puzzles.rules import engine
 from puzzles.rules.effects import Effect
 from puzzles.rules.entries.facts import Written
-from puzzles.rules.events import PlayerEvent, Survey
+from puzzles.rules.events import Join, PlayerEvent, Survey
 from puzzles.rules.ledger import ChainStep, GroupRecord, Score
 from puzzles.rules.notices import LifespansDue, Notice
 from puzzles.rules.realm import Realm
@@ -15,6 +15,8 @@ from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Run
 
 ALL_FEATURES = frozenset({"guards", "world", "items", "values"})
+#: In one wait. The rest of it passes in a single step.
+_MOST_STOPS = 200
 
 
 class MemoryLedger:
@@ -84,25 +86,34 @@ class MemoryLedger:
         self.notices.append(notice)
 
     def record(self, run: Run, attempts: int) -> None:
+        # In the order of their last change, which tells who reached a score first.
+        self.runs.pop(run.id, None)
         self.runs[run.id] = run
 
     def scores(self, puzzle: str, player: str) -> tuple[Score, Sequence[Score]]:
         runs = [run for run in self.runs.values() if run.entry == puzzle]
+        solvers = dict.fromkeys(run.player for run in reversed(runs) if run.ending == "solved")
         scores = {}
-        for uuid in dict.fromkeys([*(run.player for run in runs), player]):
+        for uuid in [*reversed(solvers), player]:
             own = [run for run in runs if run.player == uuid]
             times = [run.time_ms for run in own if run.ending == "solved"]
             best, attempts = min(filter(None, times), default=0), sum(run.attempts for run in own)
             scores[uuid] = Score(0, self.names.get(uuid, uuid[:8]), len(times), best, attempts)
         ranked = sorted(
-            (score for score in scores.values() if score.solves),
-            key=lambda s: (-s.solves, not s.best_time_ms, s.best_time_ms, s.attempts),
+            (uuid for uuid, score in scores.items() if score.solves),
+            key=lambda uuid: _standing(scores[uuid]),
         )
-        return scores[player], [s._replace(rank=rank) for rank, s in enumerate(ranked[:10], 1)]
+        for rank, uuid in enumerate(ranked, 1):
+            scores[uuid] = scores[uuid]._replace(rank=rank)
+        return scores[player], [scores[uuid] for uuid in ranked[:10]]
 
     def find_player(self, name: str) -> tuple[str, str] | None:
-        alike = (each for each in self.names.items() if each[1].casefold() == name.casefold())
-        return next(alike, None)
+        latest = reversed(self.names.items())
+        return next((each for each in latest if each[1].casefold() == name.casefold()), None)
+
+
+def _standing(score: Score) -> tuple[int, ...]:
+    return -score.solves, not score.best_time_ms, score.best_time_ms, score.attempts
 
 
 class Rehearsal:
@@ -121,23 +132,41 @@ class Rehearsal:
 
     def apply(self, event: PlayerEvent | Survey, server: int = 0) -> None:
         realm = self.realms[server]
+        if isinstance(event, Join):
+            self.ledger.names.pop(event.player, None)
+            self.ledger.names[event.player] = event.name
         engine.apply(realm, event)
-        self.ledger.names |= {each.uuid: each.name for each in realm.players.values()}
         self._pass_notices(realm)
 
     def wait(self, milliseconds: int) -> None:
-        """Let time pass, then do the work of the hub's lifespan sweep."""
-        for realm in self.realms:
-            realm.date += milliseconds
-        for realm in self.realms:
-            engine.advance(realm, realm.now + milliseconds)
-            engine.hear(realm, LifespansDue(tuple(realm.players)))
-            self._pass_notices(realm)
+        """Let time pass, stopping at each deadline so that the date keeps step with the clock."""
+        for _ in range(_MOST_STOPS):
+            step = min(self._times_to_deadlines(), default=milliseconds)
+            if step >= milliseconds:
+                break
+            self._advance(step)
+            milliseconds -= step
+        self._advance(milliseconds)
 
     def take_effects(self, server: int = 0) -> list[Effect]:
         realm = self.realms[server]
         effects, realm.effects = realm.effects, []
         return effects
+
+    def _times_to_deadlines(self) -> Iterator[int]:
+        for realm in self.realms:
+            times = [player.next_lifespan for player in realm.players.values()]
+            times += (timer.due_at for timer in realm.timers[:1])
+            yield from (max(0, time - realm.now) for time in times if time is not None)
+
+    def _advance(self, milliseconds: int) -> None:
+        for realm in self.realms:
+            realm.date += milliseconds
+        for realm in self.realms:
+            engine.advance(realm, realm.now + milliseconds)
+            # The work of the hub's lifespan sweep.
+            engine.hear(realm, LifespansDue(tuple(realm.players)))
+            self._pass_notices(realm)
 
     def _pass_notices(self, origin: Realm) -> None:
         notices, self.ledger.notices = self.ledger.notices, []

@@ -16,6 +16,7 @@ from puzzles.rules.entries.facts import (
     CriteriaAudience,
     Criterion,
     CronFact,
+    Fact,
     StatusFact,
     TimedFact,
 )
@@ -97,8 +98,14 @@ class Rulebook:
         return dict(facts)
 
     @cached_property
-    def shared(self) -> list[Puzzle]:
-        return [puzzle for puzzle in self.all(Puzzle) if puzzle.shares_progress]
+    def sharing_groups(self) -> frozenset[str]:
+        """The group entries by which a puzzle is shared, or may be through a variable."""
+        facts = (
+            self.get(puzzle.fact, Fact)
+            for puzzle in self.all(Puzzle)
+            if puzzle.shares_progress or self.parsed[puzzle.id].variables
+        )
+        return frozenset(fact.group for fact in facts if fact and fact.group in self.entries)
 
     @cached_property
     def fading(self) -> dict[str, list[str]]:

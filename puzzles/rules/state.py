@@ -79,6 +79,8 @@ class Player:
     variables: dict[str, Any] = field(default_factory=dict)
     #: When a fact that gates a nearby puzzle next changes by itself.
     recheck_at: int | None = None
+    #: On the copy that a delay holds: how many delays in a row began after they had left.
+    delays_away: int = 0
 
     @property
     def timers(self) -> list[int]:
@@ -100,5 +102,5 @@ class Delay:
     id: str
     entry: str
     due_at: int
-    #: The player as they were, without their sessions.
+    #: The player as they were, less all that a disconnect ends.
     player: Player

@@ -6,12 +6,15 @@ from pydantic import TypeAdapter
 
 from puzzles.play.protocol import TaggedEvent
 from puzzles.rules import engine
+from puzzles.rules.realm import Realm
 from puzzles.rules.rehearsal import Rehearsal
 from puzzles.rules.rulebook import Rulebook
+from puzzles.rules.state import Delay, Player
 from tests.support import events
 from tests.support.entries import at
 
 EVENT = TypeAdapter(TaggedEvent)
+STORED = TypeAdapter(tuple[list[Player], list[Delay]])
 DATE = 1_790_000_000_000
 
 
@@ -51,6 +54,19 @@ class Game:
     def publish(self, *entries):
         for realm in self.rehearsal.realms:
             engine.switch(realm, Rulebook(entries))
+        self._deliver()
+
+    def restart_hub(self):
+        """Store and load every realm, as the hub does. Clients forget what was drawn."""
+        for index, old in enumerate(self.rehearsal.realms):
+            realm = Realm(old.rulebook, old.ledger, old.random, features=old.features)
+            realm.now, realm.date, realm.fired = old.now, old.date, old.fired
+            realm.terrain = old.terrain
+            stored = STORED.dump_json((list(old.players.values()), list(old.delays.values())))
+            engine.restore(realm, *STORED.validate_json(stored))
+            self.rehearsal.realms[index] = realm
+        for client in self.clients.values():
+            client.drawn, client.lines, client.guards = {}, {}, {}
         self._deliver()
 
     def fact(self, key, group):

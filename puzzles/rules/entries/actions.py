@@ -24,7 +24,7 @@ from puzzles.rules.entries.fields import (
     Vector,
     widget,
 )
-from puzzles.rules.entries.items import Item
+from puzzles.rules.entries.items import Item, Stack
 from puzzles.rules.entries.sounds import Sound
 from puzzles.rules.texts.placeholders import Markup
 
@@ -36,6 +36,10 @@ class Scene(Protocol):
 
     @property
     def uuid(self) -> str: ...
+
+    @property
+    def is_here(self) -> bool:
+        """False after a delay that outlasted their stay."""
 
     def text(self, template: str, **values: object) -> str: ...
 
@@ -64,6 +68,15 @@ def point(position: Position) -> PointJson:
         "yaw": position.yaw,
         "pitch": position.pitch,
     }
+
+
+def _stack(item: Item, scene: Scene) -> Stack:
+    stack = item.stack.copy()
+    if "name" in stack:
+        stack["name"] = scene.text(stack["name"])
+    if "lore" in stack:
+        stack["lore"] = [scene.text(line) for line in stack["lore"]]
+    return stack
 
 
 class Action(Entry):
@@ -144,8 +157,15 @@ class ConsoleCommand(Action):
     """One command a line. %player_name% is the player."""
 
     def perform(self, scene: Scene) -> None:
+        # One that names a player who has left may well be their reward, so it waits for them.
+        waits = not scene.is_here and any(
+            name in self.command for name in ("%player_name%", "%player_uuid%")
+        )
         for line in scene.commands(self.command):
-            scene.emit({"type": "command", "as": "console", "line": line})
+            command: effects.RunCommand = {"type": "command", "as": "console", "line": line}
+            if waits:
+                command["player"] = scene.uuid
+            scene.emit(command)
 
 
 class PlayerCommand(Action):
@@ -177,7 +197,7 @@ class GiveItem(Action):
     """What to give."""
 
     def perform(self, scene: Scene) -> None:
-        scene.emit({"type": "give_item", "player": scene.uuid, "item": self.item.stack})
+        scene.emit({"type": "give_item", "player": scene.uuid, "item": _stack(self.item, scene)})
 
 
 class RemoveItem(Action):
@@ -190,7 +210,7 @@ class RemoveItem(Action):
     """What to remove, and how many."""
 
     def perform(self, scene: Scene) -> None:
-        scene.emit({"type": "remove_item", "player": scene.uuid, "item": self.item.stack})
+        scene.emit({"type": "remove_item", "player": scene.uuid, "item": _stack(self.item, scene)})
 
 
 class DropItem(Action):
@@ -208,7 +228,7 @@ class DropItem(Action):
         drop: effects.DropItem = {
             "type": "drop_item",
             "player": scene.uuid,
-            "item": self.item.stack,
+            "item": _stack(self.item, scene),
         }
         if position := self.location.get():
             drop["position"] = point(position)

@@ -49,23 +49,20 @@ def reconsider(realm: Realm, player: Player) -> None:
         ):
             sessions.end(play)
     for key in sorted(player.nearby.difference(player.sessions)):
-        if _offered(realm, player, key):
+        if _offered(realm, player, key) and realm.cascade.allow_start(player.uuid, key):
             sessions.start(realm, player, key)
     _plan_recheck(realm, player)
 
 
 def claim_group_solves(realm: Realm, player: Player) -> None:
     """Give a player the completions that their groups earned without them."""
-    owed = {
-        (puzzle.id, group): puzzle
-        for puzzle in realm.rulebook.shared
-        if not facts.is_solved(realm, player, puzzle.id)
-        and (group := sharing.group_of(realm, player, puzzle))
-    }
-    if owed:
-        for key, group in sorted(realm.ledger.group_solves({group for _, group in owed})):
-            if (key, group) in owed:
-                sessions.share_in_solve(realm, player, owed[key, group], group)
+    kinds = realm.rulebook.sharing_groups
+    groups = {group for kind in kinds if (group := facts.group_id(realm, player, kind))}
+    for key, group in sorted(realm.ledger.group_solves(groups)) if groups else ():
+        if key in realm.rulebook.boards and not facts.is_solved(realm, player, key):
+            puzzle = realm.board(player, key).puzzle
+            if sharing.group_of(realm, player, puzzle) == group:
+                sessions.share_in_solve(realm, player, puzzle, group)
 
 
 def _offered(realm: Realm, player: Player, key: str) -> bool:

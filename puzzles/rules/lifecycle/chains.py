@@ -15,13 +15,23 @@ def can_start(realm: Realm, chain: Chain) -> bool:
     return bool(puzzles) and all(key in realm.rulebook.boards for key in puzzles)
 
 
-def start(realm: Realm, player: Player, chain: Chain) -> None:
-    """Lead the player to the chain's first unsolved puzzle.
+def start(realm: Realm, player: Player, chain: Chain) -> bool:
+    """Lead the player to the chain's first unsolved puzzle, or on from where they are in it.
 
     With none left there is nothing to earn, so the chain's reward cannot be had by restarting it.
     """
-    if can_start(realm, chain) and (first := _next_unsolved(realm, player, chain, 0)):
-        _lead(realm, player, chain, ChainStep(first, realm.date))
+    step = realm.ledger.chains(player.uuid).get(chain.id)
+    if (
+        not step
+        or step.puzzle not in chain.puzzle_entry_ids
+        or is_solved(realm, player, step.puzzle)
+    ):
+        first = _next_unsolved(realm, player, chain, 0)
+        step = ChainStep(first, realm.date) if first else None
+    if step and can_start(realm, chain):
+        _lead(realm, player, chain, step)
+        return True
+    return False
 
 
 def resume(realm: Realm, player: Player) -> None:
@@ -79,6 +89,6 @@ def _waiting_on(realm: Realm, player: Player, puzzle: str) -> Iterator[tuple[Cha
     if puzzle not in realm.rulebook.chained:
         return
     for key, step in list(realm.ledger.chains(player.uuid).items()):
-        chain = realm.rulebook.get(key, Chain)
-        if chain and step.puzzle == puzzle and puzzle in chain.puzzle_entry_ids:
+        chain = realm.entry(player, key)
+        if isinstance(chain, Chain) and step.puzzle == puzzle and puzzle in chain.puzzle_entry_ids:
             yield chain, step

@@ -3,7 +3,7 @@
 from puzzles.rules.entries.chains import Chain, Menu
 from puzzles.rules.events import Command
 from puzzles.rules.ledger import Score
-from puzzles.rules.lifecycle import chains, facts, presence, sessions, sharing
+from puzzles.rules.lifecycle import chains, facts, presence, resets, sessions, sharing
 from puzzles.rules.lifecycle.play import Play
 from puzzles.rules.lifecycle.voice import Voice
 from puzzles.rules.notices import Reset
@@ -100,9 +100,10 @@ def _chain(voice: Voice, name: str) -> None:
         voice.reply("command.chain.empty")
     elif not chains.can_start(voice.realm, chain):
         voice.reply("command.chain.invalid", chain=name)
-    else:
+    elif chains.start(voice.realm, voice.player, chain):
         voice.reply("command.chain.started", chain=chain.label)
-        chains.start(voice.realm, voice.player, chain)
+    else:
+        voice.reply("command.chain.already_completed", chain=chain.label)
 
 
 def _status(voice: Voice) -> None:
@@ -175,8 +176,7 @@ def _reset(voice: Voice, name: str, key: str) -> None:
     group = (
         sharing.group_of(realm, here, puzzle) if here else realm.ledger.completions(uuid).get(key)
     )
-    realm.ledger.reopen(key, uuid, group)
-    realm.announce(Reset(key, uuid, group))
+    resets.reset(realm, Reset(key, uuid, group))
     if group:
         count = len(sharing.members(realm, puzzle, group))
         voice.reply("command.admin.reset.done_group", puzzle=key, player=name, count=count)
@@ -185,6 +185,7 @@ def _reset(voice: Voice, name: str, key: str) -> None:
 
 
 def _reload(voice: Voice) -> None:
+    sessions.call_off(Play.in_realm(voice.realm))
     for player in voice.realm.players.values():
         presence.forget(voice.realm, player)
         voice.realm.reconsider(player)

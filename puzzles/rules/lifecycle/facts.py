@@ -2,6 +2,7 @@
 
 from base64 import urlsafe_b64encode
 from collections.abc import Iterable
+from hashlib import sha256
 
 from puzzles.rules.entries.facts import (
     Criterion,
@@ -18,9 +19,11 @@ from puzzles.rules.entries.facts import (
     clamp,
 )
 from puzzles.rules.lifecycle.voice import Voice
-from puzzles.rules.notices import FactChanged
 from puzzles.rules.realm import Realm
 from puzzles.rules.state import Player
+
+#: A placeholder's text may be longer than a database can index.
+_LONGEST_GROUP_ID = 1000
 
 
 def group_id(realm: Realm, player: Player, group: str) -> str | None:
@@ -37,7 +40,8 @@ def group_id(realm: Realm, player: Player, group: str) -> str | None:
     if isinstance(entry, PlaceholderGroup):
         text = Voice(realm, player).plain(entry.placeholder)
         if text.strip() and text != entry.placeholder:
-            return urlsafe_b64encode(text.encode()).decode().rstrip("=")
+            name = urlsafe_b64encode(text.encode()).decode().rstrip("=")
+            return name if len(name) <= _LONGEST_GROUP_ID else sha256(name.encode()).hexdigest()
     return None
 
 
@@ -86,7 +90,7 @@ def write(realm: Realm, player: Player, key: str, value: int) -> None:
     fact = realm.rulebook.get(key, StoredFact)
     if fact and (group := group_id(realm, player, fact.group)):
         realm.ledger.set_fact(key, group, Written(clamp(value), realm.date))
-        realm.announce(FactChanged(key, group))
+        realm.cascade.stale_facts[key, group] = realm.cascade.written_facts[key, group] = None
 
 
 def hold_for(realm: Realm, player: Player, criteria: Iterable[Criterion]) -> bool:
@@ -102,14 +106,21 @@ def modify(realm: Realm, player: Player, modifiers: Iterable[Modifier]) -> None:
 def status_changed(realm: Realm, player: Player, puzzle: str) -> None:
     for fact in realm.rulebook.status_facts.get(puzzle, ()):
         if group := group_id(realm, player, fact.group):
-            realm.inbox.append(FactChanged(fact.id, group))
+            realm.cascade.stale_facts[fact.id, group] = None
 
 
-def on_changed(realm: Realm, notice: FactChanged) -> None:
-    fact = realm.rulebook.get(notice.fact, Fact)
-    readers = realm.rulebook.readers.get(notice.fact)
+def recount(realm: Realm, player: Player) -> None:
+    """A player is entering or leaving groups, whose Solved and Active facts count them."""
+    if realm.rulebook.status_facts:
+        for key in sorted({*player.sessions, *player.solved, *player.completed}):
+            status_changed(realm, player, key)
+
+
+def on_changed(realm: Realm, key: str, group: str) -> None:
+    fact = realm.rulebook.get(key, Fact)
+    readers = realm.rulebook.readers.get(key)
     if fact and readers:
-        for player in members(realm, fact.group, notice.group):
+        for player in members(realm, fact.group, group):
             if not readers.isdisjoint(player.nearby):
                 realm.reconsider(player)
 

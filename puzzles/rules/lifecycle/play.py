@@ -34,6 +34,11 @@ class Play(Voice):
                 yield cls(realm, player, session)
 
     @classmethod
+    def in_realm(cls, realm: Realm) -> Iterator[Self]:
+        for player in realm.players.values():
+            yield from cls.of_player(realm, player)
+
+    @classmethod
     def at_puzzle(cls, realm: Realm, puzzle: str) -> Iterator[Self]:
         for player in list(realm.near.get(puzzle, {}).values()):
             if session := player.sessions.get(puzzle):
@@ -67,6 +72,9 @@ class Play(Voice):
 
     def say(self, text: str, **values: object) -> None:
         self.tell(text, "action_bar", **values)
+
+    def warn(self, text: str) -> None:
+        self.realm.warnings.add(text)
 
     def take(self, item: Stack, token: int, entity: str | None = None) -> None:
         ticket = f"{self.session.run.id}/{token}"

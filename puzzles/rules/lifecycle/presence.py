@@ -1,10 +1,10 @@
-"""Players coming, going, dying and being reset."""
+"""Players coming, going and dying."""
 
 from puzzles.rules import events
 from puzzles.rules.lifecycle import audience, chains, facts, sessions, sharing
 from puzzles.rules.lifecycle.play import Play
 from puzzles.rules.lifecycle.voice import Voice
-from puzzles.rules.notices import GroupSolved, Reset
+from puzzles.rules.notices import GroupSolved
 from puzzles.rules.realm import Realm
 from puzzles.rules.state import Player
 
@@ -13,6 +13,7 @@ def join(realm: Realm, event: events.Join) -> None:
     player = realm.players.get(event.player)
     if player is None:
         player = realm.players[event.player] = Player(event.player, event.name, event.position)
+    facts.recount(realm, player)
     player.name, player.groups, player.position = event.name, event.groups, event.position
     catch_up(realm, player)
     move(realm, player, event.position)
@@ -29,12 +30,15 @@ def catch_up(realm: Realm, player: Player) -> None:
 
 def regroup(realm: Realm, player: Player) -> None:
     audience.claim_group_solves(realm, player)
+    facts.recount(realm, player)
     realm.touch(player)
     realm.reconsider(player)
 
 
 def move(realm: Realm, player: Player, position: events.Point) -> None:
     changed_world = position.world != player.position.world
+    if changed_world:
+        facts.recount(realm, player)
     player.position = position
     audience.locate(realm, player)
     if changed_world:
@@ -45,6 +49,7 @@ def move(realm: Realm, player: Player, position: events.Point) -> None:
 
 def set_values(realm: Realm, player: Player, event: events.Values) -> None:
     asked = realm.rulebook.asked
+    facts.recount(realm, player)
     player.placeholders |= {k: v for k, v in event.placeholders.items() if k in asked}
     player.variables |= {k: v for k, v in event.variables.items() if k in asked}
     own = audience.own_boards(realm, player)
@@ -71,8 +76,7 @@ def respawn(realm: Realm, player: Player, position: events.Point) -> None:
 def forget(realm: Realm, player: Player) -> None:
     """Wipe all that lasts only until a death."""
     sessions.end_all(realm, player)
-    for key in player.solved:
-        facts.status_changed(realm, player, key)
+    facts.recount(realm, player)
     player.solved, player.admitted, player.stopped = set(), set(), set()
     player.spent, player.visited = set(), set()
     chains.drop_all(realm, player)
@@ -83,8 +87,7 @@ def leave(realm: Realm, player: Player) -> None:
     # Gone first, so that their boards are not erased for a client that is no longer there.
     del realm.players[player.uuid]
     sessions.end_all(realm, player)
-    for key in player.solved | player.completed:
-        facts.status_changed(realm, player, key)
+    facts.recount(realm, player)
     audience.set_nearby(realm, player, frozenset())
     realm.set_own_boards(player, None)
 
@@ -94,25 +97,3 @@ def on_group_solved(realm: Realm, notice: GroupSolved) -> None:
         for member in sharing.members(realm, board.puzzle, notice.group):
             audience.claim_group_solves(realm, member)
             realm.reconsider(member)
-
-
-def on_reset(realm: Realm, notice: Reset) -> None:
-    key = notice.puzzle
-    if key not in realm.rulebook.boards:
-        return
-    puzzle = realm.rulebook.boards[key].puzzle
-    concerned = sharing.members(realm, puzzle, notice.group) if notice.group else []
-    if (named := realm.players.get(notice.player)) and named not in concerned:
-        concerned.append(named)
-    for player in concerned:
-        if session := player.sessions.get(key):
-            sessions.end(Play(realm, player, session))
-        # A member who completed it in another group is concerned too.
-        realm.ledger.reopen(key, player.uuid, None)
-        for marks in (player.solved, player.completed, player.spent, player.stopped):
-            marks.discard(key)
-        facts.status_changed(realm, player, key)
-        realm.touch(player)
-        realm.reconsider(player)
-    if named:
-        chains.admit(realm, named, key)

@@ -1,5 +1,6 @@
 """A session from its start to its end: inputs, mistakes, timers and the solve."""
 
+from collections.abc import Iterable
 from math import ceil
 from typing import Any
 
@@ -26,7 +27,7 @@ def start(realm: Realm, player: Player, key: str) -> None:
     if play.puzzle.lifespan > 0:
         session.lifespan_at = realm.now + play.puzzle.lifespan * 1000
     _start_try(play)
-    sharing.pull(play, arriving=True)
+    sharing.arrive(play)
     play.draw()
     _record(play)
     facts.status_changed(realm, player, key)
@@ -54,7 +55,17 @@ def end_all(realm: Realm, player: Player) -> None:
         end(play)
 
 
+def call_off(plays: Iterable[Play]) -> None:
+    """End several sessions at once, so that nobody's hold breaks because another's has ended."""
+    ending = list(plays)
+    for play in ending:
+        play.session.station = None
+    for play in ending:
+        end(play)
+
+
 def on_input(realm: Realm, player: Player, event: Input) -> None:
+    all_erased: list[Block] = []
     for play in Play.of_player(realm, player):
         if expire_if_due(play):
             continue
@@ -65,8 +76,9 @@ def on_input(realm: Realm, player: Player, event: Input) -> None:
             if play.session.timeout_at is None:
                 _start_try(play)
             _conclude(play, board.on_input(state, event, play))
-        if erased and play.puzzle.id in player.sessions:
-            play.draw(again=erased)
+        all_erased += erased
+    for play in Play.of_player(realm, player) if all_erased else ():
+        play.draw(again=all_erased)
 
 
 def on_taken(realm: Realm, player: Player, event: Taken) -> None:
@@ -86,7 +98,7 @@ def on_taken(realm: Realm, player: Player, event: Taken) -> None:
 
 
 def on_moved(realm: Realm, player: Player) -> None:
-    for key in realm.rulebook.cooperative.intersection(player.sessions):
+    for key in sorted(realm.rulebook.cooperative.intersection(player.sessions)):
         station = realm.board(player, key).station(player.position.block)
         if (session := player.sessions.get(key)) and session.station != station:
             session.station = station
@@ -119,7 +131,8 @@ def expire_if_due(play: Play) -> bool:
     due_at = play.session.lifespan_at
     if due_at is None or due_at > play.realm.now:
         return False
-    play.player.spent.add(play.puzzle.id)
+    if play.puzzle.id in play.player.nearby:
+        play.player.spent.add(play.puzzle.id)
     end(play, "expired")
     play.realm.fire(play.player, play.puzzle.on_lifespan_expire)
     chains.fail(play.realm, play.player, play.puzzle.id)

@@ -1,6 +1,7 @@
 """Shared puzzles: one record for a group, copied to each member's session."""
 
 from functools import cache
+from hashlib import sha256
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -37,26 +38,27 @@ def members(realm: Realm, puzzle: Puzzle, group: str) -> list[Player]:
     return facts.members(realm, kind, group) if kind else []
 
 
-def pull(play: Play, *, arriving: bool = False) -> None:
-    """Copy the group's newest moves. One who arrives gets its board, but a clean slate."""
-    session, realm = play.session, play.realm
-    record = session.group and realm.ledger.group_record(play.puzzle.id, session.group)
+def arrive(play: Play) -> None:
+    """Take up the group's board with a clean slate. The first to come sets it for the rest."""
+    record = _record(play)
+    if not (record and _adopt(play, record)):
+        push(play)
+
+
+def pull(play: Play) -> None:
+    """Copy the group's newest moves, mistakes and cooldown."""
+    session, realm, record = play.session, play.realm, _record(play)
     if not record or record.version == session.group_version:
         return
     was_locked = play.locked
-    if not arriving:
-        session.mistakes += max(0, record.mistakes - session.group_mistakes)
-        if record.cooldown_date > realm.date:
-            session.cooldown_until = realm.now + record.cooldown_date - realm.date
-    session.group_version, session.group_mistakes = record.version, record.mistakes
-    if record.fingerprint == realm.rulebook.fingerprint(play.puzzle.id):
-        shared = codec(play.board.state_type).validate_python(record.state)
-        session.state = play.board.adopt(session.state, shared, play)
+    session.mistakes += max(0, record.mistakes - session.group_mistakes)
+    if record.cooldown_date > realm.date:
+        session.cooldown_until = realm.now + record.cooldown_date - realm.date
+    _adopt(play, record)
     if play.locked and not was_locked:
         play.reply("play.max_attempts")
     realm.touch(play.player)
-    if not arriving:
-        play.draw()
+    play.draw()
 
 
 def push(play: Play, mistakes: int = 0) -> None:
@@ -68,7 +70,7 @@ def push(play: Play, mistakes: int = 0) -> None:
     session.group_mistakes += mistakes
     record = GroupRecord(
         session.group_version,
-        realm.rulebook.fingerprint(key) or "",
+        _fingerprint(play),
         codec(play.board.state_type).dump_python(session.state, mode="json"),
         session.group_mistakes,
         realm.date + play.cooldown_left,
@@ -81,3 +83,27 @@ def on_moved(realm: Realm, notice: GroupMoved) -> None:
     for play in Play.at_puzzle(realm, notice.puzzle):
         if play.session.group == notice.group:
             pull(play)
+
+
+def _record(play: Play) -> GroupRecord | None:
+    group = play.session.group
+    return play.realm.ledger.group_record(play.puzzle.id, group) if group else None
+
+
+def _adopt(play: Play, record: GroupRecord) -> bool:
+    session = play.session
+    session.group_version, session.group_mistakes = record.version, record.mistakes
+    if record.fingerprint != _fingerprint(play):
+        return False
+    shared = codec(play.board.state_type).validate_python(record.state)
+    session.state = play.board.adopt(session.state, shared, play)
+    return True
+
+
+def _fingerprint(play: Play) -> str:
+    """Equal for boards that can take each other's state, which a variable may prevent."""
+    rulebook, puzzle = play.realm.rulebook, play.puzzle
+    usual, fingerprint = rulebook.boards[puzzle.id].puzzle, rulebook.parsed[puzzle.id].fingerprint
+    if puzzle is usual or puzzle.layout == usual.layout:
+        return fingerprint
+    return sha256(f"{fingerprint}{puzzle.layout}".encode()).hexdigest()[:16]

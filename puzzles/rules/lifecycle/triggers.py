@@ -1,9 +1,9 @@
 """Running the entries that triggers name."""
 
-from dataclasses import replace
 from heapq import heappush
 
 from puzzles.rules.boards.board import TICK
+from puzzles.rules.cascade import MOST_STEPS
 from puzzles.rules.entries.actions import (
     Action,
     DelayedAction,
@@ -15,13 +15,13 @@ from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.lifecycle import chains, facts
 from puzzles.rules.lifecycle.voice import Voice
-from puzzles.rules.notices import GroupTriggered
-from puzzles.rules.realm import MOST_STEPS, Realm, Timer
+from puzzles.rules.realm import Realm, Timer
 from puzzles.rules.state import Delay, Player
 
-#: These bound a loop that passes through a delay, or from server to server.
+#: These bound a loop through a delay: how many wait for one player at once, and how many follow
+#: one another once that player has left.
 MOST_DELAYS_EACH = 100
-MOST_HOPS = 2
+MOST_DELAYS_AWAY = 100
 
 
 def run(realm: Realm, player: Player, key: str) -> None:
@@ -43,21 +43,24 @@ def run(realm: Realm, player: Player, key: str) -> None:
             _finish(realm, player, entry)
 
 
-def end_delay(realm: Realm, delay: Delay) -> None:
+def drop_delay(realm: Realm, delay: Delay) -> None:
     del realm.delays[delay.id]
     realm.delays_of[delay.player.uuid] -= 1
     if not realm.delays_of[delay.player.uuid]:
         del realm.delays_of[delay.player.uuid]
     realm.changed_delays.add(delay.id)
+
+
+def end_delay(realm: Realm, delay: Delay) -> None:
+    drop_delay(realm, delay)
     player = realm.players.get(delay.player.uuid, delay.player)
-    if isinstance(action := realm.entry(player, delay.entry), Action):
+    if isinstance(action := realm.entry(player, delay.entry), DelayedAction):
         _finish(realm, player, action)
 
 
-def on_group_triggered(realm: Realm, notice: GroupTriggered) -> None:
-    realm.hops = max(realm.hops, notice.hops)
-    if action := realm.rulebook.get(notice.entry, GroupTrigger):
-        for member in facts.members(realm, action.group, notice.group):
+def run_for_group(realm: Realm, key: str, group: str) -> None:
+    if action := realm.rulebook.get(key, GroupTrigger):
+        for member in facts.members(realm, action.group, group):
             for trigger in action.triggers:
                 realm.fire(member, trigger)
 
@@ -79,11 +82,18 @@ def _finish(realm: Realm, player: Player, action: Action) -> None:
 
 
 def _wait(realm: Realm, player: Player, action: DelayedAction) -> None:
-    if realm.delays_of[player.uuid] >= MOST_DELAYS_EACH:
-        realm.warnings.add(f"A player has too many delays waiting; {action.id} was skipped.")
+    away = 0 if realm.is_here(player) else player.delays_away + 1
+    if realm.delays_of[player.uuid] >= MOST_DELAYS_EACH or away > MOST_DELAYS_AWAY:
+        realm.cascade.looping.add(player.uuid)
         return
     due_at = realm.now + max(TICK, action.duration)
-    delay = Delay(realm.new_id(), action.id, due_at, replace(player, sessions={}))
+    absent = Player(
+        player.uuid, player.name, player.position, dict(player.groups),
+        completed=set(player.completed), placeholders=dict(player.placeholders),
+        variables=dict(player.variables), delays_away=away,
+    )  # fmt: skip
+    delay = Delay(realm.new_id(), action.id, due_at, absent)
+    realm.cascade.delays.append(delay.id)
     realm.delays[delay.id] = delay
     realm.delays_of[player.uuid] += 1
     realm.changed_delays.add(delay.id)
@@ -94,10 +104,6 @@ def _trigger_group(realm: Realm, player: Player, action: GroupTrigger) -> None:
     forced = action.force_group.get()
     group = Voice(realm, player).plain(forced) if forced else None
     group = group or facts.group_id(realm, player, action.group)
-    if not group or realm.steps_in_all > MOST_STEPS:
-        return
-    on_group_triggered(realm, GroupTriggered(action.id, group, realm.hops))
-    notice = GroupTriggered(action.id, group, realm.hops + 1)
-    if realm.hops < MOST_HOPS and notice not in realm.passed_on:
-        realm.passed_on.add(notice)
-        realm.ledger.announce(notice)
+    if group and realm.cascade.steps_in_all <= MOST_STEPS:
+        run_for_group(realm, action.id, group)
+        realm.cascade.group_triggers.append((action.id, group))

@@ -24,8 +24,12 @@ class Voice:
     def uuid(self) -> str:
         return self.player.uuid
 
+    @property
+    def is_here(self) -> bool:
+        return self.realm.is_here(self.player)
+
     def emit(self, effect: Effect) -> None:
-        if "player" not in effect or self.realm.is_here(self.player):
+        if "player" not in effect or self.is_here:
             if "components" in self.realm.features:
                 add_components(effect)
             self.realm.effects.append(effect)

@@ -15,8 +15,7 @@ def add_components(effect: Effect) -> None:
         or effect["type"] == "drop_item"
         or effect["type"] == "remove_item"
     ):
-        # The entry's own stack is shared by every server.
-        item = effect["item"] = effect["item"].copy()
+        item = effect["item"]
         if "name" in item:
             item["name_components"] = to_components(item["name"])
         if "lore" in item:

@@ -53,6 +53,7 @@ DEFAULTS: dict[str, str] = {
     "play.speaker_message": "<gray>[<reset>{speaker}<reset><gray>] <white>{message}",
     "play.capture_prompt": "<yellow>Click a block to send its position to the editor.",
     "play.hub_away": "<red>Puzzles are paused. Your progress and items are safe.",
+    "command.chain.already_completed": "<yellow>Every puzzle is already solved: <white>{chain}",
     "command.no_permission": "<red>You do not have permission to do that.",
     "command.unknown": "<red>Unknown puzzle command: <white>{command}",
 }
