@@ -1,0 +1,62 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TaskID
+
+from panel.management.hub_command import HubCommand
+from puzzles.content.publishing import publish_draft
+from puzzles.formats.importing import SLICE, import_typewriter
+from stats.audit import COMMAND_LINE
+
+
+class Command(HubCommand):
+    help = "Reads Typewriter's pages and snippets into the draft, and its facts and statistics."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "path", type=Path, help="plugins/Typewriter, a zip of it, or one of its files"
+        )
+        parser.add_argument("--server", metavar="NAME", help="the game server that they are from")
+        parser.add_argument("--dry-run", action="store_true", help="only say what would change")
+        parser.add_argument("--publish", action="store_true", help="publish the draft afterwards")
+        parser.add_argument("--staging", action="store_true", help="read staging/, not pages/")
+
+    def handle(self, *, path: Path, dry_run: bool, publish: bool, **options: Any) -> None:
+        with _Bars() as bars:
+            report = import_typewriter(
+                path,
+                actor=COMMAND_LINE,
+                server=options["server"],
+                dry_run=dry_run,
+                staging=options["staging"],
+                progress=bars.show,
+            )
+        self.stdout.write(str(report))
+        if publish and not dry_run:
+            self.stdout.write(str(publish_draft(actor=COMMAND_LINE, note="Import from Typewriter")))
+
+
+class _Bars(Progress):
+    """Progress on stderr: bars on a terminal, and a line for each tenth in a log."""
+
+    def __init__(self) -> None:
+        console = Console(stderr=True)
+        columns = *Progress.get_default_columns(), MofNCompleteColumn()
+        super().__init__(*columns, console=console, transient=True, disable=not console.is_terminal)
+        self._reading = self.add_task("Reading", total=None)
+        self._bars: dict[str, TaskID] = {}
+
+    def stop(self) -> None:
+        if not self.disable:
+            super().stop()
+
+    def show(self, what: str, done: int, total: int) -> None:
+        if what not in self._bars:
+            self.update(self._reading, visible=False)
+            self._bars[what] = self.add_task(what)
+        self.update(self._bars[what], completed=done, total=total)
+        new_tenth = done == total or done * 10 // total > (done - SLICE) * 10 // total
+        if self.disable and total > SLICE and new_tenth:
+            self.console.print(f"{what}: {done:,} of {total:,} ({done / total:.0%})")

@@ -1,0 +1,190 @@
+"""Merging imported pages and snippets into the draft. Each step needs a ``writing()`` around it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from puzzles.content.drafts import DRAFT, store_entries
+from puzzles.content.models import Entry, Page, Snippet
+from puzzles.formats.reports import EntryChange, ImportReport, PageChange, Tally
+from puzzles.formats.typewriter.pages import OMITTED, PageFile
+from puzzles.play.models import GameServer
+from puzzles.rules.catalog import EntryData
+from stats.audit import Actor, RefusedError
+from stats.wakeups import wake
+
+
+def merge_snippets(values: Mapping[str, Any]) -> Tally:
+    stored = {row.key: row for row in Snippet.objects.all()}
+    new = [Snippet(key=key, value=value) for key, value in values.items() if key not in stored]
+    changed = [row for key, row in stored.items() if values.get(key, row.value) != row.value]
+    Snippet.objects.bulk_create(new)
+    for row in changed:
+        row.value = values[row.key]
+        row.save()
+    if new or changed:
+        wake(DRAFT)
+    return Tally(len(values), len(new) + len(changed))
+
+
+def merge_pages(
+    files: Sequence[PageFile], server: GameServer | None, report: ImportReport, *, actor: Actor
+) -> None:
+    targets = [_target(file, server, report, actor) for file in files]
+    # An entry that left one imported page and is new on another was moved.
+    strays = {row.key: (row, target) for target in targets for row in target.unmentioned}
+    for target in targets:
+        for index, data in enumerate(target.file.entries):
+            row, old = strays.get(data["id"], (None, target))
+            if target.rows[index] is None and row and _servers(old.page) == _servers(target.page):
+                del strays[row.key]
+                old.unmentioned.remove(row)
+                target.rows[index] = row
+    for target in targets:
+        change = target.store(actor)
+        report.pages.append(change)
+        report.entries.read += len(target.file.entries)
+        report.entries.changed += len(change.entries)
+        if target.unmentioned:
+            names = ", ".join(map(str, target.unmentioned[:5]))
+            report.notes.append(
+                f"Page {change.name} keeps the entries that its file does not have "
+                f"({len(target.unmentioned)}), such as {names}."
+            )
+    if any(page.change != "unchanged" for page in report.pages):
+        wake(DRAFT)
+
+
+@dataclass
+class _Target:
+    """A file, and the page of the draft that it goes into."""
+
+    file: PageFile
+    page: Page
+    change: Literal["added", "shared", "kept_apart"] | None = None
+    #: For each entry of the file, its row, if it has one.
+    rows: list[Entry | None] = field(init=False)
+    unmentioned: list[Entry] = field(init=False)
+
+    def __post_init__(self) -> None:
+        stored = list(self.page.entries.all())
+        by_key = defaultdict(list)
+        for row in sorted(stored, key=lambda row: row.deleted):
+            by_key[row.key].append(row)
+        keys = (data["id"] for data in self.file.entries)
+        self.rows = [by_key[key].pop(0) if by_key[key] else None for key in keys]
+        self.unmentioned = [row for row in stored if not row.deleted and row in by_key[row.key]]
+
+    @property
+    def header(self) -> dict[str, Any]:
+        kept = {key: value for key, value in self.page.extra.items() if key != OMITTED}
+        return _header(self.file) | {"extra": kept | self.file.extra}
+
+    @property
+    def same_header(self) -> bool:
+        return all(getattr(self.page, name) == value for name, value in self.header.items())
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the page has all that the file does."""
+        return self.same_header and all(map(self._holds, self.rows, self.file.entries))
+
+    def store(self, actor: Actor) -> PageChange:
+        page, changes, changed = self.page, [], []
+        rows = [row or Entry(page=page) for row in self.rows]
+        positions = [row.position for row in rows if row.pk]
+        reordered = len(positions) < len(rows) or positions != sorted(set(positions))
+        for row, data in zip(rows, self.file.entries, strict=True):
+            if not self._holds(row, data):
+                name = str(data.get("name") or "")
+                if row.page_id != page.pk:
+                    changes.append(EntryChange(data["id"], name, "moved"))
+                else:
+                    is_new = row.deleted or not row.pk
+                    changes.append(EntryChange(data["id"], name, "added" if is_new else "updated"))
+                row.page, row.data, row.deleted = page, data, False
+                changed.append(row)
+        if reordered:
+            ordered = [*rows, *self.unmentioned]
+            for position, row in enumerate(ordered):
+                row.position = position
+            Entry.objects.bulk_update([row for row in ordered if row.pk], ["position"], 200)
+        if changed:
+            store_entries(changed, actor=actor)
+        updated = bool(changes) or reordered or not self.same_header
+        if not self.same_header:
+            Page.objects.filter(pk=page.pk).update(version=page.version + 1, **self.header)
+        change = self.change or ("updated" if updated else "unchanged")
+        return PageChange(self.file.key, self.file.name, change, changes)
+
+    def _holds(self, row: Entry | None, data: EntryData) -> bool:
+        if row is None or not row.pk or row.deleted:
+            return False
+        return row.page_id == self.page.pk and row.data == data
+
+
+def _header(file: PageFile) -> dict[str, Any]:
+    return {name: getattr(file, name) for name in ("name", "type", "chapter", "priority", "extra")}
+
+
+def _servers(page: Page) -> set[GameServer] | None:
+    return None if page.everywhere else set(page.servers.all())
+
+
+def _runs_on(page: Page, server: GameServer) -> bool:
+    return page.everywhere or page.servers.contains(server)
+
+
+def _target(
+    file: PageFile, server: GameServer | None, report: ImportReport, actor: Actor
+) -> _Target:
+    namesakes = [_Target(file, page) for page in Page.objects.live().filter(key=file.key)]
+    if not namesakes:
+        return _Target(file, _new_page(file, server), "added")
+    namesakes.sort(key=lambda each: (not each.is_current, not each.page.everywhere, each.page.pk))
+    if server is None:
+        first = namesakes[0]
+        if len(namesakes) > 1 and not (first.is_current or first.page.everywhere):
+            raise RefusedError(
+                f"Several servers have their own page {file.name} ({file.key}). "
+                "Say which server these files are from. Nothing was imported."
+            )
+        return first
+    own = next((each for each in namesakes if _runs_on(each.page, server)), None)
+    if own is None:
+        twin = next((each for each in namesakes if each.is_current and not each.unmentioned), None)
+        if twin is None:
+            return _Target(file, _new_page(file, server), "kept_apart")
+        _assign(twin.page, {server, *twin.page.servers.all()})
+        return _Target(file, twin.page, "shared")
+    others = (_servers(own.page) or set(GameServer.objects.all())) - {server}
+    if own.is_current or not others:
+        return own
+    if own.page.everywhere:
+        report.notes.append(
+            f"Page {file.name} ran on every server, and differs on {server}. The old one now "
+            f"runs on {', '.join(sorted(map(str, others)))}; a new server gets neither."
+        )
+    _assign(own.page, others)
+    copy = _new_page(file, server)
+    entries = [
+        Entry(page=copy, position=row.position, data=row.data, enabled=row.enabled)
+        for row in own.page.entries.filter(deleted=False)
+    ]
+    store_entries(entries, actor=actor)
+    return _Target(file, copy, "kept_apart")
+
+
+def _new_page(file: PageFile, server: GameServer | None) -> Page:
+    page = Page.objects.create(key=file.key, everywhere=server is None, **_header(file))
+    if server:
+        page.servers.add(server)
+    return page
+
+
+def _assign(page: Page, servers: set[GameServer]) -> None:
+    page.everywhere = False
+    page.version += 1
+    page.save()
+    page.servers.set(servers)

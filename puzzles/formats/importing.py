@@ -1,0 +1,166 @@
+"""Importing a Typewriter folder."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TypeVar
+from uuid import UUID
+
+from django.db import transaction
+
+from puzzles.content.models import Entry
+from puzzles.formats.draft_import import merge_pages, merge_snippets
+from puzzles.formats.kept import Packed, unpack
+from puzzles.formats.live_import import merge_facts, merge_group_solves
+from puzzles.formats.models import ExportedArtifact, KeptFile
+from puzzles.formats.reports import ImportReport
+from puzzles.formats.typewriter.artifact import artifact_ids, overlaid
+from puzzles.formats.typewriter.folder import BadFolderError, Folder, FoundArtifact, read_folder
+from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets, write_snippets
+from puzzles.formats.typewriter.text import to_json
+from puzzles.play.servers import register_server
+from stats.audit import Actor, RefusedError, audit
+from stats.database import writing
+from stats.recording import Total, record_totals
+
+T = TypeVar("T")
+#: Is told what is being stored, how many rows are done, and of how many.
+Progress = Callable[[str, int, int], None]
+
+#: Rows to a transaction, and the seconds left between two so that live play gets the lock.
+SLICE = 5000
+_PAUSE = 0.03
+
+
+class BrokenFilesError(RefusedError):
+    def __init__(self, cause: BadFolderError) -> None:
+        super().__init__(f"{cause}\nNothing was imported.")
+        self.faults = cause.faults
+
+
+def import_typewriter(
+    path: Path,
+    *,
+    actor: Actor,
+    server: str | None = None,
+    dry_run: bool = False,
+    staging: bool = False,
+    progress: Progress | None = None,
+) -> ImportReport:
+    """Import a folder, a zip of one or one of its files, none of it unless all can be read."""
+    known = artifact_ids(Entry.objects.live().values_list("data", flat=True))
+    try:
+        folder = read_folder(path, staging=staging, known_artifacts=known)
+    except BadFolderError as cause:
+        raise BrokenFilesError(cause) from cause
+    if folder.has_staging and not staging:
+        folder.notes.append(
+            "staging/ holds edits that are not published in Typewriter, and was not read. "
+            "Ask for it (--staging) to import it in place of pages/."
+        )
+    return import_folder(
+        folder, path.name, actor=actor, server=server, dry_run=dry_run, progress=progress
+    )
+
+
+def import_folder(
+    folder: Folder,
+    name: str,
+    *,
+    actor: Actor,
+    server: str | None = None,
+    dry_run: bool = False,
+    progress: Progress | None = None,
+) -> ImportReport:
+    """Store what was read: the draft in one transaction, then facts and totals in slices.
+
+    No slice counts twice, so an import that was interrupted is finished by running it again.
+    """
+    report = ImportReport(dry_run, server, has_staging=folder.has_staging, notes=[*folder.notes])
+    job = _Import(report, server or "", progress)
+    files = [Packed.of(KeptFile.Kind.ASSET, *asset) for asset in folder.assets.items()]
+    if folder.snippets_file is not None:
+        files.append(_snippets_to_keep(folder, folder.snippets_file, job.server))
+    with job.step():
+        game_server = None if server is None else register_server(server, actor=actor)
+        merge_pages(folder.pages, game_server, report, actor=actor)
+        report.snippets = merge_snippets(folder.snippets)
+    for file in files:
+        with job.step():
+            job.keep(file)
+    report.facts.read = len(folder.facts)
+    for values in job.slices("Fact values", folder.facts):
+        with job.step():
+            report.facts.changed += merge_facts(job.server, values)
+    for artifact in folder.artifacts:
+        job.store_artifact(artifact)
+    if report.changed:
+        tallies = {what: asdict(tally) for what, tally in report.tallies.items()}
+        with job.step():
+            subject = name.encode(errors="replace").decode()
+            audit(actor, "import_typewriter", subject, after={"server": server, **tallies})
+    return report
+
+
+@dataclass
+class _Import:
+    report: ImportReport
+    server: str
+    progress: Progress | None
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """A dry run does the same work and takes it back, so its report cannot differ."""
+        with writing():
+            yield
+            if self.report.dry_run:
+                transaction.set_rollback(True)
+
+    def slices(self, what: str, rows: Sequence[T]) -> Iterator[Sequence[T]]:
+        for start in range(0, len(rows), SLICE):
+            if start:
+                time.sleep(_PAUSE)
+            yield rows[start : start + SLICE]
+            if self.progress:
+                self.progress(what, min(start + SLICE, len(rows)), len(rows))
+
+    def keep(self, file: Packed) -> None:
+        self.report.files.read += 1
+        self.report.files.changed += file.keep(self.server)
+
+    def store_artifact(self, artifact: FoundArtifact) -> None:
+        report, content = self.report, artifact.content
+        report.totals.read += len(content.stats)
+        if ExportedArtifact.objects.filter(server=self.server, digest=artifact.digest).exists():
+            report.notes.append(f"This hub wrote the artifact {artifact.id}, so it adds nothing.")
+            return
+        rows = KeptFile.objects.filter(kind=KeptFile.Kind.ARTIFACT, name=artifact.id)
+        before = json.loads(unpack(rows.filter(server=self.server).first()) or "{}")
+        unnamed = rows.exclude(server="") if not self.server else rows.filter(server="")
+        if content.stats and not before and unnamed.exists():
+            report.notes.append(
+                f"The artifact {artifact.id} has now been imported both with a server's name and "
+                "without. These are two sources, and their totals add up."
+            )
+        # In key order, each slice touches few pages of the indexes.
+        stats = sorted(content.stats, key=lambda stat: stat.player)
+        for part in self.slices("Player totals", stats):
+            totals = [Total(stat.entry, UUID(stat.player), *stat[2:]) for stat in part]
+            with self.step():
+                report.totals.changed += record_totals(self.server or artifact.id, totals)
+        rest = to_json(overlaid(before, content.rest))
+        file = Packed.of(KeptFile.Kind.ARTIFACT, artifact.id, rest)
+        with self.step():
+            self.keep(file)
+            merge_group_solves(content.rest, before)
+
+
+def _snippets_to_keep(folder: Folder, new: bytes, server: str) -> Packed:
+    """The new file with the keys that only the old one had; the old one if only it has comments."""
+    old = unpack(KeptFile.objects.filter(kind=KeptFile.Kind.SNIPPETS, server=server).first())
+    values = read_snippets(SNIPPETS_FILE, old) | folder.snippets
+    layout = old if old.count(b"#") > new.count(b"#") else new
+    return Packed.of(KeptFile.Kind.SNIPPETS, SNIPPETS_FILE, write_snippets(values, layout))

@@ -1,0 +1,7 @@
+from puzzles.formats import saving
+from stats.periodic import periodic
+
+
+@periodic(seconds=30)
+def save_artifact() -> None:
+    saving.save_artifact()

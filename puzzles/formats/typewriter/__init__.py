@@ -1,0 +1,1 @@
+"""Typewriter's files, from bytes and to bytes. Nothing here uses Django or the database."""

@@ -1,0 +1,223 @@
+"""Reading all of a Typewriter folder, before any of it is used."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any, Literal, NamedTuple
+
+from puzzles.formats.typewriter import limits
+from puzzles.formats.typewriter.artifact import (
+    ARTIFACTS,
+    LEGACY_ID,
+    ArtifactFile,
+    artifact_ids,
+    read_artifact,
+)
+from puzzles.formats.typewriter.disk import json_name
+from puzzles.formats.typewriter.facts import FACTS_FILE, FactValue, read_facts
+from puzzles.formats.typewriter.limits import BadFileError
+from puzzles.formats.typewriter.pages import PageFile, read_page
+from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets
+from puzzles.formats.typewriter.sources import SourceFile, open_source
+from puzzles.formats.typewriter.text import Document
+
+Kind = Literal["page", "snippets", "facts", "artifact", "asset"]
+_ARTIFACT_START = re.compile(r'\s*\{\s*"(schemaVersion|states|stats)"')
+
+
+class BadFolderError(Exception):
+    """Every broken file of a folder, a line each."""
+
+    def __init__(self, faults: list[BadFileError]) -> None:
+        super().__init__("\n".join(map(str, faults)))
+        self.faults = faults
+
+
+class FoundArtifact(NamedTuple):
+    id: str
+    #: The SHA-256 of the file.
+    digest: str
+    content: ArtifactFile
+
+
+@dataclass
+class Folder:
+    pages: list[PageFile] = field(default_factory=list)
+    snippets: dict[str, Any] = field(default_factory=dict)
+    #: snippets.yml itself, for its comments.
+    snippets_file: bytes | None = None
+    facts: list[FactValue] = field(default_factory=list)
+    artifacts: list[FoundArtifact] = field(default_factory=list)
+    #: Other extensions' files, by path.
+    assets: dict[str, bytes] = field(default_factory=dict)
+    has_staging: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+def read_folder(
+    path: Path, *, staging: bool = False, known_artifacts: Collection[str] = ()
+) -> Folder:
+    """Read a folder, a zip of one, or one of its files. With ``staging``, its unpublished pages.
+
+    ``known_artifacts`` are the ids that Puzzle Artifact entries outside it name.
+    """
+    reader = _Reader(known_artifacts)
+    try:
+        with open_source(path) as source:
+            if source.loose:
+                reader.read_loose(source.files, staging=staging)
+            else:
+                reader.read_layout(source.files, staging=staging)
+        if not source.files:
+            cause = "It has no pages/, facts.json or snippets.yml. Give plugins/Typewriter."
+            raise BadFileError(str(path), cause)
+    except BadFileError as fault:
+        reader.faults.append(fault)
+    if reader.faults:
+        raise BadFolderError(reader.faults)
+    reader.note_duplicates()
+    return reader.folder
+
+
+class _Reader:
+    def __init__(self, known_artifacts: Collection[str]) -> None:
+        self.folder = Folder()
+        self.faults: list[BadFileError] = []
+        self._known_artifacts = known_artifacts
+
+    def read_loose(self, files: list[SourceFile], *, staging: bool) -> None:
+        _check_staging(asked=staging, present=False)
+        _check_total("The files", files, limits.ALL_BYTES)
+        for file in files:
+            self._read(file, None)
+
+    def read_layout(self, files: list[SourceFile], *, staging: bool) -> None:
+        folder = self.folder
+        folder.has_staging = bool(_json_in("staging", files))
+        _check_staging(asked=staging, present=folder.has_staging)
+        pages = _json_in("staging" if staging else "pages", files)
+        assets = [file for file in files if file.path.lower().startswith("assets/")]
+        _check_total("The pages", pages, limits.ALL_PAGES_BYTES)
+        for file in pages:
+            self._read(file, "page")
+        for file in files:
+            if file.path.lower() in (FACTS_FILE, SNIPPETS_FILE):
+                self._read(file, "facts" if file.path.lower() == FACTS_FILE else "snippets")
+        artifacts = self._puzzle_artifacts(_json_in(ARTIFACTS, assets))
+        _check_total("The artifacts", artifacts, limits.ALL_BYTES)
+        for file in assets:
+            self._read(file, "artifact" if file in artifacts else "asset")
+        if _json_in("players", files):
+            folder.notes.append(
+                "players/ holds facts in an old layout, and was not read. "
+                "Typewriter moves them into facts.json when it starts."
+            )
+
+    def note_duplicates(self) -> None:
+        ids = Counter(entry["id"] for page in self.folder.pages for entry in page.entries)
+        self.folder.notes += (
+            f"{count} entries have the id {key}. All are kept."
+            for key, count in ids.items()
+            if count > 1
+        )
+
+    def _puzzle_artifacts(self, files: list[SourceFile]) -> list[SourceFile]:
+        """Those that an entry names, or else those that no entry names and that look like one."""
+        entries = [entry for page in self.folder.pages for entry in page.entries]
+        by_name = {PurePosixPath(file.path).name.lower(): file for file in files}
+        for ids in (artifact_ids(entries), self._known_artifacts, [LEGACY_ID]):
+            # Like the extension, take the legacy file only if there is no other.
+            names = [json_name(each).lower() for each in ids if each != LEGACY_ID or len(ids) == 1]
+            if named := [by_name[name] for name in names if name in by_name]:
+                return named
+        others = {json_name(str(entry.get("artifactId"))).lower() for entry in entries}
+        unnamed = [file for name, file in by_name.items() if name not in others]
+        _check_total("The artifacts", unnamed, limits.ALL_BYTES)
+        return [file for file in unnamed if _starts_as_artifact(file.read(limits.ARTIFACT_BYTES))]
+
+    def _read(self, file: SourceFile, kind: Kind | None) -> None:
+        folder = self.folder
+        try:
+            match kind or _kind_of(file):
+                case "page":
+                    self._add_page(file, read_page(file.path, file.read(limits.PAGE_BYTES)))
+                case "snippets":
+                    folder.snippets_file = file.read(limits.SNIPPETS_BYTES)
+                    folder.snippets = read_snippets(file.path, folder.snippets_file)
+                case "facts":
+                    folder.facts = read_facts(file.path, file.read(limits.FACTS_BYTES))
+                case "artifact":
+                    self._add_artifact(file.path, file.read(limits.ARTIFACT_BYTES))
+                case "asset":
+                    self._add_asset(file)
+        except BadFileError as fault:
+            self.faults.append(fault)
+
+    def _add_page(self, file: SourceFile, page: PageFile) -> None:
+        if any(other.key == page.key for other in self.folder.pages):
+            raise BadFileError(file.path, f"Another file is also the page {page.key}.")
+        self.folder.pages.append(page)
+
+    def _add_artifact(self, path: str, data: bytes) -> None:
+        # A browser names a second download "… (1).json", which must not count as a new source.
+        stem = re.sub(r"( \(\d+\)| - Copy| copy)+$", "", PurePosixPath(path).stem)
+        key = Document(path, "").label(stem, "The artifact's id", limits.ID_LENGTH)
+        content = read_artifact(path, data)
+        self.folder.artifacts.append(FoundArtifact(key, hashlib.sha256(data).hexdigest(), content))
+        if strangers := content.strangers:
+            self.folder.notes.append(
+                f"{path}: {len(strangers)} of the players, such as {strangers[0]!r:.50}, "
+                "have no UUID. They are kept for export, but not counted."
+            )
+
+    def _add_asset(self, file: SourceFile) -> None:
+        assets = self.folder.assets
+        room = min(limits.ASSET_BYTES, limits.ALL_ASSETS_BYTES - sum(map(len, assets.values())))
+        if file.size <= room and file.path.isprintable() and len(file.path) <= limits.PATH_LENGTH:
+            assets[f"assets/{file.path.partition('/')[2]}"] = file.read(room)
+        else:
+            self.folder.notes.append(
+                f"{file.path!r:.200} is past the limits for other extensions' files, and was "
+                "left out. Copy it over yourself after an export."
+            )
+
+
+def _json_in(folder: str, files: list[SourceFile]) -> list[SourceFile]:
+    return [file for file in files if re.fullmatch(rf"{folder}/[^/]+\.json", file.path.lower())]
+
+
+def _check_staging(*, asked: bool, present: bool) -> None:
+    if asked and not present:
+        raise BadFileError("staging/", "There is no such folder, so pages/ is up to date.")
+
+
+def _check_total(what: str, files: list[SourceFile], limit: int) -> None:
+    if len(files) > 1 and sum(file.size for file in files) > limit:
+        raise BadFileError(what, f"Together they are past the limit of {limit // limits.MB} MB.")
+
+
+def _starts_as_artifact(data: bytes) -> bool:
+    return bool(_ARTIFACT_START.match(data[:200].replace(b"\0", b"").decode("ascii", "ignore")))
+
+
+def _kind_of(file: SourceFile) -> Kind:
+    name = PurePosixPath(file.path).name.lower()
+    if name.endswith((".yml", ".yaml")):
+        if name.startswith("config."):
+            raise BadFileError(file.path, "This holds a server's settings, not snippets.")
+        return "snippets"
+    if not name.endswith(".json"):
+        raise BadFileError(file.path, "Give a folder, a zip, a .json file or snippets.yml.")
+    if name == FACTS_FILE:
+        return "facts"
+    data = file.read(limits.ARTIFACT_BYTES)
+    if _starts_as_artifact(data):
+        return "artifact"
+    content = Document.of(file.path, data, limits.ARTIFACT_BYTES).parse()
+    if "entries" not in content and content.keys() & {"schemaVersion", "states", "stats"}:
+        return "artifact"
+    is_facts = all(isinstance(value, dict) for value in content.values())
+    return "facts" if is_facts else "page"

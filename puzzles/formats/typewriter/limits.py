@@ -1,0 +1,44 @@
+"""How much is read, and the error with which a file is refused."""
+
+MB = 1024 * 1024
+
+PAGE_BYTES = 16 * MB
+ALL_PAGES_BYTES = 64 * MB
+SNIPPETS_BYTES = 1 * MB
+FACTS_BYTES = 256 * MB
+ARTIFACT_BYTES = 512 * MB
+#: Other extensions' files under assets/. Past these they are left out, not refused.
+ASSET_BYTES = 16 * MB
+ALL_ASSETS_BYTES = 64 * MB
+FILES = 100_000
+#: The most that is read from one folder or zip.
+ALL_BYTES = 1024 * MB
+#: How many times its packed size a zipped file of more than a megabyte may be.
+EXPANSION = 200
+NESTING = 64
+YAML_ALIASES = 50
+#: Keys and values, with every alias written out.
+YAML_NODES = 50_000
+
+ID_LENGTH = 200
+GROUP_LENGTH = 2000
+SNIPPET_KEY_LENGTH = 500
+PATH_LENGTH = 500
+
+
+class BadFileError(Exception):
+    """A file that cannot be read. Its text names the file, the line if known, and the cause."""
+
+    def __init__(self, file: str, cause: str, line: int | None = None) -> None:
+        place = f"{file}, line {line}" if line else file
+        super().__init__(f"{place}: {cause}".encode(errors="backslashreplace").decode())
+        self.file, self.cause, self.line = file, cause, line
+
+
+def check_size(file: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise BadFileError(file, f"It is larger than the limit of {limit // MB} MB.")
+
+
+def too_deep(file: str, line: int | None = None) -> BadFileError:
+    return BadFileError(file, f"It is nested deeper than the limit of {NESTING} levels.", line)
