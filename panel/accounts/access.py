@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.functional import SimpleLazyObject
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
@@ -43,6 +44,11 @@ POWERS: dict[str, frozenset[Power]] = {
 
 def powers_of(user: object) -> frozenset[Power]:
     return POWERS[user.role] if isinstance(user, User) and user.is_active else frozenset()
+
+
+def powers_in_templates(request: HttpRequest) -> dict[str, Any]:
+    """Gives templates ``{% if "moderate" in powers %}``. Lazy, so public pages read no session."""
+    return {"powers": SimpleLazyObject(lambda: powers_of(request.user))}
 
 
 def acting_user(request: HttpRequest | Request) -> User:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from panel.accounts.models import Invitation, Role, User
 from puzzles.play.servers import hash_token
-from stats.audit import RefusedError, audit
+from stats.audit import Actor, RefusedError, actor_name, audit
 from stats.database import writing
 
 LIFETIME = timedelta(days=7)
@@ -27,6 +27,30 @@ def invite_first_owner() -> str | None:
     return token
 
 
+def invite(role: str, note: str = "", *, actor: Actor) -> str:
+    """Return the link's token, which is not stored and cannot be shown again."""
+    token = secrets.token_urlsafe(32)
+    with writing():
+        Invitation.objects.filter(expires_at__lte=timezone.now()).delete()
+        invitation = Invitation.objects.create(
+            token_hash=hash_token(token),
+            role=Role(role),
+            note=note,
+            invited_by=actor_name(actor),
+            expires_at=timezone.now() + LIFETIME,
+        )
+        audit(actor, "invite", note or str(invitation), after={"role": role})
+    return token
+
+
+def withdraw_invitation(invitation: Invitation, *, actor: Actor) -> None:
+    with writing():
+        if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+            raise RefusedError("That invitation has been used or withdrawn already.")
+        subject = invitation.note or str(invitation)
+        audit(actor, "withdraw_invitation", subject, before={"role": invitation.role})
+
+
 def open_invitation(token: str) -> Invitation | None:
     found = Invitation.objects.filter(token_hash=hash_token(token), expires_at__gt=timezone.now())
     return (found.exclude(invited_by="") if _has_owner() else found).first()
@@ -43,7 +67,8 @@ def accept_invitation(token: str, form: "BaseUserCreationForm[User]") -> User:
         user.role = invitation.role
         user.save()
         invitation.delete()
-        audit(user, "create_account", user.username, after={"role": user.role})
+        after = {"role": user.role, "invited_by": invitation.invited_by}
+        audit(user, "create_account", user.username, after=after)
     return user
 
 

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
 
 
 class Role(models.TextChoices):
@@ -27,9 +28,39 @@ class Invitation(models.Model):
 
     token_hash = models.CharField(max_length=64, unique=True)
     role = models.CharField(max_length=16, choices=Role)
+    #: Whom it is meant for, so that an owner can tell open links apart.
+    note = models.CharField(max_length=100, blank=True)
     #: Blank on the link that ``serve`` prints for the first owner.
     invited_by = models.CharField(max_length=150, blank=True)
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return f"invitation as {self.role}"
+
+
+class RecoveryLink(models.Model):
+    """A link that sets one account's password, once."""
+
+    user = models.OneToOneField(User, models.CASCADE)
+    token_hash = models.CharField(max_length=64, unique=True)
+    issued_by = models.CharField(max_length=150)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"recovery of {self.user}"
+
+
+class ApiToken(models.Model):
+    """Lets a script use the API as its user, with the role that they have at each request."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=100)
+    token_hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    used_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ("pk",)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.user})"

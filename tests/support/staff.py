@@ -1,9 +1,14 @@
 """Staff accounts, signed in without going through the form."""
 
+import re
+from html import unescape
+
 from django.conf import settings
 from django.test import Client
+from django.utils.html import strip_tags
 
 from panel.accounts.models import User
+from stats.models import AuditRecord
 
 
 def signed_in(role="owner", name=None):
@@ -29,3 +34,17 @@ def sign_in(page, hub, role="owner", name=None):
 def staff_socket(hub, path, client):
     cookie = f"{settings.SESSION_COOKIE_NAME}={session_key(client)}"
     return hub.socket(path, origin=hub.url, additional_headers={"Cookie": cookie})
+
+
+def secret_in(response):
+    """The token or link that a page shows once."""
+    return re.search(r'id="secret">(.*?)<', response.text)[1]
+
+
+def words(response):
+    """A page's text, as one line."""
+    return " ".join(unescape(strip_tags(response.text)).split())
+
+
+def audited():
+    return list(AuditRecord.objects.order_by("pk").values_list("actor", "action", "subject"))

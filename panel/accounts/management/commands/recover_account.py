@@ -1,0 +1,26 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.urls import reverse
+
+from panel.accounts.links import absolute
+from panel.accounts.models import User
+from panel.accounts.passwords import issue_recovery_link
+from panel.management.hub_command import HubCommand
+from stats.audit import COMMAND_LINE, RefusedError
+
+
+class Command(HubCommand):
+    help = "Prints a one-time link that sets a new password for an account."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+
+    def handle(self, *, username: str, **options: Any) -> None:
+        user = User.objects.filter(username=username).first()
+        if user is None:
+            names = ", ".join(User.objects.order_by("username").values_list("username", flat=True))
+            raise RefusedError(f"No account is called {username}. There are: {names or 'none'}.")
+        token = issue_recovery_link(user, actor=COMMAND_LINE)
+        self.stdout.write("Open this on the hub within a day, to choose a new password:")
+        self.stdout.write(absolute(reverse("recovery", args=[token])))

@@ -1,0 +1,58 @@
+"""Changing who is on the staff, and in which role."""
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from panel.accounts.models import Invitation, RecoveryLink, Role, User
+from stats.audit import Actor, RefusedError, audit
+from stats.database import writing
+
+
+def change_role(user: User, role: str, *, actor: Actor) -> None:
+    if role not in Role.values:
+        raise RefusedError(f"There is no role called {role!r}.")
+    with writing():
+        user.refresh_from_db()
+        if role == user.role:
+            return
+        _step_down(user)
+        audit(actor, "change_role", user.username, before={"role": user.role}, after={"role": role})
+        user.role = role
+        user.save(update_fields=["role"])
+
+
+def deactivate_account(user: User, *, actor: Actor) -> None:
+    """Shut an account out. Its sessions and tokens end for good, even if it is let back in."""
+    sessions = [
+        session.pk
+        for session in Session.objects.filter(expire_date__gt=timezone.now())
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk)
+    ]
+    with writing():
+        user.refresh_from_db()
+        if not user.is_active:
+            return
+        _step_down(user)
+        user.is_active = False
+        user.save(update_fields=["is_active"])
+        user.api_tokens.all().delete()
+        RecoveryLink.objects.filter(user=user).delete()
+        Session.objects.filter(pk__in=sessions).delete()
+        audit(actor, "deactivate_account", user.username)
+
+
+def reactivate_account(user: User, *, actor: Actor) -> None:
+    with writing():
+        if User.objects.filter(pk=user.pk, is_active=False).update(is_active=True):
+            audit(actor, "reactivate_account", user.username)
+
+
+def _step_down(user: User) -> None:
+    if user.role != Role.OWNER or not user.is_active:
+        return
+    if not User.objects.filter(role=Role.OWNER, is_active=True).exclude(pk=user.pk).exists():
+        raise RefusedError(f"{user.username} is the only owner. Make someone else an owner first.")
+    # Links that they made and kept would be a way back to the role.
+    Invitation.objects.filter(invited_by=user.username).delete()
+    RecoveryLink.objects.filter(issued_by=user.username).delete()

@@ -1,0 +1,74 @@
+"""What the game servers are doing now, as of their last commits."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, QuerySet
+
+from puzzles.content.releases import live_edition
+from puzzles.play.models import GameServer, Presence, SentEffect, Stream
+from puzzles.play.storage import PLAYER
+from puzzles.rules.state import Player, Session
+from stats.database import to_datetime
+from stats.models import Leaderboard
+
+#: Sessions of more players than this are counted, but not read.
+MOST_PLAYERS = 200
+
+
+@dataclass(frozen=True)
+class ServerRow:
+    server: GameServer
+    #: None until it first connects.
+    stream: Stream | None
+    #: Numbered effects that it has not applied yet.
+    backlog: int
+    live_release: int
+
+    @property
+    def online(self) -> bool:
+        return self.stream is not None and self.stream.online
+
+    @property
+    def behind(self) -> bool:
+        return self.stream is not None and self.stream.release != self.live_release
+
+
+@dataclass(frozen=True)
+class SessionRow:
+    server: str
+    player: Player
+    title: str
+    session: Session
+
+    @property
+    def started_at(self) -> datetime:
+        return to_datetime(self.session.run.start_date)
+
+
+def server_rows() -> list[ServerRow]:
+    streams = Stream.objects.in_bulk()
+    backlogs = dict(SentEffect.objects.values_list("server").annotate(Count("pk")))
+    release = live_edition().number
+    return [
+        ServerRow(server, streams.get(server.pk), backlogs.get(server.pk, 0), release)
+        for server in GameServer.objects.all()
+    ]
+
+
+def playing() -> QuerySet[Presence]:
+    """The players who have a session. Most have none, and are not worth parsing."""
+    return Presence.objects.exclude(state__contains='"sessions":{}')
+
+
+def session_rows() -> list[SessionRow]:
+    """The newest first."""
+    states = playing().order_by("-pk").values_list("server__name", "state")[:MOST_PLAYERS]
+    players = [(server, PLAYER.validate_json(state)) for server, state in states]
+    boards = Leaderboard.objects.in_bulk({key for _, player in players for key in player.sessions})
+    rows = [
+        SessionRow(server, player, str(boards.get(key, key)), session)
+        for server, player in players
+        for key, session in player.sessions.items()
+    ]
+    return sorted(rows, key=lambda row: row.session.run.id, reverse=True)

@@ -1,0 +1,57 @@
+"""The parts that console pages are made of."""
+
+import json
+from itertools import count
+from typing import Any
+
+from django import template
+from django.template.loader import render_to_string
+from django.urls import get_script_prefix, resolve, reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+register = template.Library()
+_dialogs = count()
+
+
+@register.simple_tag(takes_context=True)
+def section_link(context: template.Context, name: str, label: str) -> str:
+    """A link in the navigation, shown to those whom the section's view admits."""
+    url = reverse(name)
+    view = resolve("/" + url.removeprefix(get_script_prefix())).func
+    if view.access not in context["powers"]:  # type: ignore[attr-defined]
+        return ""
+    here = context["request"].path
+    current = here == url or (here.startswith(url) and name != "console:overview")
+    state = "page" if current else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, state, label)
+
+
+@register.simple_block_tag(takes_context=True)
+def confirm(
+    context: template.Context, content: SafeString, label: str, url: str, title: str
+) -> SafeString:
+    """A button that asks before it posts to ``url``. The question needs no script."""
+    values = {"content": content, "label": label, "url": url, "title": title}
+    return render_to_string(
+        "console/parts/confirm.html",
+        values | {"id": f"confirm-{next(_dialogs)}", "csrf_token": context["csrf_token"]},
+    )
+
+
+@register.filter
+def play_time(milliseconds: float | None) -> str:
+    if milliseconds is None:
+        return "–"
+    minutes, rest = divmod(round(milliseconds), 60_000)
+    return f"{minutes}:{rest / 1000:06.3f}" if minutes else f"{rest / 1000:.3f} s"
+
+
+@register.filter
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+@register.filter
+def spaced(name: str) -> str:
+    return name.replace("_", " ")

@@ -1,0 +1,86 @@
+"""Finding a player, and changing where they stand in play."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from panel.accounts.access import Power, acting_user, needs
+from panel.console.dossier import Dossier
+from panel.console.outcomes import cleaned, reported
+from puzzles.play import fact_edits
+from puzzles.play.models import Presence
+from puzzles.play.resets import reset_puzzle
+from stats.models import Player, Run
+
+SHOWN = 50
+RUNS_A_PAGE = 20
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(label="Name or UUID", required=False, max_length=200)
+
+
+class FactForm(forms.Form):
+    fact = forms.CharField(max_length=200, strip=False)
+    group = forms.CharField(max_length=2000, strip=False)
+    value = forms.IntegerField()
+
+
+class ResetForm(forms.Form):
+    puzzle = forms.CharField(max_length=200, strip=False)
+    group = forms.CharField(max_length=2000, required=False, strip=False)
+
+
+@require_safe
+@needs(Power.VIEW)
+def search(request: HttpRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    query = form.cleaned_data["q"] if form.is_valid() else ""
+    with suppress(ValueError):
+        return redirect("console:player", UUID(query))
+    if query:
+        found = Player.objects.filter(folded_name__contains=query.casefold())
+        exact = list(Player.objects.filter(folded_name=query.casefold())[:SHOWN])
+        players = [*exact, *found.exclude(folded_name=query.casefold())[: SHOWN - len(exact)]]
+    else:
+        here = Presence.objects.order_by("-pk").values_list("player", flat=True)[:SHOWN]
+        lately = Run.objects.order_by("-pk").values_list("player", flat=True)[: 10 * SHOWN]
+        players = list(Player.objects.filter(pk__in={*here, *lately}).order_by("-seen_at")[:SHOWN])
+    context = {"query": query, "players": players, "cut_short": len(players) == SHOWN}
+    return render(request, "console/players.html", context)
+
+
+@require_safe
+@needs(Power.VIEW)
+def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    # Someone whom only imported facts name has no statistics, but has a page all the same.
+    found = Player.objects.filter(pk=uuid).first() or Player(uuid=uuid)
+    runs = Run.objects.filter(player=uuid).select_related("leaderboard").order_by("-started_at")
+    context = {
+        "player": found,
+        "dossier": Dossier(uuid),
+        "runs": Paginator(runs, RUNS_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "console/player.html", context)
+
+
+@require_POST
+@needs(Power.MODERATE)
+def set_fact(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    with reported(request, "The fact is set."):
+        fact_edits.set_fact(**cleaned(FactForm(request.POST)), actor=acting_user(request))
+    return redirect("console:player", uuid)
+
+
+@require_POST
+@needs(Power.MODERATE)
+def reset(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    with reported(request, "The puzzle is reset."):
+        values = cleaned(ResetForm(request.POST))
+        reset_puzzle(values["puzzle"], uuid, values["group"] or None, actor=acting_user(request))
+    return redirect("console:player", uuid)

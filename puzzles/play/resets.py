@@ -1,0 +1,24 @@
+"""Staff reopening a puzzle, as ``/puzzle admin reset`` does in the game."""
+
+from uuid import UUID
+
+from puzzles.play import feed
+from puzzles.play.ledger import DatabaseLedger
+from puzzles.play.published import published
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.notices import Reset
+from stats.audit import Actor, RefusedError, audit
+from stats.database import writing
+
+
+def reset_puzzle(puzzle: str, player: UUID, group: str | None = None, *, actor: Actor) -> None:
+    """Forget a player's solve and progress, and with ``group`` that whole group's.
+
+    Facts and statistics stay. Whoever is playing it starts afresh, on any server.
+    """
+    if puzzle not in published(Puzzle):
+        raise RefusedError(f"No published puzzle has the id {puzzle}.")
+    with writing():
+        DatabaseLedger().reopen(puzzle, str(player), group)
+        feed.post([Reset(puzzle, str(player), group)])
+        audit(actor, "reset_puzzle", f"{puzzle} for {player}", after=group and {"group": group})

@@ -1,0 +1,54 @@
+"""What needs the real server: the staff socket, and the address that a proxy forwards."""
+
+import httpx
+import pytest
+from axes.models import AccessAttempt
+from django.conf import settings
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from panel.accounts.passwords import change_password
+from panel.accounts.staff import deactivate_account
+from tests.support.hub import PATIENCE
+from tests.support.staff import session_key, signed_in, staff_socket
+
+SOCKET = "/ws/console/"
+
+
+def close_code(socket):
+    try:
+        while True:
+            socket.recv(PATIENCE)
+    except ConnectionClosed as closed:
+        return closed.rcvd.code
+
+
+def test_a_staff_socket_serves_only_our_pages_and_only_while_signed_in(idle_hub):
+    idle_hub.env["PUZZLEHUB_SECRET_KEY"] = str(settings.SECRET_KEY)
+    hub = idle_hub.start()
+    clients = leaver, fired, robbed = [signed_in("viewer", name) for name in ("a", "b", "c")]
+    cookie = {"Cookie": f"{settings.SESSION_COOKIE_NAME}={session_key(leaver)}"}
+    for origin, headers in [(hub.url, {}), ("https://example.org", cookie), (None, cookie)]:
+        with pytest.raises(InvalidStatus, match="403"):
+            hub.socket(SOCKET, origin=origin, additional_headers=headers)
+    sockets = [staff_socket(hub, SOCKET, client) for client in clients]
+    assert all("servers" in socket.recv(PATIENCE) for socket in sockets)
+
+    leaver.post("/accounts/logout/")
+    deactivate_account(fired.user, actor="test")
+    change_password("mirror beam plate", actor=robbed.user)
+
+    assert [close_code(socket) for socket in sockets] == [4403] * 3
+
+
+@pytest.mark.parametrize(
+    ("trusted", "counted"),
+    [("127.0.0.1", "192.0.2.7"), ("127.0.0.1,192.0.2.0/24", "198.51.100.1")],
+)
+def test_a_failed_sign_in_counts_against_the_client_before_the_proxies(idle_hub, trusted, counted):
+    idle_hub.env["FORWARDED_ALLOW_IPS"] = trusted
+    forwarded = {"X-Forwarded-For": "203.0.113.9, 198.51.100.1, 192.0.2.7"}
+    url = f"{idle_hub.start().url}/accounts/login/"
+    with httpx.Client(headers=forwarded, trust_env=False, timeout=PATIENCE) as proxy:
+        csrf = proxy.get(url).cookies["csrftoken"]
+        proxy.post(url, data={"username": "alex", "password": "x", "csrfmiddlewaretoken": csrf})
+    assert AccessAttempt.objects.get().ip_address == counted
