@@ -62,16 +62,19 @@ class Hub(ExitStack):
         log = self.folder / "serve.log"
         return log.read_text() if log.exists() else ""
 
-    def start(self, *options):
-        """Serve, on the same port as last time if this is a restart."""
+    def launch(self, *arguments):
+        """Start a command that keeps running, and wait until it says so."""
         earlier = len(self.output)
         with (self.folder / "serve.log").open("a") as log:
             self.process = subprocess.Popen(
-                [*self.program, "serve", "--port", str(self.port), *options],
-                env=self.env, cwd=self.folder, stdout=log, stderr=log,
-            )  # fmt: skip
+                [*self.program, *arguments], env=self.env, cwd=self.folder, stdout=log, stderr=log
+            )
         eventually(lambda: "Ctrl-C" in self.output[earlier:] or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
+
+    def start(self, *options):
+        """Serve, on the same port as last time if this is a restart."""
+        self.launch("serve", "--port", str(self.port), *options)
         self.port = self.port or int(re.search(r"http://[\d.]+:(\d+)", self.output)[1])
         assert self.get("/healthz").status_code == 200
         return self
