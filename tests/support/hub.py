@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
+from django.conf import settings
 from django.db import connection
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
@@ -48,10 +49,12 @@ class Hub(ExitStack):
         url = f"sqlite:///{name}"
         if connection.vendor == "postgresql":
             url = f"{os.environ['PUZZLEHUB_DATABASE_URL'].rpartition('/')[0]}/{name}"
-        redis = os.environ.get("PUZZLEHUB_REDIS_URL", "")
-        return cls(
-            folder, **{"PUZZLEHUB_DATABASE_URL": url, "PUZZLEHUB_REDIS_URL": redis} | variables
-        )
+        shared = {
+            "PUZZLEHUB_DATABASE_URL": url,
+            "PUZZLEHUB_REDIS_URL": settings.REDIS_URL,
+            "PUZZLEHUB_SECRET_KEY": str(settings.SECRET_KEY),
+        }
+        return cls(folder, **shared | variables)
 
     @property
     def url(self):
