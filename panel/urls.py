@@ -2,9 +2,11 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
 from panel import views
+from panel.operations.metrics import Metrics
 
 urlpatterns = [
     path("healthz", views.health, name="health"),
+    path("metrics", Metrics.as_view()),
     path("accounts/", include("panel.accounts.urls")),
     path("editor/", views.editor, name="editor"),
     path("editor/<path:route>", views.editor),

@@ -58,6 +58,10 @@ def close_lapsed_streams() -> list[str]:
     return [stream.server.name for stream in streams]
 
 
+def note_worker_alive() -> None:
+    Pulse.objects.update(worked_at=timezone.now())
+
+
 def prune_bulletins() -> int:
     # The newest always stays, since it marks where the feed ends.
     old = Bulletin.objects.filter(

@@ -62,6 +62,8 @@ class Pulse(models.Model):
 
     up_since = models.DateTimeField()
     seen_at = models.DateTimeField()
+    #: When a task last came from beat to a worker.
+    worked_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"up since {self.up_since}"

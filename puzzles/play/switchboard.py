@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from django.db import connections
 
-from puzzles.play import feed, writer
+from puzzles.play import feed, metrics, writer
 from puzzles.play.clock import hub_date
 from puzzles.play.host import Host
 from puzzles.play.models import HEARTBEAT, GameServer
@@ -145,6 +145,7 @@ class Switchboard:
             except Exception as cause:  # noqa: BLE001 - the database may come back
                 logger.warning("The database cannot be reached: %s", cause)
             self._lines = {pk: line for pk, line in self._lines.items() if not line.closed}
+            metrics.SOCKETS.set(len(self._lines))
             date, now = hub_date(), time.monotonic()
             busy = [line for line in self._lines.values() if line.wants_turn(self._head, date, now)]
             alone = [line for line in busy if self._suspects.get(line.server.pk, 0) > now]
@@ -167,13 +168,17 @@ class Switchboard:
             return
         jobs = [line.job() for line in lines]
         try:
-            self._head = max(self._head, await self._write(lambda: writer.commit(jobs)))
+            with metrics.COMMIT_SECONDS.time():
+                self._head = max(self._head, await self._write(lambda: writer.commit(jobs)))
         except Exception:
+            metrics.FAILED_COMMITS.inc()
             logger.exception("A commit failed; its servers will reconnect and resend.")
             for line in lines:
                 self._suspects[line.server.pk] = time.monotonic() + QUARANTINE
                 line.hang_up(HangUpError(Close.RETRY, "The hub could not save. Resend."))
             return
+        metrics.BATCHES.inc(sum(len(job.batches) for job in jobs))
+        metrics.EVENTS.inc(sum(len(batch.events) for job in jobs for batch in job.batches))
         for line, job in zip(lines, jobs, strict=True):
             if not line.closed:
                 line.finish(job)

@@ -15,3 +15,8 @@ def close_lapsed_streams() -> None:
 @periodic(seconds=600)
 def prune_bulletins() -> None:
     deadlines.prune_bulletins()
+
+
+@periodic(seconds=10)
+def note_worker_alive() -> None:
+    deadlines.note_worker_alive()
