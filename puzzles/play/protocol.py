@@ -1,10 +1,10 @@
 """The frames of game protocol 1. docs/protocol.md describes the conversation."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import to_json
@@ -12,6 +12,8 @@ from typing_extensions import TypedDict
 
 from puzzles.rules.effects import Effect
 from puzzles.rules.events import BadEventError, EffectId, Event, Key
+from puzzles.rules.texts.minimessage import Component, to_components
+from puzzles.rules.texts.placeholders import fill_message
 
 VERSION = 1
 MOST_FRAME_BYTES = 4 * 1024 * 1024
@@ -85,6 +87,45 @@ class CaptureClick(TypedDict):
     request: int
 
 
+class AwayNotice(TypedDict):
+    """What to tell players while the hub cannot be reached. A blank text is silence."""
+
+    type: Literal["away_notice"]
+    text: str
+    components: NotRequired[Component]
+
+
+HubEffect = Effect | CaptureClick | AwayNotice
+
+
+class Welcome(TypedDict):
+    """The answer to a ``hello``, with the last batch of its stream that is committed."""
+
+    type: Literal["welcome"]
+    protocol: int
+    ack: int
+
+
+class Effects(TypedDict):
+    """What to do, and the last batch that is committed."""
+
+    type: Literal["effects"]
+    ack: int
+    effects: Sequence[HubEffect]
+
+
+class Error(TypedDict):
+    """An event that was skipped or, with no ``seq``, why the socket is about to close."""
+
+    type: Literal["error"]
+    code: str
+    message: str
+    seq: NotRequired[int]
+    index: NotRequired[int]
+
+
+HubFrame = Welcome | Effects | Error
+
 _FRAME: TypeAdapter[Hello | Batch] = TypeAdapter(
     Annotated[Hello | Batch, Field(discriminator="type")]
 )
@@ -107,7 +148,17 @@ def bad_event(seq: int, index: int, message: str, code: str = "bad_event") -> st
     return _encode({"type": "error", "code": code, "seq": seq, "index": index, "message": message})
 
 
-def effects(sent: Sequence[Effect | CaptureClick], ack: int, earlier_ack: int) -> Iterator[str]:
+def away_notice(snippet: str, features: Collection[str], ack: int) -> Iterator[str]:
+    """The frame that gives a server with the ``away`` feature its text, ahead of any outage."""
+    if "away" in features:
+        text = fill_message(snippet, {}, lambda _: None)
+        notice: AwayNotice = {"type": "away_notice", "text": text}
+        if "components" in features:
+            notice["components"] = to_components(text)
+        yield from effects([notice], ack, ack)
+
+
+def effects(sent: Sequence[HubEffect], ack: int, earlier_ack: int) -> Iterator[str]:
     """One frame, or several if it would be long; only the last carries the new ``ack``."""
     starts = range(0, len(sent) or 1, EFFECTS_PER_FRAME)
     for start in starts:
@@ -149,5 +200,5 @@ def _describe(invalid: ValidationError) -> str:
     return f"{where}: {first['msg']}."[:300].removeprefix(": ")
 
 
-def _encode(frame: dict[str, Any]) -> str:
+def _encode(frame: HubFrame) -> str:
     return to_json(frame, inf_nan_mode="null").decode()
