@@ -56,6 +56,18 @@ class Terrain:
         """Whether a game server has reported on every chunk of the box."""
         return all(chunk in self.columns for chunk in box.chunks())
 
+    def blocks_in(self, box: Box) -> dict[Block, Real]:
+        columns = filter(None, map(self.columns.get, box.chunks()))
+        return {at: real for each in columns for at, real in each.blocks.items() if box.holds(at)}
+
+    def all_loaded(self) -> "Terrain":
+        """The world as it was last seen, which is how a player who goes there will find it."""
+        return Terrain({
+            chunk: column if column.loaded else Column(column.blocks, column.frames)
+            for chunk, column in self.columns.items()
+            if column.loaded or column.blocks or column.frames
+        })  # fmt: skip
+
     def frame(self, block: Block) -> Frame | None:
         column = self.columns.get(block.chunk)
         return column.frames.get(block) if column else None

@@ -12,6 +12,7 @@ from puzzles.rules.entries.sounds import Sound
 from puzzles.rules.events import Click, Input
 from puzzles.rules.problems import Problem, error, warning
 from puzzles.rules.space import COMPASS, OPPOSITE, Block, Box, Face
+from puzzles.rules.terrain import Terrain
 
 #: How far around each block and hole the real walls are known: the usual activation radius.
 YARD = 16
@@ -102,6 +103,10 @@ class PushBoard(Board[BlockPush, Pushes]):
         holes = filter(self.puzzle.fits, self.puzzle.target_holes)
         return frozenset(hole.position.block for hole in holes)
 
+    def admits(self, index: int, cell: Block, terrain: Terrain) -> bool:
+        """Whether the real world lets one of the blocks into a cell."""
+        return cell in self.holes or cell == self.starts[index] or not terrain.at(cell)
+
     def start(self, turn: Turn) -> Pushes:
         return Pushes(self.starts)
 
@@ -124,8 +129,7 @@ class PushBoard(Board[BlockPush, Pushes]):
         if not isinstance(event, Click) or (way := _way_of(event)) is None:
             return None
         index, target = state.blocks.index(event.block), event.block.beside(way)
-        fits = target in self.holes or target == self.starts[index] or not turn.terrain.at(target)
-        if target in state.blocks or not fits:
+        if target in state.blocks or not self.admits(index, target, turn.terrain):
             if (index, way) in state.refused:
                 return None
             return Outcome(replace(state, refused=(*state.refused, (index, way))), Verdict.SLIP)

@@ -1,0 +1,199 @@
+"""Block Push: the fewest pushes, by A* over where the blocks are and where the player can walk."""
+
+from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
+from itertools import count
+from typing import NamedTuple
+
+from puzzles.rules.boards.block_push import BlockPush, PushBoard
+from puzzles.rules.solvers.answers import Answer, Budget, ExhaustedError, NoSolution, Undecided
+from puzzles.rules.solvers.script import Script
+from puzzles.rules.solvers.yard import UNREACHABLE, Yard, cells_in
+from puzzles.rules.space import OPPOSITE, Block, Box, Face
+from puzzles.rules.terrain import Terrain
+
+#: First for the shortest solution; then, trusting the estimate this many times over, for any.
+ROUNDS = ((1, 40_000), (4, 260_000))
+WIDEST = 96
+#: With more blocks than this, pairing each with a hole costs more than it saves.
+_MOST_PAIRED = 6
+
+
+class Push(NamedTuple):
+    block: Block
+    way: Face
+
+
+class _Trail(NamedTuple):
+    """A position's last push, and the trail to the position before."""
+
+    cell: int
+    way: Face
+    before: "_Trail | None"
+
+
+class _Search:
+    def __init__(self, yard: Yard) -> None:
+        self.yard = yard
+        self._tables = list(yard.distances.values())
+        self._pairings: dict[int, dict[int, int]] = {0: {0: 0}}
+        self._estimates: dict[int, int] = {}
+        self._nearest: dict[int, int] = {}
+        for table in self._tables:
+            for cell, pushes in table.items():
+                self._nearest[cell] = min(pushes, self._nearest.get(cell, pushes))
+        self._alive = sum(1 << cell for cell in self._nearest)
+        #: Whether a block came so near the grid's edge that a way round may have been missed.
+        self.strayed = False
+
+    def estimate(self, blocks: int) -> int:
+        """The pushes that are left at the least, if no block were in another's way."""
+        if (known := self._estimates.get(blocks)) is None:
+            if len(self._tables) <= _MOST_PAIRED:
+                known = min(self._pair(blocks).values(), default=UNREACHABLE)
+            else:
+                known = sum(self._nearest.get(cell, UNREACHABLE) for cell in cells_in(blocks))
+            self._estimates[blocks] = known
+        return known
+
+    def _pair(self, blocks: int) -> dict[int, int]:
+        """For each set of holes that these blocks can fill, the fewest pushes."""
+        cell = blocks.bit_length() - 1
+        others = blocks ^ 1 << cell
+        if others not in self._pairings:
+            self._pairings[others] = self._pair(others)
+        fewest: dict[int, int] = {}
+        for hole, table in enumerate(self._tables):
+            if (own := table.get(cell)) is not None:
+                bit = 1 << hole
+                for filled, pushes in self._pairings[others].items():
+                    if not filled & bit and own + pushes < fewest.get(filled | bit, UNREACHABLE):
+                        fewest[filled | bit] = own + pushes
+        return fewest
+
+    def run(self, weight: int, budget: Budget) -> list[Push] | None:
+        """At least one push that leaves every hole filled, or None if there is no way."""
+        yard, order = self.yard, count()
+        waiting: list[tuple[int, int, int, int, int, int, _Trail | None]] = [
+            (0, 0, next(order), 0, yard.starts, player, None) for player in yard.entrances()
+        ]
+        visited: dict[int, int] = {}
+        # A position costs more on a larger grid and with more blocks.
+        cost = 1 + yard.size // 1500 + (len(self._tables) > 4)
+        while waiting:
+            *_, done, blocks, player, trail = heappop(waiting)
+            if blocks == yard.holes and trail:
+                return list(self._pushes(trail))[::-1]
+            if visited.get(blocks, 0) >> player & 1:
+                continue
+            reach = yard.reach(player, blocks)
+            visited[blocks] = visited.get(blocks, 0) | reach
+            self.strayed |= bool(yard.around(blocks) & yard.edge)
+            free = self._alive & ~blocks
+            budget.spend(cost)
+            for way, step in yard.ways.items():
+                if step > 0:
+                    movable = blocks & reach << step & free >> step
+                else:
+                    movable = blocks & reach >> -step & free << -step
+                for cell in cells_in(movable):
+                    budget.spend(cost)
+                    moved = blocks ^ 1 << cell ^ 1 << cell + step
+                    if moved != yard.holes and visited.get(moved, 0) >> cell & 1:
+                        continue
+                    if (left := self.estimate(moved)) < UNREACHABLE:
+                        rank, after = done + 1 + weight * left, _Trail(cell, way, trail)
+                        heappush(waiting, (rank, left, next(order), done + 1, moved, cell, after))
+        return None
+
+    def _pushes(self, trail: _Trail | None) -> Iterator[Push]:
+        while trail:
+            yield Push(self.yard.block(trail.cell), trail.way)
+            trail = trail.before
+
+
+def solve(puzzle: BlockPush, terrain: Terrain, effort: float) -> Answer:
+    board = PushBoard(puzzle)
+    low, high = Box.around(puzzle.anchors)
+    if max(high.x - low.x, high.z - low.z) > WIDEST:
+        return Undecided(f"Its blocks and holes are more than {WIDEST} blocks apart.")
+    levels = sorted({block.y for block in puzzle.anchors})
+    unsolved = {block.y for block in board.holes.keys() ^ board.starts}
+    pushes: list[Push] = []
+    shortest = True
+    # The holes are checked only after a push, so a board that starts solved still needs one.
+    for y in sorted(unsolved) or levels[:1]:
+        found = _solve_level(board, y, terrain, effort / max(1, len(unsolved)))
+        if isinstance(found, NoSolution) and not unsolved and len(levels) > 1:
+            return Undecided("It starts solved, but counts only after a push.")
+        if isinstance(found, NoSolution | Undecided):
+            return found
+        pushes += found[0]
+        shortest &= found[1]
+    script = Script(puzzle, terrain)
+    return _perform(board, pushes, script) or script.solution(
+        shortest=shortest, starts_solved=not unsolved
+    )
+
+
+def _solve_level(
+    board: PushBoard, y: int, terrain: Terrain, effort: float
+) -> tuple[list[Push], bool] | NoSolution | Undecided:
+    """The pushes for the blocks at one height, and whether no fewer would do."""
+    starts, holes = ([at for at in cells if at.y == y] for cells in (board.starts, board.holes))
+    if len(starts) != len(holes):
+        reason = (
+            f"Blocks move only sideways, and height {y} has {len(starts)} of the blocks "
+            f"but {len(holes)} of the holes."
+        )
+        return NoSolution(reason, ("targetHoles",))
+    yard = Yard(starts, holes, terrain)
+    if stuck := _stuck_piece(board, y, yard):
+        return stuck
+    search = _Search(yard)
+    for weight, positions in ROUNDS:
+        try:
+            pushes = search.run(weight, Budget(positions * effort))
+        except ExhaustedError:
+            continue
+        if pushes:
+            return pushes, weight == 1
+        if search.strayed:
+            break
+        if yard.starts == yard.holes:
+            return NoSolution(
+                "It starts solved, but counts only after a push, and none leads back."
+            )
+        return NoSolution(
+            "No order of pushes fills every hole: the blocks get stuck, "
+            "or the player cannot reach the side to push from."
+        )
+    return Undecided("There are too many ways to push the blocks.")
+
+
+def _stuck_piece(board: PushBoard, y: int, yard: Yard) -> NoSolution | None:
+    for index, block in enumerate(board.starts):
+        if block.y == y and not any(yard.cell(block) in each for each in yard.distances.values()):
+            reason = "This block cannot be pushed to any hole."
+            return NoSolution(reason, ("pushBlocks", index, "position"))
+    for index, hole in enumerate(board.holes):
+        if hole.y == y and yard.distances[yard.cell(hole)].keys().isdisjoint(cells_in(yard.starts)):
+            reason = "No block can be pushed to this hole."
+            return NoSolution(reason, ("targetHoles", index, "position"))
+    return None
+
+
+def _perform(board: PushBoard, pushes: Sequence[Push], script: Script) -> Undecided | None:
+    """Write the pushes down, checking the two rules that the search leaves out."""
+    blocks = list(board.starts)
+    for block, way in pushes:
+        index, feet, target = blocks.index(block), block.beside(OPPOSITE[way]), block.beside(way)
+        if not board.admits(index, target, script.terrain):
+            return Undecided(f"The real block at {target} is in the way of the solution found.")
+        if not script.in_range(feet):
+            reason = f"The solution found needs a player at {feet}, where the session would end."
+            return Undecided(reason, ("activationRadius",))
+        blocks[index] = target
+        script.stand_in(feet)
+        script.click(block, OPPOSITE[way])
+    return None
