@@ -1,0 +1,1 @@
+"""The example temple: its entries, its building, and how it is loaded."""
