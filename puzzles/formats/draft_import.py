@@ -15,7 +15,7 @@ from stats.audit import Actor, RefusedError
 from stats.wakeups import wake
 
 
-def merge_snippets(values: Mapping[str, Any]) -> Tally:
+def merge_snippets(values: Mapping[str, Any], report: ImportReport) -> None:
     stored = {row.key: row for row in Snippet.objects.all()}
     new = [Snippet(key=key, value=value) for key, value in values.items() if key not in stored]
     changed = [row for key, row in stored.items() if values.get(key, row.value) != row.value]
@@ -25,7 +25,10 @@ def merge_snippets(values: Mapping[str, Any]) -> Tally:
         row.save()
     if new or changed:
         wake(DRAFT)
-    return Tally(len(values), len(new) + len(changed))
+    report.snippets = Tally(len(values), len(new) + len(changed))
+    if changed and report.server:
+        names = ", ".join(row.key for row in changed[:5])
+        report.notes.append(f"All servers share the snippets. This one changed {names}.")
 
 
 def merge_pages(

@@ -13,12 +13,15 @@ from django.db import transaction
 
 from puzzles.content.models import Entry
 from puzzles.formats.draft_import import merge_pages, merge_snippets
+from puzzles.formats.erasure import without_erased
 from puzzles.formats.kept import Packed, unpack
 from puzzles.formats.live_import import merge_facts, merge_group_solves
 from puzzles.formats.models import ExportedArtifact, KeptFile
 from puzzles.formats.reports import ImportReport
+from puzzles.formats.saving import is_saved
 from puzzles.formats.typewriter.artifact import artifact_ids, overlaid
 from puzzles.formats.typewriter.folder import BadFolderError, Folder, FoundArtifact, read_folder
+from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets, write_snippets
 from puzzles.formats.typewriter.text import to_json
 from puzzles.play.servers import register_server
@@ -87,7 +90,7 @@ def import_folder(
     with job.step():
         game_server = None if server is None else register_server(server, actor=actor)
         merge_pages(folder.pages, game_server, report, actor=actor)
-        report.snippets = merge_snippets(folder.snippets)
+        merge_snippets(folder.snippets, report)
     for file in files:
         with job.step():
             job.keep(file)
@@ -134,24 +137,26 @@ class _Import:
     def store_artifact(self, artifact: FoundArtifact) -> None:
         report, content = self.report, artifact.content
         report.totals.read += len(content.stats)
-        if ExportedArtifact.objects.filter(server=self.server, digest=artifact.digest).exists():
+        exported = ExportedArtifact.objects.filter(server=self.server, digest=artifact.digest)
+        if exported.exists() or (not self.server and is_saved(artifact.digest)):
             report.notes.append(f"This hub wrote the artifact {artifact.id}, so it adds nothing.")
             return
         rows = KeptFile.objects.filter(kind=KeptFile.Kind.ARTIFACT, name=artifact.id)
         before = json.loads(unpack(rows.filter(server=self.server).first()) or "{}")
-        unnamed = rows.exclude(server="") if not self.server else rows.filter(server="")
-        if content.stats and not before and unnamed.exists():
+        otherwise = rows.filter(server="") if self.server else rows.exclude(server="")
+        if content.stats and not before and otherwise.exists():
             report.notes.append(
                 f"The artifact {artifact.id} has now been imported both with a server's name and "
                 "without. These are two sources, and their totals add up."
             )
+        source = self.server or artifact.id
         # In key order, each slice touches few pages of the indexes.
         stats = sorted(content.stats, key=lambda stat: stat.player)
         for part in self.slices("Player totals", stats):
             totals = [Total(stat.entry, UUID(stat.player), *stat[2:]) for stat in part]
             with self.step():
-                report.totals.changed += record_totals(self.server or artifact.id, totals)
-        rest = to_json(overlaid(before, content.rest))
+                report.totals.changed += record_totals(source, totals, reread=bool(before))
+        rest = to_json(without_erased(overlaid(before, content.rest)))
         file = Packed.of(KeptFile.Kind.ARTIFACT, artifact.id, rest)
         with self.step():
             self.keep(file)
@@ -163,4 +168,10 @@ def _snippets_to_keep(folder: Folder, new: bytes, server: str) -> Packed:
     old = unpack(KeptFile.objects.filter(kind=KeptFile.Kind.SNIPPETS, server=server).first())
     values = read_snippets(SNIPPETS_FILE, old) | folder.snippets
     layout = old if old.count(b"#") > new.count(b"#") else new
-    return Packed.of(KeptFile.Kind.SNIPPETS, SNIPPETS_FILE, write_snippets(values, layout))
+    both = write_snippets(values, layout)
+    try:
+        read_snippets(SNIPPETS_FILE, both)
+    except BadFileError:
+        # Together they are past a limit. The draft still has every value.
+        both = new
+    return Packed.of(KeptFile.Kind.SNIPPETS, SNIPPETS_FILE, both)

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from puzzles.content.releases import live_edition, rulebook_of
 from puzzles.content.snapshot import PageSnapshot
 from puzzles.formats.kept import kept_for, unpack
 from puzzles.formats.models import ImportedFact, KeptFile
@@ -22,6 +23,9 @@ from puzzles.play.models import Completion, Fact, GroupSolve, Presence, Stream
 from puzzles.play.storage import PLAYER
 from puzzles.rules import catalog
 from puzzles.rules.entries.facts import SessionFact, StoredFact, Written
+from puzzles.rules.lifecycle.sharing import codec
+from puzzles.rules.rulebook import Rulebook
+from puzzles.rules.state import Session
 from stats import reading
 from stats.database import to_milliseconds
 
@@ -82,21 +86,31 @@ def artifact_rest(server: str | None) -> dict[str, Any]:
 def session_states(server: str | None) -> defaultdict[str, dict[str, Any]]:
     """The ``states`` of the players who are online."""
     states: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-    offsets = dict(Stream.objects.values_list("server", "clock_offset"))
+    offsets = dict(Stream.objects.values_list("server__name", "clock_offset"))
+    edition = live_edition()
     rows = Presence.objects.filter(server__name=server) if server else Presence.objects.all()
-    for server_id, state in rows.order_by("pk").values_list("server", "state"):
-        player = PLAYER.validate_json(state)
+    for name, state in rows.order_by("pk").values_list("server__name", "state"):
+        player, rulebook = PLAYER.validate_json(state), rulebook_of(edition, name)
         for puzzle, session in player.sessions.items():
             cooldown = session.cooldown_until
             states[player.uuid][puzzle] = _BLANK_STATE | {
-                "progress": session.run.progress,
+                "progress": _progress(rulebook, puzzle, session),
                 "wrongAttempts": session.mistakes,
                 "startedAtTime": session.run.start_date,
-                "cooldownUntil": cooldown and cooldown - offsets.get(server_id, 0),
+                "cooldownUntil": cooldown and cooldown - offsets.get(name, 0),
             }
         for puzzle in sorted(player.solved):
             states[player.uuid][puzzle] = _BLANK_STATE | {"solved": True}
     return states
+
+
+def _progress(rulebook: Rulebook, puzzle: str, session: Session) -> int:
+    try:
+        board = rulebook.boards[puzzle]
+        return board.progress(codec(board.state_type).validate_python(session.state))
+    except (LookupError, ValueError):
+        # Its server has not yet heard of a release that changed the board.
+        return session.run.progress
 
 
 def _live_facts(origin: str | None) -> Iterator[FactValue]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from puzzles.formats.erasure import erased
 from puzzles.formats.models import ImportedFact
 from puzzles.formats.typewriter import limits
 from puzzles.formats.typewriter.artifact import GROUP_SOLVES
@@ -26,6 +27,7 @@ def merge_facts(server: str, values: Sequence[FactValue]) -> int:
     server whose clock runs ahead cannot undo later play.
     """
     groups = {fact.group for fact in values}
+    groups -= erased(groups)
     seen = ImportedFact.objects.filter(group__in=groups).values_list(
         "server", "entry", "group", "value", "last_update"
     )
@@ -33,6 +35,7 @@ def merge_facts(server: str, values: Sequence[FactValue]) -> int:
     news = [
         fact
         for fact in values
+        if fact.group in groups
         if (old := known.get(fact[:2])) is None
         or (old != fact and old.last_update <= fact.last_update)
     ]

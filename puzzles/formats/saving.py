@@ -57,6 +57,15 @@ def save_artifact(*, wait: bool = False) -> bool:
     return True
 
 
+def is_saved(digest: str) -> bool:
+    """Whether this is the SHA-256 of the last save."""
+    try:
+        with saved_path().open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == digest
+    except FileNotFoundError:
+        return False
+
+
 def write_saved() -> None:
     chunks = write_artifact(live_export.stats(None), live_export.artifact_rest(None))
     write_atomically(saved_path(), chunks)
@@ -69,7 +78,7 @@ def _mark() -> tuple[bytes, int]:
     """
     states = live_export.session_states(None)
     totals = Standing.objects.aggregate(
-        Sum("attempts"), Sum("solves"), Sum("best_time_ms"), rows=Count("pk")
+        Sum("attempts"), Sum("solves"), Sum("best_time_ms"), rows=Count("*")
     )
     solves = [
         table.objects.aggregate(Max("pk"), rows=Count("pk")) for table in (Completion, GroupSolve)

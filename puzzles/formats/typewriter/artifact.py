@@ -40,7 +40,7 @@ class Stat(NamedTuple):
 @dataclass(frozen=True)
 class ArtifactFile:
     stats: list[Stat]
-    #: The file less those figures: its ``states``, and unknown keys at every level.
+    #: The file less those figures: its ``states``, rows of zeros, and unknown keys at every level.
     rest: dict[str, Any]
     #: Keys of ``stats`` that are no player's UUID. They are in ``rest``.
     strangers: list[str]
@@ -61,7 +61,7 @@ def read_artifact(file: str, data: bytes) -> ArtifactFile:
     document = Document.of(file, data, limits.ARTIFACT_BYTES)
     rest = {} if document.is_blank else document.parse()
     if "schemaVersion" in rest:
-        version = rest["schemaVersion"]
+        version = 1 if rest["schemaVersion"] is None else rest["schemaVersion"]
         rest["schemaVersion"] = document.whole_number(version, range(1, 3), "schemaVersion")
     for key in ("states", "stats"):
         rest[key] = rest.get(key) or {}
@@ -86,8 +86,11 @@ def read_artifact(file: str, data: bytes) -> ArtifactFile:
                 continue
             if entry not in entries:
                 entries.add(document.label(entry, "A puzzle's id", limits.ID_LENGTH, "stats", key))
-            stats[player, entry] = Stat(entry, player, *_take_figures(document, row, key, entry))
-            if row:
+            figures = _take_figures(document, row, key, entry)
+            stats[player, entry] = Stat(entry, player, *figures)
+            if not any(figures):
+                unknown[entry] = dict.fromkeys(_FIGURES, 0) | row
+            elif row:
                 unknown[entry] = row
         if unknown or not puzzles:
             rest["stats"][player] = unknown
@@ -136,5 +139,5 @@ def _take_figures(document: Document, row: dict[str, Any], player: str, entry: s
 def _players(stats: Iterable[Stat], unknown: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for player, own in groupby(stats, lambda stat: stat.player):
         puzzles = {stat.entry: dict(zip(_FIGURES, stat[2:], strict=True)) for stat in own}
-        yield player, overlaid(puzzles, unknown.pop(player)) if player in unknown else puzzles
+        yield player, overlaid(unknown.pop(player), puzzles) if player in unknown else puzzles
     yield from unknown.items()

@@ -36,10 +36,10 @@ def _clean(written: Any, read: Any) -> Any:
 def _clean_value(written: Any, read: Any) -> Any:
     if written is None or written == "":
         return written
-    if isinstance(read, bool):
+    if isinstance(read, int):
         return read
     if isinstance(read, str):
         return str(read)
-    if isinstance(read, int | float) and isinstance(written, str):
+    if isinstance(read, float) and isinstance(written, str):
         return int(read) if read == int(read) and "." not in written else read
     return written

@@ -108,8 +108,9 @@ class _Reader:
                 self._read(file, "facts" if file.path.lower() == FACTS_FILE else "snippets")
         artifacts = self._puzzle_artifacts(_json_in(ARTIFACTS, assets))
         _check_total("The artifacts", artifacts, limits.ALL_BYTES)
-        for file in assets:
-            self._read(file, "artifact" if file in artifacts else "asset")
+        for file in artifacts:
+            self._read(file, "artifact")
+        self._add_assets([file for file in assets if file not in artifacts])
         if _json_in("players", files):
             folder.notes.append(
                 "players/ holds facts in an old layout, and was not read. "
@@ -134,7 +135,7 @@ class _Reader:
             if named := [by_name[name] for name in names if name in by_name]:
                 return named
         others = {json_name(str(entry.get("artifactId"))).lower() for entry in entries}
-        unnamed = [file for name, file in by_name.items() if name not in others]
+        unnamed = [file for name, file in by_name.items() if name not in others][: limits.PAGES]
         _check_total("The artifacts", unnamed, limits.ALL_BYTES)
         return [file for file in unnamed if _starts_as_artifact(file.read(limits.ARTIFACT_BYTES))]
 
@@ -152,7 +153,8 @@ class _Reader:
                 case "artifact":
                     self._add_artifact(file.path, file.read(limits.ARTIFACT_BYTES))
                 case "asset":
-                    self._add_asset(file)
+                    path = f"assets/{file.path.partition('/')[2]}"
+                    folder.assets[path] = file.read(limits.ASSET_BYTES)
         except BadFileError as fault:
             self.faults.append(fault)
 
@@ -173,15 +175,20 @@ class _Reader:
                 "have no UUID. They are kept for export, but not counted."
             )
 
-    def _add_asset(self, file: SourceFile) -> None:
-        assets = self.folder.assets
-        room = min(limits.ASSET_BYTES, limits.ALL_ASSETS_BYTES - sum(map(len, assets.values())))
-        if file.size <= room and file.path.isprintable() and len(file.path) <= limits.PATH_LENGTH:
-            assets[f"assets/{file.path.partition('/')[2]}"] = file.read(room)
-        else:
+    def _add_assets(self, files: list[SourceFile]) -> None:
+        room, left_out = limits.ALL_ASSETS_BYTES, []
+        for file in files:
+            named = file.path.isprintable() and len(file.path) <= limits.PATH_LENGTH
+            fits = file.size <= min(room, limits.ASSET_BYTES)
+            if named and fits and len(self.folder.assets) < limits.ASSETS:
+                room -= file.size
+                self._read(file, "asset")
+            else:
+                left_out.append(f"{file.path!r:.200}")
+        if left_out:
             self.folder.notes.append(
-                f"{file.path!r:.200} is past the limits for other extensions' files, and was "
-                "left out. Copy it over yourself after an export."
+                f"Other extensions' files past the limits were left out ({len(left_out)}): "
+                f"{', '.join(left_out[:10])}. Copy them over yourself after an export."
             )
 
 
@@ -195,6 +202,8 @@ def _check_staging(*, asked: bool, present: bool) -> None:
 
 
 def _check_total(what: str, files: list[SourceFile], limit: int) -> None:
+    if len(files) > limits.PAGES:
+        raise BadFileError(what, f"There are more than the limit of {limits.PAGES:,}.")
     if len(files) > 1 and sum(file.size for file in files) > limit:
         raise BadFileError(what, f"Together they are past the limit of {limit // limits.MB} MB.")
 
@@ -220,4 +229,4 @@ def _kind_of(file: SourceFile) -> Kind:
     if "entries" not in content and content.keys() & {"schemaVersion", "states", "stats"}:
         return "artifact"
     is_facts = all(isinstance(value, dict) for value in content.values())
-    return "facts" if is_facts else "page"
+    return "facts" if is_facts and (content or "facts" in name) else "page"

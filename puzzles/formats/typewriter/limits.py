@@ -11,6 +11,8 @@ ARTIFACT_BYTES = 512 * MB
 ASSET_BYTES = 16 * MB
 ALL_ASSETS_BYTES = 64 * MB
 FILES = 100_000
+PAGES = 2000
+ASSETS = 2000
 #: The most that is read from one folder or zip.
 ALL_BYTES = 1024 * MB
 #: How many times its packed size a zipped file of more than a megabyte may be.

@@ -30,6 +30,8 @@ def read_snippets(file: str, data: bytes) -> dict[str, Any]:
         if len(key) > limits.SNIPPET_KEY_LENGTH or not key.isprintable():
             limit = limits.SNIPPET_KEY_LENGTH
             raise BadFileError(file, f"The key {key!r:.60} is not 1 to {limit} plain characters.")
+        if key.count(".") >= limits.NESTING:
+            raise limits.too_deep(file)
     return values
 
 
@@ -65,6 +67,8 @@ def _load(file: str, data: bytes) -> Any:
         cause = getattr(fault, "problem", None) or str(fault).splitlines()[0]
         if "'\\t'" in cause:
             cause = "a tab is used to indent, where YAML takes only spaces"
+        elif re.search(r"(?m):\xa0|^ *\xa0", text):
+            cause = "there is a no-break space where a plain one belongs, here or just above"
         raise BadFileError(file, f"Not valid YAML: {cause:.200}.", line) from fault
     except (ValueError, TypeError, KeyError, AssertionError) as fault:
         raise BadFileError(file, f"A value cannot be read ({fault}). Put it in quotes.") from fault

@@ -1,6 +1,5 @@
 """Finding Typewriter's files in a folder, a zip or a single file."""
 
-import lzma
 import os
 import re
 import zlib
@@ -22,8 +21,8 @@ _MARK = re.compile(
 )
 #: Where it may be, below a folder on disk. A server's worlds are too large to search.
 _PLACES = ("*/", "[Pp]lugins/*/", "*/[Pp]lugins/*/")
-_LOOSE = (".json", ".yml", ".yaml")
-_ZIP_FAULTS = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, ValueError)
+_LOOSE = (".json", ".yml", ".properties")
+_ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -143,11 +142,10 @@ def _rooted(name: str, found: Iterable[SourceFile]) -> Source:
     roots = {mark[1] or "" for path in files if (mark := _MARK.fullmatch(path))}
     roots = {root for root in roots if root.lower().split("/")[-2:] == ["typewriter", ""]} or roots
     # Typewriter's own backups and assets may look like such a folder too.
-    roots = {root for root in roots if not any(root.startswith(r) for r in roots - {root})}
-    if len(roots) > 1:
-        listed = ", ".join(sorted(roots)[:5])
+    root = min(roots, default="")
+    if others := sorted(each for each in roots if not each.startswith(root)):
+        listed = ", ".join([root, *others[:4]])
         raise BadFileError(name, f"It holds several Typewriter folders; import one of {listed}")
-    root = next(iter(roots), "")
     inside = [
         SourceFile(path.removeprefix(root), file.size, file._load)
         for path, file in sorted(files.items())
@@ -155,6 +153,8 @@ def _rooted(name: str, found: Iterable[SourceFile]) -> Source:
     ]
     loose = not roots or not any(file.path.lower().split("/")[0] in _PARTS[:3] for file in inside)
     if loose:
+        if not roots and any(file.path.endswith("server.properties") for file in inside):
+            return Source([], loose)
         top = [file for file in inside if not roots or "/" not in file.path]
         inside = [file for file in top if file.path.lower().endswith(".json")]
         inside += (file for file in top if file.path.lower() == "snippets.yml")

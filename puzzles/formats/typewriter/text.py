@@ -23,6 +23,11 @@ _CAUSES = {
     "Invalid control character": "a text has a line break or a tab, or lacks its closing quote",
     "Unterminated string": "the file ends in the middle of a text",
 }
+_STRAYS = {
+    ("//", "/*", "#"): "JSON has no comments",
+    ("```",): "a code fence was pasted with it",
+    ("'", "“", "”"): 'JSON takes only "straight double quotes"',
+}
 
 
 def decode(file: str, data: bytes) -> str:
@@ -72,8 +77,10 @@ class Document:
         except json.JSONDecodeError as fault:
             known = (cause for start, cause in _CAUSES.items() if fault.msg.startswith(start))
             cause = next(known, fault.msg.lower())
-            if not self.text[fault.pos :].strip():
+            ahead = self.text[fault.pos :].lstrip()[:3]
+            if not ahead:
                 cause = "the file ends too early"
+            cause = next((why for start, why in _STRAYS.items() if ahead.startswith(start)), cause)
             message = f"Not valid JSON at column {fault.colno}: {cause}."
             raise BadFileError(self.file, message, fault.lineno) from fault
         except RecursionError:
