@@ -88,6 +88,7 @@ class Host:
         self._frames = [protocol.welcome(stream.ack)]
         if resent := outbox.unapplied(stream, hello.applied):
             self._frames += protocol.effects(resent, stream.ack, stream.ack)
+        self._send_away_notice()
 
     def wants_turn(self, head: int, date: int) -> bool:
         """Whether there is news to hear or a timer to run."""
@@ -192,6 +193,7 @@ class Host:
         if stream.release != commit.release.number:
             stream.release = commit.ledger.release = commit.release.number
             engine.switch(realm, releases.rulebook_of(commit.release, self.server.name))
+            self._send_away_notice()
         for news in commit.news:
             if news.id > stream.cursor:
                 stream.cursor = news.id
@@ -211,6 +213,10 @@ class Host:
                 "request": asked.request,
             }
             self._frames += protocol.effects([ask], self.stream.ack, self.stream.ack)
+
+    def _send_away_notice(self) -> None:
+        text = self.realm.rulebook.snippets["play.hub_away"]
+        self._frames += protocol.away_notice(text, self.realm.features, self.stream.ack)
 
     def _send_effects(self, earlier_ack: int, commit: Commit) -> None:
         effects, self.realm.effects = self.realm.effects, []
