@@ -229,9 +229,9 @@ def _settle(realm: Realm) -> None:
         realm.ledger.announce(notice)
     if cascade.looping:
         realm.warnings.add("A loop of triggers was cut short.")
-        # Or the loop would only begin again when they end.
+        # Or the loop would begin again when they end, and spread again through a group.
         for delay in filter(None, map(realm.delays.get, cascade.delays)):
-            if delay.player.uuid in cascade.looping:
+            if delay.player.uuid in cascade.looping or cascade.group_triggers:
                 triggers.drop_delay(realm, delay)
 
 

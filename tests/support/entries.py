@@ -42,3 +42,33 @@ def item(material, amount=1):
 
 def give(key="reward", material="EMERALD", amount=2, **fields):
     return entry(key, "give_item", item=item(material, amount), **fields)
+
+
+def when(key, operator="==", value=1):
+    """A list of one criterion, or of one modifier."""
+    return [{"fact": key, "operator": operator, "value": value}]
+
+
+def setter(key, target, value=1, **fields):
+    return entry(key, "simple_action", modifiers=when(target, "=", value), **fields)
+
+
+def delay(key, seconds, *triggers, **fields):
+    return entry(key, "delayed_action", duration=seconds * 1000, triggers=list(triggers), **fields)
+
+
+def chain(*puzzles, key="tour", **fields):
+    return entry(key, "puzzle_chain", puzzleEntryIds=list(puzzles), **fields)
+
+
+def gate(*children, key="gate", **fields):
+    return entry(key, "criteria_audience", children=list(children), **fields)
+
+
+def variable(ref):
+    return {"_kind": "backed", "ref": ref, "data": {}}
+
+
+#: A group that the game server reports, and a fact that its members share.
+PARTY = (entry("party", "party_group"), fact(group="party"))
+RED, BLUE = {"party": "red"}, {"party": "blue"}

@@ -12,6 +12,20 @@ from puzzles.rules.state import Player
 from puzzles.rules.texts.placeholders import Markup
 
 ADMIN = "puzzle.admin"
+#: What follows ``/typewriter``, and what it does.
+USAGE = {
+    "puzzle": "Opens the first Puzzle Menu.",
+    "puzzle list": "Lists this server's puzzles and their types.",
+    "puzzle start <id>": "Lets you past a puzzle's audience filters, unless you have solved it.",
+    "puzzle join <id>": "The same, worded for a puzzle that others are playing.",
+    "puzzle chain <id>": "Starts a chain, by its id or its name.",
+    "puzzle status": "Shows each puzzle as active, completed, stopped or inactive for you.",
+    "puzzle leaderboard <id>": "Shows your figures and the top ten of a puzzle or a chain.",
+    "puzzle stop [id]": "Ends one of your sessions or all of them, and drops your chains.",
+    "puzzle close": "Closes your open inventory.",
+    "puzzle admin reset <player> <id>": "Reopens a puzzle for a player, or for their whole group.",
+    "puzzle admin reload": "Clears the sessions, solo solves and chains of this server's players.",
+}
 
 
 def run(realm: Realm, player: Player, command: Command) -> None:
