@@ -279,8 +279,11 @@ class Teleport(Action):
 
 class TitleDurations(Fields):
     fade_in: Duration = 1000
+    """How long it takes to appear."""
     stay: Duration = 1000
+    """How long it stays."""
     fade_out: Duration = 1000
+    """How long it takes to vanish."""
 
 
 _MINECRAFT_DURATIONS = TitleDurations.model_validate({"fadeIn": 500, "stay": 3500})

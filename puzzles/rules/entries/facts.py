@@ -40,7 +40,9 @@ class Criterion(Fields):
     fact: FactRef = FactRef()
     """The fact to read. One that was never written reads as 0."""
     operator: Literal["==", "!=", "<", "<=", ">", ">="] = "=="
+    """How the fact compares with the value."""
     value: Int = 0
+    """What it is compared with."""
 
     def holds(self, reading: int) -> bool:
         return _COMPARE[self.operator](reading, self.value)
@@ -52,6 +54,7 @@ class Modifier(Fields):
     fact: StoredFactRef = StoredFactRef()
     """The fact to change."""
     operator: Literal["=", "+", "*"] = "+"
+    """Set it to the value, add the value, or multiply by it."""
     value: Int = 0
     """To subtract, add a negative number."""
 
