@@ -1,13 +1,18 @@
 """The problems of a snapshot, as each game server would meet them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
+from puzzles.content.proofs import Proofs
 from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.play.models import GameServer
-from puzzles.rules.problems import Problem, error
+from puzzles.rules.problems import Problem, error, note
 from puzzles.rules.validation import Placed, check
+
+#: Each set of pages that runs together, with the servers that run it.
+Views = dict[frozenset[int], list[str]]
+_CLASHES = frozenset({"duplicate_id", "duplicate_page", "second_artifact"})
 
 
 @dataclass(frozen=True)
@@ -27,19 +32,12 @@ class Finding:
 
 def validate(snapshot: Snapshot) -> list[Finding]:
     """Every finding, errors first. One that holds on only some of a page's servers names them."""
-    views = _views(snapshot)
-    pages = {page.pk: page for page in snapshot.pages}
-    entries = {entry.pk: entry for page in snapshot.pages for entry in page.entries}
-    seen_on: dict[tuple[int, int | None, Problem], list[frozenset[int]]] = defaultdict(list)
-    for view in views:
-        for page, entry, problem in _check_view([p for p in snapshot.pages if p.pk in view]):
-            seen_on[page, entry, problem].append(view)
-    findings = []
-    for (page, entry, problem), found_in in seen_on.items():
-        names = [name for view in found_in for name in views[view]]
-        if names and len(found_in) < sum(page in view for view in views):
-            problem = replace(problem, message=f"On {', '.join(names)}: {problem.message}")  # noqa: PLW2901
-        findings.append(Finding(pages[page], entries[entry] if entry else None, problem))
+    servers = dict(GameServer.objects.values_list("name", "pk"))
+    findings = [*_as_run(snapshot, _views(snapshot, servers)), *_parked(snapshot, servers)]
+    broken = {each.entry.pk for each in findings if each.entry and _stops_solver(each.problem)}
+    rows = [(p, entry) for p in snapshot.pages for entry in p.enabled if entry.pk not in broken]
+    proofs = Proofs(servers).of([(entry.data, page.servers) for page, entry in rows])
+    findings += (Finding(*rows[index], problem) for index, problem in proofs)
     order = ("error", "warning", "note")
     return sorted(findings, key=lambda finding: order.index(finding.problem.severity))
 
@@ -48,21 +46,51 @@ def errors_in(findings: list[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.problem.severity == "error"]
 
 
-def _views(snapshot: Snapshot) -> dict[frozenset[int], list[str]]:
-    """Each set of pages that runs together, with the servers that run it."""
-    views: dict[frozenset[int], list[str]] = defaultdict(list)
-    for name in GameServer.objects.values_list("name", flat=True):
+def _stops_solver(problem: Problem) -> bool:
+    return problem.severity == "error" and problem.code not in _CLASHES | {"dangling", "wrong_kind"}
+
+
+def _views(snapshot: Snapshot, servers: Collection[str]) -> Views:
+    views: Views = defaultdict(list)
+    for name in servers:
         views[frozenset(page.pk for page in snapshot.pages_on(name))].append(name)
     return views or {frozenset(page.pk for page in snapshot.pages_on(None)): []}
 
 
-def _check_view(pages: list[PageSnapshot]) -> Iterator[tuple[int, int | None, Problem]]:
+def _as_run(snapshot: Snapshot, views: Views) -> Iterator[Finding]:
+    found: dict[tuple[int, int | None, Problem], Finding] = {}
+    seen_on = defaultdict(list)
+    for view in views:
+        for finding in _check_together([page for page in snapshot.pages if page.pk in view]):
+            key = finding.page.pk, finding.entry.pk if finding.entry else None, finding.problem
+            found[key] = finding
+            seen_on[key].append(view)
+    for key, finding in found.items():
+        names = [name for view in seen_on[key] for name in views[view]]
+        if names and len(seen_on[key]) < sum(finding.page.pk in view for view in views):
+            message = f"On {', '.join(names)}: {finding.problem.message}"
+            yield replace(finding, problem=replace(finding.problem, message=message))
+        else:
+            yield finding
+
+
+def _parked(snapshot: Snapshot, servers: Collection[str]) -> Iterator[Finding]:
+    """The findings on pages that no server runs. They may link to any page, and clash with none."""
+    parked = {p.pk: p for p in snapshot.pages if not any(map(p.runs_on, [None, *servers]))}
+    for page in parked.values():
+        yield Finding(page, None, note("no_server", (), "This page runs on no server."))
+    for finding in _check_together(snapshot.pages) if parked else ():
+        if finding.page.pk in parked and finding.problem.code not in _CLASHES:
+            yield finding
+
+
+def _check_together(pages: list[PageSnapshot]) -> Iterator[Finding]:
     keys = Counter(page.key.casefold() for page in pages)
     for page in pages:
         if keys[page.key.casefold()] > 1:
             message = f"Another page on the same server has the id {page.key}."
-            yield page.pk, None, error("duplicate_page", (), message)
+            yield Finding(page, None, error("duplicate_page", (), message))
     rows = [(page, entry) for page in pages for entry in page.entries]
     placed = [Placed(entry.data, page.type, entry.enabled) for page, entry in rows]
     for index, problem in check(placed):
-        yield rows[index][0].pk, rows[index][1].pk, problem
+        yield Finding(*rows[index], problem)

@@ -29,3 +29,11 @@ def error(code: str, path: Path, message: str) -> Problem:
 
 def warning(code: str, path: Path, message: str) -> Problem:
     return Problem("warning", code, path, message)
+
+
+def note(code: str, path: Path, message: str) -> Problem:
+    return Problem("note", code, path, message)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from puzzles.rules import catalog
+from puzzles.rules.consequences import Consequences
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.fields import StoredFactRef
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.puzzle import Artifact, Puzzle
 from puzzles.rules.problems import Problem, error, warning
 
 _ROLES = {
@@ -35,6 +36,8 @@ def check(placed: Sequence[Placed]) -> Iterator[tuple[int, Problem]]:
     entries = {parsed.entry.id: parsed.entry for parsed in running.values() if parsed.entry}
     uses = Counter(parsed.data["id"] for parsed in running.values())
     off = {one.data["id"] for one in placed} - uses.keys()
+    consequences = Consequences(entries)
+    yield from _artifact_problems(running)
     for index, parsed in running.items():
         problems = [*parsed.problems, *_own_problems(parsed, entries)]
         if uses[parsed.data["id"]] > 1:
@@ -44,10 +47,21 @@ def check(placed: Sequence[Placed]) -> Iterator[tuple[int, Problem]]:
             reported = {problem.path for problem in problems}
             links = _reference_problems(entry, entries, uses, off)
             problems += (problem for problem in links if problem.path not in reported)
+            problems += consequences.problems(entry)
             if not isinstance(entry, Foreign) and entry.page_type != placed[index].page_type:
                 message = f"A {entry.title} belongs on a {entry.page_type} page."
                 problems.append(warning("page_type", (), message))
         yield from ((index, problem) for problem in problems)
+
+
+def _artifact_problems(running: Mapping[int, catalog.Parsed]) -> Iterator[tuple[int, Problem]]:
+    puzzles = [index for index, each in running.items() if isinstance(each.entry, Puzzle)]
+    artifacts = [index for index, each in running.items() if isinstance(each.entry, Artifact)]
+    if puzzles and not artifacts:
+        message = "There is no Puzzle Artifact, so a linked server would save no statistics."
+        yield puzzles[0], warning("no_artifact", (), message)
+    for index in artifacts[1:]:
+        yield index, warning("second_artifact", (), "A server should have one Puzzle Artifact only.")
 
 
 def _own_problems(parsed: catalog.Parsed, entries: Mapping[str, Entry]) -> Iterator[Problem]:

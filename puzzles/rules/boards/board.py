@@ -70,6 +70,9 @@ class Turn(Protocol):
     def say(self, text: str, **values: object) -> None:
         """Show a text on the action bar."""
 
+    def warn(self, text: str) -> None:
+        """Tell the admin, in the hub's log."""
+
     def play(self, sound: Sound) -> None: ...
 
     def emit(self, effect: Effect) -> None: ...

@@ -20,6 +20,7 @@ class CombinationLock(Puzzle):
     blueprint = "puzzle_combination_lock"
     title = "Combination Lock"
     needs = {"digits": 1, "code": 1}
+    extension_always_resets = True
 
     puzzle_type: str = "COMBINATION_LOCK"
     hint_message: ProgressText = "<yellow>Enter the correct code sequence! {progress}/{total}"
@@ -62,6 +63,9 @@ class LockBoard(Board[CombinationLock, int]):
         return ()
 
     def start(self, turn: Turn) -> int:
+        for digit in () if self.answer else self.puzzle.code:
+            if not 0 <= digit < len(self.digits):
+                turn.warn(f"Puzzle {self.puzzle.id} ignores presses: it has no digit {digit}.")
         return 0
 
     def progress(self, state: int) -> int:

@@ -12,7 +12,7 @@ from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import INT_MAX, Int, Position, ProgressText, widget
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.entries.sounds import BASS, PLING, Sound
-from puzzles.rules.problems import Problem, error
+from puzzles.rules.problems import Problem, counted, error
 from puzzles.rules.space import Block
 
 
@@ -52,7 +52,8 @@ class CoopPressure(Puzzle):
         if self.required_players < 1:
             yield error("no_players", field, "At least one player must be required.")
         elif self.required_players > len(self.plates):
-            message = f"It needs {self.required_players} players but has {len(self.plates)} plates."
+            players, plates = self.required_players, len(self.plates)
+            message = f"It needs {counted(players, 'player')} but has {counted(plates, 'plate')}."
             yield error("too_few_plates", field, message)
 
 

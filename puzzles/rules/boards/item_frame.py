@@ -125,6 +125,7 @@ class FrameBoard(Board[ItemFrame, Marked]):
         frame, wanted = turn.terrain.frame(block), puzzle.item_for(puzzle.frame_targets[index])
         if frame is None:
             turn.say(puzzle.missing_frame_message, x=block.x, y=block.y, z=block.z)
+            turn.warn(f"Puzzle {puzzle.id} has no item frame at {block} in {block.world}.")
         elif wanted in (None, frame.item):
             return self._rotate(state, index, frame, turn)
         elif frame.item:

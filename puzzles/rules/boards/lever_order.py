@@ -29,6 +29,7 @@ class LeverOrder(Puzzle):
     blueprint = "puzzle_lever_order"
     title = "Lever Order"
     needs = {"levers": 1}
+    extension_always_resets = True
 
     puzzle_type: str = "LEVER_ORDER"
     hint_message: ProgressText = "<yellow>Flip the levers in the correct order! {progress}/{total}"

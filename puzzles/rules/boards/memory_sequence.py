@@ -34,6 +34,7 @@ class MemorySequence(Puzzle):
     blueprint = "puzzle_memory"
     title = "Memory Sequence"
     needs = {"buttons": 2}
+    extension_always_resets = True
 
     puzzle_type: str = "MEMORY_SEQUENCE"
     hint_message: ProgressText = "<yellow>Repeat the sequence! {progress}/{total}"

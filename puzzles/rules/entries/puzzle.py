@@ -19,7 +19,7 @@ from puzzles.rules.entries.fields import (
     widget,
 )
 from puzzles.rules.entries.sounds import Sound
-from puzzles.rules.problems import Path, Problem, error, warning
+from puzzles.rules.problems import Path, Problem, counted, error, warning
 from puzzles.rules.space import Block
 
 
@@ -28,6 +28,8 @@ class Puzzle(Ranked):
     roles = frozenset({"puzzle", "audience"})
     #: The fewest positions with which the puzzle can run, for each list of pieces.
     needs: ClassVar[Mapping[str, int]] = {}
+    #: Whether the extension clears the progress after a mistake, whatever ``resetOnWrong`` says.
+    extension_always_resets: ClassVar[bool] = False
 
     puzzle_type: Annotated[str, widget("hidden")] = ""
     """A label that the extension stores. The entry's type decides what is played."""
@@ -104,9 +106,12 @@ class Puzzle(Ranked):
             yield warning(
                 "amount",
                 ("amount",),
-                f"The board has {self.steps} steps but amount is {self.amount}, "
+                f"The board has {counted(self.steps, 'step')} but amount is {self.amount}, "
                 "so hints will count wrongly.",
             )
+        if self.extension_always_resets and not self.reset_on_wrong:
+            message = "Only hosted play keeps the progress: the Puzzle extension resets it anyway."
+            yield warning("reset_on_wrong", ("resetOnWrong",), message)
         fact = entries.get(self.fact)
         if self.shares_progress and not (isinstance(fact, Fact) and fact.group):
             yield warning(

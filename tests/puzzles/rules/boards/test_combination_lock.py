@@ -37,3 +37,9 @@ def test_a_code_outside_the_digits_ignores_every_press(code):
     steve = Game(lock(code=code)).join("Steve", NEAR_DIGITS)
     press(steve, 0, 1, 2, 3)
     assert (steve.score("lock").attempts, steve.chat()) == (0, [])
+
+
+def test_the_log_names_a_digit_that_does_not_exist():
+    game = Game(lock(code=[0, 7]))
+    game.join("Steve", NEAR_DIGITS)
+    assert game.rehearsal.realms[0].warnings == {"Puzzle lock ignores presses: it has no digit 7."}

@@ -1,0 +1,150 @@
+"""Solving puzzles inside a hub: answers are remembered, and long searches run in a child process.
+
+A search holds the GIL, which live play needs. This module is also the child's program, and so
+imports no Django.
+"""
+
+import logging
+import pickle
+import subprocess
+import sys
+from collections import OrderedDict
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple
+
+import puzzles
+from puzzles.rules import catalog
+from puzzles.rules.boards.item_frame import ItemFrame
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.rulebook import board_for
+from puzzles.rules.solvers import Answer, NoSolution, Solution, Undecided, solve
+from puzzles.rules.solvers.solving import SEARCHES
+from puzzles.rules.space import Chunk
+from puzzles.rules.terrain import Terrain
+
+logger = logging.getLogger(__name__)
+
+#: The share of a search's bound that takes a few milliseconds, and is not worth a process.
+_GLANCE = 0.003
+_REMEMBERED = 20_000
+_FAILED = Undecided("The search failed; the hub's log says why.")
+
+_answers: OrderedDict[tuple[str, int], Answer] = OrderedDict()
+_chunks: dict[str, tuple[Chunk, ...]] = {}
+_remembering, _searching = Lock(), Lock()
+
+
+class Walls:
+    """A terrain that no longer changes, so that each chunk is hashed only once."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain = terrain.all_loaded()
+
+    @cached_property
+    def hashes(self) -> dict[Chunk, int]:
+        return {
+            chunk: hash(frozenset((at, real.solid) for at, real in column.blocks.items()))
+            for chunk, column in self.terrain.columns.items()
+        }
+
+
+class Question(NamedTuple):
+    parsed: catalog.Parsed
+    puzzle: Puzzle
+    walls: Walls
+
+    @property
+    def chunks(self) -> tuple[Chunk, ...]:
+        """The chunks whose real blocks can bear on the answer."""
+        if (chunks := _chunks.get(self.parsed.fingerprint)) is None:
+            watched = (c for box in board_for(self.puzzle).watched() for c in box.chunks())
+            chunks = tuple({*watched, *(block.chunk for block in self.puzzle.anchors)})
+            if len(_chunks) > _REMEMBERED:
+                _chunks.clear()
+            _chunks[self.parsed.fingerprint] = chunks
+        return chunks
+
+    @property
+    def terrain(self) -> Terrain:
+        columns = self.walls.terrain.columns
+        return Terrain({chunk: columns[chunk] for chunk in self.chunks if chunk in columns})
+
+    @property
+    def key(self) -> tuple[str, int]:
+        if not self.walls.hashes:
+            return self.parsed.fingerprint, 0
+        hung = self.puzzle.anchors if isinstance(self.puzzle, ItemFrame) else ()
+        frames = map(self.walls.terrain.frame, hung)
+        return self.parsed.fingerprint, hash((*map(self.walls.hashes.get, self.chunks), *frames))
+
+
+def answer(parsed: catalog.Parsed, terrain: Terrain | None = None) -> Answer:
+    """What ``solve`` answers, at no cost to live play."""
+    if not isinstance(parsed.entry, Puzzle):
+        return NoSolution("This is not a puzzle that can run.")
+    return answers([Question(parsed, parsed.entry, Walls(terrain or Terrain()))])[0]
+
+
+def answers(questions: Sequence[Question]) -> list[Answer]:
+    keys = [question.key for question in questions]
+    found, hard = {}, {}
+    for key, question in dict(zip(keys, questions, strict=True)).items():
+        if known := _answers.get(key):
+            found[key] = known
+        elif settled := _at_a_glance(question):
+            found[key] = settled
+        else:
+            hard[key] = question
+    if hard:
+        # One child at a time; whoever waited may find that it has answered for them too.
+        with _searching:
+            found |= {key: known for key in hard if (known := _answers.get(key))}
+            left = [key for key in hard if key not in found]
+            found |= zip(left, _in_child([hard[key] for key in left]), strict=True)
+            _remember(found)
+    else:
+        _remember(found)
+    return [found[key] for key in keys]
+
+
+def _at_a_glance(question: Question) -> Answer | None:
+    found = solve(question.puzzle, question.terrain, effort=_GLANCE)
+    unsure = isinstance(found, Undecided) or (isinstance(found, Solution) and not found.shortest)
+    return None if unsure and type(question.puzzle) in SEARCHES else found
+
+
+def _remember(found: dict[tuple[str, int], Answer]) -> None:
+    with _remembering:
+        for key, each in found.items():
+            if each is not _FAILED:
+                _answers[key] = each
+                _answers.move_to_end(key)
+        while len(_answers) > _REMEMBERED:
+            _answers.popitem(last=False)
+
+
+def _in_child(questions: list[Question]) -> list[Answer]:
+    if not questions:
+        return []
+    work = pickle.dumps([(question.parsed.data, question.terrain) for question in questions])
+    command, home = [sys.executable, "-m", __name__], Path(puzzles.__file__).parents[1]
+    try:
+        done = subprocess.run(command, input=work, cwd=home, capture_output=True, check=True)  # noqa: S603
+    except (OSError, subprocess.CalledProcessError) as cause:
+        logger.warning("A search failed: %s %s", cause, getattr(cause, "stderr", ""))
+        return [_FAILED] * len(questions)
+    return list(pickle.loads(done.stdout))  # noqa: S301 - written by our own child
+
+
+def _search_for_parent() -> None:
+    work = pickle.load(sys.stdin.buffer)  # noqa: S301 - written by our own parent
+    entries = ((catalog.parse(data).entry, terrain) for data, terrain in work)
+    found = [solve(entry, terrain) for entry, terrain in entries if isinstance(entry, Puzzle)]
+    pickle.dump(found, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _search_for_parent()
