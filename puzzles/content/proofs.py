@@ -97,6 +97,7 @@ def _problems(answer: Answer, question: Question, server: str | None) -> Iterato
 
 def _rests_on_old_walls(question: Question, server: str) -> bool:
     """A server reports only around live puzzles, so an error there could never be cleared."""
-    if question.puzzle.id in rulebook_of(live_edition(), server).boards:
+    puzzle, watchers = question.puzzle, rulebook_of(live_edition(), server).watchers
+    if all(puzzle.id in watchers.get(block.chunk, ()) for block in puzzle.anchors):
         return False
     return not isinstance(answers([question._replace(walls=_NOWHERE)])[0], NoSolution)

@@ -61,7 +61,10 @@ def _artifact_problems(running: Mapping[int, catalog.Parsed]) -> Iterator[tuple[
         message = "There is no Puzzle Artifact, so a linked server would save no statistics."
         yield puzzles[0], warning("no_artifact", (), message)
     for index in artifacts[1:]:
-        yield index, warning("second_artifact", (), "A server should have one Puzzle Artifact only.")
+        yield (
+            index,
+            warning("second_artifact", (), "A server should have one Puzzle Artifact only."),
+        )
 
 
 def _own_problems(parsed: catalog.Parsed, entries: Mapping[str, Entry]) -> Iterator[Problem]:

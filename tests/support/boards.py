@@ -84,7 +84,7 @@ def pedestal(key="pedestal", **fields):
 
 def walled(cells):
     """A surveyed world with stone at these cells."""
-    around = Box.around([Block("world", *cell(0, 0))], 80)
+    around = Box.around([Block("world", *cell(0, 0))], 15)
     terrain = Terrain({chunk: Column() for chunk in around.chunks()})
     for block in (Block("world", *cell(*each)) for each in cells):
         terrain.columns[block.chunk].blocks[block] = Real("STONE")

@@ -84,7 +84,7 @@ class _Search:
             *_, done, blocks, player, trail = heappop(waiting)
             if blocks == yard.holes and trail:
                 return list(self._pushes(trail))[::-1]
-            if visited.get(blocks, 0) >> player & 1:
+            if visited.get(blocks, 0) >> player & 1 or yard.jammed(blocks):
                 continue
             reach = yard.reach(player, blocks)
             visited[blocks] = visited.get(blocks, 0) | reach
@@ -176,6 +176,9 @@ def _stuck_piece(board: PushBoard, y: int, yard: Yard) -> NoSolution | None:
         if block.y == y and not any(yard.cell(block) in each for each in yard.distances.values()):
             reason = "This block cannot be pushed to any hole."
             return NoSolution(reason, ("pushBlocks", index, "position"))
+    for cell in cells_in(yard.jammed(yard.starts)):
+        reason = "This block can never move: other blocks and walls jam it."
+        return NoSolution(reason, ("pushBlocks", board.starts.index(yard.block(cell)), "position"))
     for index, hole in enumerate(board.holes):
         if hole.y == y and yard.distances[yard.cell(hole)].keys().isdisjoint(cells_in(yard.starts)):
             reason = "No block can be pushed to this hole."

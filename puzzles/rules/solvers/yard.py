@@ -61,6 +61,15 @@ class Yard:
             reached |= (reached << 1 | reached >> 1 | reached << row | reached >> row) & free
         return reached
 
+    def jammed(self, blocks: int) -> int:
+        """The blocks outside holes that walls and each other keep from ever moving."""
+        before = 0
+        while blocks != before:
+            before, stand, room = blocks, self.walkable & ~blocks, self.open & ~blocks
+            for step in (1, self.row):
+                blocks &= ~(stand << step & room >> step | stand >> step & room << step)
+        return blocks & ~self.holes
+
     def entrances(self) -> list[int]:
         """Where a player may begin: outside or, if the blocks are walled in, beside any of them."""
         beside = self.around(self.starts) & self.walkable & ~self.starts

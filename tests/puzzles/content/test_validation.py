@@ -16,7 +16,7 @@ from tests.support.entries import levers, lock
 pytestmark = pytest.mark.django_db
 NO_WALLS = "No game server has reported the walls here, so the world was taken to be empty."
 #: Too much for the search that runs without a child process.
-CROWDED = [(2, 2), (3, 2), (2, 3), (3, 3), (6, 6)], [(9, 1), (1, 9), (9, 9), (5, 1), (1, 1)]
+CROWDED = [(2, 2), (4, 2), (2, 4), (4, 4), (6, 6)], [(9, 1), (1, 9), (9, 9), (15, 1), (1, 15)]
 
 
 def found():

@@ -91,8 +91,15 @@ def test_a_reward_that_dying_brings_back_is_farmable(entries):
         [levers(onComplete="cheer"), say("cheer")],
         [levers(fact="opened", solveOnce=True)],
         [levers(fact="opened", criteria=UNOPENED)],
-        [levers(fact="opened"), entry("gate", "criteria_audience", children=["door"], criteria=UNOPENED)],
-        [levers(fact="ours", isShared=True), fact("ours", group="all"), entry("all", "global_group")],
+        [
+            levers(fact="opened"),
+            entry("gate", "criteria_audience", children=["door"], criteria=UNOPENED),
+        ],
+        [
+            levers(fact="ours", isShared=True),
+            fact("ours", group="all"),
+            entry("all", "global_group"),
+        ],
         [levers(onComplete="reward"), give(criteria=UNOPENED)],
         [levers(onComplete="reward", criteria=UNOPENED), give(modifiers=[{"fact": "opened"}])],
     ],
