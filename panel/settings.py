@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
 from panel import environment
@@ -28,6 +29,14 @@ if _url and _url.hostname:
 SESSION_COOKIE_NAME = "puzzlehub_session"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _secure
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{FORCE_SCRIPT_NAME or ''}/"
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _secure else 0
+SILENCED_SYSTEM_CHECKS = [
+    # HSTS for subdomains, and preloading, are for the domain's owner to decide.
+    "security.W005",
+    "security.W021",
+    # Redirecting to https is the proxy's job: health checks and local servers come without it.
+    "security.W008",
+]
 
 INSTALLED_APPS = [
     "panel",
@@ -150,11 +159,27 @@ else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 
+# Where a webhook may point besides Discord, such as at a relay.
+WEBHOOK_ORIGINS = environment.text("WEBHOOK_ORIGINS").replace(",", " ").split()
+
+_log_format = environment.text("LOG_FORMAT") or "plain"
+if _log_format not in ("plain", "json"):
+    raise ImproperlyConfigured(f"PUZZLEHUB_LOG_FORMAT must be plain or json, not {_log_format!r}.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"unknown_host": {"()": "panel.unknown_host.InOneLine"}},
+    "formatters": {
+        "plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"},
+        "json": {"()": "panel.logs.JsonFormatter"},
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "axes": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security.DisallowedHost": {"filters": ["unknown_host"]},
+        "axes": {"level": "ERROR"},
+        # It logs each request's address, and a webhook's is a secret.
+        "httpx": {"level": "WARNING"},
+    },
 }

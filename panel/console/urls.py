@@ -1,10 +1,22 @@
 from django.urls import path
 
-from panel.console.views import account, audit, overview, players, servers, staff
+from panel.console.views import (
+    account,
+    audit,
+    discord,
+    moderation,
+    overview,
+    players,
+    puzzles,
+    servers,
+    site,
+    staff,
+)
 
 app_name = "console"
 urlpatterns = [
     path("", overview.overview, name="overview"),
+    path("example/", overview.example, name="load_example"),
     path("publish/", overview.publish_first, name="publish_first"),
     path("servers/", servers.servers, name="servers"),
     path("servers/add/", servers.add, name="add_server"),
@@ -14,6 +26,23 @@ urlpatterns = [
     path("players/<uuid:uuid>/", players.player, name="player"),
     path("players/<uuid:uuid>/fact/", players.set_fact, name="set_fact"),
     path("players/<uuid:uuid>/reset/", players.reset, name="reset"),
+    path("players/<uuid:uuid>/hide/", moderation.hide, name="hide"),
+    path("players/<uuid:uuid>/unhide/", moderation.unhide, name="unhide"),
+    path("players/<uuid:uuid>/merge/", moderation.merge, name="merge"),
+    path("players/<uuid:uuid>/unmerge/", moderation.unmerge, name="unmerge"),
+    path("players/<uuid:uuid>/export/", moderation.export, name="export"),
+    path("players/<uuid:uuid>/erase/", moderation.erase, name="erase"),
+    path("players/<uuid:uuid>/readmit/", moderation.readmit, name="readmit"),
+    path("runs/<uuid:uuid>/void/", moderation.void, name="void"),
+    path("runs/<uuid:uuid>/restore/", moderation.restore, name="restore"),
+    path("runs/<uuid:uuid>/fair/", moderation.clear_flag, name="clear_flag"),
+    path("moderation/", moderation.queue, name="moderation"),
+    path("puzzles/", puzzles.puzzles, name="puzzles"),
+    path("puzzles/<path:entry>/", puzzles.puzzle, name="puzzle"),
+    path("discord/", discord.discord, name="discord"),
+    path("discord/<int:pk>/test/", discord.send_test, name="test_webhook"),
+    path("discord/<int:pk>/remove/", discord.remove, name="remove_webhook"),
+    path("site/", site.site, name="site"),
     path("audit/", audit.audit_log, name="audit"),
     path("staff/", staff.staff, name="staff"),
     path("staff/invite/", staff.invite, name="invite"),

@@ -10,6 +10,8 @@ from django.urls import get_script_prefix, resolve, reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from panel.operations import health
+
 register = template.Library()
 _dialogs = count()
 
@@ -27,15 +29,20 @@ def section_link(context: template.Context, name: str, label: str) -> str:
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, state, label)
 
 
+@register.simple_tag
+def hub_warnings() -> list[str]:
+    return health.warnings()
+
+
 @register.simple_block_tag(takes_context=True)
 def confirm(
     context: template.Context, content: SafeString, label: str, url: str, title: str
 ) -> SafeString:
     """A button that asks before it posts to ``url``. The question needs no script."""
     values = {"content": content, "label": label, "url": url, "title": title}
+    page = {name: context[name] for name in ("csrf_token", "request")}
     return render_to_string(
-        "console/parts/confirm.html",
-        values | {"id": f"confirm-{next(_dialogs)}", "csrf_token": context["csrf_token"]},
+        "console/parts/confirm.html", {"id": f"confirm-{next(_dialogs)}", **values, **page}
     )
 
 

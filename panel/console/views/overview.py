@@ -14,6 +14,7 @@ from panel.console.outcomes import reported
 from puzzles.content.models import Entry
 from puzzles.content.publishing import publish_draft
 from puzzles.content.releases import live_edition
+from puzzles.examples.loading import load_example
 from puzzles.play.models import GameServer
 
 
@@ -40,6 +41,14 @@ def overview(request: HttpRequest) -> HttpResponse:
     return render(
         request, "console/overview.html", context | {"done": done, "ready": all(done.values())}
     )
+
+
+@require_POST
+@needs(Power.EDIT)
+def example(request: HttpRequest) -> HttpResponse:
+    with reported(request, "The example temple is in the draft. Try it in the editor."):
+        load_example(actor=acting_user(request))
+    return redirect("console:overview")
 
 
 @require_POST

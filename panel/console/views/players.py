@@ -15,7 +15,8 @@ from panel.console.outcomes import cleaned, reported
 from puzzles.play import fact_edits
 from puzzles.play.models import Presence
 from puzzles.play.resets import reset_puzzle
-from stats.models import Player, Run
+from stats.identities import erased_among
+from stats.models import Player, Run, Standing
 
 SHOWN = 50
 RUNS_A_PAGE = 20
@@ -60,11 +61,18 @@ def search(request: HttpRequest) -> HttpResponse:
 def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
     # Someone whom only imported facts name has no statistics, but has a page all the same.
     found = Player.objects.filter(pk=uuid).first() or Player(uuid=uuid)
-    runs = Run.objects.filter(player=uuid).select_related("leaderboard").order_by("-started_at")
+    if erased_among([uuid]):
+        return render(request, "console/player/erased.html", {"player": found})
+    aliases = list(Player.objects.filter(merged_into=uuid))
+    runs = Run.objects.filter(player__in=[found, *aliases]).select_related("leaderboard", "player")
     context = {
         "player": found,
         "dossier": Dossier(uuid),
-        "runs": Paginator(runs, RUNS_A_PAGE).get_page(request.GET.get("page")),
+        "aliases": aliases,
+        "standings": Standing.objects.filter(player=uuid).select_related("leaderboard"),
+        "runs": Paginator(runs.order_by("-started_at", "pk"), RUNS_A_PAGE).get_page(
+            request.GET.get("page")
+        ),
     }
     return render(request, "console/player.html", context)
 

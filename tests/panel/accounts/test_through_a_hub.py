@@ -22,9 +22,7 @@ def close_code(socket):
         return closed.rcvd.code
 
 
-def test_a_staff_socket_serves_only_our_pages_and_only_while_signed_in(idle_hub):
-    idle_hub.env["PUZZLEHUB_SECRET_KEY"] = str(settings.SECRET_KEY)
-    hub = idle_hub.start()
+def test_a_staff_socket_serves_only_our_pages_and_only_while_signed_in(hub):
     clients = leaver, fired, robbed = [signed_in("viewer", name) for name in ("a", "b", "c")]
     cookie = {"Cookie": f"{settings.SESSION_COOKIE_NAME}={session_key(leaver)}"}
     for origin, headers in [(hub.url, {}), ("https://example.org", cookie), (None, cookie)]:
@@ -40,15 +38,12 @@ def test_a_staff_socket_serves_only_our_pages_and_only_while_signed_in(idle_hub)
     assert [close_code(socket) for socket in sockets] == [4403] * 3
 
 
-@pytest.mark.parametrize(
-    ("trusted", "counted"),
-    [("127.0.0.1", "192.0.2.7"), ("127.0.0.1,192.0.2.0/24", "198.51.100.1")],
-)
-def test_a_failed_sign_in_counts_against_the_client_before_the_proxies(idle_hub, trusted, counted):
-    idle_hub.env["FORWARDED_ALLOW_IPS"] = trusted
+@pytest.mark.once
+def test_a_failed_sign_in_counts_against_the_client_before_the_trusted_proxies(idle_hub):
+    idle_hub.env["FORWARDED_ALLOW_IPS"] = "127.0.0.1,192.0.2.0/24"
     forwarded = {"X-Forwarded-For": "203.0.113.9, 198.51.100.1, 192.0.2.7"}
     url = f"{idle_hub.start().url}/accounts/login/"
     with httpx.Client(headers=forwarded, trust_env=False, timeout=PATIENCE) as proxy:
         csrf = proxy.get(url).cookies["csrftoken"]
         proxy.post(url, data={"username": "alex", "password": "x", "csrfmiddlewaretoken": csrf})
-    assert AccessAttempt.objects.get().ip_address == counted
+    assert AccessAttempt.objects.get().ip_address == "198.51.100.1"

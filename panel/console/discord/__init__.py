@@ -1,0 +1,1 @@
+"""Announcing records and first solves on Discord."""

@@ -1,0 +1,126 @@
+"""Posting what is due. Safe to run twice at once; after a crash, a message may be repeated."""
+
+import math
+import threading
+from contextlib import suppress
+from datetime import timedelta
+from http import HTTPStatus
+from typing import Any
+
+import httpx
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from panel.console.discord import wording
+from panel.console.models import Webhook
+from stats import feed
+from stats.database import writing
+from stats.models import Run, Solve
+
+#: In seconds, as are the next three.
+FIRST_RETRY = 5
+LONGEST_WAIT = 3600
+_TIMEOUT = 10
+#: How long a worker has a webhook to itself.
+_CLAIM = 60
+#: What could not be delivered for this long is no longer news.
+STALE = timedelta(days=1)
+_DISOWNED = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+_delivering = threading.Lock()
+
+
+def deliver() -> None:
+    """Send each webhook one message at most."""
+    # While Discord hangs, one of the worker's threads waits for it. Lifespans need the others.
+    if _delivering.acquire(blocking=False):
+        try:
+            for webhook in Webhook.objects.filter(due_at__lte=timezone.now()):
+                _catch_up(webhook, feed.head())
+        finally:
+            _delivering.release()
+
+
+def _catch_up(webhook: Webhook, head: int) -> None:
+    solves = _news(webhook, head)
+    cursor = solves[-1].pk if len(solves) == wording.MOST_SOLVES else head
+    if solves or webhook.wants_test:
+        if _claim(webhook):
+            _send(webhook, wording.message(solves, test=webhook.wants_test), cursor)
+    elif head > webhook.cursor:
+        with writing():
+            Webhook.objects.filter(pk=webhook.pk, cursor=webhook.cursor).update(cursor=head)
+
+
+def _claim(webhook: Webhook) -> bool:
+    untouched = Webhook.objects.filter(pk=webhook.pk, due_at=webhook.due_at)
+    with writing():
+        return bool(untouched.update(due_at=timezone.now() + timedelta(seconds=_CLAIM)))
+
+
+def _news(webhook: Webhook, head: int) -> list[Solve]:
+    wanted = Q(is_record=True) if webhook.records else Q()
+    wanted |= Q(is_first=True) if webhook.first_solves else Q()
+    suspect = Exists(Run.objects.filter(pk=OuterRef("run"), flagged=True))
+    fresh = feed.after(webhook.cursor).filter(pk__lte=head, at__gt=timezone.now() - STALE)
+    return list(fresh.filter(wanted, ~suspect)[: wording.MOST_SOLVES])
+
+
+def _send(webhook: Webhook, message: dict[str, Any], cursor: int) -> None:
+    # Without ``wait``, Discord reports success before it has saved the message.
+    url = httpx.URL(webhook.url).copy_set_param("wait", "true")
+    try:
+        answer = httpx.post(url, json=message, timeout=_TIMEOUT)
+    except httpx.HTTPError as cause:
+        # Its text could hold the address.
+        _retry(webhook, f"Discord cannot be reached ({type(cause).__name__}).")
+        return
+    status = answer.status_code
+    done = {"cursor": cursor, "failures": 0} | ({"wants_test": False} if webhook.wants_test else {})
+    if answer.is_success:
+        _note(webhook, _pause(answer), **done, problem="", sent_at=timezone.now())
+    elif status == HTTPStatus.TOO_MANY_REQUESTS:
+        _slow_down(webhook, answer)
+    elif status in _DISOWNED:
+        problem = f"Discord no longer accepts this webhook ({status})."
+        _note(webhook, None, failures=webhook.failures + 1, problem=problem)
+    elif answer.is_client_error and status != HTTPStatus.REQUEST_TIMEOUT:
+        problem = f"Discord refused a message ({status}), which was skipped."
+        _note(webhook, _pause(answer), **done, problem=problem)
+    else:
+        _retry(webhook, f"Discord answered with an error ({status}).")
+
+
+def _retry(webhook: Webhook, problem: str) -> None:
+    wait = min(FIRST_RETRY * 2**webhook.failures, LONGEST_WAIT)
+    _note(webhook, wait, failures=webhook.failures + 1, problem=problem)
+
+
+def _slow_down(webhook: Webhook, answer: httpx.Response) -> None:
+    asked = [answer.headers.get("Retry-After")]
+    with suppress(ValueError, KeyError, TypeError):
+        asked.append(answer.json()["retry_after"])
+    wait = max(map(_seconds, asked)) or FIRST_RETRY
+    _note(webhook, wait)
+    if answer.headers.get("X-RateLimit-Global"):
+        until = timezone.now() + timedelta(seconds=wait)
+        with writing():
+            Webhook.objects.filter(due_at__lt=until).update(due_at=until)
+
+
+def _pause(answer: httpx.Response) -> float:
+    """How long until Discord's allowance for this webhook has room again."""
+    spent = answer.headers.get("X-RateLimit-Remaining") == "0"
+    return _seconds(answer.headers.get("X-RateLimit-Reset-After")) if spent else 0
+
+
+def _seconds(value: Any) -> float:
+    with suppress(ValueError, TypeError):
+        if math.isfinite(seconds := float(value)):
+            return min(max(seconds, 0), STALE.total_seconds())
+    return 0
+
+
+def _note(webhook: Webhook, wait: float | None, **fields: Any) -> None:
+    due_at = None if wait is None else timezone.now() + timedelta(seconds=wait)
+    with writing():
+        Webhook.objects.filter(pk=webhook.pk).update(due_at=due_at, **fields)

@@ -1,0 +1,53 @@
+"""Staff's changes to webhooks."""
+
+import re
+
+from django.conf import settings
+from django.utils import timezone
+
+from panel.console.models import Webhook
+from stats import feed
+from stats.audit import Actor, RefusedError, audit
+from stats.database import writing
+
+_ADDRESS = re.compile(
+    r"(?P<origin>https?://[^/]+)/api(/v\d+)?/webhooks/\d+/[\w-]+(\?thread_id=\d+)?", re.ASCII
+)
+_DISCORD = re.compile(r"https://((ptb|canary)\.)?discord(app)?\.com")
+
+
+def is_webhook_address(url: str) -> bool:
+    """Any other address would have the hub post wherever an account tells it to."""
+    found = _ADDRESS.fullmatch(url)
+    origin = found["origin"] if found else None
+    return bool(origin and (_DISCORD.fullmatch(origin) or origin in settings.WEBHOOK_ORIGINS))
+
+
+def add_webhook(name: str, url: str, *, records: bool, first_solves: bool, actor: Actor) -> None:
+    """It is sent a test message, and then only what happens from now on."""
+    if not is_webhook_address(url):
+        raise RefusedError(
+            "That is not a webhook URL, which begins with https://discord.com/api/webhooks/."
+        )
+    if not (records or first_solves):
+        raise RefusedError("Choose records, first solves or both.")
+    topics = {"records": records, "first_solves": first_solves}
+    with writing():
+        if twin := Webhook.objects.filter(url=url).first():
+            raise RefusedError(f"That webhook is here already, as {twin}.")
+        Webhook.objects.create(name=name, url=url, cursor=feed.head(), **topics)
+        audit(actor, "add_webhook", name, after=topics)
+
+
+def request_test(webhook: Webhook, *, actor: Actor) -> None:
+    """This also gives a webhook that is failing or stopped another try."""
+    retry = {"due_at": timezone.now(), "failures": 0} if webhook.failures else {}
+    with writing():
+        Webhook.objects.filter(pk=webhook.pk).update(wants_test=True, **retry)
+        audit(actor, "test_webhook", webhook.name)
+
+
+def remove_webhook(webhook: Webhook, *, actor: Actor) -> None:
+    with writing():
+        if Webhook.objects.filter(pk=webhook.pk).delete()[0]:
+            audit(actor, "remove_webhook", webhook.name)

@@ -1,0 +1,44 @@
+"""What is posted. Players choose their own names, so nothing in one may mention or format."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from django.conf import settings
+from django.utils.text import Truncator
+
+from panel.accounts.links import absolute
+from panel.console.templatetags.console import play_time
+from stats.models import Solve
+from stats.site import site_settings
+
+#: Discord takes ten embeds, of 6,000 characters in all.
+MOST_SOLVES = 10
+_PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+_GOLD, _GREEN = 0xF2C14E, 0x58D68D
+
+
+def message(solves: Iterable[Solve], *, test: bool) -> dict[str, Any]:
+    body = {"allowed_mentions": {"parse": []}, "embeds": [_embed(solve) for solve in solves]}
+    if test:
+        return body | {"content": f"{_plain(site_settings().name)} can post here."}
+    return body
+
+
+def _embed(solve: Solve) -> dict[str, Any]:
+    player, puzzle = _plain(solve.solver), _plain(solve.leaderboard)
+    time = f" in {play_time(solve.time_ms)}" if solve.time_ms else ""
+    embed = {
+        "title": "First solve" if solve.is_first else "New record",
+        "description": f"**{player}** solved **{puzzle}**{time}.",
+        "color": _GREEN if solve.is_first else _GOLD,
+        "timestamp": solve.at.isoformat(),
+    }
+    if settings.PUBLIC_URL:
+        # Discord shows embeds that share an address as one.
+        embed["url"] = f"{absolute(solve.leaderboard.get_absolute_url())}?solve={solve.pk}"
+    return embed
+
+
+def _plain(name: object) -> str:
+    return _PUNCTUATION.sub(r"\\\1", Truncator(" ".join(str(name).split())).chars(100))

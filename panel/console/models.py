@@ -1,0 +1,27 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Webhook(models.Model):
+    """A Discord channel. What it has yet to be told is the solves after its cursor."""
+
+    name = models.CharField(max_length=100)
+    #: Whoever has it can post to the channel, so it is never shown, audited or logged.
+    url = models.CharField(max_length=500, unique=True)
+    records = models.BooleanField()
+    first_solves = models.BooleanField()
+    #: See ``stats.feed``.
+    cursor = models.BigIntegerField()
+    wants_test = models.BooleanField(default=True)
+    #: Nothing is sent before this. None once Discord has disowned the webhook.
+    due_at = models.DateTimeField(null=True, default=timezone.now)
+    #: In a row.
+    failures = models.PositiveIntegerField(default=0)
+    problem = models.CharField(max_length=200, blank=True)
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ("pk",)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class PlayConfig(AppConfig):
+    name = "puzzles.play"
+
+    def ready(self) -> None:
+        from puzzles.play import personal_data  # noqa: F401, PLC0415 - it listens for erasures

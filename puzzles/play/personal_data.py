@@ -1,0 +1,50 @@
+"""The rows that play and imports hold on a player, for an export or an erasure.
+
+They are found by their columns, so that a new table is covered without anyone remembering to.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+from uuid import UUID
+
+from django.apps import apps
+from django.db.models import Q, QuerySet
+from django.dispatch import receiver
+
+from puzzles.play import feed
+from puzzles.play.models import Fact, PendingDelay, Presence, SentEffect
+from puzzles.rules.notices import FactChanged, PlayerChanged
+from stats.moderation import player_erased
+
+
+def rows_about(player: UUID) -> dict[str, list[dict[str, Any]]]:
+    """By the name of their table."""
+    found = {}
+    for rows in _tables(player):
+        values = list(rows.order_by("pk").values())
+        if rows.model in (Presence, PendingDelay):
+            values = [row | {"state": json.loads(row["state"])} for row in values]
+        found[rows.model._meta.db_table] = values
+    return found
+
+
+@receiver(player_erased)
+def _erase(player: UUID, **_: Any) -> None:
+    group = str(player)
+    facts = Fact.objects.filter(group=group).values_list("entry", flat=True)
+    feed.post([*(FactChanged(fact, group) for fact in facts), PlayerChanged(group)])
+    for rows in _tables(player):
+        rows.delete()
+
+
+def _tables(player: UUID) -> Iterator[QuerySet[Any]]:
+    for model in apps.get_models():
+        columns = {"player", "group"} & {field.name for field in model._meta.concrete_fields}
+        if columns and model.__module__.startswith("puzzles."):
+            theirs = (Q(**{column: str(player)}) for column in columns)
+            yield model._default_manager.filter(Q(*theirs, _connector=Q.OR))
+    outbox = SentEffect.objects.values_list("pk", "effect")
+    yield SentEffect.objects.filter(
+        pk__in=[pk for pk, e in outbox if e.get("player") == str(player)]
+    )

@@ -1,0 +1,241 @@
+"""Every webhook here points at a mock on this machine."""
+
+import json
+import logging
+from datetime import timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+from uuid import UUID
+
+import pytest
+from django.utils import timezone
+
+from panel.console.discord.delivery import deliver
+from panel.console.discord.webhooks import add_webhook, is_webhook_address
+from panel.console.models import Webhook
+from stats.models import Solve
+from stats.moderation import hide_player, void_run
+from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, listed, name, play
+from tests.support.hub import eventually
+from tests.support.staff import words
+
+SECRET = "s3cret-Part_of-it"
+HANG_UP = None
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.posts.append({"path": self.path, **body})
+        if answer := self.server.answers.pop(0) if self.server.answers else (200, {}, ""):
+            status, headers, text = answer
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(text.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def discord(db, settings, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    listed("vault", unlisted=["secret"])
+    name(NAMES)
+    with HTTPServer(("127.0.0.1", 0), Handler) as mock:
+        mock.posts, mock.answers = [], []
+        mock.origin = f"http://127.0.0.1:{mock.server_port}"
+        mock.url = f"{mock.origin}/api/webhooks/1/{SECRET}"
+        settings.WEBHOOK_ORIGINS = [mock.origin]
+        Thread(target=mock.serve_forever, args=[0.01]).start()
+        yield mock
+        mock.shutdown()
+
+
+def subscribe(url, **topics):
+    add_webhook("#records", url, **{"records": True, "first_solves": True} | topics, actor="test")
+    Webhook.objects.update(wants_test=False)
+
+
+def said(discord):
+    return [f"{e['title']}: {e['description']}" for post in discord.posts for e in post["embeds"]]
+
+
+def waits():
+    return [(each.due_at - timezone.now()).total_seconds() for each in Webhook.objects.all()]
+
+
+def time_passes():
+    Webhook.objects.update(due_at=timezone.now())
+
+
+def test_the_worker_sends_a_test_and_then_first_solves_and_records(idle_hub, discord, owner):
+    idle_hub.env["no_proxy"] = "127.0.0.1"
+    form = {"name": "#records", "url": discord.url, "records": "on", "first_solves": "on"}
+    owner.post("/console/discord/", form)
+    play(STEVE, 5000)
+    play(ALEX, 6000)
+    play(ALEX, 4321)
+
+    idle_hub.start()
+    eventually(lambda: "Working" in words(owner.get("/console/discord/")))
+
+    (post,) = discord.posts
+    assert post["path"] == f"/api/webhooks/1/{SECRET}?wait=true"
+    assert post["content"] == "Puzzlehub can post here."
+    assert said(discord) == [
+        "First solve: **Steve** solved **Vault** in 5.000 s.",
+        "New record: **Alex** solved **Vault** in 4.321 s.",
+    ]
+    pages = owner.get("/console/discord/").text + owner.get("/console/audit/").text
+    assert SECRET not in pages + idle_hub.output
+
+
+def test_only_the_chosen_news_since_the_webhook_was_added_is_sent_and_only_once(discord):
+    play(STEVE, 5000)
+    listed("vault", "maze")
+    subscribe(discord.url, records=False)
+    play(ALEX, 4000)
+    play(ALEX, 4000, entry="maze")
+    deliver()
+    deliver()
+    assert said(discord) == ["First solve: **Alex** solved **Maze** in 4.000 s."]
+
+
+def test_nothing_hidden_void_unlisted_suspect_or_stale_is_announced(discord):
+    subscribe(discord.url)
+    play(ALEX, 9000)
+    Solve.objects.update(at=timezone.now() - timedelta(days=2))
+    play(STEVE, 8000, entry="secret")
+    play(DUCK, 8000)
+    hide_player(DUCK, actor="test")
+    void_run(play(STEVE, 7000), actor="test")
+    play(STEVE, 10)
+    deliver()
+    assert discord.posts == []
+    assert Webhook.objects.get().cursor == Solve.objects.latest("pk").pk
+
+
+def test_a_name_can_neither_mention_nor_format(discord):
+    subscribe(f"{discord.url}?thread_id=7")
+    name({STEVE: "*@everyone <@1> [a](b)"})
+    play(STEVE)
+    deliver()
+    assert discord.posts[0]["allowed_mentions"] == {"parse": []}
+    assert discord.posts[0]["path"].endswith("?thread_id=7&wait=true")
+    assert r"**\*\@everyone \<\@1\> \[a\]\(b\)**" in said(discord)[0]
+
+
+def test_a_burst_goes_ten_to_a_message_in_order(discord):
+    subscribe(discord.url)
+    for number in range(12):
+        play(UUID(int=number + 1), 20_000 - 1000 * number)
+    deliver()
+    deliver()
+    assert [len(post["embeds"]) for post in discord.posts] == [10, 2]
+    assert said(discord)[-1].endswith("9.000 s.")
+
+
+@pytest.mark.parametrize("failure", [(502, {}, ""), HANG_UP])
+def test_a_failure_is_retried_ever_later_and_logs_no_address(discord, failure, caplog):
+    caplog.set_level(logging.INFO)
+    subscribe(discord.url)
+    play(STEVE)
+    discord.answers += [failure] * 7
+    for _ in range(7):
+        time_passes()
+        deliver()
+    deliver()
+    assert (len(discord.posts), waits()) == (7, [pytest.approx(320, abs=60)])
+    assert SECRET not in caplog.text + Webhook.objects.get().problem
+
+    time_passes()
+    deliver()
+    assert discord.posts[7] == discord.posts[0]
+    assert Webhook.objects.get().problem == ""
+
+
+@pytest.mark.parametrize(
+    ("answer", "resent"),
+    [
+        ((429, {}, '{"retry_after": 900.5}'), True),
+        ((429, {"Retry-After": "900"}, "<html>"), True),
+        ((429, {"Retry-After": "900"}, '{"retry_after": "nan"}'), True),
+        ((200, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "900"}, ""), False),
+    ],
+)
+def test_discords_rate_limit_is_kept(discord, answer, resent):
+    subscribe(discord.url)
+    play(STEVE, 5000)
+    discord.answers.append(answer)
+    deliver()
+    play(ALEX, 4000)
+    deliver()
+    assert (len(discord.posts), waits()) == (1, [pytest.approx(900, abs=60)])
+
+    time_passes()
+    deliver()
+    assert len(discord.posts[1]["embeds"]) == 1 + resent
+
+
+def test_a_global_limit_holds_back_every_webhook(discord):
+    subscribe(discord.url)
+    subscribe(f"{discord.url}2")
+    play(STEVE)
+    discord.answers.append((429, {"X-RateLimit-Global": "true"}, '{"retry_after": 900}'))
+    deliver()
+    assert (len(discord.posts), waits()) == (1, [pytest.approx(900, abs=60)] * 2)
+
+
+def test_a_refused_message_does_not_block_the_next(discord):
+    subscribe(discord.url)
+    discord.answers.append((400, {}, ""))
+    for time_ms in (5000, 4000):
+        play(STEVE, time_ms)
+        deliver()
+    assert [len(post["embeds"]) for post in discord.posts] == [1, 1]
+
+
+def test_a_deleted_webhook_stops_until_the_owner_tests_or_removes_it(discord, owner):
+    subscribe(discord.url)
+    play(STEVE)
+    discord.answers.append((404, {}, ""))
+    deliver()
+    deliver()
+    assert len(discord.posts) == 1
+    assert "Stopped Discord no longer accepts" in words(owner.get("/console/discord/"))
+
+    webhook = f"/console/discord/{Webhook.objects.get().pk}"
+    owner.post(f"{webhook}/test/")
+    deliver()
+    assert len(discord.posts) == 2
+    owner.post(f"{webhook}/remove/")
+    assert not Webhook.objects.exists()
+
+
+def test_a_bad_webhook_is_explained(discord, owner, settings):
+    def add(**fields):
+        return words(owner.post("/console/discord/", {"name": "a", "url": discord.url} | fields))
+
+    assert "Choose records, first solves or both" in add()
+    subscribe(discord.url)
+    assert "here already, as #records" in add(records="on")
+    settings.WEBHOOK_ORIGINS = []
+    assert "not a webhook URL" in add(records="on")
+
+
+@pytest.mark.parametrize(
+    ("origin", "accepted"),
+    [
+        ("https://discord.com", True),
+        ("https://canary.discordapp.com", True),
+        ("http://discord.com", False),
+        ("https://discord.com.example.org", False),
+        ("https://discord.com@example.org", False),
+        ("https://discord.com/other", False),
+    ],
+)
+def test_only_discords_own_addresses_read_as_webhooks(origin, accepted):
+    assert is_webhook_address(f"{origin}/api/webhooks/1/{SECRET}") == accepted

@@ -1,0 +1,88 @@
+import re
+import socket
+
+import pytest
+from playwright.sync_api import expect
+
+from puzzles.play.servers import add_server
+from tests.stats.plays import ALEX, NAMES, STEVE, listed, name, play
+from tests.support.draft import ACTOR, publish
+from tests.support.entries import LEVERS, NEAR_LEVERS, levers
+from tests.support.events import click, clicks, join
+from tests.support.hub import PATIENCE
+from tests.support.staff import sign_in
+
+pytestmark = pytest.mark.once
+expect.set_options(timeout=PATIENCE * 1000)
+DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 360, "height": 740}
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_void_and_its_undo_at_desktop_and_phone_width(hub, open_page):
+    listed("vault")
+    name(NAMES)
+    for player, time_ms in ((STEVE, 9000), (STEVE, 2500), (ALEX, 4000), (ALEX, 5000)):
+        play(player, time_ms)
+
+    def leaders():
+        rows = hub.get("/api/v1/leaderboards/vault/").json()["results"]
+        return [(row["player"]["name"], row["best_time_ms"]) for row in rows]
+
+    # The phone has no JavaScript, which the console must not need.
+    for account, options in {
+        "desk": {"viewport": DESKTOP},
+        "phone": {"viewport": PHONE, "java_script_enabled": False},
+    }.items():
+        page = open_page(**options)
+        sign_in(page, hub, "moderator", account)
+        page.goto(f"{hub.url}/console/players/")
+        page.get_by_label("Name or UUID").fill("stev")
+        page.get_by_role("button", name="Search").click()
+        page.get_by_role("link", name="Steve").click()
+        best = page.locator("#runs tr", has_text="2.500 s")
+        best.get_by_role("button", name="Void").click()
+        page.get_by_role("dialog").get_by_label("Reason").fill("A macro")
+        page.get_by_role("dialog").get_by_role("button", name="Void").click()
+
+        expect(page.get_by_text("The run is void")).to_be_visible()
+        assert leaders() == [("Alex", 4000), ("Steve", 9000)]
+        assert fits(page)
+
+        best.get_by_role("button", name="Restore").click()
+        expect(page.get_by_text("The run counts again")).to_be_visible()
+        assert leaders() == [("Steve", 2500), ("Alex", 4000)]
+
+
+def test_the_live_view_follows_play_under_a_sub_path(idle_hub, page):
+    publish(levers())
+    token, hub = add_server("survival", actor=ACTOR), idle_hub
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        hub.port = free.getsockname()[1]
+    hub.env["PUZZLEHUB_URL"] = f"{hub.url}/hub"
+    sign_in(page, hub.start(), "viewer")
+    page.goto(f"{hub.url}/hub/console/")
+    servers, sessions, events = (
+        page.locator(f"[data-region={region}]") for region in ("servers", "sessions", "events")
+    )
+    expect(page.get_by_text("Updating live")).to_be_visible()
+    expect(servers).to_contain_text("Never connected")
+
+    wire = hub.wire(token)
+    wire.send(join("<b>Steve", NEAR_LEVERS))
+    expect(servers).to_contain_text("Online")
+    expect(sessions).to_contain_text("Door")
+    expect(sessions.get_by_role("link", name="<b>Steve")).to_have_attribute(
+        "href", re.compile("^/hub/console/players/")
+    )
+    wire.send(click("<b>Steve", LEVERS[2]))
+    expect(events).to_contain_text("a mistake")
+    wire.skew = 60_000  # Past the mistake's cooldown.
+    wire.send(*clicks("<b>Steve", LEVERS))
+    expect(sessions).to_contain_text("Nobody is at a puzzle")
+    expect(events.locator("li")).to_contain_text(["solved Door", "a mistake", "started", "joined"])
+
+    hub.kill()
+    expect(page.get_by_text("Not live")).to_be_visible()

@@ -1,0 +1,96 @@
+import json
+
+import pytest
+from django.apps import apps
+from django.utils import timezone
+
+from puzzles.formats.kept import Packed, unpack
+from puzzles.formats.models import ImportedFact, KeptFile
+from puzzles.play import models
+from puzzles.play.storage import PLAYER
+from puzzles.rules.events import Point
+from puzzles.rules.state import Player
+from stats.moderation import merge_players
+from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, board, listed, name, play
+from tests.support.staff import words
+
+
+def leave_traces(player, number):
+    now, group, server = timezone.now(), str(player), models.GameServer.objects.get()
+    models.Stream.objects.get_or_create(server=server)
+    state = PLAYER.dump_json(Player(group, NAMES[player], Point(world="world", x=0, y=0, z=0)))
+    reward = {"type": "give_item", "player": group}
+    models.Presence.objects.create(server=server, player=player, state=state.decode())
+    models.PendingDelay.objects.create(id=player, server=server, player=player, state="{}")
+    models.SentEffect.objects.create(server=server, number=number, effect=reward)
+    models.HeldReward.objects.create(player=player, effect=reward)
+    models.Fact.objects.create(entry="opened", group=group, value=3, updated_at=now)
+    models.ChainProgress.objects.create(player=player, chain="c", puzzle="vault", started_at=now)
+    models.Completion.objects.create(player=player, puzzle="vault")
+    models.GroupSolve.objects.create(group=group, puzzle="vault")
+    ImportedFact.objects.create(entry="opened", group=group, value=3, last_update=1)
+
+
+@pytest.fixture
+def _three_players(token):
+    listed("vault")
+    name(NAMES)
+    for number, player in enumerate(NAMES):
+        play(player)
+        leave_traces(player, number)
+    merge_players(DUCK, STEVE, actor="test")
+    rest = {
+        "states": {str(STEVE): {"vault": {"progress": 2}}, DUCK.hex.upper(): {}, str(ALEX): {}},
+        "stats": {},
+        "puzzlehubGroupSolves": {"vault": [str(STEVE), "red"]},
+    }
+    Packed.of(KeptFile.Kind.ARTIFACT, "states", json.dumps(rest).encode()).keep("survival")
+
+
+def tables_naming(player):
+    """Bulletins aside, which are pruned within the hour."""
+    dumps = {
+        model.__name__: str(list(model._base_manager.values()))
+        for model in apps.get_models()
+        if model is not models.Bulletin
+    }
+    dumps["KeptFile"] = str([unpack(file) for file in KeptFile.objects.all()])
+    return {table for table, dump in dumps.items() if player.hex in dump.replace("-", "").lower()}
+
+
+@pytest.mark.usefixtures("_three_players")
+def test_an_export_holds_all_that_is_theirs_and_nothing_of_others(moderator):
+    answer = moderator.post(f"/console/players/{STEVE}/export/")
+    data = answer.json()
+
+    assert "attachment" in answer["Content-Disposition"]
+    assert len(data["runs"]) == 2
+    for uuid in (STEVE, DUCK):
+        assert sum(map(len, data["play"][str(uuid)].values())) == 9
+    assert data["play"][str(STEVE)]["play_presence"][0]["state"]["name"] == "Steve"
+    assert data["imported_artifacts"][0]["states"][str(STEVE)] == {"vault": {"progress": 2}}
+    assert str(ALEX) not in answer.text
+
+
+@pytest.mark.usefixtures("_three_players")
+def test_an_erasure_leaves_no_table_that_names_them(moderator):
+    page, others = f"/console/players/{STEVE}/", tables_naming(ALEX)
+    assert "Nothing was erased" in words(moderator.post(f"{page}erase/", follow=True))
+    assert tables_naming(STEVE) >= others
+
+    answer = moderator.post(f"{page}erase/", {"confirm": "Erase"}, follow=True)
+
+    assert "Erased player" in words(answer)
+    assert tables_naming(STEVE) == tables_naming(DUCK) == set()
+    assert tables_naming(ALEX) == others
+    assert "has been erased" in words(moderator.post(f"{page}export/", follow=True))
+
+    moderator.post(f"{page}readmit/")
+    play(STEVE)
+    assert len(board()) == 2
+
+
+def test_someone_whom_only_facts_name_can_be_erased(moderator, token):
+    leave_traces(STEVE, 1)
+    moderator.post(f"/console/players/{STEVE}/erase/", {"confirm": "erase"})
+    assert tables_naming(STEVE) == set()
