@@ -1,4 +1,7 @@
+import gc
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +27,7 @@ class Command(HubCommand):
         parser.add_argument("--staging", action="store_true", help="read staging/, not pages/")
 
     def handle(self, *, path: Path, dry_run: bool, publish: bool, **options: Any) -> None:
-        with _Bars() as bars:
+        with _no_collecting(), _Bars() as bars:
             report = import_typewriter(
                 path,
                 actor=COMMAND_LINE,
@@ -36,6 +39,16 @@ class Command(HubCommand):
         self.stdout.write(str(report))
         if publish and not dry_run:
             self.stdout.write(str(publish_draft(actor=COMMAND_LINE, note="Import from Typewriter")))
+
+
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """The cycle collector would walk a large file's millions of rows again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class _Bars(Progress):

@@ -58,7 +58,7 @@ def write_facts(values: Iterable[FactValue]) -> Iterator[bytes]:
 
 def _value(document: Document, entry: str, group: str, written: Any) -> FactValue:
     document.label(group, "A group's id", limits.GROUP_LENGTH, entry, group)
-    if not isinstance(written, dict) or "value" not in written:
+    if not isinstance(written, dict) or written.get("value") is None:
         raise document.fault(f'{entry} / {group} should be an object with a "value".', entry, group)
     return FactValue(
         entry,

@@ -166,6 +166,7 @@ BROKEN = [
     ("facts.json", facts(2**31, 1), "whole number from -2147483648 to 2147483647"),
     ("facts.json", facts(1, 1760000000000), "lastUpdate should be"),
     ("facts.json", {"opened": {FIRST: 3}}, 'should be an object with a "value"'),
+    ("facts.json", facts(None, 1), 'should be an object with a "value"'),
     (ARTIFACT, {"schemaVersion": 3}, "schemaVersion should be a whole number from 1 to 2"),
     (ARTIFACT, artifact(1.5), "should be a whole number"),
     (ARTIFACT, {"stats": [1]}, '"stats" should be an object'),
