@@ -12,10 +12,6 @@ class FormatsConfig(AppConfig):
     name = "puzzles.formats"
 
     def ready(self) -> None:
-        from puzzles.formats import erasure  # noqa: PLC0415 - it needs the models loaded
-        from stats.moderation import player_erased  # noqa: PLC0415
-
-        player_erased.connect(erasure.forget)
         # Not in tasks.py, which a hub whose worker runs elsewhere never imports.
         stopping.connect(_save_at_shutdown)
 

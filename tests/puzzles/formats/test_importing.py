@@ -5,13 +5,13 @@ from uuid import UUID
 import pytest
 from django.apps import apps
 
+from panel.console.personal_data import erase_everything
 from puzzles.content.models import Entry, Page, Release, Snippet
 from puzzles.formats import importing
 from puzzles.play.models import Fact, GameServer
 from stats import reading
 from stats.audit import RefusedError
 from stats.models import AuditRecord
-from stats.moderation import erase_player
 from tests.puzzles.formats.folders import (
     ARTIFACT,
     DOOR,
@@ -213,8 +213,7 @@ def test_an_erased_player_is_forgotten_and_not_brought_back(bring, take):
     states = {"states": {FIRST: {"door": {"progress": 1}}}}
     files = {ARTIFACT: artifact(1) | states, "facts.json": facts(1, 10)}
     bring(files, server="one")
-    Fact.objects.all().delete()
-    erase_player(UUID(FIRST), actor=ACTOR)
+    erase_everything(UUID(FIRST), actor=ACTOR)
     assert FIRST not in str(take("one"))
     assert not bring(files, server="one").changed
     assert FIRST not in str(take("one"))
