@@ -4,18 +4,19 @@ import asyncio
 from importlib import import_module
 from types import SimpleNamespace
 from typing import Any, ClassVar, cast
-from urllib.parse import urlsplit
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.contrib.auth import get_user
+from django.db import Error as DatabaseError
 from django.http import HttpRequest, parse_cookie
 
 from panel.accounts.access import Power, powers_of
 from panel.accounts.models import User
 
 FORBIDDEN = 4403
+_TRY_AGAIN = 1013
 _RECHECK = 1
 
 
@@ -44,7 +45,7 @@ class StaffSocket(AsyncJsonWebsocketConsumer):
     def _from_our_page(self) -> bool:
         origin = self._header(b"origin")
         trusted = origin in settings.CSRF_TRUSTED_ORIGINS
-        return trusted or (bool(origin) and urlsplit(origin).netloc == self._header(b"host"))
+        return trusted or (bool(origin) and origin.partition("://")[2] == self._header(b"host"))
 
     @database_sync_to_async
     def _authorise(self) -> bool:
@@ -57,6 +58,11 @@ class StaffSocket(AsyncJsonWebsocketConsumer):
         return self.access in powers_of(user)
 
     async def _keep_checking(self) -> None:
-        while await self._authorise():  # noqa: ASYNC110 - there is no event to wait for
-            await asyncio.sleep(_RECHECK)
-        await self.close(FORBIDDEN)
+        try:
+            while await self._authorise():  # noqa: ASYNC110 - there is no event to wait for
+                await asyncio.sleep(_RECHECK)
+        except DatabaseError:
+            # A socket that nobody checks any more must not stay open.
+            await self.close(_TRY_AGAIN)
+        else:
+            await self.close(FORBIDDEN)

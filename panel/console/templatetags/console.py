@@ -1,16 +1,21 @@
 """The parts that console pages are made of."""
 
 import json
+import re
+from collections.abc import Mapping
 from itertools import count
 from typing import Any
+from uuid import UUID
 
 from django import template
 from django.template.loader import render_to_string
 from django.urls import get_script_prefix, resolve, reverse
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
 
 from panel.operations import health
+from puzzles.formats.typewriter.facts import UUID_TEXT
+from stats.models import Player
 
 register = template.Library()
 _dialogs = count()
@@ -52,6 +57,22 @@ def play_time(milliseconds: float | None) -> str:
         return "–"
     minutes, rest = divmod(round(milliseconds), 60_000)
     return f"{minutes}:{rest / 1000:06.3f}" if minutes else f"{rest / 1000:.3f} s"
+
+
+@register.filter
+def with_players(subject: str, players: Mapping[UUID, Player]) -> SafeString:
+    """Each player's UUID becomes a link under their name, and any other is cut short."""
+
+    def shown(found: re.Match[str]) -> str:
+        player = players.get(UUID(found[0]))
+        if player is None:
+            return format_html('<code title="{}">{}</code>', found[0], found[0][:8])
+        label = found[0][:8] if f"{player} ({found[0]})" in subject else player
+        return format_html(
+            '<a href="{}">{}</a>', reverse("console:player", args=[player.pk]), label
+        )
+
+    return mark_safe(UUID_TEXT.sub(shown, escape(subject)))  # noqa: S308 - all of it is escaped
 
 
 @register.filter

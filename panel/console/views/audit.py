@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from panel.accounts.access import Power, needs
+from puzzles.formats.typewriter.facts import UUID_TEXT
 from stats.models import AuditRecord, Player
 
 PAGE = 50
@@ -27,7 +28,9 @@ def audit_log(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     records = list(_search(**form.cleaned_data)[: PAGE + 1]) if form.is_valid() else []
     older = records[PAGE - 1].pk if records[PAGE:] else None
-    context = {"form": form, "records": records[:PAGE], "older": older}
+    named = [found[0] for record in records for found in UUID_TEXT.finditer(record.subject)]
+    players = Player.objects.in_bulk(named)
+    context = {"form": form, "records": records[:PAGE], "older": older, "players": players}
     return render(request, "console/audit.html", context)
 
 

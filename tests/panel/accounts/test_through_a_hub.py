@@ -25,7 +25,8 @@ def close_code(socket):
 def test_a_staff_socket_serves_only_our_pages_and_only_while_signed_in(hub):
     clients = leaver, fired, robbed = [signed_in("viewer", name) for name in ("a", "b", "c")]
     cookie = {"Cookie": f"{settings.SESSION_COOKIE_NAME}={session_key(leaver)}"}
-    for origin, headers in [(hub.url, {}), ("https://example.org", cookie), (None, cookie)]:
+    foreign = [(origin, cookie) for origin in ("https://example.org", "http://[", "null", None)]
+    for origin, headers in [(hub.url, {}), *foreign]:
         with pytest.raises(InvalidStatus, match="403"):
             hub.socket(SOCKET, origin=origin, additional_headers=headers)
     sockets = [staff_socket(hub, SOCKET, client) for client in clients]

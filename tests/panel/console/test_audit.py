@@ -55,3 +55,10 @@ def test_what_staff_typed_stays_text(owner):
     page = owner.get("/console/audit/").text
     assert "<i>" not in page
     assert "&lt;script&gt;alert(1)" in page
+
+
+def test_a_players_uuid_is_a_link_under_their_name(owner):
+    name({STEVE: "<u>Steve"})
+    audit("alex", "set_fact", f"opened of {STEVE}")
+    link = f'opened of <a href="/console/players/{STEVE}/">&lt;u&gt;Steve</a>'
+    assert link in owner.get("/console/audit/").text

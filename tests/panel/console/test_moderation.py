@@ -70,9 +70,11 @@ def test_a_puzzles_page_sets_release_against_release(moderator):
     play(ALEX, 4000, release=2)
     read("old-lobby", (DUCK, 3, 1, 7000))
 
-    page = words(moderator.get("/console/puzzles/vault/"))
+    answer = moderator.get("/console/puzzles/vault/")
+    page = words(answer)
 
-    assert "Median time 2 1 1 1 100% 0 0 0 4.000 s 1 2 2 1 50% 1 2 0 9.000 s" in page
+    assert "Median time 2 1 1 1 (100%) 0 0 0 4.000 s 1 2 2 1 (50%) 1 2 0 9.000 s" in page
     assert "most fail at step 3" in page
+    assert '<progress value="2" max="3">' in answer.text
     assert "old-lobby is not counted here" in page
     assert moderator.get("/console/puzzles/a%00b/").status_code == 404

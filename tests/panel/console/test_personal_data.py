@@ -1,9 +1,11 @@
 import json
+from uuid import UUID
 
 import pytest
 from django.apps import apps
 from django.utils import timezone
 
+from puzzles.formats.importing import import_typewriter
 from puzzles.formats.kept import Packed, unpack
 from puzzles.formats.models import ImportedFact, KeptFile
 from puzzles.play import models
@@ -12,6 +14,7 @@ from puzzles.rules.events import Point
 from puzzles.rules.state import Player
 from stats.moderation import merge_players
 from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, board, listed, name, play
+from tests.support.hub import ROOT
 from tests.support.staff import words
 
 
@@ -94,3 +97,14 @@ def test_someone_whom_only_facts_name_can_be_erased(moderator, token):
     leave_traces(STEVE, 1)
     moderator.post(f"/console/players/{STEVE}/erase/", {"confirm": "erase"})
     assert tables_naming(STEVE) == set()
+
+
+def test_importing_the_same_files_again_does_not_bring_them_back(moderator):
+    folder, player = ROOT / "tests/samples/door", UUID("aaaaaaaa-0000-4000-8000-000000000001")
+    import_typewriter(folder, actor="test")
+    assert {"Fact", "ImportedFact", "ImportedTotal"} <= tables_naming(player)
+    moderator.post(f"/console/players/{player}/erase/", {"confirm": "erase"})
+
+    import_typewriter(folder, actor="test", server="survival")
+
+    assert tables_naming(player) == set()

@@ -1,0 +1,24 @@
+from uuid import UUID
+
+from panel.console import live
+from puzzles.play.models import GameServer, Presence
+from puzzles.play.storage import PLAYER
+from puzzles.rules.events import Point
+from puzzles.rules.state import Player, Run, Session
+from tests.support.staff import words
+
+
+def test_players_beyond_the_list_are_counted_and_idle_ones_are_not(owner, token, monkeypatch):
+    monkeypatch.setattr(live, "MOST_PLAYERS", 2)
+    for number in range(9):
+        uuid = str(UUID(int=number))
+        player = Player(uuid, f"Player{number}", Point(world="world", x=0, y=0, z=0))
+        if number < 5:
+            player.sessions["door"] = Session(Run(uuid, "door", uuid, 0, mistakes=7), None, 0)
+        state = PLAYER.dump_json(player).decode()
+        Presence.objects.create(server=GameServer.objects.get(), player=uuid, state=state)
+
+    page = words(owner.get("/console/"))
+
+    assert "Player4 door survival 00:00:00 0 7 Player3 door" in page
+    assert "And 3 more players" in page
