@@ -14,6 +14,7 @@ from django.urls import reverse
 from panel import celery
 from panel.accounts.invitations import invite_first_owner
 from panel.management.hub_command import HubCommand
+from puzzles.examples.demo import demo as run_demo
 from puzzles.play.protocol import MOST_FRAME_BYTES
 from stats.audit import RefusedError
 from stats.periodic import stopping
@@ -26,10 +27,13 @@ class Command(HubCommand):
         parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
         parser.add_argument(
+            "--demo", action="store_true", help="publish the example temple, with simulated players"
+        )
+        parser.add_argument(
             "--no-celery", action="store_true", help="the worker and beat run elsewhere, on Redis"
         )
 
-    def handle(self, *, host: str, port: int, no_celery: bool, **options: Any) -> None:
+    def handle(self, *, host: str, port: int, demo: bool, no_celery: bool, **options: Any) -> None:
         if no_celery and not settings.REDIS_URL:
             raise RefusedError("--no-celery needs PUZZLEHUB_REDIS_URL, to reach the worker.")
         with ExitStack() as stack:
@@ -46,8 +50,13 @@ class Command(HubCommand):
             stack.callback(stopping.send, sender=type(self))
             if not no_celery:
                 stack.enter_context(celery.embedded())
-            shown = "127.0.0.1" if bound.is_unspecified else _as_host(str(bound))
-            self._greet(settings.PUBLIC_URL or f"http://{shown}:{listener.getsockname()[1]}")
+            loopback = "127.0.0.1" if listener.family == socket.AF_INET else "::1"
+            shown = _as_host(loopback if bound.is_unspecified else str(bound))
+            address = f"http://{shown}:{listener.getsockname()[1]}"
+            if demo:
+                stack.enter_context(run_demo(address))
+                self.stdout.write("Simulated players are playing the example temple.")
+            self._greet(settings.PUBLIC_URL or address)
             server.run([listener])
         self.stdout.write("Puzzlehub has stopped.")
 

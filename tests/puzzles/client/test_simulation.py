@@ -1,0 +1,30 @@
+from collections import Counter
+
+from puzzles.client.simulation import SimulatedServer, Venue
+from puzzles.examples import building, plan, temple
+from puzzles.rules.rehearsal import Rehearsal
+from puzzles.rules.rulebook import Rulebook
+from tests.support.game import EVENT
+
+
+def test_simulated_players_solve_the_whole_temple_with_some_mistakes():
+    venue = Venue(temple.entries(), building.terrain(), plan.SPAWN)
+    server = SimulatedServer(venue, groups=[temple.PARTY], seed=1)
+    rehearsal, sent, first_solves = Rehearsal(Rulebook(temple.entries())), Counter(), set()
+    for tick in range(20 * 240):
+        for event in server.tick():
+            sent[event["type"]] += 1
+            rehearsal.apply(EVENT.validate_python(event))
+        rehearsal.wait(50)
+        for effect in rehearsal.take_effects():
+            server.see(effect)
+        if tick == 20 * 10:
+            first_solves = {r.entry for r in rehearsal.ledger.runs.values() if r.ending == "solved"}
+    runs = rehearsal.ledger.runs.values()
+    solved = {run.entry for run in runs if run.ending == "solved"}
+    assert solved == {temple.CHAIN, *(data["id"] for data in temple.pages()[0].entries)}
+    assert len(first_solves) >= 5
+    assert len({run.entry for run in runs if run.mistakes}) >= 3
+    assert sent["move"] > sent["click"]
+    assert sent["quit"]
+    assert all(name.startswith("Simulated ") for name in rehearsal.ledger.names.values())

@@ -1,0 +1,65 @@
+import socket
+
+import pytest
+
+from puzzles.content.models import Release
+from puzzles.content.releases import live_edition, rulebook_of
+from puzzles.examples.demo import demo
+from puzzles.play.servers import add_server, server_with_token
+from stats.audit import RefusedError
+from tests.support.draft import ACTOR, draft, publish
+from tests.support.entries import levers, lock
+from tests.support.hub import eventually
+
+
+@pytest.fixture
+def start_demo(db):
+    """Starts and stops the demo against a port of our own, on which nothing listens."""
+
+    def start():
+        with socket.socket() as closed:
+            closed.bind(("127.0.0.1", 0))
+            with demo(f"http://127.0.0.1:{closed.getsockname()[1]}"):
+                pass
+
+    return start
+
+
+def live_on(server):
+    return set(rulebook_of(live_edition(), server).boards)
+
+
+@pytest.mark.once
+def test_a_new_hub_soon_has_simulated_players_on_its_leaderboards(idle_hub):
+    hub = idle_hub.start("--demo")
+    rows = eventually(lambda: hub.get("/api/v1/leaderboards/temple_altar/").json()["results"])
+    assert rows[0]["player"]["name"].startswith("Simulated ")
+    assert hub.stop() == 0
+
+
+def test_the_temple_is_published_once_and_for_every_server_of_a_new_hub(start_demo):
+    start_demo()
+    draft(levers())
+    start_demo()
+    assert (Release.objects.count(), len(live_on("lobby"))) == (1, 9)
+
+
+def test_a_hub_in_use_gets_the_temple_on_the_demo_server_only(start_demo):
+    publish(levers())
+    start_demo()
+    assert (live_on("lobby"), len(live_on("demo"))) == ({"door"}, 10)
+
+
+def test_other_draft_work_is_not_published(start_demo):
+    publish(levers())
+    draft(lock())
+    with pytest.raises(RefusedError, match="The draft has changes"):
+        start_demo()
+    assert live_on("demo") == {"door"}
+
+
+def test_a_real_server_named_demo_keeps_its_token(start_demo):
+    token = add_server("demo", actor=ACTOR)
+    with pytest.raises(RefusedError, match="named demo"):
+        start_demo()
+    assert server_with_token(token).name == "demo"

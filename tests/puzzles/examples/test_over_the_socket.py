@@ -1,0 +1,45 @@
+from puzzles.client.simulation import Venue
+from puzzles.content.publishing import publish_draft
+from puzzles.examples import building, plan, temple
+from puzzles.examples.loading import load_example
+from puzzles.play.servers import add_server
+from puzzles.rules.solvers import Performer
+from tests.support import events
+from tests.support.draft import ACTOR
+
+PLAYERS = ("Steve", "Alex")
+
+
+def play(wire, solution):
+    """Follow a solution. A wait moves the game server's clock on, and takes no real time."""
+    performer, effects = Performer(*map(events.uuid_of, PLAYERS)), []
+    for step in solution.steps:
+        wire.skew += step["milliseconds"] + 50 if step["type"] == "wait" else 50
+        batch = performer.events(step)
+        while True:
+            answers = wire.send(*batch)
+            effects += answers
+            wire.applied = max([wire.applied, *(each.get("id", 0) for each in answers)])
+            if not (batch := [reply for each in answers for reply in performer.see(each)]):
+                break
+    return effects
+
+
+def test_each_of_the_nine_types_and_the_chain_is_played_to_completion(idle_hub):
+    load_example(actor=ACTOR)
+    publish_draft(actor=ACTOR)
+    token = add_server("lobby", actor=ACTOR)
+    hub = idle_hub.start()
+    venue = Venue(temple.entries(), building.terrain(), plan.SPAWN)
+    wire = hub.wire(token, features=["guards", "world", "items"])
+    wire.send(*venue.surveys(), *(events.join(name, plan.SPAWN[1:]) for name in PLAYERS))
+
+    effects = [effect for each in venue.solutions.values() for effect in play(wire, each)]
+
+    assert (len(venue.solutions), wire.errors) == (9, [])
+    for key in (*venue.solutions, temple.CHAIN):
+        rows = hub.get(f"/api/v1/leaderboards/{key}/").json()["results"]
+        solvers = PLAYERS if key == "temple_scales" else PLAYERS[:1]
+        assert {row["player"]["name"]: row["solves"] for row in rows} == dict.fromkeys(solvers, 1)
+    paid = [effect["item"] for effect in events.of_type(effects, "give_item")]
+    assert paid == [{"material": "EMERALD", "amount": 3}]
