@@ -12,8 +12,8 @@ from puzzles.rules.state import Player, Session
 from stats.database import to_datetime
 from stats.models import Leaderboard
 
-#: Sessions of more players than this are counted, but not read.
-MOST_PLAYERS = 200
+#: More are only counted: each open page reads these every second, in the process that runs play.
+MOST_PLAYERS = 50
 
 
 @dataclass(frozen=True)
