@@ -2,11 +2,24 @@
 
 from typing import Any
 
+from drf_spectacular.utils import OpenApiResponse
+from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from panel.api.shapes import Shape
 from puzzles.content.drafts import StaleError
 from stats.audit import RefusedError
+
+
+class RefusalSerializer(Shape):
+    detail = serializers.CharField(required=False, help_text="The cause, fit to show a user.")
+
+
+REFUSALS = {
+    400: OpenApiResponse(RefusalSerializer, "Refused. Malformed fields are listed by name."),
+    409: OpenApiResponse(RefusalSerializer, "Someone else changed it first. Nothing was saved."),
+}
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:

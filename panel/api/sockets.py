@@ -1,3 +1,6 @@
 from typing import Any
 
-ROUTES: dict[str, Any] = {}
+from panel.api.live import EditorSocket
+from panel.api.playtest import sockets as playtest
+
+ROUTES: dict[str, Any] = {"ws/editor/": EditorSocket.as_asgi(), **playtest.ROUTES}

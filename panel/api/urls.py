@@ -1,3 +1,22 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from panel.api import draft, entries, entry_types, pages, releases, review, snippets
+
+urlpatterns = [
+    path("account/", draft.AccountView.as_view()),
+    path("entry-types/", entry_types.EntryTypesView.as_view()),
+    path("draft/", draft.DraftView.as_view()),
+    path("draft/problems/", review.ProblemsView.as_view()),
+    path("draft/review/", review.ReviewView.as_view()),
+    path("pages/", pages.PagesView.as_view()),
+    path("pages/<int:pk>/", pages.PageView.as_view()),
+    path("entries/", entries.EntriesView.as_view()),
+    path("entries/<int:pk>/history/", entries.HistoryView.as_view()),
+    path("snippets/", snippets.SnippetsView.as_view()),
+    path("releases/", releases.ReleasesView.as_view()),
+    path("releases/<int:number>/changes/", releases.ReleaseChangesView.as_view()),
+    path("releases/<int:number>/restore/", releases.RestoreView.as_view()),
+    path("releases/<int:number>/revert-draft/", releases.RevertDraftView.as_view()),
+    path("servers/", releases.ServersView.as_view()),
+    path("", include("panel.api.playtest.urls")),
+]

@@ -113,6 +113,10 @@ class Release(models.Model):
     digest = models.CharField(max_length=64)
     author = models.CharField(max_length=150)
     note = models.TextField(blank=True)
+    #: For a trial, the one server that got the draft; the rest kept what they had.
+    trial_server = models.CharField(max_length=64, blank=True)
+    #: For a trial, the ``Snapshot`` of that draft.
+    trial_draft = JSONTextField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -1,12 +1,12 @@
 """Turning the draft into a release."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from puzzles.content.drafts import DRAFT, StaleError
 from puzzles.content.models import Release
 from puzzles.content.releases import live_edition
 from puzzles.content.snapshot import Snapshot
+from puzzles.content.trials import tried_on
 from puzzles.content.validation import Finding, errors_in, validate
 from puzzles.play import feed
 from puzzles.rules import catalog
@@ -34,36 +34,65 @@ class Published(NamedTuple):
         return "\n".join([*map(str, self.findings), verdict.format(self.number)])
 
 
-def publish_draft(*, actor: Actor, note: str = "", digest: str | None = None) -> Published:
-    """Validate the draft and make it live. With ``digest``, only the draft that has it."""
+def publish_draft(
+    *, actor: Actor, note: str = "", digest: str | None = None, trial_server: str = ""
+) -> Published:
+    """Validate the draft and make it live. With ``digest``, only the draft that has it.
+
+    With ``trial_server``, that server alone gets the pages that changed.
+    """
     # Validation can be slow, so it runs before the lock that play also needs.
-    snapshot = Snapshot.of_draft()
+    previous, draft = live_edition(), Snapshot.of_draft()
+    snapshot = tried_on(trial_server, draft) if trial_server else draft
     findings = validate(snapshot)
     if errors := errors_in(findings):
         raise InvalidDraftError(errors)
+    release = Release(note=note, trial_server=trial_server)
+    release.trial_draft = draft.to_json() if trial_server else None
+    listings = _listings(snapshot)
     with writing():
-        if {digest or snapshot.digest, Snapshot.of_draft().digest} != {snapshot.digest}:
+        moved_on = {digest or draft.digest, Snapshot.of_draft().digest} != {draft.digest}
+        if moved_on or (trial_server and live_edition() != previous):
             raise StaleError("The draft changed while it was being published. Review it again.")
-        live = live_edition()
-        if live.digest == snapshot.digest:
-            return Published(live.number, False, findings)
-        release = Release.objects.create(
-            number=live.number + 1,
-            content=snapshot.to_json(),
-            digest=snapshot.digest,
-            author=actor_name(actor),
-            note=note,
-        )
-        publish_leaderboards({each.entry: each for each in _listings(snapshot)}.values())
-        audit(actor, "publish", str(release), after={"note": note})
-        feed.nudge()
-        wake(DRAFT)
-    return Published(release.number, True, findings)
+        is_new = _go_live(release, snapshot, listings, actor)
+        if is_new:
+            audit(actor, "publish", str(release), after={"note": note})
+    return Published(release.number, is_new, findings)
 
 
-def _listings(snapshot: Snapshot) -> Iterator[Listing]:
-    for page in snapshot.pages:
-        for stored in page.enabled:
-            entry = catalog.parse(stored.data).entry
-            if isinstance(entry, Ranked):
-                yield Listing(entry.id, entry.title, entry.heading, not entry.unlisted)
+def restore_release(old: Release, *, actor: Actor) -> Published:
+    """Make an earlier release live again, as a new one. The draft stays as it is.
+
+    It is not validated again: going back must work when nothing else does.
+    """
+    snapshot = Snapshot.from_json(old.content)
+    release = Release(
+        note=f"Restored {old}", trial_server=old.trial_server, trial_draft=old.trial_draft
+    )
+    listings = _listings(snapshot)
+    with writing():
+        is_new = _go_live(release, snapshot, listings, actor)
+        if is_new:
+            audit(actor, "restore_release", str(release), after={"from": old.number})
+    return Published(release.number, is_new, [])
+
+
+def _go_live(release: Release, snapshot: Snapshot, listings: list[Listing], actor: Actor) -> bool:
+    """Number and store a release, unless its content is live already."""
+    live = live_edition()
+    if live.digest == snapshot.digest:
+        release.number = live.number
+        return False
+    release.number, release.author = live.number + 1, actor_name(actor)
+    release.content, release.digest = snapshot.to_json(), snapshot.digest
+    release.save(force_insert=True)
+    publish_leaderboards(listings)
+    feed.nudge()
+    wake(DRAFT)
+    return True
+
+
+def _listings(snapshot: Snapshot) -> list[Listing]:
+    entries = (catalog.parse(each.data).entry for page in snapshot.pages for each in page.enabled)
+    ranked = {entry.id: entry for entry in entries if isinstance(entry, Ranked)}
+    return [Listing(e.id, e.title, e.heading, not e.unlisted) for e in ranked.values()]

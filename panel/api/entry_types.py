@@ -1,0 +1,114 @@
+"""The entry types, with the JSON Schemas from which the editor makes its forms."""
+
+from functools import cache
+from inspect import cleandoc
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from pydantic.json_schema import models_json_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from panel.api.shapes import ObjectField, Shape
+from puzzles.content.models import Page
+from puzzles.rules import catalog
+from puzzles.rules.entries.actions import Action
+from puzzles.rules.entries.entry import Entry, Ranked
+from puzzles.rules.entries.puzzle import Puzzle
+
+#: A form's sections in order, and whether each starts open. An entry's own fields are in "".
+_SECTIONS = {
+    "": True,
+    "Reward": True,
+    "Triggers": True,
+    "Facts": True,
+    "Rules": False,
+    "Messages": False,
+    "Sounds": False,
+    "Leaderboard": False,
+}
+
+
+class SectionSerializer(Shape):
+    title = serializers.CharField()
+    open = serializers.BooleanField()
+    names = serializers.ListField(child=serializers.CharField())
+
+
+class EntryTypeSerializer(Shape):
+    blueprint = serializers.CharField()
+    title = serializers.CharField()
+    description = serializers.CharField()
+    page_type = serializers.ChoiceField(Page.Type.values)
+    roles = serializers.ListField(child=serializers.CharField())
+    schema = ObjectField(help_text="A JSON Schema. Each `$ref` names one of `definitions`.")
+    sections = SectionSerializer(many=True)
+    blank = ObjectField(help_text="A new entry of this type.")
+
+
+class CatalogSerializer(Shape):
+    types = EntryTypeSerializer(many=True)
+    definitions = ObjectField()
+
+
+class EntryTypesView(APIView):
+    @extend_schema(responses=CatalogSerializer)
+    def get(self, request: Request) -> Response:
+        """Every type of entry that can be added."""
+        return Response(_catalog())
+
+
+@cache
+def _catalog() -> dict[str, Any]:
+    kinds = list(catalog.ENTRY_TYPES.values())
+    refs, shared = models_json_schema([(kind, "validation") for kind in kinds])
+    definitions = shared["$defs"]
+    names = {kind: refs[kind, "validation"]["$ref"].rpartition("/")[2] for kind in kinds}
+    types = [_describe(kind, definitions.pop(names[kind])) for kind in kinds]
+    return {"types": types, "definitions": definitions}
+
+
+def _describe(kind: type[Entry], schema: dict[str, Any]) -> dict[str, Any]:
+    sections: dict[str, list[str]] = {title: [] for title in _SECTIONS}
+    for name, field in kind.model_fields.items():
+        alias = field.alias or name
+        hints = schema["properties"][alias]
+        if issubclass(kind, Puzzle) and (inherited := Puzzle.model_fields.get(name)):
+            # A type that only changes a field's default keeps its help and its control.
+            hints.setdefault("description", inherited.description)
+            if isinstance(inherited.json_schema_extra, dict):
+                hints |= inherited.json_schema_extra | hints
+        if name not in Entry.model_fields and hints.get("x-widget") != "hidden":
+            sections[_section(kind, name, hints)].append(alias)
+    return {
+        "blueprint": kind.blueprint,
+        "title": kind.title,
+        "description": cleandoc(kind.__doc__ or "").partition("\n\n")[0],
+        "page_type": kind.page_type,
+        "roles": sorted(kind.roles),
+        "schema": schema,
+        "sections": [
+            {"title": title, "open": _SECTIONS[title], "names": names}
+            for title, names in sections.items()
+            if names
+        ],
+        "blank": catalog.new_entry(kind.blueprint, "", ""),
+    }
+
+
+def _section(kind: type[Entry], name: str, hints: dict[str, Any]) -> str:
+    if issubclass(kind, Ranked) and name in Ranked.model_fields:
+        return "Leaderboard"
+    if hints.get("items", hints).get("x-role") == "action":
+        return "Triggers"
+    if issubclass(kind, Action):
+        return "Facts" if name in Action.model_fields else ""
+    if issubclass(kind, Ranked) and hints.get("x-widget") == "text":
+        return "Messages"
+    if issubclass(kind, Ranked) and hints.get("$ref", "").endswith("/Sound"):
+        return "Sounds"
+    if issubclass(kind, Puzzle) and name in Puzzle.model_fields:
+        return "Reward" if name in ("fact", "amount", "solve_once") else "Rules"
+    return ""

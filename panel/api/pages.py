@@ -1,0 +1,66 @@
+"""Adding and changing pages."""
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from panel.accounts.access import Power, acting_user
+from panel.api.errors import REFUSALS
+from panel.api.shapes import Count, Shape
+from puzzles.content.models import Page
+from puzzles.content.pages import add_page, edit_page, servers_of
+from puzzles.rules.entries.fields import INT_MAX, INT_MIN
+
+
+class PageSerializer(Shape):
+    id = serializers.IntegerField()
+    version = serializers.IntegerField()
+    key = serializers.CharField(help_text="Typewriter's id for the page.")
+    name = serializers.CharField()
+    type = serializers.ChoiceField(Page.Type.values)
+    chapter = serializers.CharField()
+    priority = serializers.IntegerField()
+    servers = serializers.SerializerMethodField(help_text="Where it runs; null is everywhere.")
+    deleted = serializers.BooleanField()
+
+    def get_servers(self, page: Page) -> list[str] | None:
+        return servers_of(page)
+
+
+class NewPageSerializer(Shape):
+    name = serializers.CharField(max_length=200)
+    type = serializers.ChoiceField(Page.Type.values)
+    chapter = serializers.CharField(max_length=200, allow_blank=True, required=False)
+    priority = serializers.IntegerField(min_value=INT_MIN, max_value=INT_MAX, required=False)
+    servers = serializers.ListField(child=serializers.CharField(), allow_null=True, required=False)
+
+
+class PageEditSerializer(NewPageSerializer):
+    version = Count(help_text="The version that this edit was made on.")
+    name = serializers.CharField(max_length=200, required=False)
+    type = serializers.ChoiceField(Page.Type.values, required=False)
+    deleted = serializers.BooleanField(required=False)
+
+
+class PagesView(APIView):
+    access = Power.EDIT
+
+    @extend_schema(request=NewPageSerializer, responses={201: PageSerializer, **REFUSALS})
+    def post(self, request: Request) -> Response:
+        """Add a page to the draft."""
+        page = add_page(NewPageSerializer.read(request), actor=acting_user(request))
+        return Response(PageSerializer(page).data, 201)
+
+
+class PageView(APIView):
+    access = Power.EDIT
+
+    @extend_schema(request=PageEditSerializer, responses={200: PageSerializer, **REFUSALS})
+    def patch(self, request: Request, pk: int) -> Response:
+        """Rename, move, delete or restore a page, or choose its servers."""
+        page, fields = get_object_or_404(Page, pk=pk), PageEditSerializer.read(request)
+        page = edit_page(page, fields.pop("version"), fields, actor=acting_user(request))
+        return Response(PageSerializer(page).data)

@@ -1,0 +1,141 @@
+"""The writes to the draft's entries. A draft saves leniently; only a publish is strict."""
+
+from collections.abc import Sequence
+from typing import Any, NotRequired, TypedDict
+
+from django.db.models import Max
+
+from puzzles.content.differences import field_changes
+from puzzles.content.drafts import StaleError, new_key, store_entries
+from puzzles.content.models import KEY_LENGTH, Entry, Page
+from puzzles.rules.catalog import EntryData, blueprint_of
+from stats.audit import Actor, RefusedError, audit
+from stats.database import writing
+
+MAX_DEPTH = 32
+
+
+class NewEntry(TypedDict):
+    page: int
+    #: Without an ``id``, it is given one.
+    data: EntryData
+    enabled: NotRequired[bool]
+
+
+class EntryEdit(TypedDict):
+    id: int
+    #: The version that the edit was made on.
+    version: int
+    page: NotRequired[int]
+    data: NotRequired[EntryData]
+    enabled: NotRequired[bool]
+    deleted: NotRequired[bool]
+
+
+def add_entries(additions: Sequence[NewEntry], *, actor: Actor) -> list[Entry]:
+    entries = [
+        Entry(
+            page_id=each["page"],
+            data=_checked({"id": new_key()} | each["data"]),
+            enabled=each.get("enabled", True),
+        )
+        for each in additions
+    ]
+    with writing():
+        for entry in entries:
+            _require_page(entry.page_id)
+        _place_last(entries)
+        store_entries(entries, actor=actor)
+        for entry in entries:
+            audit(actor, "add_entry", str(entry))
+    return entries
+
+
+def edit_entries(edits: Sequence[EntryEdit], *, actor: Actor) -> list[Entry]:
+    """Change, move, delete or restore entries: all of them, or none if one is stale."""
+    ids = [edit["id"] for edit in edits]
+    if len(set(ids)) < len(ids):
+        raise RefusedError("An entry is listed twice.")
+    with writing():
+        entries = Entry.objects.in_bulk(ids)
+        if missing := set(ids) - entries.keys():
+            raise RefusedError(f"There is no entry number {min(missing)}.")
+        changed = [entries[e["id"]] for e in edits if _apply(e, entries[e["id"]], actor)]
+        store_entries(changed, actor=actor)
+    return [entries[pk] for pk in ids]
+
+
+def _apply(edit: EntryEdit, entry: Entry, actor: Actor) -> bool:
+    before = _state(entry)
+    entry.data = _spelled_as(entry.data, _checked(edit.get("data", entry.data)))
+    entry.page_id = edit.get("page", entry.page_id)
+    entry.enabled = edit.get("enabled", entry.enabled)
+    entry.deleted = edit.get("deleted", entry.deleted)
+    changes = list(field_changes(before, _state(entry)))
+    if not changes:
+        # So a save whose answer was lost can be sent again.
+        return False
+    if edit["version"] != entry.version:
+        author = entry.revisions.filter(version=entry.version).values_list("author", flat=True)
+        raise StaleError(f"{author.first() or 'Someone'} changed {entry} first. Nothing was saved.")
+    if entry.page_id != before["page"]:
+        _require_page(entry.page_id)
+        _place_last([entry])
+    action = "edit_entry"
+    if entry.deleted != before["deleted"]:
+        action = "delete_entry" if entry.deleted else "restore_entry"
+    old = {change.field: change.before for change in changes}
+    audit(actor, action, str(entry), before=old, after={c.field: c.after for c in changes})
+    return True
+
+
+def _state(entry: Entry) -> dict[str, Any]:
+    return {name: getattr(entry, name) for name in ("data", "enabled", "deleted")} | {
+        "page": entry.page_id
+    }
+
+
+def _require_page(pk: int) -> None:
+    if not Page.objects.live().filter(pk=pk).exists():
+        raise RefusedError(f"There is no page number {pk}. It may have been deleted.")
+
+
+def _place_last(entries: Sequence[Entry]) -> None:
+    last = Entry.objects.filter(page__in={entry.page_id for entry in entries}).aggregate(
+        last=Max("position", default=-1)
+    )["last"]
+    for position, entry in enumerate(entries, last + 1):
+        entry.position = position
+
+
+def _checked(data: EntryData) -> EntryData:
+    key = data.get("id")
+    if not (isinstance(key, str) and 0 < len(key) <= KEY_LENGTH and key.isprintable()):
+        raise RefusedError(f"An entry's id is text of 1 to {KEY_LENGTH} printable characters.")
+    if not blueprint_of(data):
+        raise RefusedError(f"Entry {key} has no type.")
+    _check_value(data, MAX_DEPTH)
+    return data
+
+
+def _check_value(value: Any, depth: int) -> None:
+    if isinstance(value, float) and abs(value) == float("inf"):
+        raise RefusedError("An entry holds a number that is too large.")
+    if isinstance(value, dict | list):
+        if not depth:
+            raise RefusedError(f"An entry may be nested {MAX_DEPTH} levels deep at most.")
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_value(item, depth - 1)
+
+
+def _spelled_as(old: Any, new: Any) -> Any:
+    """``new``, with the old spelling of each number that is the same to a browser.
+
+    JavaScript turns 1.0 into 1 and rounds a 64-bit id, which would alter fields nobody touched.
+    """
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: _spelled_as(old.get(key), item) for key, item in new.items()}
+    if isinstance(old, list) and isinstance(new, list):
+        return [*map(_spelled_as, old, new), *new[len(old) :]]
+    numbers = all(type(each) in (int, float) and abs(each) < 1e308 for each in (old, new))
+    return old if numbers and float(old) == float(new) else new

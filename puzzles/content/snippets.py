@@ -1,0 +1,51 @@
+"""The draft's snippets: those that the hub sends, and those kept for other extensions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from puzzles.content.drafts import DRAFT, StaleError
+from puzzles.content.models import Snippet
+from puzzles.rules.texts.snippets import DEFAULTS, PREFIX, placeholders_of
+from stats.audit import Actor, RefusedError, audit
+from stats.database import writing
+from stats.wakeups import wake
+
+
+@dataclass(frozen=True)
+class Wording:
+    key: str
+    value: Any
+    #: None for another extension's snippet.
+    default: str | None
+    placeholders: list[str]
+
+
+def wordings() -> dict[str, Wording]:
+    """Every snippet as it reads in the draft, the hub's own first."""
+    stored = dict(Snippet.objects.order_by("pk").values_list("key", "value"))
+    ours = [
+        Wording(PREFIX + key, stored.pop(PREFIX + key, default), default, placeholders_of(key))
+        for key, default in DEFAULTS.items()
+    ]
+    theirs = [Wording(key, value, None, []) for key, value in stored.items()]
+    return {wording.key: wording for wording in ours + theirs}
+
+
+def edit_snippet(key: str, was: Any, value: Any, *, actor: Actor) -> Wording:
+    """Reword a snippet, unless it no longer reads ``was``."""
+    with writing():
+        current = wordings().get(key)
+        if current is None:
+            raise RefusedError(f"There is no snippet {key}.")
+        if current.default is not None and not isinstance(value, str):
+            raise RefusedError(f"The snippet {key} must be text.")
+        if value != current.value:
+            if was != current.value:
+                raise StaleError(f"Someone changed the snippet {key} first. Nothing was saved.")
+            if value == current.default:
+                Snippet.objects.filter(key=key).delete()
+            else:
+                Snippet.objects.update_or_create(key=key, defaults={"value": value})
+            audit(actor, "edit_snippet", key, before=current.value, after=value)
+            wake(DRAFT)
+    return Wording(key, value, current.default, current.placeholders)

@@ -1,0 +1,17 @@
+"""Compiles the editor when a wheel is built."""
+
+from pathlib import Path
+from runpy import run_path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+editor = run_path(str(Path(__file__).with_name("editor.py")))
+
+
+class EditorHook(BuildHookInterface):
+    def dependencies(self) -> list[str]:
+        return [] if editor["has_node"]() else [editor["NODE_WHEEL"]]
+
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        editor["build"]()
