@@ -35,6 +35,8 @@ class ObjectField(serializers.JSONField):
         return data
 
 
-@extend_schema_field({"type": "array", "items": {"oneOf": [{"type": "string"}, {"type": "integer"}]}})
+@extend_schema_field(
+    {"type": "array", "items": {"oneOf": [{"type": "string"}, {"type": "integer"}]}}
+)
 class PathField(serializers.ListField):
     """The way to a field inside an entry, such as ``["levers", 2, "position"]``."""

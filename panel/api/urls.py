@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from panel.api import draft, entries, entry_types, pages, releases, review, snippets
+from panel.api import draft, entries, entry_types, files, pages, releases, review, snippets, texts
 
 urlpatterns = [
     path("account/", draft.AccountView.as_view()),
@@ -13,10 +13,13 @@ urlpatterns = [
     path("entries/", entries.EntriesView.as_view()),
     path("entries/<int:pk>/history/", entries.HistoryView.as_view()),
     path("snippets/", snippets.SnippetsView.as_view()),
+    path("texts/preview/", texts.PreviewView.as_view()),
     path("releases/", releases.ReleasesView.as_view()),
     path("releases/<int:number>/changes/", releases.ReleaseChangesView.as_view()),
     path("releases/<int:number>/restore/", releases.RestoreView.as_view()),
     path("releases/<int:number>/revert-draft/", releases.RevertDraftView.as_view()),
+    path("import/", files.ImportView.as_view()),
+    path("export/", files.ExportView.as_view()),
     path("servers/", releases.ServersView.as_view()),
     path("", include("panel.api.playtest.urls")),
 ]

@@ -1,12 +1,13 @@
 """Turning the draft into a release."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from puzzles.content.drafts import DRAFT, StaleError
 from puzzles.content.models import Release
-from puzzles.content.releases import live_edition
-from puzzles.content.snapshot import Snapshot
-from puzzles.content.trials import tried_on
+from puzzles.content.releases import live_edition, snapshot_of
+from puzzles.content.snapshot import PageSnapshot, Snapshot
+from puzzles.content.trials import draft_of, tried_on
 from puzzles.content.validation import Finding, errors_in, validate
 from puzzles.play import feed
 from puzzles.rules import catalog
@@ -54,6 +55,33 @@ def publish_draft(
         moved_on = {digest or draft.digest, Snapshot.of_draft().digest} != {draft.digest}
         if moved_on or (trial_server and live_edition() != previous):
             raise StaleError("The draft changed while it was being published. Review it again.")
+        is_new = _go_live(release, snapshot, listings, actor)
+        if is_new:
+            audit(actor, "publish", str(release), after={"note": note})
+    return Published(release.number, is_new, findings)
+
+
+def publish_pages(pages: Sequence[PageSnapshot], *, actor: Actor, note: str = "") -> Published:
+    """Add pages to the live release, or replace them there. The rest of the draft is left out."""
+    previous = live_edition()
+    last = Release.objects.filter(number=previous.number).first()
+
+    def with_pages(old: Snapshot) -> Snapshot:
+        # A trial holds a page back under its negated pk.
+        kept = [page for page in old.pages if abs(page.pk) not in {new.pk for new in pages}]
+        return Snapshot(sorted([*kept, *pages], key=lambda page: page.pk), old.snippets)
+
+    snapshot, release = with_pages(snapshot_of(previous)), Release(note=note)
+    if last and last.trial_server:
+        release.trial_server = last.trial_server
+        release.trial_draft = with_pages(draft_of(last)).to_json()
+    findings = validate(snapshot)
+    if errors := errors_in(findings):
+        raise InvalidDraftError(errors)
+    listings = _listings(snapshot)
+    with writing():
+        if live_edition() != previous:
+            raise StaleError("Another release was published meanwhile. Try again.")
         is_new = _go_live(release, snapshot, listings, actor)
         if is_new:
             audit(actor, "publish", str(release), after={"note": note})

@@ -2,88 +2,145 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import stats.database
 from django.db import migrations, models
+
+import stats.database
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('play', '0001_initial'),
+        ("play", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Release',
+            name="Release",
             fields=[
-                ('number', models.PositiveIntegerField(primary_key=True, serialize=False)),
-                ('content', stats.database.JSONTextField()),
-                ('digest', models.CharField(max_length=64)),
-                ('author', models.CharField(max_length=150)),
-                ('note', models.TextField(blank=True)),
-                ('trial_server', models.CharField(blank=True, max_length=64)),
-                ('trial_draft', stats.database.JSONTextField(null=True)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ("number", models.PositiveIntegerField(primary_key=True, serialize=False)),
+                ("content", stats.database.JSONTextField()),
+                ("digest", models.CharField(max_length=64)),
+                ("author", models.CharField(max_length=150)),
+                ("note", models.TextField(blank=True)),
+                ("trial_server", models.CharField(blank=True, max_length=64)),
+                ("trial_draft", stats.database.JSONTextField(null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
-            name='Snippet',
+            name="Snippet",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(max_length=500, unique=True)),
-                ('value', stats.database.JSONTextField()),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=500, unique=True)),
+                ("value", stats.database.JSONTextField()),
             ],
         ),
         migrations.CreateModel(
-            name='Page',
+            name="Page",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(db_index=True, max_length=200)),
-                ('name', models.TextField()),
-                ('type', models.CharField(choices=[('sequence', 'Sequence'), ('static', 'Static'), ('manifest', 'Manifest'), ('cinematic', 'Cinematic')], max_length=16)),
-                ('chapter', models.TextField(blank=True)),
-                ('priority', models.IntegerField(default=0)),
-                ('extra', stats.database.JSONTextField(default=dict)),
-                ('everywhere', models.BooleanField(default=True)),
-                ('deleted', models.BooleanField(default=False)),
-                ('version', models.PositiveIntegerField(default=1)),
-                ('servers', models.ManyToManyField(blank=True, related_name='pages', to='play.gameserver')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(db_index=True, max_length=200)),
+                ("name", models.TextField()),
+                (
+                    "type",
+                    models.CharField(
+                        choices=[
+                            ("sequence", "Sequence"),
+                            ("static", "Static"),
+                            ("manifest", "Manifest"),
+                            ("cinematic", "Cinematic"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("chapter", models.TextField(blank=True)),
+                ("priority", models.IntegerField(default=0)),
+                ("extra", stats.database.JSONTextField(default=dict)),
+                ("everywhere", models.BooleanField(default=True)),
+                ("deleted", models.BooleanField(default=False)),
+                ("version", models.PositiveIntegerField(default=1)),
+                (
+                    "servers",
+                    models.ManyToManyField(blank=True, related_name="pages", to="play.gameserver"),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Entry',
+            name="Entry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(db_index=True, max_length=200)),
-                ('position', models.PositiveIntegerField()),
-                ('data', stats.database.JSONTextField()),
-                ('enabled', models.BooleanField(default=True)),
-                ('deleted', models.BooleanField(default=False)),
-                ('version', models.PositiveIntegerField(default=0)),
-                ('page', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='entries', to='content.page')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(db_index=True, max_length=200)),
+                ("position", models.PositiveIntegerField()),
+                ("data", stats.database.JSONTextField()),
+                ("enabled", models.BooleanField(default=True)),
+                ("deleted", models.BooleanField(default=False)),
+                ("version", models.PositiveIntegerField(default=0)),
+                (
+                    "page",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="content.page",
+                    ),
+                ),
             ],
             options={
-                'verbose_name_plural': 'entries',
-                'ordering': ('position', 'pk'),
+                "verbose_name_plural": "entries",
+                "ordering": ("position", "pk"),
             },
         ),
         migrations.CreateModel(
-            name='Revision',
+            name="Revision",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('version', models.PositiveIntegerField()),
-                ('data', stats.database.JSONTextField()),
-                ('enabled', models.BooleanField()),
-                ('deleted', models.BooleanField()),
-                ('author', models.CharField(max_length=150)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('entry', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='revisions', to='content.entry')),
-                ('page', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='content.page')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("data", stats.database.JSONTextField()),
+                ("enabled", models.BooleanField()),
+                ("deleted", models.BooleanField()),
+                ("author", models.CharField(max_length=150)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="revisions",
+                        to="content.entry",
+                    ),
+                ),
+                (
+                    "page",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="content.page",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('entry', 'version'), name='one_revision')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("entry", "version"), name="one_revision")
+                ],
             },
         ),
     ]

@@ -1,0 +1,120 @@
+"""Importing an uploaded Typewriter zip or file, and downloading an export."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any
+
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from panel.accounts.access import Power, acting_user, powers_of
+from panel.api.errors import REFUSALS
+from panel.api.shapes import Shape
+from puzzles.content.models import Entry
+from puzzles.formats.exporting import export_zip
+from puzzles.formats.importing import BrokenFilesError, import_folder
+from puzzles.formats.typewriter.artifact import artifact_ids
+from puzzles.formats.typewriter.folder import BadFolderError, Folder, read_folder
+from puzzles.play.models import GameServer
+
+_NAME_BYTES = 240
+
+
+class ServerChoiceSerializer(Shape):
+    server = serializers.SlugRelatedField(
+        slug_field="name",
+        queryset=GameServer.objects.all(),
+        required=False,
+        help_text="One game server's files. Without it, the whole network's.",
+        error_messages={"does_not_exist": "There is no game server named {value}."},
+    )
+
+
+class ImportSerializer(ServerChoiceSerializer):
+    file = serializers.FileField(help_text="A zip of a Typewriter folder, or one of its files.")
+    dry_run = serializers.BooleanField(default=False, help_text="Only report what would change.")
+    staging = serializers.BooleanField(default=False, help_text="Read staging/ for pages/.")
+
+    def validate_file(self, file: Any) -> Any:
+        if not file.name.isprintable() or len(file.name.encode()) > _NAME_BYTES:
+            raise serializers.ValidationError("Give the file a shorter, plainer name.")
+        return file
+
+
+class ImportedEntrySerializer(Shape):
+    name = serializers.CharField()
+    change = serializers.CharField()
+
+
+class ImportedPageSerializer(ImportedEntrySerializer):
+    entries = ImportedEntrySerializer(many=True, help_text="Those that are new or changed.")
+
+
+class TallySerializer(Shape):
+    what = serializers.CharField()
+    found = serializers.IntegerField()
+    changed = serializers.IntegerField()
+
+
+class ImportReportSerializer(Shape):
+    pages = ImportedPageSerializer(many=True)
+    tallies = TallySerializer(many=True)
+    has_staging = serializers.BooleanField()
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+class ImportView(APIView):
+    access = Power.EDIT
+    parser_classes = (MultiPartParser,)
+
+    @extend_schema(request=ImportSerializer, responses={200: ImportReportSerializer, **REFUSALS})
+    def post(self, request: Request) -> Response:
+        """Import pages and snippets into the draft; for an owner, facts and statistics too."""
+        asked, user = ImportSerializer.read(request), acting_user(request)
+        folder = _read(asked["file"], staging=asked["staging"])
+        if Power.MODERATE not in powers_of(user) and (folder.facts or folder.artifacts):
+            note = "Facts and statistics are live data, which only an owner may import."
+            folder = replace(folder, facts=[], artifacts=[], notes=[*folder.notes, note])
+        server = asked["server"].name if asked.get("server") else None
+        name, dry_run = asked["file"].name, asked["dry_run"]
+        report = import_folder(folder, name, actor=user, server=server, dry_run=dry_run)
+        tallies = [
+            {"what": what, "found": tally.read, "changed": tally.changed}
+            for what, tally in report.tallies.items()
+        ]
+        return Response(ImportReportSerializer(asdict(report) | {"tallies": tallies}).data)
+
+
+def _read(upload: Any, *, staging: bool) -> Folder:
+    known = artifact_ids(Entry.objects.live().values_list("data", flat=True))
+    with TemporaryDirectory() as place:
+        # A page's id is its file's name. Django has taken any folders off it.
+        path = Path(place, upload.name)
+        with path.open("wb") as file:
+            file.writelines(upload.chunks())
+        try:
+            return read_folder(path, staging=staging, known_artifacts=known)
+        except BadFolderError as cause:
+            raise BrokenFilesError(cause) from cause
+
+
+class ExportView(APIView):
+    @extend_schema(
+        parameters=[ServerChoiceSerializer],
+        responses={(200, "application/zip"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request) -> FileResponse:
+        """The live release, facts and statistics, as a zip to unpack in plugins/Typewriter."""
+        server = ServerChoiceSerializer.read(request).get("server")
+        archive = TemporaryFile()  # noqa: SIM115 - the response closes it
+        report = export_zip(archive, server=server.name if server else None)
+        archive.seek(0)
+        name = f"typewriter-release-{report.release}.zip"
+        return FileResponse(archive, as_attachment=True, filename=name)

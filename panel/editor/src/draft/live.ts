@@ -1,0 +1,61 @@
+/** The socket that reports changes to the draft, and who else is in the editor. */
+import { openSocket } from "../hub/client";
+import { useRoute } from "./route";
+import { type Colleague, draft, useDraft, withKey } from "./store";
+import { refresh } from "./sync";
+
+const HEARTBEAT = 10_000;
+/** Browsers slow a hidden tab's timers to one a minute. */
+const FORGOTTEN = 75_000;
+const RECONNECT = 2000;
+
+type Frame =
+  | { type: "changed" }
+  | { type: "left"; tab: string }
+  | ({ type: "here"; tab: string } & Omit<Colleague, "seen">);
+
+let socket: WebSocket | undefined;
+
+export function goLive(): void {
+  connect();
+  useRoute.subscribe(sayHere);
+  setInterval(() => {
+    sayHere();
+    for (const [tab, { seen }] of draft().colleagues) {
+      if (Date.now() - seen > FORGOTTEN) meet(tab, undefined);
+    }
+  }, HEARTBEAT);
+}
+
+function connect(): void {
+  socket = openSocket("ws/editor/");
+  socket.onopen = sayHere;
+  socket.onmessage = (message) => hear(JSON.parse(message.data));
+  socket.onclose = () => {
+    useDraft.setState({ colleagues: new Map() });
+    // Finds out why, and keeps changes coming where a proxy lets no socket through.
+    void refresh();
+    setTimeout(connect, RECONNECT);
+  };
+}
+
+function hear(frame: Frame): void {
+  if (frame.type === "changed") {
+    void refresh();
+  } else if (frame.type === "left") {
+    meet(frame.tab, undefined);
+  } else {
+    if (!draft().colleagues.has(frame.tab)) sayHere();
+    meet(frame.tab, { ...frame, seen: Date.now() });
+  }
+}
+
+function meet(tab: string, colleague: Colleague | undefined): void {
+  useDraft.setState({ colleagues: withKey(draft().colleagues, tab, colleague) });
+}
+
+function sayHere(): void {
+  if (socket?.readyState !== WebSocket.OPEN) return;
+  const { page, entry } = useRoute.getState();
+  socket.send(JSON.stringify({ type: "here", page, entry }));
+}

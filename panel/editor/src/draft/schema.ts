@@ -1,0 +1,130 @@
+/** The JSON Schemas of entries, and stand-ins for the values that have none. */
+import { asFields, type Fields, isFields } from "./json";
+import { draft, type Entry, entryWithKey, typeOf } from "./store";
+
+export interface Schema {
+  $ref?: string;
+  anyOf?: Schema[];
+  oneOf?: Schema[];
+  type?: string | string[];
+  enum?: unknown[];
+  const?: unknown;
+  default?: unknown;
+  description?: string;
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+  propertyNames?: Schema;
+  items?: Schema;
+  minimum?: number;
+  maximum?: number;
+  discriminator?: { propertyName: string };
+  /** Set by `resolve`: null is a value of its own here. */
+  nullable?: boolean;
+  /** Set by `guessSchema` on the items of a list, which it judges by the first. */
+  guessed?: boolean;
+  "x-widget"?: string;
+  "x-role"?: string;
+  "x-unit"?: string;
+  "x-placeholders"?: string[];
+}
+
+const resolved = new WeakMap<Schema, Schema>();
+
+/** The schema with its `$ref` followed, and "or null" turned into a flag. */
+export function resolve(schema: Schema): Schema {
+  let result = resolved.get(schema);
+  if (!result) {
+    const { $ref, anyOf, ...own } = schema;
+    const options = anyOf?.filter((option) => option.type !== "null") ?? [];
+    if ($ref) {
+      const { description: _ofTheType, ...shared } = resolve(definition($ref));
+      result = { ...shared, ...own };
+    } else if (anyOf) {
+      const inner = options.length === 1 && options[0] ? resolve(options[0]) : { oneOf: options };
+      result = { ...inner, ...own, nullable: options.length < anyOf.length };
+    }
+    result ??= schema;
+    resolved.set(schema, result);
+  }
+  return result;
+}
+
+const definition = (ref: string) =>
+  asFields(draft().definitions[ref.replace(/.*\//, "")]) as Schema;
+
+/** Of a union's members, the one that a value is. */
+export function variantOf(schema: Schema, value: unknown): Schema | undefined {
+  const tag = schema.discriminator?.propertyName;
+  if (!tag) return undefined;
+  return schema.oneOf?.map(resolve).find((one) => tagsOf(one, tag).includes(asFields(value)[tag]));
+}
+
+export function tagsOf(variant: Schema, tag: string): unknown[] {
+  const field = resolve(variant.properties?.[tag] ?? {});
+  return field.enum ?? [field.const];
+}
+
+/** What a new value of this schema starts as. */
+export function blankOf(unresolved: Schema): unknown {
+  const schema = resolve(unresolved);
+  if (schema.default != null) return withoutNulls(schema.default);
+  if (schema.oneOf?.[0]) return blankOf(schema.oneOf[0]);
+  if (schema.enum || schema.const) return schema.const ?? schema.enum?.[0];
+  if (schema["x-widget"] === "material") return "STONE";
+  if (schema.type === "object") {
+    const fields = Object.entries(schema.properties ?? {}).filter(
+      ([, one]) => one.default !== null,
+    );
+    return Object.fromEntries(fields.map(([name, field]) => [name, blankOf(field)]));
+  }
+  const blanks: Fields = { array: [], boolean: false, integer: 0, number: 0 };
+  return blanks[String(schema.type)] ?? "";
+}
+
+function withoutNulls(value: unknown): unknown {
+  if (!isFields(value)) return value;
+  const kept = Object.entries(value).filter(([, item]) => item !== null);
+  return Object.fromEntries(kept.map(([name, item]) => [name, withoutNulls(item)]));
+}
+
+export const ANY_REF: Schema = { "x-widget": "ref", "x-role": "" };
+const listOf = (items: Schema): Schema => ({ type: "array", items });
+/** The fields that all of Typewriter's extensions share. */
+const SHARED: Record<string, Schema> = {
+  triggers: listOf({ ...ANY_REF, "x-role": "action" }),
+  children: listOf({ ...ANY_REF, "x-role": "audience" }),
+  criteria: listOf({ $ref: "Criterion" }),
+  modifiers: listOf({ $ref: "Modifier" }),
+};
+
+/** A schema for a value that came without one, such as another extension's field. */
+export function guessSchema(value: unknown, name = ""): Schema {
+  if (Array.isArray(value)) {
+    return (
+      (Object.hasOwn(SHARED, name) && SHARED[name]) ||
+      listOf({ ...guessSchema(value[0]), guessed: true })
+    );
+  }
+  if (isFields(value)) {
+    if (["world", "x", "y", "z"].every((key) => key in value)) return { $ref: "Position" };
+    if ("soundId" in value && "volume" in value) return { $ref: "Sound" };
+    if (value.case === "custom_item") return { $ref: "Item" };
+    const fields = Object.entries(value).map(([key, item]) => [key, guessSchema(item, key)]);
+    return { type: "object", properties: Object.fromEntries(fields) };
+  }
+  if (typeof value === "boolean" || typeof value === "number") return { type: typeof value };
+  return typeof value === "string" && entryWithKey(value) ? ANY_REF : { type: "string" };
+}
+
+/** What names an entry, rather than being one of its fields. */
+export const IDENTITY = ["id", "name", "type", "blueprintId", "_genericBlueprint"];
+
+/** The schema of each field that an entry has or could have. */
+export function fieldsOf(entry: Entry): Record<string, Schema> {
+  const known = (typeOf(entry)?.schema.properties ?? {}) as Record<string, Schema>;
+  const others = Object.entries(entry.data)
+    .filter(([name]) => !Object.hasOwn(known, name))
+    .map(([name, value]) => [name, guessSchema(value, name)]);
+  const all: [string, Schema][] = [...Object.entries(known), ...others] as [string, Schema][];
+  return Object.fromEntries(all.filter(([name]) => !IDENTITY.includes(name)));
+}

@@ -1,0 +1,117 @@
+/** The draft as this tab shows it: what the hub has, with what is not saved yet on top. */
+import { create } from "zustand";
+import type { Shapes } from "../hub/client";
+import { asText, type Fields, type Path } from "./json";
+
+export type Entry = Shapes["Entry"];
+export type Page = Shapes["Page"];
+export type Problem = Shapes["Problem"];
+export type EntryType = Shapes["EntryType"];
+export type Snippet = Shapes["Snippet"];
+export type Power = Shapes["Account"]["powers"][number];
+/** The parts of an entry that an edit can change. */
+export type EntryState = Pick<Entry, "page" | "data" | "enabled" | "deleted">;
+
+/** Why an edit is not being sent, until its author decides. */
+export interface Hold {
+  /** The parts of its `EntryState` that someone else changed too. */
+  clashes: Path[];
+  /** Instead, the hub's reason for refusing it. */
+  refusal?: string;
+}
+
+export interface Colleague {
+  name: string;
+  page: number | null;
+  entry: number | null;
+  seen: number;
+}
+
+export interface Draft {
+  account: Shapes["Account"];
+  types: ReadonlyMap<string, EntryType>;
+  definitions: Fields;
+  /** Deleted ones too. */
+  pages: ReadonlyMap<number, Page>;
+  /** Deleted ones too. */
+  entries: ReadonlyMap<number, Entry>;
+  /** For each entry with unsaved edits, the hub's version that they were made on. */
+  bases: ReadonlyMap<number, Entry>;
+  holds: ReadonlyMap<number, Hold>;
+  /** Unsaved snippets, each with the value that it was typed over. */
+  rewordings: ReadonlyMap<string, { was: unknown; value: unknown; refusal?: string }>;
+  snippets: readonly Snippet[];
+  /** How many writes other than autosave are under way. */
+  writing: number;
+  trouble: "unreachable" | "signed out" | "forbidden" | null;
+  verdict: Shapes["Verdict"] | null;
+  /** Grows each time that the hub's content may have changed. */
+  news: number;
+  colleagues: ReadonlyMap<string, Colleague>;
+}
+
+export const useDraft = create<Draft>(() => ({
+  account: { name: "", role: "", powers: [] },
+  types: new Map(),
+  definitions: {},
+  pages: new Map(),
+  entries: new Map(),
+  bases: new Map(),
+  holds: new Map(),
+  rewordings: new Map(),
+  snippets: [],
+  writing: 0,
+  trouble: null,
+  verdict: null,
+  news: 0,
+  colleagues: new Map(),
+}));
+
+export const draft = useDraft.getState;
+
+export const may = (power: Power) => draft().account.powers.includes(power);
+export const keyOf = (entry: Entry) => asText(entry.data.id);
+export const blueprintOf = (data: Fields) => asText(data.blueprintId || data.type);
+/** Undefined for another extension's entry. */
+export const typeOf = (entry: Entry) => draft().types.get(blueprintOf(entry.data));
+export const nameOf = (entry: Entry) => asText(entry.data.name) || keyOf(entry);
+export const stateOf = ({ page, data, enabled, deleted }: EntryState): EntryState => ({
+  page,
+  data,
+  enabled,
+  deleted,
+});
+
+export const isLive = (entry: Entry) => !entry.deleted && !draft().pages.get(entry.page)?.deleted;
+export const liveEntries = () => [...draft().entries.values()].filter(isLive);
+export const livePages = () => [...draft().pages.values()].filter((page) => !page.deleted);
+
+export function entriesOn(page: number): Entry[] {
+  return [...draft().entries.values()]
+    .filter((entry) => entry.page === page && !entry.deleted)
+    .sort((a, b) => a.position - b.position || a.id - b.id);
+}
+
+let index: { entries: unknown; pages: unknown; byKey: Map<string, Entry[]> } | undefined;
+
+/** The entry with one of Typewriter's ids. Servers' pages may share ids, so `page` is preferred. */
+export function entryWithKey(key: string, page?: number): Entry | undefined {
+  const { entries, pages } = draft();
+  if (index?.entries !== entries || index.pages !== pages) {
+    index = { entries, pages, byKey: Map.groupBy(liveEntries(), keyOf) };
+  }
+  const found = index.byKey.get(key) ?? [];
+  if (found.length < 2 || page === undefined) return found[0];
+  const servers = pages.get(page)?.servers;
+  const runsBeside = (entry: Entry) =>
+    pages.get(entry.page)?.servers?.some((name) => servers?.includes(name));
+  return found.find((entry) => entry.page === page) ?? found.find(runsBeside) ?? found[0];
+}
+
+/** A copy of a map with one key set, or removed if the value is undefined. */
+export function withKey<K, V>(map: ReadonlyMap<K, V>, key: K, value: V | undefined): Map<K, V> {
+  const copy = new Map(map);
+  if (value === undefined) copy.delete(key);
+  else copy.set(key, value);
+  return copy;
+}

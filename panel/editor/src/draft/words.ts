@@ -1,0 +1,56 @@
+/** Names, values and times as a builder reads them. */
+import { asFields, asText, isFields, isVariable, type Path } from "./json";
+import { blueprintOf, type Entry, entryWithKey, nameOf, typeOf } from "./store";
+
+/** `onLifespanExpire` and `STONE_BRICKS` as "On lifespan expire" and "Stone bricks". */
+export function inWords(name: string): string {
+  const words = name
+    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+    .replaceAll("_", " ")
+    .toLowerCase();
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export const titleOf = (entry: Entry) => typeOf(entry)?.title ?? inWords(blueprintOf(entry.data));
+
+export const counted = (count: number, one: string, many = `${one}s`) =>
+  `${count} ${count === 1 ? one : many}`;
+
+/** Such as "Levers 2 › Position". Items are counted from 1. */
+export function pathInWords(path: Path): string {
+  const parts = path.map((key) => (typeof key === "number" ? ` ${key + 1}` : ` › ${inWords(key)}`));
+  return parts.join("").replace(/^ › /, "");
+}
+
+export function valueInWords(value: unknown): string {
+  if (value == null || value === "") return "nothing";
+  if (typeof value === "boolean") return value ? "on" : "off";
+  if (Array.isArray(value)) return value.map(valueInWords).join("; ") || "nothing";
+  if (isVariable(value)) return `variable ${valueInWords(value.ref)}`;
+  if (!isFields(value)) {
+    const target = typeof value === "string" && entryWithKey(value);
+    return target ? nameOf(target) : String(value);
+  }
+  if ("x" in value && "z" in value) {
+    const turn = value.yaw || value.pitch ? `, facing ${value.yaw ?? 0} ${value.pitch ?? 0}` : "";
+    return `${value.x} ${value.y} ${value.z}${value.world ? ` in ${value.world}` : ""}${turn}`;
+  }
+  if ("soundId" in value) return asText(asFields(value.soundId).value) || "silence";
+  const parts = Object.entries(value).map(([name, item]) => {
+    return `${inWords(name).toLowerCase()} ${valueInWords(item)}`;
+  });
+  return parts.join(", ");
+}
+
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const when = (moment: string) => dates.format(new Date(moment));
+
+/** Whether every word of a search is somewhere in a text. */
+export function matcher(query: string): (text: string) => boolean {
+  const plain = (text: string) => text.toLowerCase().replace(/[_.]/g, " ");
+  const words = plain(query).split(/\s+/);
+  return (text) => {
+    const searched = plain(text);
+    return words.every((word) => searched.includes(word));
+  };
+}

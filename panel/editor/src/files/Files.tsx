@@ -1,0 +1,184 @@
+import { Download, FileUp } from "lucide-react";
+import { useState } from "react";
+import { FormDialog, showDialog } from "../controls/Dialog";
+import { notify } from "../controls/notices";
+import { go } from "../draft/route";
+import { livePages, may, useDraft } from "../draft/store";
+import { write } from "../draft/sync";
+import { api, ask, root, type Shapes } from "../hub/client";
+import { useAnswer } from "../hub/useAnswer";
+import { askServers } from "../publishing/Rollout";
+
+export function Files() {
+  const release = useDraft((state) => state.verdict?.release);
+  const [server, setServer] = useState("");
+  return (
+    <div className="screen">
+      <h1>Import and export</h1>
+      <h2>Import from Typewriter</h2>
+      {may("edit") ? (
+        <label className="drop">
+          <FileUp />
+          <b>Drop a zip of plugins/Typewriter here, or choose one</b>
+          <span className="muted">
+            A page, snippets.yml or facts.json works too. You see what would change first, and an
+            import deletes nothing.
+          </span>
+          <input
+            type="file"
+            accept=".zip,.json,.yml,.yaml"
+            onChange={({ target }) => {
+              if (target.files?.[0]) askToImport(target.files[0]);
+              target.value = "";
+            }}
+          />
+        </label>
+      ) : (
+        <p className="muted">Your role may not import. Ask an editor or an owner.</p>
+      )}
+      <h2>Export for Typewriter</h2>
+      <p className="muted">
+        {release
+          ? `Release ${release} with facts and statistics, as a zip to unpack in plugins/Typewriter. Entries that are switched off, areas and the word game are left out.`
+          : "An export holds the live release. Publish the draft first."}
+      </p>
+      {!!release && (
+        <div className="export">
+          <ServerChoice label="Pages of" value={server} set={setServer} />
+          <a
+            className="button"
+            download
+            href={`${root}api/v1/export/${server && `?${new URLSearchParams({ server })}`}`}
+          >
+            <Download /> Download
+          </a>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function ServerChoice(props: { label: string; value: string; set(server: string): void }) {
+  const { answer: servers = [] } = useAnswer(askServers);
+  if (!servers.length) return null;
+  return (
+    <label>
+      {props.label}
+      <select value={props.value} onChange={(event) => props.set(event.target.value)}>
+        <option value="">The whole network</option>
+        {servers.map(({ name }) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+const askToImport = (file: File) => showDialog(<ImportDialog file={file} />);
+
+/** A file may be dropped anywhere in the editor. */
+export function listenForDrops(): void {
+  const hasFile = (event: DragEvent) => event.dataTransfer?.types.includes("Files") && may("edit");
+  addEventListener("dragover", (event) => hasFile(event) && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (!hasFile(event)) return;
+    event.preventDefault();
+    const { files, items } = event.dataTransfer as DataTransfer;
+    if (files[0] && files.length === 1 && !items[0]?.webkitGetAsEntry()?.isDirectory) {
+      askToImport(files[0]);
+    } else {
+      notify("Drop one file at a time. To import a folder, zip it first.", true);
+    }
+  });
+}
+
+function ImportDialog({ file }: { file: File }) {
+  const [server, setServer] = useState("");
+  const [staging, setStaging] = useState(false);
+  function send(dryRun: boolean) {
+    const form = new FormData();
+    form.set("file", file);
+    for (const [name, value] of Object.entries({ server, staging, dry_run: dryRun })) {
+      if (value) form.set(name, String(value));
+    }
+    return ask(
+      api.POST("/api/v1/import/", { body: { file: file.name }, bodySerializer: () => form }),
+    );
+  }
+  const options = `${staging} ${server}`;
+  const { answer, failure } = useAnswer(async () => ({ options, ...(await send(true)) }), options);
+  const report = answer?.options === options ? answer : undefined;
+  async function confirm() {
+    await write(() => send(false));
+    go({ page: livePages().at(-1)?.id });
+    notify(`Imported ${file.name}. Pages are in the draft until you publish.`);
+  }
+  return (
+    <FormDialog
+      title={`Import ${file.name}`}
+      className="wide"
+      action="Import"
+      disabled={!report?.tallies.some(({ changed }) => changed)}
+      onSubmit={confirm}
+    >
+      <ServerChoice label="These files are from" value={server} set={setServer} />
+      {answer?.has_staging && (
+        <label className="check">
+          <input type="checkbox" checked={staging} onChange={() => setStaging(!staging)} />
+          Take the edits that are not published in Typewriter, from staging/
+        </label>
+      )}
+      {failure && (
+        <p className="callout error" role="alert">
+          {failure}
+        </p>
+      )}
+      {report ? <Report report={report} /> : !failure && <p className="muted">Reading it…</p>}
+    </FormDialog>
+  );
+}
+
+function Report({ report }: { report: Shapes["ImportReport"] }) {
+  const tallies = report.tallies.filter(({ found }) => found);
+  return (
+    <>
+      <table>
+        <thead>
+          <tr>
+            <th>What</th>
+            <th>In the file</th>
+            <th>New or changed</th>
+          </tr>
+        </thead>
+        <tbody>
+          {tallies.map(({ what, found, changed }) => (
+            <tr key={what}>
+              <td>{what}</td>
+              <td>{found.toLocaleString()}</td>
+              <td>{changed.toLocaleString()}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {!tallies.some(({ changed }) => changed) && <p>The hub has all of this already.</p>}
+      {report.pages
+        .filter(({ change }) => change !== "unchanged")
+        .map((page, index) => (
+          <details key={index}>
+            <summary>
+              Page {page.name}: {page.change.replace("_", " ")}
+            </summary>
+            <p className="muted">
+              {page.entries.map(({ name, change }) => `${name} (${change})`).join(", ") ||
+                "No entry changes."}
+            </p>
+          </details>
+        ))}
+      {report.notes.map((note) => (
+        <p key={note} className="callout">
+          {note}
+        </p>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { ArrowUpRight, ChevronDown, X } from "lucide-react";
+import { Chooser } from "../controls/Chooser";
+import { showDialog } from "../controls/Dialog";
+import { IconButton } from "../controls/IconButton";
+import { Link } from "../controls/Link";
+import { EntryMark } from "../controls/marks";
+import { addEntry } from "../draft/edits";
+import { asText } from "../draft/json";
+import { fits } from "../draft/references";
+import { entryRoute } from "../draft/route";
+import {
+  type Entry,
+  entryWithKey,
+  keyOf,
+  liveEntries,
+  nameOf,
+  typeOf,
+  useDraft,
+} from "../draft/store";
+import { asOneStep } from "../draft/undo";
+import { entryChoices, typeChoices } from "../shell/Palette";
+import { type ControlProps, useForm } from "./props";
+
+/** Ask for an entry that can play a role: one that exists, or a new one. */
+export function chooseEntry(label: string, role: string, from: Entry, link: (key: string) => void) {
+  const rank = (entry: Entry) => (typeOf(entry) ? 0 : 2) + (entry.page === from.page ? 0 : 1);
+  const candidates = liveEntries()
+    .filter((entry) => entry.id !== from.id && fits(entry, role))
+    .sort((a, b) => rank(a) - rank(b));
+  const search = (query: string) => [
+    ...entryChoices(candidates, query, (entry) => link(keyOf(entry))),
+    ...typeChoices(query, from.page, role, (type) =>
+      asOneStep(async () => link(keyOf(await addEntry(type, from.page)))),
+    ),
+  ];
+  showDialog(<Chooser title={`Choose: ${label}`} search={search} />);
+}
+
+export function RefPicker({ schema, value, label, path, input, update }: ControlProps) {
+  const { entry } = useForm();
+  const key = asText(value);
+  const target = useDraft(() => entryWithKey(key, entry.page));
+  const set = (next: string) => update(() => next, []);
+  return (
+    <div className="picker">
+      <button
+        {...input}
+        type="button"
+        aria-describedby={`${input.id}-value ${input["aria-describedby"]}`}
+        onClick={() => chooseEntry(label, schema["x-role"] ?? "", entry, set)}
+      >
+        {target && <EntryMark type={typeOf(target)} />}
+        <span id={`${input.id}-value`} className={target ? undefined : "muted"}>
+          {target ? nameOf(target) : key ? `Missing: ${key}` : "None"}
+        </span>
+        {!key && <ChevronDown />}
+      </button>
+      {target && (
+        <Link className="icon" to={entryRoute(target.id)} aria-label={`Open ${nameOf(target)}`}>
+          <ArrowUpRight />
+        </Link>
+      )}
+      {key && typeof path.at(-1) === "string" && (
+        <IconButton icon={X} label={`Clear ${label}`} onClick={() => set("")} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,164 @@
+/** The controls for single values. */
+import { useState } from "react";
+import { asText, same } from "../draft/json";
+import { inWords } from "../draft/words";
+import type { ControlProps } from "./props";
+
+export function TextInput({ value, input, set }: ControlProps) {
+  // A one-line input would drop the line breaks of a text that has some.
+  return (
+    <textarea
+      {...input}
+      rows={1}
+      value={asText(value)}
+      onChange={(event) => set(event.target.value)}
+      onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && event.preventDefault()}
+    />
+  );
+}
+
+export function Commands({ value, input, set }: ControlProps) {
+  return (
+    <textarea
+      {...input}
+      className="code"
+      spellCheck={false}
+      placeholder="say %player_name% opened the door"
+      value={asText(value)}
+      onChange={(event) => set(event.target.value)}
+    />
+  );
+}
+
+export function Switch({ value, input, set }: Pick<ControlProps, "value" | "input" | "set">) {
+  const on = value === true || value === "true";
+  return (
+    <input
+      {...input}
+      type="checkbox"
+      className="switch"
+      checked={on}
+      onChange={(event) => set(event.target.checked)}
+    />
+  );
+}
+
+export function Select({ schema, value, input, set }: ControlProps) {
+  const known = [...(schema.nullable ? [null] : []), ...(schema.enum ?? [])];
+  const options = known.includes(value ?? null) ? known : [value, ...known];
+  return (
+    <select
+      {...input}
+      value={options.indexOf(value ?? null)}
+      onChange={(event) => set(options[Number(event.target.value)])}
+    >
+      {options.map((option, index) => (
+        <option key={index} value={index}>
+          {inWords(asText(option)) || "None"}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+interface ParsedProps extends Pick<ControlProps, "input" | "value"> {
+  /** The value as text. */
+  shown: string;
+  /** The value of a text, or undefined if it has none. */
+  parse(text: string): unknown;
+  set(value: unknown): void;
+  /** What to say while the text has no value. */
+  advice: string;
+  unit?: string;
+  placeholder?: string;
+}
+
+/** An input that stores its text's value whenever it has one, and lets it be half typed. */
+export function ParsedInput({ input, value, shown, parse, set, ...words }: ParsedProps) {
+  const [typed, setTyped] = useState<{ text: string; value: unknown } | null>(null);
+  // An undo or someone else's change replaces what was typed.
+  const text = typed && same(typed.value, value) ? typed.text : shown;
+  const unreadable = text !== shown && parse(text) === undefined;
+  return (
+    <div className="parsed">
+      <div className="with-unit">
+        <input
+          {...input}
+          aria-invalid={unreadable || input["aria-invalid"]}
+          autoComplete="off"
+          spellCheck={false}
+          placeholder={words.placeholder}
+          value={text}
+          onBlur={() => unreadable || setTyped(null)}
+          onChange={({ target }) => {
+            const parsed = parse(target.value);
+            setTyped({ text: target.value, value: parsed === undefined ? value : parsed });
+            if (parsed !== undefined) set(parsed);
+          }}
+        />
+        {words.unit && <span>{words.unit}</span>}
+      </div>
+      {unreadable && <p className="advice">{words.advice}</p>}
+    </div>
+  );
+}
+
+export function NumberInput({ schema, value, input, set }: ControlProps) {
+  const { minimum = -Infinity, maximum = Infinity, nullable } = schema;
+  const whole = schema.type === "integer";
+  function parse(text: string) {
+    if (!text.trim()) return nullable ? null : undefined;
+    const number = Number(text.replace(/,(?=\d{1,2}$)/, "."));
+    const valid = whole ? Number.isSafeInteger(number) : Number.isFinite(number);
+    return valid && number >= minimum && number <= maximum ? number : undefined;
+  }
+  const from = minimum > -1e6 ? ` from ${minimum}` : "";
+  const to = maximum < 1e6 ? ` up to ${maximum}` : "";
+  return (
+    <ParsedInput
+      {...{ input, value, parse, set }}
+      shown={asText(value)}
+      unit={schema["x-unit"]}
+      placeholder={nullable ? "None" : undefined}
+      advice={`Type a ${whole ? "whole " : ""}number${from}${to}.`}
+    />
+  );
+}
+
+const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, t: 50, ms: 1 };
+
+function parseDuration(text: string): number | undefined {
+  const part = /(\d*\.?\d+)\s*(ms|[dhmst]|$)[a-z]*\s*/gy;
+  const words = text.trim().toLowerCase();
+  const parts = [...words.replace(/milli/, "ms").matchAll(part)];
+  const read = parts.reduce((length, [all]) => length + all.length, 0);
+  if (!parts.length || read < words.replace(/milli/, "ms").length) return undefined;
+  const sizes = parts.map(([, n, unit]) => Number(n) * UNITS[(unit || "s") as keyof typeof UNITS]);
+  const total = Math.round(sizes.reduce((a, b) => a + b));
+  return Number.isSafeInteger(total) ? total : undefined;
+}
+
+function durationInWords(milliseconds: number): string {
+  if (!(milliseconds > 0)) return `${milliseconds || 0}s`;
+  const { d, h, m, s } = UNITS;
+  const parts = {
+    d: Math.floor(milliseconds / d),
+    h: Math.floor((milliseconds % d) / h),
+    m: Math.floor((milliseconds % h) / m),
+    s: (milliseconds % m) / s,
+  };
+  return Object.entries(parts)
+    .flatMap(([unit, count]) => (count ? `${count}${unit}` : []))
+    .join(" ");
+}
+
+export function DurationInput({ value, input, set }: ControlProps) {
+  return (
+    <ParsedInput
+      {...{ input, value, set }}
+      shown={durationInWords(Number(value))}
+      parse={parseDuration}
+      advice="Type a time such as 1m 30s, 2.5s or 10t for ticks."
+    />
+  );
+}

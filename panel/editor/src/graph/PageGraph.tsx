@@ -1,0 +1,220 @@
+import {
+  Background,
+  Controls,
+  type Edge,
+  MarkerType,
+  type OnConnectEnd,
+  type OnNodesChange,
+  Panel,
+  ReactFlow,
+  ReactFlowProvider,
+  useReactFlow,
+} from "@xyflow/react";
+import "@xyflow/react/base.css";
+import { Copy, CopyPlus, FolderInput, Trash2 } from "lucide-react";
+import { memo, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { IconButton } from "../controls/IconButton";
+import { attempt, notify } from "../controls/notices";
+import { changeEntry } from "../draft/edits";
+import { asList } from "../draft/json";
+import { fits, linksOf, unlinked } from "../draft/references";
+import { go, openEntry, useRoute } from "../draft/route";
+import { draft, keyOf, may, nameOf, useDraft } from "../draft/store";
+import { inWords, pathInWords, titleOf } from "../draft/words";
+import { chooseEntry } from "../form/RefPicker";
+import { askToDelete, askToMove, copy, duplicate } from "../inspector/entryActions";
+import { BODY, type BoxNode, EntryNode, nodeOf } from "./EntryNode";
+import { type Arrow, arrange, type Plan, planOf, WIDTH } from "./plan";
+import { selectedEntries, useSelection } from "./selection";
+
+const NODE_TYPES = { entry: EntryNode };
+/** The least zoom at which names can be read. */
+const LEGIBLE = 0.65;
+const MARGIN = 40;
+
+export function PageGraph({ page }: { page: number }) {
+  const entries = useDraft((state) => state.entries);
+  const pages = useDraft((state) => state.pages);
+  // As text, so that an edit which changes no link draws nothing again.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: planOf reads these from the store.
+  const plan = useMemo(() => JSON.stringify(planOf(page)), [page, entries, pages]);
+  return (
+    <ReactFlowProvider key={page}>
+      <Canvas page={page} planText={plan} />
+    </ReactFlowProvider>
+  );
+}
+
+const Canvas = memo(({ page, planText }: { page: number; planText: string }) => {
+  const plan: Plan = useMemo(() => JSON.parse(planText), [planText]);
+  const placed = useMemo(() => {
+    const corners = arrange(plan);
+    return plan.boxes.map((box) => nodeOf(box, corners.get(box.id) ?? { x: 0, y: 0 }));
+  }, [plan]);
+  const selected = useSelection((selection) => selection.ids);
+  const [picked, pick] = useState<Arrow | null>(null);
+  const arrow = picked && plan.arrows.includes(picked) ? picked : null;
+  const frame = useFraming(placed);
+
+  const nodes = useMemo(
+    () =>
+      placed.map((node) => (selected.has(node.data.box.id) ? { ...node, selected: true } : node)),
+    [placed, selected],
+  );
+  const edges = useMemo(
+    () =>
+      plan.arrows.map(
+        (each, index): Edge => ({
+          id: String(index),
+          source: String(each.from),
+          target: String(each.to),
+          sourceHandle: each.port ?? BODY,
+          className: each.flows ? undefined : "reads",
+          selected: each === arrow,
+          markerEnd: { type: MarkerType.ArrowClosed, width: 14, height: 14 },
+        }),
+      ),
+    [plan, arrow],
+  );
+
+  const onNodesChange: OnNodesChange<BoxNode> = (changes) => {
+    const picks = changes.getByType("select");
+    if (!picks.length) return;
+    const ids = new Set(useSelection.getState().ids);
+    for (const { id, selected } of picks) ids[selected ? "add" : "delete"](Number(id));
+    const [only] = ids;
+    pick(null);
+    if (only && ids.size === 1 && !isChoosingSeveral.current) openEntry(only);
+    else useSelection.setState({ ids });
+  };
+  const isChoosingSeveral = useRef(false);
+
+  return (
+    <div ref={frame} className="graph">
+      <ReactFlow
+        aria-label="Graph of the page's entries"
+        {...{ nodes, edges, onNodesChange }}
+        nodeTypes={NODE_TYPES}
+        onConnectEnd={connect}
+        onEdgeClick={(_, edge) => pick(plan.arrows[Number(edge.id)] ?? null)}
+        onPaneClick={() => {
+          pick(null);
+          go({ page });
+        }}
+        onSelectionStart={() => {
+          isChoosingSeveral.current = true;
+        }}
+        onSelectionEnd={() => {
+          isChoosingSeveral.current = false;
+        }}
+        nodesDraggable={false}
+        nodesConnectable={may("edit")}
+        edgesFocusable={false}
+        connectOnClick={false}
+        deleteKeyCode={null}
+        defaultMarkerColor={null}
+        minZoom={0.1}
+        maxZoom={1.5}
+        onlyRenderVisibleElements
+      >
+        <Background gap={24} />
+        <Controls showInteractive={false} fitViewOptions={{ maxZoom: 1 }} />
+        {selected.size > 1 && <SelectionBar count={selected.size} />}
+        {arrow && may("edit") && (
+          <Panel position="top-center" className="bar">
+            {pathInWords(arrow.path)}
+            <button
+              type="button"
+              className="small"
+              onClick={() => changeEntry(arrow.from, (data) => unlinked(data, [arrow.path]))}
+            >
+              Remove link
+            </button>
+          </Panel>
+        )}
+      </ReactFlow>
+    </div>
+  );
+});
+
+/** Shows the whole page if it is small enough to read, and keeps the open entry in sight. */
+function useFraming(nodes: BoxNode[]) {
+  const frame = useRef<HTMLDivElement>(null);
+  const flow = useReactFlow();
+  const open = useRoute((route) => route.entry);
+  const framed = useRef(false);
+  const reframe = useEffectEvent((afresh: boolean) => {
+    const { clientWidth: width = 0, clientHeight: height = 0 } = frame.current ?? {};
+    const right = Math.max(...nodes.map((node) => node.position.x + WIDTH));
+    const bottom = Math.max(...nodes.map((node) => node.position.y + (node.height ?? 0)));
+    const fitting = Math.min(1, (width - 2 * MARGIN) / right, (height - 2 * MARGIN) / bottom);
+    let { x, y, zoom } = flow.getViewport();
+    if (!framed.current || (afresh && fitting >= LEGIBLE)) {
+      zoom = Math.max(fitting, LEGIBLE);
+      x = Math.max(MARGIN, (width - right * zoom) / 2);
+      y = Math.max(MARGIN, (height - bottom * zoom) / 2);
+    }
+    const node = nodes.find((each) => each.data.box.id === open);
+    if (node) {
+      const [left, top] = [node.position.x * zoom, node.position.y * zoom];
+      const [across, down] = [WIDTH * zoom, (node.height ?? 0) * zoom];
+      if (x + left < 0 || x + left + across > width) x = (width - across) / 2 - left;
+      if (y + top < 0 || y + top + down > height) y = (height - down) / 2 - top;
+    }
+    framed.current = true;
+    void flow.setViewport({ x, y, zoom });
+  });
+  const hasInspector = open !== undefined;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: these change what there is room for.
+  useEffect(() => {
+    if (flow.viewportInitialized) reframe(true);
+  }, [flow.viewportInitialized, nodes, hasInspector]);
+  useEffect(() => {
+    if (open && framed.current) reframe(false);
+  }, [open]);
+  return frame;
+}
+
+/** A link is dropped anywhere on its target. Dropped on the canvas, it asks for one. */
+const connect: OnConnectEnd = (event, { fromNode, fromHandle }) => {
+  const from = draft().entries.get(Number(fromNode?.id));
+  const port = from && linksOf(from).ports.find(({ name }) => name === fromHandle?.id);
+  if (!from || !port) return;
+  const { clientX, clientY } =
+    "changedTouches" in event ? (event.changedTouches[0] as Touch) : event;
+  const under = document
+    .elementFromPoint(clientX, clientY)
+    ?.closest<HTMLElement>(".react-flow__node");
+  const to = draft().entries.get(Number(under?.dataset.id));
+  const link = (key: string) =>
+    changeEntry(from.id, (data) => {
+      const listed = asList(data[port.name]);
+      if (port.many && listed.includes(key)) return data;
+      return { ...data, [port.name]: port.many ? [...listed, key] : key };
+    });
+  if (!to) chooseEntry(inWords(port.name), port.role, from, link);
+  else if (to.id === from.id) return;
+  else if (fits(to, port.role)) link(keyOf(to));
+  else notify(`${inWords(port.name)} cannot link to ${nameOf(to)}, which is a ${titleOf(to)}.`);
+};
+
+function SelectionBar({ count }: { count: number }) {
+  const actions = [
+    { icon: Copy, label: "Copy", run: copy },
+    { icon: CopyPlus, label: "Duplicate", run: duplicate },
+    { icon: FolderInput, label: "Move to another page", run: askToMove },
+    { icon: Trash2, label: "Delete", run: askToDelete },
+  ];
+  return (
+    <Panel position="top-center" className="bar">
+      {count} selected
+      {actions.slice(0, may("edit") ? undefined : 1).map(({ run, ...look }) => (
+        <IconButton
+          key={look.label}
+          {...look}
+          onClick={() => attempt(() => run(selectedEntries()))}
+        />
+      ))}
+    </Panel>
+  );
+}

@@ -1,0 +1,169 @@
+import { Copy, CopyPlus, FolderInput, History, Link2, Power, Trash2, X } from "lucide-react";
+import { useState } from "react";
+import { IconButton } from "../controls/IconButton";
+import { Menu, MenuItem } from "../controls/Menu";
+import { EntryMark } from "../controls/marks";
+import { attempt, notify } from "../controls/notices";
+import { changeEntries, changeEntry, settle } from "../draft/edits";
+import { asText, getAt } from "../draft/json";
+import { usesOf } from "../draft/references";
+import { go } from "../draft/route";
+import { type Entry, isLive, keyOf, may, stateOf, typeOf, useDraft } from "../draft/store";
+import { pathInWords, titleOf, valueInWords } from "../draft/words";
+import { Colleagues } from "../shell/Colleagues";
+import { EntryForm } from "./EntryForm";
+import { EntryHistory } from "./EntryHistory";
+import { askToDelete, askToMove, copy, duplicate, restore, UseList } from "./entryActions";
+
+export function Inspector({ entry }: { entry: Entry }) {
+  const [showsHistory, showHistory] = useState(false);
+  const type = typeOf(entry);
+  const live = useDraft(() => isLive(entry));
+  const editable = may("edit") && live;
+  const setEnabled = (enabled: boolean) => changeEntries([entry.id], () => ({ enabled }));
+  return (
+    <aside id="inspector" className="inspector" aria-label="Inspector" tabIndex={-1}>
+      <header>
+        <div className="line">
+          <EntryMark type={type} />
+          <h2>{titleOf(entry)}</h2>
+          <Colleagues entry={entry.id} />
+          <IconButton
+            icon={History}
+            label="History"
+            aria-pressed={showsHistory}
+            onClick={() => showHistory(!showsHistory)}
+          />
+          <Menu label="Entry actions">
+            <MenuItem icon={Copy} label="Copy" keys="Ctrl C" run={() => copy([entry])} />
+            <MenuItem icon={Link2} label="Copy its id" run={() => copyKey(entry)} />
+            {editable && (
+              <>
+                <MenuItem
+                  icon={CopyPlus}
+                  label="Duplicate"
+                  keys="Ctrl D"
+                  run={() => duplicate([entry])}
+                />
+                <MenuItem
+                  icon={FolderInput}
+                  label="Move to another page"
+                  run={() => askToMove([entry])}
+                />
+                <MenuItem
+                  icon={Power}
+                  label={entry.enabled ? "Switch off" : "Switch on"}
+                  run={() => setEnabled(!entry.enabled)}
+                />
+                <MenuItem
+                  icon={Trash2}
+                  label="Delete"
+                  keys="Del"
+                  run={() => askToDelete([entry])}
+                />
+              </>
+            )}
+          </Menu>
+          <IconButton icon={X} label="Close entry" onClick={() => go({ page: entry.page })} />
+        </div>
+        <input
+          className="name"
+          aria-label="Entry name"
+          placeholder="Name this entry"
+          spellCheck={false}
+          readOnly={!editable}
+          value={asText(entry.data.name)}
+          onChange={({ target }) =>
+            changeEntry(entry.id, (data) => ({ ...data, name: target.value }), "name")
+          }
+        />
+        <p className="muted">
+          {type?.description ??
+            "Another extension's entry. The hub keeps it; the game server runs it."}
+        </p>
+      </header>
+      <HoldNotice entry={entry} />
+      {!live && (
+        <p className="callout warning">
+          This entry is deleted.
+          {may("edit") && (
+            <button type="button" className="small" onClick={() => attempt(() => restore(entry))}>
+              Restore
+            </button>
+          )}
+        </p>
+      )}
+      {live && !entry.enabled && (
+        <p className="callout">
+          Switched off: it is not checked, played or exported.
+          {editable && (
+            <button type="button" className="small" onClick={() => setEnabled(true)}>
+              Switch on
+            </button>
+          )}
+        </p>
+      )}
+      <div className="scroll" tabIndex={editable ? undefined : 0}>
+        {showsHistory ? (
+          <EntryHistory entry={entry} />
+        ) : (
+          <>
+            <fieldset disabled={!editable}>
+              <EntryForm entry={entry} />
+            </fieldset>
+            <UsedBy entry={entry} />
+          </>
+        )}
+      </div>
+    </aside>
+  );
+}
+
+async function copyKey(entry: Entry): Promise<void> {
+  // Without HTTPS there is no clipboard, and the notice shows the id all the same.
+  const copied = await navigator.clipboard?.writeText(keyOf(entry)).then(
+    () => true,
+    () => false,
+  );
+  notify(copied ? `Copied ${keyOf(entry)}.` : `Its id is ${keyOf(entry)}.`);
+}
+
+function UsedBy({ entry }: { entry: Entry }) {
+  const uses = usesOf([entry]);
+  if (!uses.length) return null;
+  return (
+    <details className="section" open>
+      <summary>Used by</summary>
+      <UseList uses={uses} />
+    </details>
+  );
+}
+
+/** Shown while a save is refused. What was typed stays in the form until its author chooses. */
+function HoldNotice({ entry }: { entry: Entry }) {
+  const hold = useDraft((state) => state.holds.get(entry.id));
+  const base = useDraft((state) => state.bases.get(entry.id));
+  if (!hold || !base) return null;
+  const clashes = new Map(hold.clashes.map((path) => [path.join("."), path]));
+  return (
+    <div className="callout error hold" role="alert">
+      <b>{hold.refusal ?? "Not saved: this was changed elsewhere while you were editing it."}</b>
+      {!hold.refusal &&
+        [...clashes].map(([name, path]) => (
+          <dl key={name}>
+            <dt>{pathInWords(path[0] === "data" ? path.slice(1) : path)}</dt>
+            <dd>Theirs: {valueInWords(getAt(stateOf(base), path))}</dd>
+            <dd>Yours: {valueInWords(getAt(stateOf(entry), path))}</dd>
+          </dl>
+        ))}
+      <div className="line">
+        <button type="button" onClick={() => settle(entry.id, "mine")}>
+          {hold.refusal ? "Try again" : "Keep mine"}
+        </button>
+        <button type="button" onClick={() => settle(entry.id, "theirs")}>
+          {hold.refusal ? "Discard my edit" : "Take theirs"}
+        </button>
+      </div>
+    </div>
+  );
+}

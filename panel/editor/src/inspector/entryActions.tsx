@@ -1,0 +1,108 @@
+/** What can be done to whole entries, one or several at a time. */
+import { useState } from "react";
+import { Chooser } from "../controls/Chooser";
+import { closeDialog, FormDialog, showDialog } from "../controls/Dialog";
+import { Link } from "../controls/Link";
+import { EntryMark } from "../controls/marks";
+import { notify } from "../controls/notices";
+import { addCopies, changeEntries, changePage } from "../draft/edits";
+import { unlinked, usesOf } from "../draft/references";
+import { entryRoute, go, openEntry, useRoute } from "../draft/route";
+import { draft, type Entry, nameOf, typeOf } from "../draft/store";
+import { asOneStep } from "../draft/undo";
+import { counted, pathInWords } from "../draft/words";
+import { pageChoices } from "../shell/Palette";
+
+/** Kept in the browser rather than on the system's clipboard, which needs HTTPS. */
+const CLIPBOARD = "puzzlehub:copied";
+const SHOWN_USES = 50;
+
+const named = (entries: readonly Entry[]) =>
+  entries.length === 1 && entries[0]
+    ? nameOf(entries[0])
+    : counted(entries.length, "entry", "entries");
+const idsOf = (entries: readonly Entry[]) => entries.map((entry) => entry.id);
+
+export function copy(entries: readonly Entry[]): void {
+  localStorage.setItem(CLIPBOARD, JSON.stringify(entries));
+  notify(`Copied ${named(entries)}. Paste on any page with Ctrl+V.`);
+}
+
+export async function paste(page: number): Promise<void> {
+  const copied: Entry[] = JSON.parse(localStorage.getItem(CLIPBOARD) ?? "[]");
+  if (copied.length) await duplicate(copied, page);
+  else notify("There is nothing to paste. Copy an entry first.");
+}
+
+export async function duplicate(entries: readonly Entry[], page = entries[0]?.page): Promise<void> {
+  const [first] = await addCopies(entries, page ?? 0);
+  if (first) openEntry(first.id);
+}
+
+export function askToMove(entries: readonly Entry[]): void {
+  const search = (query: string) =>
+    pageChoices(query, ({ id, name }) => {
+      changeEntries(idsOf(entries), () => ({ page: id }));
+      notify(`Moved ${named(entries)} to ${name}.`);
+    });
+  showDialog(<Chooser title={`Move ${named(entries)} to`} search={search} />);
+}
+
+/** Bring back an entry, and its page if that was deleted too. */
+export function restore(entry: Entry): Promise<void> {
+  return asOneStep(async () => {
+    const page = draft().pages.get(entry.page);
+    if (page?.deleted) await changePage(page, { deleted: false });
+    changeEntries([entry.id], () => ({ deleted: false }));
+  });
+}
+
+export function UseList({ uses }: { uses: ReturnType<typeof usesOf> }) {
+  return (
+    <ul className="uses">
+      {uses.slice(0, SHOWN_USES).map(({ entry, reference }, index) => (
+        <li key={index}>
+          <Link to={entryRoute(entry.id, reference.path)} onClick={closeDialog}>
+            <EntryMark type={typeOf(entry)} />
+            {nameOf(entry)} <span className="muted">{pathInWords(reference.path)}</span>
+          </Link>
+        </li>
+      ))}
+      {uses.length > SHOWN_USES && <li className="muted">and {uses.length - SHOWN_USES} more</li>}
+    </ul>
+  );
+}
+
+export const askToDelete = (entries: readonly Entry[]) =>
+  showDialog(<Deletion entries={entries} />);
+
+function Deletion({ entries }: { entries: readonly Entry[] }) {
+  const [unlinks, setUnlinks] = useState(true);
+  const uses = usesOf(entries);
+  function remove() {
+    const links = Map.groupBy(unlinks ? uses : [], ({ entry }) => entry.id);
+    changeEntries([...idsOf(entries), ...links.keys()], ({ id, data }) => {
+      const paths = links.get(id)?.map(({ reference }) => reference.path);
+      return paths ? { data: unlinked(data, paths) } : { deleted: true };
+    });
+    go({ page: useRoute.getState().page });
+    notify(`Deleted ${named(entries)}. Ctrl+Z brings it back.`);
+  }
+  return (
+    <FormDialog title={`Delete ${named(entries)}?`} action="Delete" danger onSubmit={remove}>
+      {uses.length ? (
+        <>
+          <p>It is used in {counted(uses.length, "place")}:</p>
+          <UseList uses={uses} />
+          <label className="check">
+            <input type="checkbox" checked={unlinks} onChange={() => setUnlinks(!unlinks)} />
+            Remove these links too
+          </label>
+        </>
+      ) : (
+        <p>No other entry uses it.</p>
+      )}
+      <p className="muted">You can restore it later, under Deleted.</p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,125 @@
+/** Problems, on a field and in the list of all. */
+import { Wrench, X } from "lucide-react";
+import { useState } from "react";
+import { IconButton } from "../controls/IconButton";
+import { Link } from "../controls/Link";
+import { SeverityMark } from "../controls/marks";
+import { attempt, notify } from "../controls/notices";
+import { addEntry, changeEntry } from "../draft/edits";
+import { entryRoute } from "../draft/route";
+import { type Draft, draft, may, nameOf, type Problem, useDraft } from "../draft/store";
+import { pathInWords } from "../draft/words";
+
+const NONE: Problem[] = [];
+const grouped = new WeakMap<Problem[], Map<number | null, Problem[]>>();
+
+export const allProblems = (state: Draft) => state.verdict?.problems ?? NONE;
+
+/** An entry's problems, worst first. */
+export function problemsOf(state: Draft, entry: number): Problem[] {
+  const all = allProblems(state);
+  if (!grouped.has(all)) {
+    grouped.set(
+      all,
+      Map.groupBy(all, (problem) => problem.entry),
+    );
+  }
+  return grouped.get(all)?.get(entry) ?? NONE;
+}
+
+/** The severity of the first problem, unless it is only a note. */
+export function worstOf(problems: readonly Problem[]): "error" | "warning" | undefined {
+  const severity = problems[0]?.severity;
+  return severity === "note" ? undefined : severity;
+}
+
+function FixButton({ problem, onFix }: { problem: Problem; onFix?(): void }) {
+  const { fix, entry, page } = problem;
+  const [busy, setBusy] = useState(false);
+  if (!fix || !may("edit")) return null;
+  async function apply() {
+    const type = draft().types.get(fix?.add ?? "");
+    if (entry) changeEntry(entry, (data) => ({ ...data, ...fix?.values }));
+    if (!type) return;
+    setBusy(true);
+    const added = await addEntry(type, page).finally(() => setBusy(false));
+    notify(`Added ${nameOf(added)} to the page ${draft().pages.get(added.page)?.name}.`);
+  }
+  return (
+    <button
+      type="button"
+      className="small"
+      disabled={busy}
+      onClick={() => attempt(apply).then(onFix)}
+    >
+      <Wrench /> {fix.label}
+    </button>
+  );
+}
+
+export function ProblemNote({ problem }: { problem: Problem }) {
+  return (
+    <div className={`problem ${problem.severity}`}>
+      <SeverityMark severity={problem.severity} />
+      <span>
+        {problem.message} <FixButton problem={problem} />
+      </span>
+    </div>
+  );
+}
+
+const SHOWN = 100;
+
+export function ProblemList(props: {
+  problems: readonly Problem[];
+  onOpen?(): void;
+  onFix?(): void;
+}) {
+  const [limit, setLimit] = useState(SHOWN);
+  return (
+    <ul className="problem-list">
+      {props.problems.slice(0, limit).map((problem, index) => {
+        const entry = draft().entries.get(problem.entry ?? 0);
+        const page = draft().pages.get(problem.page);
+        return (
+          <li key={index}>
+            <SeverityMark severity={problem.severity} />
+            <Link
+              to={entry ? entryRoute(entry.id, problem.path) : { page: problem.page }}
+              onClick={props.onOpen}
+            >
+              <b>{entry ? nameOf(entry) : page?.name}</b>{" "}
+              <span className="muted">{pathInWords(problem.path)}</span> {problem.message}
+            </Link>
+            <FixButton problem={problem} onFix={props.onFix} />
+          </li>
+        );
+      })}
+      {props.problems.length > limit && (
+        <li>
+          <button type="button" className="small" onClick={() => setLimit(limit + SHOWN)}>
+            Show more
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+export function ProblemsPanel({ onClose }: { onClose(): void }) {
+  const problems = useDraft(allProblems);
+  return (
+    <section className="problems" aria-label="Problems">
+      <header>
+        <h2>Problems</h2>
+        <span className="muted">Errors block a publish. Warnings do not.</span>
+        <IconButton icon={X} label="Close problems" onClick={onClose} />
+      </header>
+      {problems.length ? (
+        <ProblemList problems={problems} />
+      ) : (
+        <p className="muted">Nothing is wrong with the draft. Publish it when you are ready.</p>
+      )}
+    </section>
+  );
+}

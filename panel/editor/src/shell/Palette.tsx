@@ -1,0 +1,115 @@
+/** Ctrl+K, and the lists of entries, types and pages that other pickers share with it. */
+import { Plus } from "lucide-react";
+import { type Choice, Chooser, MOST_CHOICES } from "../controls/Chooser";
+import { showDialog } from "../controls/Dialog";
+import { EntryMark, PageMark } from "../controls/marks";
+import { addEntry, homeFor } from "../draft/edits";
+import { go, openEntry, useRoute } from "../draft/route";
+import {
+  draft,
+  type Entry,
+  type EntryType,
+  keyOf,
+  liveEntries,
+  livePages,
+  may,
+  nameOf,
+  type Page,
+  typeOf,
+} from "../draft/store";
+import { matcher, titleOf } from "../draft/words";
+import { askForPage } from "../pages/PageDialog";
+import { SCREENS } from "./Sidebar";
+
+export function entryChoices(
+  entries: Entry[],
+  query: string,
+  choose: (entry: Entry) => unknown,
+): Choice[] {
+  const matches = matcher(query);
+  const detail = (entry: Entry) => `${titleOf(entry)} on ${draft().pages.get(entry.page)?.name}`;
+  const rank = (entry: Entry) => (matches(nameOf(entry)) ? nameOf(entry).length : 1000);
+  const found = entries.filter(
+    (entry) => keyOf(entry) === query || matches(`${nameOf(entry)} ${detail(entry)}`),
+  );
+  if (query) found.sort((a, b) => rank(a) - rank(b));
+  return found.slice(0, MOST_CHOICES).map((entry) => ({
+    label: nameOf(entry),
+    detail: detail(entry),
+    mark: <EntryMark type={typeOf(entry)} />,
+    choose: () => choose(entry),
+  }));
+}
+
+/** The types that can be added: those for this page first, and of those the puzzles. */
+export function typeChoices(
+  query: string,
+  page: number | undefined,
+  role: string,
+  choose: (type: EntryType) => unknown,
+): Choice[] {
+  const matches = matcher(query);
+  const here = draft().pages.get(page ?? 0)?.type ?? "manifest";
+  const rank = (type: EntryType) =>
+    (matches(`new add ${type.title}`) ? 0 : 4) +
+    (type.page_type === here ? 0 : 2) +
+    (type.roles.includes("puzzle") ? 0 : 1);
+  return [...draft().types.values()]
+    .filter((type) => !role || type.roles.includes(role))
+    .filter((type) => matches(`new add ${type.title} ${type.description}`))
+    .sort((a, b) => rank(a) - rank(b))
+    .map((type) => {
+      const home = homeFor(type, page);
+      const where = home && home.id !== page ? ` Goes on ${home.name}.` : "";
+      return {
+        label: `New ${type.title}`,
+        detail: type.description + where,
+        mark: <EntryMark type={type} />,
+        choose: () => choose(type),
+      };
+    });
+}
+
+export function pageChoices(query: string, choose: (page: Page) => unknown): Choice[] {
+  const matches = matcher(query);
+  return livePages()
+    .filter((page) => matches(`${page.name} ${page.chapter}`))
+    .map((page) => ({
+      label: page.name,
+      detail: `${page.type} page${page.chapter && ` in ${page.chapter}`}`,
+      mark: <PageMark type={page.type} />,
+      choose: () => choose(page),
+    }));
+}
+
+function additions(query: string): Choice[] {
+  const { page } = useRoute.getState();
+  return typeChoices(query, page, "", async (type) => {
+    openEntry((await addEntry(type, page)).id);
+    requestAnimationFrame(() => document.querySelector<HTMLInputElement>("input.name")?.select());
+  });
+}
+
+export const askToAddEntry = () => showDialog(<Chooser title="Add an entry" search={additions} />);
+
+export function openPalette(): void {
+  const commands: Choice[] = [
+    ...(may("edit") ? [{ label: "New page", mark: <Plus />, choose: () => askForPage() }] : []),
+    ...SCREENS.map(({ screen, label, icon: Icon }) => ({
+      label,
+      mark: <Icon />,
+      choose: () => go({ screen }),
+    })),
+  ];
+  function open(entry: Entry) {
+    openEntry(entry.id);
+    requestAnimationFrame(() => document.getElementById("inspector")?.focus());
+  }
+  const search = (query: string) => [
+    ...entryChoices(liveEntries(), query, open).slice(0, query ? undefined : 8),
+    ...pageChoices(query, ({ id }) => go({ page: id })).slice(0, 10),
+    ...commands.filter(({ label }) => matcher(query)(label)),
+    ...(may("edit") ? additions(query) : []),
+  ];
+  showDialog(<Chooser title="Find or add" search={search} />);
+}

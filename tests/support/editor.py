@@ -1,0 +1,45 @@
+"""Driving the editor in a browser."""
+
+import subprocess
+import sys
+from functools import cache
+
+from filelock import FileLock
+from playwright.sync_api import expect
+
+from tests.support.hub import PATIENCE, ROOT
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@cache
+def build_editor():
+    """Build the editor if it is stale. Call this before starting a hub that must serve it."""
+    generated = ROOT / "panel" / "editor" / "generated"
+    generated.mkdir(exist_ok=True)
+    with FileLock(generated / "build.lock"):
+        subprocess.run([sys.executable, ROOT / "scripts" / "editor.py", "build"], check=True)
+
+
+def field(page, path):
+    """The control of the open entry's field at a dotted path, such as ``levers.0.position``."""
+    controls = page.locator(f'[data-path="{path}"] > .control').first
+    return controls.locator("input, textarea, select, button").first
+
+
+def choose(page, search, option=None):
+    """Pick from the open picker or from Ctrl+K."""
+    page.get_by_role("dialog").get_by_role("combobox").fill(search)
+    page.get_by_role("option", name=option or search).first.click()
+
+
+def wait_until_saved(page):
+    expect(page.get_by_role("banner").get_by_role("status")).to_have_text("Saved")
+
+
+def publish_in(page):
+    """Press Publish, confirm, and wait until the release is live."""
+    page.get_by_role("button", name="Publish", exact=True).click()
+    page.get_by_role("button", name="Publish now").click()
+    expect(page.get_by_role("heading", name="is live")).to_be_visible()
+    page.get_by_role("button", name="Done").click()
