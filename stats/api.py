@@ -3,8 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.permissions import AllowAny
@@ -12,9 +11,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from stats import reading, visible
+from stats.boards import BOARDS, Board
+from stats.reading import Row
+from stats.selection import Selection, absolute
 
 PAGE = 50
+
+_SELECTION = [
+    OpenApiParameter("board", enum=[board.slug for board in BOARDS]),
+    OpenApiParameter("period", description="month, week, day, 2026-03, 2026-W11 or 2026-03-09"),
+    OpenApiParameter("server", description="One server's name; without it, the whole network."),
+]
+_AFTER = OpenApiParameter("after", description="The cursor that `next` carries.")
 
 
 class PlayerSerializer(serializers.Serializer[Any]):
@@ -23,8 +31,10 @@ class PlayerSerializer(serializers.Serializer[Any]):
 
 
 class RowSerializer(serializers.Serializer[Any]):
+    """A row has the figures of its board; these are a puzzle's."""
+
     rank = serializers.IntegerField()
-    player = PlayerSerializer(source="*")
+    player = PlayerSerializer()
     solves = serializers.IntegerField()
     best_time_ms = serializers.IntegerField(allow_null=True)
     attempts = serializers.IntegerField()
@@ -35,27 +45,42 @@ class RowsSerializer(serializers.Serializer[Any]):
     results = RowSerializer(many=True)
 
 
-class Rows(APIView):
+class PublicView(APIView):
+    """Reads no session, so any website's scripts may call it."""
+
+    authentication_classes = ()
     permission_classes = (AllowAny,)
 
-    @extend_schema(responses=RowsSerializer)
+    @property
+    def default_response_headers(self) -> dict[str, str]:
+        return super().default_response_headers | {"Access-Control-Allow-Origin": "*"}
+
+
+class Rows(PublicView):
+    @extend_schema(parameters=[*_SELECTION, _AFTER], responses=RowsSerializer)
     def get(self, request: Request, entry: str) -> Response:
-        get_object_or_404(visible.leaderboards(), pk=entry)
-        offset = serializers.IntegerField(min_value=0, max_value=2**31).run_validation(
-            request.query_params.get("after", 0)
+        query = request.query_params.dict()
+        selection = Selection.of(entry, query)
+        page = selection.page(query, PAGE)
+        following = selection.address("leaderboard_rows", after=page.after)
+        return Response(
+            {
+                "next": absolute(request, following) if page.after else None,
+                "results": [_as_json(row, selection.board) for row in page.rows],
+            }
         )
-        rows = reading.top(entry, PAGE + 1, offset)
-        following = request.build_absolute_uri(f"?after={offset + PAGE}") if rows[PAGE:] else None
-        return Response(RowsSerializer({"next": following, "results": rows[:PAGE]}).data)
 
 
-class PlayerRow(APIView):
-    permission_classes = (AllowAny,)
-
-    @extend_schema(responses=RowSerializer)
+class PlayerRow(PublicView):
+    @extend_schema(parameters=_SELECTION, responses=RowSerializer)
     def get(self, request: Request, entry: str, player: UUID) -> Response:
-        get_object_or_404(visible.leaderboards(), pk=entry)
-        row = reading.row_of(entry, player)
+        selection = Selection.of(entry, request.query_params.dict())
+        row = selection.ranking.row_of(player)
         if row is None or not row.rank:
-            raise NotFound("This player has not solved this puzzle.")
-        return Response(RowSerializer(row).data)
+            raise NotFound("This player is not ranked on this board.")
+        return Response(_as_json(row, selection.board))
+
+
+def _as_json(row: Row, board: Board) -> dict[str, Any]:
+    figures = {column.figure: getattr(row.figures, column.figure) for column in board.columns}
+    return {"rank": row.rank, "player": {"uuid": str(row.uuid), "name": row.name}, **figures}

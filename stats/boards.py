@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import blake2b
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from stats.ranking import PREFIX_LENGTH
 
@@ -48,11 +48,11 @@ class Scope(NamedTuple):
 class Column(NamedTuple):
     figure: str
     heading: str
-    unit: Literal["count", "time", "date"] = "count"
+    is_time: bool = False
 
 
 SOLVES = Column("solves", "Solves")
-BEST_TIME = Column("best_time_ms", "Best time", "time")
+BEST_TIME = Column("best_time_ms", "Best time", is_time=True)
 ATTEMPTS = Column("attempts", "Attempts")
 
 _NONE = b"\x80"
@@ -74,13 +74,17 @@ class Board:
     def prefix(self, scope: Scope) -> bytes:
         return _prefix(self.slug, scope)
 
-    def key(self, scope: Scope, player: str, figures: Figures) -> bytes | None:
+    def position(self, player: str, figures: Figures) -> bytes | None:
         """Bytes that sort as the board does, or None for a player who is not ranked on it."""
         for index in self._needs:
             if not figures[index]:
                 return None
         parts = [_encode(figures[index], descending) for index, descending in self._order]
-        return _prefix(self.slug, scope) + b"".join(parts) + bytes.fromhex(player)
+        return b"".join(parts) + bytes.fromhex(player)
+
+    def key(self, scope: Scope, player: str, figures: Figures) -> bytes | None:
+        position = self.position(player, figures)
+        return position and self.prefix(scope) + position
 
     def bound(self, scope: Scope, figure: int) -> bytes:
         """A key just before those whose leading figure is this one."""

@@ -61,6 +61,8 @@ class Leaderboard(models.Model):
     #: False for an entry that has left the release, or that only an import has named.
     published = models.BooleanField(default=False)
     listed = models.BooleanField(default=True)
+    #: A chain's puzzles, by entry id, in order.
+    steps = JSONTextField(default=list)
 
     def __str__(self) -> str:
         return self.title or self.entry_id

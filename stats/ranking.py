@@ -6,7 +6,9 @@ at keys, not at figures, so a million players tied on one solve are no harder th
 """
 
 # ruff: noqa: S608 - the SQL is made of constants and column names, never of values
+from bisect import bisect_left
 from collections.abc import Collection
+from itertools import pairwise
 
 from stats.models import Bucket, Place
 from stats.statements import insert, over
@@ -40,14 +42,18 @@ _COUNT_BEFORE = f"""
 _FIRST = """
     SELECT given.key, (SELECT key FROM stats_place WHERE key > given.key ORDER BY key LIMIT 1)
     FROM {given}"""
+_STARTS = f"""
+    SELECT start FROM stats_bucket
+    WHERE substr(start, 1, {PREFIX_LENGTH}) IN (SELECT given.start FROM {{given}})"""
 _DELETE = "DELETE FROM stats_place WHERE key IN (SELECT key FROM {given}) RETURNING key"
 
 
 def move(removed: Collection[bytes], added: Collection[bytes]) -> None:
-    """Take keys out and put keys in. Buckets count only what really changed."""
+    """Take keys out, if they are there, and then put new keys in."""
     gone = over(Place, ("key",), [(key,) for key in removed], _DELETE)
-    new = insert(Place, ("key",), [(key,) for key in sorted(added)], key=("key",), returning="key")
-    changes = [(key, -1) for (key,) in gone] + [(key, 1) for (key,) in new]
+    new = sorted(added)
+    insert(Place, ("key",), [(key,) for key in new])
+    changes = _gathered([key for (key,) in gone], -1) + _gathered(new, 1)
     while changes:
         sizes = dict(over(Bucket, ("start", "size"), changes, _RESIZE))
         changes = []
@@ -100,6 +106,18 @@ def at_offset(prefix: bytes, offset: int, count: int) -> list[bytes]:
             return []
     places = Place.objects.filter(key__gte=start, key__lt=end_of(prefix)).order_by("key")
     return [bytes(key) for key in places.values_list("key", flat=True)[offset : offset + count]]
+
+
+def _gathered(keys: list[bytes], change: int) -> list[tuple[bytes, int]]:
+    """A change of size for each key or, if they are many, for each bucket that holds some."""
+    if len(keys) < BUCKET_SIZE // 2:
+        return [(key, change) for key in keys]
+    keys = sorted(keys)
+    prefixes = {key[:PREFIX_LENGTH] for key in keys}
+    found = over(Bucket, ("start",), [(prefix,) for prefix in prefixes], _STARTS)
+    starts = prefixes | {start for (start,) in found}
+    cuts = sorted({bisect_left(keys, start) for start in starts} | {len(keys)})
+    return [(keys[first], change * (beyond - first)) for first, beyond in pairwise(cuts)]
 
 
 def _split(start: bytes, size: int) -> None:

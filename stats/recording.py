@@ -5,9 +5,10 @@ recorded of an erased player.
 """
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from math import isqrt
 from typing import NamedTuple, Protocol
 from uuid import UUID
 
@@ -25,6 +26,7 @@ from stats.statements import digits, insert, look_up, moment
 #: A solve with less time than this for each attempt is flagged: nobody acts ten times a second.
 FASTEST_ATTEMPT_MS = 100
 
+_SLICE = 5000
 _RUN_START = ("id", "leaderboard", "player", "server", "release", "started_at")
 _RUN_STATE = (
     "ended_at", "ending", "time_ms", "attempts", "mistakes", "timeouts", "progress",
@@ -75,6 +77,8 @@ class Listing(NamedTuple):
     kind: str
     title: str
     listed: bool
+    #: A chain's puzzles.
+    steps: Sequence[str] = ()
 
 
 def publish_leaderboards(listings: Collection[Listing]) -> None:
@@ -82,7 +86,7 @@ def publish_leaderboards(listings: Collection[Listing]) -> None:
     Leaderboard.objects.filter(published=True).update(published=False)
     upsert(
         Leaderboard,
-        ("entry_id", "kind", "title", "listed", "published"),
+        ("entry_id", "kind", "title", "listed", "steps", "published"),
         ((*listing, True) for listing in listings),
         key=("entry_id",),
     )
@@ -142,7 +146,7 @@ def record_totals(source: str, totals: Collection[Total], *, reread: bool = Fals
 
     What a known row has gained is dated now. A new row has no date and belongs to no period,
     unless ``reread`` says that the source has been read whole before, and lacked it then.
-    Slices are stored fastest in the order of their players' UUIDs.
+    Cut a large import with ``in_slices``.
     """
     source, now = source or "imported", timezone.now()
     today, at = When.at(now), moment(now)
@@ -154,7 +158,7 @@ def record_totals(source: str, totals: Collection[Total], *, reread: bool = Fals
         for player, entry, _, *figures in look_up(ImportedTotal, _TOTAL_KEY, keys, _TOTAL_FIGURES)
     }
     rows, growth, solves, gains = [], [], [], Tally()
-    for (player, entry), figures in reported.items():
+    for (player, entry), figures in sorted(reported.items()):
         old = known.get((player, entry))
         new = _most(old, figures) if old else figures
         if new == old or player not in who.owners:
@@ -173,12 +177,23 @@ def record_totals(source: str, totals: Collection[Total], *, reread: bool = Fals
     Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
     _note_sources({(entry, source, True) for entry in entries})
     fields = _TOTAL_KEY + _TOTAL_FIGURES
-    insert(
-        ImportedTotal, (*fields, "undated_time_ms"), rows, key=_TOTAL_KEY, changing=_TOTAL_FIGURES
-    )
+    clash = _TOTAL_KEY if known else ()
+    insert(ImportedTotal, (*fields, "undated_time_ms"), rows, key=clash, changing=_TOTAL_FIGURES)
     insert(Growth, (*fields, "at"), growth)
     _count(gains, solves, who, now)
     return len(rows)
+
+
+def in_slices(totals: Iterable[Total]) -> Iterator[list[Total]]:
+    """Slices for ``record_totals``, each for a transaction of its own, so that play goes on.
+
+    Each holds a narrow range both of UUIDs and of times, and so rewrites few pages of any index.
+    """
+    rows = sorted(totals, key=lambda total: total.player.int)
+    width = _SLICE * (isqrt(len(rows) // _SLICE) or 1)
+    for first in range(0, len(rows), width):
+        band = sorted(rows[first : first + width], key=lambda total: total.best_time_ms)
+        yield from (band[start : start + _SLICE] for start in range(0, len(band), _SLICE))
 
 
 def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Figures]:

@@ -71,7 +71,7 @@ def advance(before: Mapping[Seat, Figures], gains: Tally, hidden: Collection[str
         seat: before[seat].plus(figures) if seat in before else figures
         for seat, figures in gains.items()
     }
-    _store(after)
+    _store(after, replacing=bool(before))
     old, new = set(_places(before, hidden)), set(_places(after, hidden))
     ranking.move(old - new, new - old)
 
@@ -86,9 +86,9 @@ def restate(players: Collection[UUID], entry: str | None = None) -> None:
     owners = {player.pk: (player.merged_into_id or player.pk).hex for player in family}
     after = _recount(owners, on_entry & Q(player__in=owners))
     rows.delete()
-    _store(after)
+    _store(after, replacing=False)
     new = set(_places(after, {player.pk.hex for player in family if player.hidden}))
-    ranking.move(set(_places(before, ())) - new, new)
+    ranking.move(new.union(_places(before, ())), new)
 
 
 def _recount(owners: Mapping[UUID, str], theirs: Q) -> Tally:
@@ -124,14 +124,20 @@ def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Figures]:  # type: ignore[type
     return {(digits(row[0]), Scope(*row[1:4])): Figures(*row[4:]) for row in rows}
 
 
-def _store(standings: Mapping[Seat, Figures]) -> None:
+def _store(standings: Mapping[Seat, Figures], *, replacing: bool) -> None:
     rows = [(player, *scope, *figures) for (player, scope), figures in standings.items()]
-    insert(Standing, _KEY + Figures._fields, rows, key=_KEY, changing=Figures._fields)
+    insert(Standing, _KEY + Figures._fields, rows, key=_KEY if replacing else (), changing=Figures._fields)
 
 
 def _places(standings: Mapping[Seat, Figures], hidden: Collection[str]) -> Iterator[bytes]:
-    for (player, scope), figures in standings.items():
-        if player not in hidden:
-            for board in BOARDS:
-                if key := board.key(scope, player, figures):
-                    yield key
+    scopes = {scope for _, scope in standings}
+    for board in BOARDS:
+        prefixes = {scope: board.prefix(scope) for scope in scopes}
+        last_player, last_figures, position = "", None, None
+        for (player, scope), figures in standings.items():
+            # A new player has the same figures in each of their scopes.
+            if figures is not last_figures or player != last_player:
+                last_player, last_figures = player, figures
+                position = None if player in hidden else board.position(player, figures)
+            if position:
+                yield prefixes[scope] + position

@@ -53,8 +53,7 @@ def insert(
     *,
     key: tuple[str, ...] = (),
     changing: tuple[str, ...] = (),
-    returning: str = "",
-) -> list[Any]:
+) -> None:
     """Insert rows. Where ``key`` exists, set only ``changing``, so other indexes are left alone."""
     sql = f"INSERT INTO {model._meta.db_table} ({', '.join(_columns(model, fields))})"
     sql += " SELECT * FROM {given} WHERE true"
@@ -62,7 +61,7 @@ def insert(
         updates = ", ".join(f"{name} = excluded.{name}" for name in _columns(model, changing))
         sql += f" ON CONFLICT ({', '.join(_columns(model, key))})"
         sql += f" DO UPDATE SET {updates}" if updates else " DO NOTHING"
-    return over(model, fields, rows, f"{sql} RETURNING {returning}" if returning else sql)
+    over(model, fields, rows, sql)
 
 
 def moment(value: datetime) -> str:
@@ -88,7 +87,19 @@ def _columns(model: type[Model], fields: tuple[str, ...]) -> dict[str, str]:
 def _as_arrays(columns: dict[str, str], rows: Rows) -> Iterator[tuple[str, list[Any]]]:
     arrays = ", ".join(f"%s::{kind}[]" for kind in columns.values())
     table = f"unnest({arrays}) AS given ({', '.join(columns)})"
-    yield table, [list(column) for column in zip(*rows, strict=True)]
+    yield table, list(map(_array, columns.values(), zip(*rows, strict=True)))
+
+
+def _array(kind: str, values: Sequence[Any]) -> str:
+    """PostgreSQL's text for an array. The driver would take longer over it than the server."""
+    if kind == "bytea":
+        items = [rf"\\x{value.hex()}" for value in values]
+    elif kind in ("varchar", "text"):
+        quoted = {text: text.replace("\\", r"\\").replace('"', r"\"") for text in set(values)}
+        items = [f'"{quoted[text]}"' for text in values]
+    else:
+        items = ["NULL" if value is None else str(value) for value in values]
+    return f"{{{','.join(items)}}}"
 
 
 def _as_values(columns: dict[str, str], rows: Rows) -> Iterator[tuple[str, list[Any]]]:

@@ -4,7 +4,13 @@ from stats import api, views
 
 urlpatterns = [
     path("", views.home, name="home"),
+    path("standings/", views.standings, name="standings"),
+    path("players/", views.search, name="search"),
+    path("players/<uuid:player>/", views.profile, name="profile"),
     path("puzzles/<path:entry>/", views.leaderboard, name="leaderboard"),
+    path("embed/<path:entry>/", views.embed, name="embed"),
+    path("csv/<path:entry>/", views.spreadsheet, name="leaderboard_csv"),
+    path("theme.css", views.theme, name="theme"),
     path("api/v1/leaderboards/<path:entry>/players/<uuid:player>/", api.PlayerRow.as_view()),
-    path("api/v1/leaderboards/<path:entry>/", api.Rows.as_view()),
+    path("api/v1/leaderboards/<path:entry>/", api.Rows.as_view(), name="leaderboard_rows"),
 ]

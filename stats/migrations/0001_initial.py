@@ -8,6 +8,16 @@ from django.db import migrations, models
 import stats.database
 
 
+def store_rows_in_their_keys(apps, schema_editor):
+    """SQLite would keep each of these as a table and an index, and so write twice the pages."""
+    if schema_editor.connection.vendor == "sqlite":
+        for name in ("Bucket", "ImportedTotal", "Place", "Standing"):
+            model = apps.get_model("stats", name)
+            sql, parameters = schema_editor.table_sql(model)
+            schema_editor.delete_model(model)
+            schema_editor.execute(f"{sql} WITHOUT ROWID", parameters or None)
+
+
 class Migration(migrations.Migration):
     initial = True
 
@@ -52,6 +62,7 @@ class Migration(migrations.Migration):
                 ("title", models.TextField(blank=True)),
                 ("published", models.BooleanField(default=False)),
                 ("listed", models.BooleanField(default=True)),
+                ("steps", stats.database.JSONTextField(default=list)),
             ],
         ),
         migrations.CreateModel(
@@ -384,4 +395,5 @@ class Migration(migrations.Migration):
                 fields=("leaderboard", "name", "imported"), name="one_source"
             ),
         ),
+        migrations.RunPython(store_rows_in_their_keys, migrations.RunPython.noop),
     ]

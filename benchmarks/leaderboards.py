@@ -1,0 +1,147 @@
+"""How leaderboards slow down from 100,000 to 1,000,000 players on one puzzle.
+
+    python -m benchmarks.leaderboards [--players 1000000]
+
+It runs on a SQLite file of its own or, with PUZZLEHUB_DATABASE_URL, on a scratch database beside
+that one. Requests go through all of Django's middleware, but no socket. It exits 1 on a miss.
+"""
+
+# ruff: noqa: PLC0415 - Django can be imported only once the data folder is chosen
+import argparse
+import os
+import sys
+import tempfile
+import time
+from random import Random
+from statistics import median
+from uuid import UUID, uuid4
+
+import django
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+
+ENTRY = "vault"
+API = f"/api/v1/leaderboards/{ENTRY}/"
+SAMPLES = 200
+MOST_MS, MOST_SLOWDOWN, MOST_IMPORT_S = 25, 2, 120
+COMMIT = "Recording 30 changed runs, 3 of them solves"
+
+
+def invent(count: int, random: Random) -> list[tuple[UUID, int, int, int]]:
+    """Four players in five have one solve, and most take from 10 to 60 seconds."""
+    rows = []
+    for _ in range(count):
+        solves = int(random.paretovariate(2.3))
+        attempts = 3 * solves + int(random.expovariate(0.4))
+        time_ms = 500 + round(random.lognormvariate(10.1, 0.6))
+        rows.append((UUID(int=random.getrandbits(128), version=4), attempts, solves, time_ms))
+    return rows
+
+
+def import_totals(rows: list[tuple[UUID, int, int, int]]) -> float:
+    from stats.database import writing
+    from stats.recording import Listing, Total, in_slices, publish_leaderboards, record_totals
+
+    started = time.perf_counter()
+    with writing():
+        publish_leaderboards([Listing(ENTRY, "Lever Order", "The vault", True)])
+    with Progress() as progress:
+        task = progress.add_task(f"Importing {len(rows):,} players", total=len(rows))
+        for totals in in_slices(Total(ENTRY, *row) for row in rows):
+            with writing():
+                record_totals("survival", totals)
+            progress.advance(task, len(totals))
+    return time.perf_counter() - started
+
+
+def time_requests(players: list[UUID]) -> dict[str, float]:
+    from django.test import Client
+
+    from stats.boards import BOARDS, Scope
+    from stats.reading import Ranking
+
+    client = Client(HTTP_HOST="localhost")
+    medians = {}
+    for board in BOARDS:
+        query, ranking = f"?board={board.slug}", Ranking(board, Scope(ENTRY))
+        cursors = [ranking.around(player, 1).after for player in players]
+        for name, urls in {
+            "top page": [API + query] * SAMPLES,
+            "deep page": [f"{API}{query}&after={cursor}" for cursor in cursors],
+            "a player's rank": [f"{API}players/{player}/{query}" for player in players],
+            "top page as HTML": [f"/puzzles/{ENTRY}/{query}"] * SAMPLES,
+        }.items():
+            times = []
+            for url in urls:
+                started = time.perf_counter()
+                status = client.get(url).status_code
+                times.append(time.perf_counter() - started)
+                assert status == 200, url
+            medians[f"{board.title}: {name}"] = 1000 * median(times)
+    return medians
+
+
+def time_commits(players: list[UUID], random: Random) -> float:
+    """A hundredth of a second's play at full load, by players who are all ranked already."""
+    from puzzles.rules.state import Run
+    from stats.database import writing
+    from stats.recording import RunReport, record_runs
+
+    def begin(player: UUID) -> Run:
+        return Run(uuid4().hex, ENTRY, str(player), time.time_ns() // 10**6)
+
+    runs, times = [begin(player) for player in players], []
+    for _ in range(3 * SAMPLES):
+        chosen = random.sample(range(len(runs)), 30)
+        reports = [RunReport(runs[index], "survival", 1, 1) for index in chosen]
+        for report in reports:
+            report.run.attempts += 1
+        for index in chosen[:3]:
+            runs[index].ending, runs[index].time_ms = "solved", random.randrange(5000, 60_000)
+            runs[index] = begin(players[index])
+        started = time.perf_counter()
+        with writing():
+            record_runs(reports)
+        times.append(time.perf_counter() - started)
+    return 1000 * median(times)
+
+
+def measure(count: int) -> tuple[float, dict[str, float]]:
+    from django.db import connection
+
+    random = Random(count)
+    rows = invent(count, random)
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "postgresql":
+        connection.settings_dict["TEST"]["NAME"] = f"{name}_benchmark"
+    connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
+    try:
+        seconds = import_totals(rows)
+        players = [row[0] for row in random.sample(rows, 1000)]
+        del rows
+        return seconds, time_requests(players[:SAMPLES]) | {COMMIT: time_commits(players, random)}
+    finally:
+        connection.creation.destroy_test_db(name, verbosity=0)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, default=1_000_000, help="the larger size")
+    large = parser.parse_args().players
+    with tempfile.TemporaryDirectory(prefix="puzzlehub-") as folder:
+        os.environ |= {"PUZZLEHUB_DATA": folder, "DJANGO_SETTINGS_MODULE": "panel.settings"}
+        django.setup()
+        (few_s, few), (many_s, many) = measure(large // 10), measure(large)
+    table = Table("Median", f"{large // 10:,} players", f"{large:,} players", "Slowdown")
+    met = many_s < MOST_IMPORT_S
+    for name, ms in many.items():
+        table.add_row(name, f"{few[name]:.1f} ms", f"{ms:.1f} ms", f"{ms / few[name]:.2f}×")
+        met &= name == COMMIT or (ms < MOST_MS and ms <= MOST_SLOWDOWN * few[name])
+    table.add_row("Import, whole", f"{few_s:.0f} s", f"{many_s:.0f} s")
+    Console(width=100).print(table, "Every target is met." if met else "A target is missed.")
+    return int(not met)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,114 @@
+"""A puzzle's time distribution and its record over time, laid out for SVG."""
+
+from itertools import count, pairwise
+from typing import NamedTuple
+
+from django.db.models import F, Min, Q, Window
+from django.utils import timezone
+
+from stats import feed, formatting, ranking, visible
+from stats.boards import FASTEST, Scope
+from stats.models import ImportedTotal, Solve
+from stats.rationing import rationed
+
+#: The plot's size, in the units of the templates' view box.
+WIDTH, HEIGHT = 300, 100
+_MOST_BARS = 20
+
+
+class Bar(NamedTuple):
+    label: str
+    players: int
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Distribution(NamedTuple):
+    bars: list[Bar]
+    median_ms: int
+    first_label: str
+    last_label: str
+
+
+class Mark(NamedTuple):
+    solve: Solve
+    x: float
+    y: float
+
+
+class Progression(NamedTuple):
+    marks: list[Mark]
+    path: str
+    #: The best of the imported times, which have no date.
+    undated_ms: int | None
+
+
+def distribution(scope: Scope) -> Distribution | None:
+    """Players' best times, counted by the ranking itself. The last bar holds the stragglers."""
+    prefix = FASTEST.prefix(scope)
+    end = ranking.end_of(prefix)
+    size = ranking.count_before([end])[end]
+    offsets = (0, size // 2, size * 95 // 100)
+    keys = [key for offset in offsets for key in ranking.at_offset(prefix, offset, 1)]
+    if size < 2 or len(keys) < len(offsets):
+        return None
+    fastest, median, slow = (FASTEST.figures_in(key)["best_time_ms"] or 0 for key in keys)
+    step = _round_step((slow - fastest) / _MOST_BARS)
+    edges = range(fastest // step * step, max(slow, fastest + 7 * step) + 1, step)
+    bounds = [*(FASTEST.bound(scope, edge) for edge in edges), end]
+    before = ranking.count_before(bounds)
+    players = [before[upper] - before[lower] for lower, upper in pairwise(bounds)]
+    names = [formatting.round_duration(edge) for edge in edges]
+    labels = [*(f"{low} to {high}" for low, high in pairwise(names)), f"{names[-1]} or more"]
+    width, bars = WIDTH / len(players), []
+    for index, (label, many) in enumerate(zip(labels, players, strict=True)):
+        height = round(HEIGHT * many / max(*players, 1), 1)
+        x = round(index * width, 1)
+        bars.append(Bar(label, many, x, HEIGHT - height, round(width - 2, 1), height))
+    return Distribution(bars, median, names[0], labels[-1])
+
+
+def progression(entry: str) -> Progression | None:
+    """Each solve that beat all before it, as if voided runs and hidden players had never been."""
+    cursor, known, undated_ms = _records(entry)
+    since = Solve.objects.filter(pk__gt=cursor, is_record=True).values_list("pk", flat=True)
+    candidates = visible.solves().filter(Q(pk__in=[*known, *since]), leaderboard=entry)
+    solves, times = [], [undated_ms] if undated_ms else []
+    for solve in candidates.order_by("pk"):
+        if solve.time_ms and (not times or solve.time_ms < times[-1]):
+            solves.append(solve)
+            times.append(solve.time_ms)
+    if not solves:
+        return Progression([], "", undated_ms) if undated_ms else None
+    start, slowest = solves[0].at, times[-len(solves)]
+    span = max((timezone.now() - start).total_seconds(), 1)
+    marks = [
+        Mark(
+            solve,
+            round(WIDTH * (solve.at - start).total_seconds() / span, 1),
+            round(HEIGHT * (1 - time_ms / slowest), 1),
+        )
+        for solve, time_ms in zip(solves, times[-len(solves) :], strict=True)
+    ]
+    steps = "".join(f"H{mark.x}V{mark.y}" for mark in marks)
+    return Progression(marks, f"M0 0{steps}H{WIDTH}", undated_ms)
+
+
+@rationed
+def _records(entry: str) -> tuple[int, list[int], int | None]:
+    cursor = feed.head()
+    timed = visible.solves().filter(leaderboard=entry, time_ms__isnull=False)
+    lowest = timed.annotate(lowest=Window(Min("time_ms"), order_by="pk"))
+    records = lowest.filter(time_ms=F("lowest")).values_list("pk", flat=True)
+    undated = Q(leaderboard=entry, undated_time_ms__isnull=False)
+    # Whether a player is shown is asked of the fastest few alone.
+    fastest = ImportedTotal.objects.filter(undated).order_by("undated_time_ms")[:200]
+    shown = visible.imported_totals().filter(undated, player__in=fastest.values("player"))
+    return cursor, list(records), shown.aggregate(best=Min("undated_time_ms"))["best"]
+
+
+def _round_step(least_ms: float) -> int:
+    steps = (int(digit * 10**power) for power in count(2) for digit in (1, 2, 5))
+    return next(step for step in steps if step >= least_ms)

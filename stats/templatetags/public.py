@@ -1,0 +1,49 @@
+from hashlib import blake2b
+from typing import Any
+from uuid import UUID
+
+from django import template
+from django.urls import reverse
+
+from stats import formatting, site
+from stats.boards import Column, Figures
+from stats.models import SiteSettings
+from stats.selection import Selection, absolute
+
+register = template.Library()
+register.filter(formatting.duration)
+register.filter(formatting.ago)
+register.filter(formatting.day)
+register.simple_tag(site.site_settings)
+register.simple_tag(absolute)
+
+_TINTS = 8
+
+
+@register.simple_tag
+def theme_address(settings: SiteSettings) -> str:
+    """Blank with the default colours. It changes with the colours, so it can be cached."""
+    css = site.stylesheet(settings)
+    return css and f"{reverse('theme')}?{blake2b(css.encode(), digest_size=6).hexdigest()}"
+
+
+@register.simple_tag
+def address(selection: Selection, view: str = "leaderboard", **changes: Any) -> str:
+    return selection.address(view, **{name: str(value) for name, value in changes.items()})
+
+
+@register.filter
+def figure(figures: Figures, column: Column) -> str:
+    value = getattr(figures, column.figure)
+    return formatting.duration(value) if column.is_time else f"{value:,}"
+
+
+@register.filter
+def tint(uuid: UUID) -> int:
+    """Tells apart two players who have one name."""
+    return uuid.int % 251 % _TINTS
+
+
+@register.filter
+def initial(name: object) -> str:
+    return next((letter for letter in str(name) if letter.isalnum()), "?").upper()
