@@ -10,7 +10,7 @@ import logging
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
-from time import monotonic
+from time import monotonic, thread_time
 
 from channels.db import database_sync_to_async
 from django.conf import settings
@@ -74,13 +74,11 @@ class Gallery:
         while self._watchers:
             # A page that opens during the render may be newer than it, and waits for the next.
             watchers = [watcher for some in self._watchers.values() for watcher in some]
-            started = monotonic()
             try:
-                await render(list(self._watchers))
+                worked = await render(list(self._watchers))
             except Exception:
                 logger.exception("Live updates could not be read.")
-                watchers = []
-            worked = monotonic() - started
+                watchers, worked = [], 1
             behind = [each for each in watchers if each.frame != self._frames[each.topic]]
             for number, watcher in enumerate(behind, 1):
                 watcher.frame = self._frames[watcher.topic]
@@ -89,12 +87,15 @@ class Gallery:
                     await asyncio.sleep(_PAUSE)
             await asyncio.sleep(max(_LEAST_REST, _REST_PER_WORK * worked))
 
-    def _render(self, topics: Collection[str]) -> None:
+    def _render(self, topics: Collection[str]) -> float:
+        """Returns the processor time that it took."""
+        started = thread_time()
         set_script_prefix(settings.FORCE_SCRIPT_NAME or "/")
         version = feed.head(), AuditRecord.objects.aggregate(Max("pk")), monotonic() // _REFRESH
         fresh = self._frames if version == self._version else {}
         self._frames = {topic: fresh.get(topic) or _frame(topic) for topic in topics}
         self._version = version
+        return thread_time() - started
 
 
 def _frame(topic: str) -> str:

@@ -42,6 +42,8 @@ class Selection:
             period = Period.parse(asked["period"]) if asked["period"] else None
         except ValueError as cause:
             raise RefusedError(str(cause)) from None
+        if "\0" in asked["server"]:
+            raise RefusedError("That is not a server's name.")
         sources = list(leaderboard.sources.order_by("name"))
         return cls(leaderboard, sources, board, period, asked["server"], asked)
 

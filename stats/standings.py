@@ -126,7 +126,13 @@ def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Figures]:  # type: ignore[type
 
 def _store(standings: Mapping[Seat, Figures], *, replacing: bool) -> None:
     rows = [(player, *scope, *figures) for (player, scope), figures in standings.items()]
-    insert(Standing, _KEY + Figures._fields, rows, key=_KEY if replacing else (), changing=Figures._fields)
+    insert(
+        Standing,
+        _KEY + Figures._fields,
+        rows,
+        key=_KEY if replacing else (),
+        changing=Figures._fields,
+    )
 
 
 def _places(standings: Mapping[Seat, Figures], hidden: Collection[str]) -> Iterator[bytes]:

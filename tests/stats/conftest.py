@@ -1,6 +1,22 @@
+from math import inf
+
 import pytest
 
-from stats import ranking
+from stats import ranking, rationing
+from tests.stats.plays import NAMES, listed, name
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_slow(monkeypatch):
+    """A busy machine must not make one test's answers outlive it."""
+    monkeypatch.setattr(rationing, "CHEAP", inf)
+
+
+@pytest.fixture
+def vault(db):
+    """Two public puzzles and an unlisted one, and three known players."""
+    listed("vault", "maze", unlisted=["secret"])
+    name(NAMES)
 
 
 @pytest.fixture

@@ -15,7 +15,6 @@ from tests.stats.plays import (
     STAFF,
     STEVE,
     board,
-    listed,
     name,
     play,
     read,
@@ -23,11 +22,7 @@ from tests.stats.plays import (
     report,
 )  # fmt: skip
 
-
-@pytest.fixture(autouse=True)
-def vault(db):
-    listed("vault")
-    name(NAMES)
+pytestmark = pytest.mark.usefixtures("vault")
 
 
 def actions():
