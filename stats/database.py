@@ -96,4 +96,5 @@ def to_datetime(milliseconds: int) -> datetime:
 
 
 def to_milliseconds(moment: datetime) -> int:
-    return (moment - _EPOCH) // timedelta(milliseconds=1)
+    """SQLite gives a raw query UTC with no zone on it."""
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(milliseconds=1)

@@ -3,14 +3,16 @@
 They are written under ``writing()``, so their ids commit in order and a cursor misses none.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
+from django.utils import timezone
 from pydantic import Field, TypeAdapter
 
 from puzzles.play.models import Bulletin
 from puzzles.rules.notices import Notice
+from stats.statements import moment, over
 from stats.wakeups import wake
 
 TOPIC = "play"
@@ -33,10 +35,18 @@ class News(NamedTuple):
     notices: list[Notice | CaptureAsked]
 
 
-def post(notices: Sequence[Notice | CaptureAsked], origin: int | None = None) -> int:
-    text = _NOTICES.dump_json(list(notices)).decode()
+def post(notices: Sequence[Notice | CaptureAsked]) -> int:
+    """Tell every game server's play. Returns the bulletin's id."""
+    return post_all({None: notices})
+
+
+def post_all(by_origin: Mapping[int | None, Sequence[Notice | CaptureAsked]]) -> int:
+    now = moment(timezone.now())
+    rows = [(key, _NOTICES.dump_json(list(each)).decode(), now) for key, each in by_origin.items()]
+    fields = "origin", "notices", "created_at"
+    sql = f"INSERT INTO play_bulletin ({', '.join(fields)}) SELECT * FROM {{given}} RETURNING id"  # noqa: S608
     wake(TOPIC)
-    return Bulletin.objects.create(origin=origin, notices=text).pk
+    return int(max(over(Bulletin, fields, rows, sql))[0])
 
 
 def nudge() -> int:

@@ -1,25 +1,65 @@
 """What game servers share, as rows, for the length of one ``writing()`` transaction."""
 
+import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from uuid import UUID
 
 from django.db.models import Q
+from django.utils import timezone
 
 from puzzles.play import feed
 from puzzles.play.models import ChainProgress, Completion, Fact, GroupBoard, GroupSolve, HeldReward
+from puzzles.play.rows import delete, put, select
 from puzzles.rules.effects import Effect
 from puzzles.rules.entries.facts import Written
 from puzzles.rules.ledger import ChainStep, GroupRecord, Score
 from puzzles.rules.notices import Notice
 from puzzles.rules.state import Run
 from stats import reading
-from stats.database import to_datetime, to_milliseconds, upsert
+from stats.database import to_datetime, to_milliseconds
 from stats.recording import RunReport, record_names, record_runs
+from stats.statements import digits, insert, moment
+
+
+@dataclass(slots=True)
+class _Unwritten:
+    """Each by its table's unique key."""
+
+    facts: dict[tuple[str, str], tuple[Written, str]] = field(default_factory=dict)
+    chains: dict[tuple[str, str], ChainStep | None] = field(default_factory=dict)
+    records: dict[tuple[str, str], GroupRecord] = field(default_factory=dict)
+    completions: list[tuple[str, str, str]] = field(default_factory=list)
+    solves: list[tuple[str, str]] = field(default_factory=list)
+
+    def write(self) -> None:
+        facts = [
+            (*key, written.value, moment(to_datetime(written.date)), origin)
+            for key, (written, origin) in self.facts.items()
+        ]
+        put(Fact, ("entry", "group"), ("value", "updated_at", "origin"), facts)
+        steps = [
+            (*key, step.puzzle, moment(to_datetime(step.start_date)))
+            for key, step in self.chains.items()
+            if step
+        ]
+        put(ChainProgress, ("player", "chain"), ("puzzle", "started_at"), steps)
+        ended = [key for key, step in self.chains.items() if step is None]
+        delete(ChainProgress, ("player", "chain"), ended)
+        records = [(*key, json.dumps(record)) for key, record in self.records.items()]
+        put(GroupBoard, ("group", "puzzle"), ("record",), records)
+        insert(Completion, ("player", "puzzle", "group"), self.completions)
+        solves = [(*key, moment(timezone.now())) for key in self.solves]
+        insert(GroupSolve, ("group", "puzzle", "solved_at"), solves)
 
 
 class DatabaseLedger:
-    """Frequent writes are gathered until ``flush``; the rest go straight to their rows."""
+    """Reads each row once, and gathers its writes until ``flush``.
+
+    No other writer runs meanwhile, so what it has read stays true. The unique constraints on
+    completions and group solves would fail the commit before letting either count twice.
+    """
 
     def __init__(self) -> None:
         #: Whose turn it is. The panel has no id and no name.
@@ -31,84 +71,86 @@ class DatabaseLedger:
         #: The last bulletin that ``flush`` posted.
         self.posted = 0
         self._facts: dict[tuple[str, str], Written | None] = {}
-        self._new_facts: dict[tuple[str, str], tuple[Written, str]] = {}
         self._chains: dict[str, dict[str, ChainStep]] = {}
+        self._completions: dict[str, dict[str, str | None]] = {}
         self._records: dict[tuple[str, str], GroupRecord | None] = {}
+        self._solves: dict[str, set[str]] = {}
+        self._unwritten = _Unwritten()
         self._runs: dict[str, RunReport] = {}
         self._notices: dict[int | None, list[Notice]] = defaultdict(list)
 
     def flush(self) -> None:
         self._flush_statistics()
-        facts = (
-            (*key, written.value, to_datetime(written.date), origin)
-            for key, (written, origin) in self._new_facts.items()
-        )
-        fields = "entry", "group", "value", "updated_at", "origin"
-        upsert(Fact, fields, facts, key=fields[:2])
-        for origin, notices in self._notices.items():
-            self.posted = feed.post(notices, origin)
-        self._new_facts.clear()
-        self._notices.clear()
+        self._flush_rows()
+        if self._notices:
+            self.posted = feed.post_all(self._notices)
+            self._notices.clear()
 
     def fact(self, fact: str, group: str) -> Written | None:
         if (fact, group) not in self._facts:
-            rows = Fact.objects.filter(entry=fact, group=group).values_list("value", "updated_at")
+            rows = select(Fact, ("value", "updated_at"), entry=fact, group=group)
             found = (Written(value, to_milliseconds(updated_at)) for value, updated_at in rows)
             self._facts[fact, group] = next(found, None)
         return self._facts[fact, group]
 
     def set_fact(self, fact: str, group: str, written: Written) -> None:
         self._facts[fact, group] = written
-        self._new_facts[fact, group] = written, self.server
+        self._unwritten.facts[fact, group] = written, self.server
 
     def chains(self, player: str) -> dict[str, ChainStep]:
         if player not in self._chains:
+            rows = select(ChainProgress, ("chain", "puzzle", "started_at"), player=digits(player))
             self._chains[player] = {
-                row.chain: ChainStep(row.puzzle, to_milliseconds(row.started_at))
-                for row in ChainProgress.objects.filter(player=player)
+                chain: ChainStep(puzzle, to_milliseconds(started))
+                for chain, puzzle, started in rows
             }
         return self._chains[player]
 
     def set_chain(self, player: str, chain: str, step: ChainStep | None) -> None:
         if step is None:
             self.chains(player).pop(chain, None)
-            ChainProgress.objects.filter(player=player, chain=chain).delete()
         else:
             self.chains(player)[chain] = step
-            row = player, chain, step.puzzle, to_datetime(step.start_date)
-            fields = "player", "chain", "puzzle", "started_at"
-            upsert(ChainProgress, fields, [row], key=fields[:2])
+        self._unwritten.chains[digits(player), chain] = step
 
-    def completions(self, player: str) -> Mapping[str, str | None]:
-        rows = Completion.objects.filter(player=player).values_list("puzzle", "group")
-        return {puzzle: group or None for puzzle, group in rows}
+    def completions(self, player: str) -> dict[str, str | None]:
+        if player not in self._completions:
+            rows = select(Completion, ("puzzle", "group"), player=digits(player))
+            self._completions[player] = {puzzle: group or None for puzzle, group in rows}
+        return self._completions[player]
 
     def complete(self, player: str, puzzle: str, group: str | None) -> bool:
-        defaults = {"group": group or ""}
-        return Completion.objects.get_or_create(player=player, puzzle=puzzle, defaults=defaults)[1]
+        if puzzle in self.completions(player):
+            return False
+        self._completions[player][puzzle] = group
+        self._unwritten.completions.append((digits(player), puzzle, group or ""))
+        return True
 
     def group_record(self, puzzle: str, group: str) -> GroupRecord | None:
-        if (puzzle, group) not in self._records:
-            rows = GroupBoard.objects.filter(puzzle=puzzle, group=group)
-            self._records[puzzle, group] = next((GroupRecord(*row.record) for row in rows), None)
-        return self._records[puzzle, group]
+        if (group, puzzle) not in self._records:
+            rows = select(GroupBoard, ("record",), group=group, puzzle=puzzle)
+            self._records[group, puzzle] = GroupRecord(*json.loads(rows[0][0])) if rows else None
+        return self._records[group, puzzle]
 
     def set_group_record(self, puzzle: str, group: str, record: GroupRecord) -> None:
-        self._records[puzzle, group] = record
-        fields = "group", "puzzle", "record"
-        upsert(GroupBoard, fields, [(group, puzzle, record)], key=fields[:2])
+        self._records[group, puzzle] = self._unwritten.records[group, puzzle] = record
 
     def group_solves(self, groups: Collection[str]) -> Collection[tuple[str, str]]:
-        return list(GroupSolve.objects.filter(group__in=groups).values_list("puzzle", "group"))
+        return [(puzzle, group) for group in groups for puzzle in self._solved_by(group)]
 
     def solve_for_group(self, puzzle: str, group: str) -> bool:
-        return GroupSolve.objects.get_or_create(puzzle=puzzle, group=group)[1]
+        if puzzle in self._solved_by(group):
+            return False
+        self._solves[group].add(puzzle)
+        self._unwritten.solves.append((group, puzzle))
+        return True
 
     def reopen(self, puzzle: str, player: str, group: str | None) -> None:
+        self._flush_rows()
+        self._completions, self._records, self._solves = {}, {}, {}
         concerned = Q(player=player) | Q(group=group) if group else Q(player=player)
         Completion.objects.filter(concerned, puzzle=puzzle).delete()
         if group:
-            self._records[puzzle, group] = None
             GroupBoard.objects.filter(puzzle=puzzle, group=group).delete()
             GroupSolve.objects.filter(puzzle=puzzle, group=group).delete()
 
@@ -116,11 +158,10 @@ class DatabaseLedger:
         HeldReward.objects.create(player=player, effect=effect)
 
     def collect(self, player: str) -> Sequence[Effect]:
-        held = HeldReward.objects.filter(player=player)
-        effects = list(held.order_by("pk").values_list("effect", flat=True))
-        if effects:
-            held.delete()
-        return effects
+        rows = sorted(select(HeldReward, ("id", "effect"), player=digits(player)))
+        if rows:
+            HeldReward.objects.filter(player=player).delete()
+        return [json.loads(effect) for _, effect in rows]
 
     def announce(self, notice: Notice) -> None:
         self._notices[self.server_id].append(notice)
@@ -140,6 +181,15 @@ class DatabaseLedger:
         self._flush_statistics()
         player = reading.player_named(name)
         return (str(player.uuid), player.name) if player else None
+
+    def _solved_by(self, group: str) -> set[str]:
+        if group not in self._solves:
+            self._solves[group] = {row[0] for row in select(GroupSolve, ("puzzle",), group=group)}
+        return self._solves[group]
+
+    def _flush_rows(self) -> None:
+        self._unwritten.write()
+        self._unwritten = _Unwritten()
 
     def _flush_statistics(self) -> None:
         if self.names:

@@ -1,20 +1,26 @@
 """The effects that must reach a game server exactly once."""
 
+import json
 from collections.abc import Iterable
 from typing import cast
 
-from django.db.models import Q
-
 from puzzles.play.models import SentEffect, Stream
+from puzzles.play.rows import put
 from puzzles.rules.effects import DURABLE, Effect
-from stats.database import upsert
+from stats.statements import over
+
+_FORGET = """
+    DELETE FROM play_senteffect WHERE id IN (
+        SELECT sent.id FROM {given} CROSS JOIN play_senteffect AS sent
+        WHERE sent.server_id = given.server_id AND sent.number <= given.number
+    )"""
 
 
 class Outbox:
     """One transaction's additions and removals, for any number of servers."""
 
     def __init__(self) -> None:
-        self._new: list[tuple[int, int, Effect]] = []
+        self._new: list[tuple[int, int, str]] = []
         self._applied: dict[int, int] = {}
 
     def number(self, stream: Stream, effects: Iterable[Effect]) -> list[Effect]:
@@ -24,7 +30,7 @@ class Outbox:
             if effect["type"] in DURABLE:
                 stream.last_effect += 1
                 numbered[index] = cast("Effect", {**effect, "id": stream.last_effect})
-                self._new.append((stream.pk, stream.last_effect, numbered[index]))
+                self._new.append((stream.pk, stream.last_effect, json.dumps(numbered[index])))
         return numbered
 
     def confirm(self, stream: Stream, applied: int) -> None:
@@ -37,11 +43,8 @@ class Outbox:
             stream.last_effect = max(stream.last_effect, applied)
 
     def write(self) -> None:
-        fields = "server", "number", "effect"
-        upsert(SentEffect, fields, self._new, key=fields[:2])
-        if self._applied:
-            done = (Q(server=pk, number__lte=number) for pk, number in self._applied.items())
-            SentEffect.objects.filter(Q(*done, _connector=Q.OR)).delete()
+        put(SentEffect, ("server", "number"), ("effect",), self._new)
+        over(SentEffect, ("server", "number"), self._applied.items(), _FORGET)
 
 
 def unapplied(stream: Stream, applied: int) -> list[Effect]:

@@ -1,5 +1,6 @@
 """A realm's own state, to and from its rows."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,12 +8,13 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from puzzles.play.models import PendingDelay, Presence, TerrainColumn
+from puzzles.play.rows import delete, put
 from puzzles.rules import engine
 from puzzles.rules.realm import Realm
 from puzzles.rules.space import Block, Chunk
 from puzzles.rules.state import Delay, Player
 from puzzles.rules.terrain import Column, Frame, Real, Terrain
-from stats.database import upsert
+from stats.statements import digits
 
 PLAYER = TypeAdapter(Player)
 _DELAY = TypeAdapter(Delay)
@@ -34,33 +36,38 @@ def load_terrain(server: int) -> Terrain:
 class Changes:
     """The changed rows of any number of realms, to be written together."""
 
-    presences: list[tuple[Any, ...]] = field(default_factory=list)
-    delays: list[tuple[Any, ...]] = field(default_factory=list)
+    presences: list[tuple[int, str, str, int | None]] = field(default_factory=list)
+    gone: list[tuple[int, str]] = field(default_factory=list)
+    delays: list[tuple[str, int, str, str]] = field(default_factory=list)
+    ended: list[tuple[str]] = field(default_factory=list)
     columns: list[tuple[Any, ...]] = field(default_factory=list)
 
     def take_from(self, realm: Realm, server: int) -> None:
-        for uuid in realm.changed_players & realm.players.keys():
-            player = realm.players[uuid]
-            state = PLAYER.dump_json(player).decode()
-            self.presences.append((server, uuid, state, player.next_lifespan))
-        for key in realm.changed_delays & realm.delays.keys():
-            delay = realm.delays[key]
-            self.delays.append((key, server, delay.player.uuid, _DELAY.dump_json(delay).decode()))
-        self.columns += ((server, *chunk, contents) for chunk, contents in _changed(realm.terrain))
-        if gone := realm.changed_players - realm.players.keys():
-            Presence.objects.filter(server=server, player__in=gone).delete()
-        if ended := realm.changed_delays - realm.delays.keys():
-            PendingDelay.objects.filter(pk__in=ended).delete()
+        for uuid in realm.changed_players:
+            if player := realm.players.get(uuid):
+                state = PLAYER.dump_json(player).decode()
+                self.presences.append((server, digits(uuid), state, player.next_lifespan))
+            else:
+                self.gone.append((server, digits(uuid)))
+        for key in realm.changed_delays:
+            if delay := realm.delays.get(key):
+                state = _DELAY.dump_json(delay).decode()
+                self.delays.append((digits(key), server, digits(delay.player.uuid), state))
+            else:
+                self.ended.append((digits(key),))
+        self.columns += (
+            (server, *chunk, json.dumps(held)) for chunk, held in _changed(realm.terrain)
+        )
         realm.changed_players.clear()
         realm.changed_delays.clear()
         realm.terrain.changed.clear()
 
     def write(self) -> None:
-        fields = "server", "player", "state", "lifespan_at"
-        upsert(Presence, fields, self.presences, key=fields[:2])
-        upsert(PendingDelay, ("id", "server", "player", "state"), self.delays, key=("id",))
-        key = "server", "world", "x", "z"
-        upsert(TerrainColumn, (*key, "contents"), self.columns, key=key)
+        put(Presence, ("server", "player"), ("state", "lifespan_at"), self.presences)
+        delete(Presence, ("server", "player"), self.gone)
+        put(PendingDelay, ("id",), ("server", "player", "state"), self.delays)
+        delete(PendingDelay, ("id",), self.ended)
+        put(TerrainColumn, ("server", "world", "x", "z"), ("contents",), self.columns)
 
 
 def _changed(terrain: Terrain) -> Iterator[tuple[Chunk, dict[str, Any]]]:
