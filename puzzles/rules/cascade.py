@@ -1,6 +1,5 @@
 """All that one event sets off, and the limits past which that counts as a loop."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -20,8 +19,8 @@ class Cascade:
     #: How many game servers have passed it on to this one.
     hops: int = 0
     steps_in_all: int = 0
-    steps: Counter[str] = field(default_factory=Counter)
-    starts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    steps: dict[str, int] = field(default_factory=dict)
+    starts: dict[tuple[str, str], int] = field(default_factory=dict)
     #: The players who were caught in a loop. Nothing more is triggered for them.
     looping: set[str] = field(default_factory=set)
     #: The players whose audiences are waiting to be checked.
@@ -38,7 +37,7 @@ class Cascade:
         return bool(self.steps_in_all or self.starts or self.stale_facts or self.written_facts)
 
     def allow_step(self, player: str) -> bool:
-        self.steps[player] += 1
+        self.steps[player] = self.steps.get(player, 0) + 1
         self.steps_in_all += 1
         if (
             self.steps[player] > MOST_STEPS_EACH
@@ -49,7 +48,7 @@ class Cascade:
         return player not in self.looping
 
     def allow_start(self, player: str, puzzle: str) -> bool:
-        self.starts[player, puzzle] += 1
+        self.starts[player, puzzle] = self.starts.get((player, puzzle), 0) + 1
         if self.starts[player, puzzle] > MOST_STARTS:
             self.looping.add(player)
             return False

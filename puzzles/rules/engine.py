@@ -33,7 +33,10 @@ MOST_STEPS_IN_ORDER = 10_000
 
 def apply(realm: Realm, event: events.PlayerEvent | events.Survey) -> None:
     """Raises ``BadEventError``, having changed nothing, if the event cannot apply."""
-    if isinstance(event, events.Survey):
+    # Most events are moves, so they are tried first.
+    if type(event) is events.Move and (mover := realm.players.get(event.player)):
+        presence.move(realm, mover, event.position)
+    elif isinstance(event, events.Survey):
         _survey(realm, event)
     elif isinstance(event, events.Join):
         presence.join(realm, event)
@@ -92,7 +95,7 @@ def switch(realm: Realm, rulebook: Rulebook) -> None:
         for play in Play.in_realm(realm)
         if old.fingerprint(play.puzzle.id) != rulebook.fingerprint(play.puzzle.id)
     )
-    realm.rulebook = rulebook
+    realm.rulebook, realm.rosters = rulebook, {}
     _send_watch(realm)
     for player in realm.players.values():
         realm.set_own_boards(player, audience.own_boards(realm, player))
@@ -138,8 +141,6 @@ def vacate(realm: Realm) -> None:
 
 def _apply_for(realm: Realm, player: Player, event: events.PlayerEvent) -> None:
     match event:
-        case events.Move():
-            presence.move(realm, player, event.position)
         case events.Click() | events.Place() | events.Drop() | events.Pickup():
             sessions.on_input(realm, player, event)
         case events.Taken():

@@ -1,6 +1,7 @@
 """Which puzzles a place is within reach of, at a cost that does not grow with their number."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from math import dist, floor, inf
 from typing import NamedTuple, Self
 
@@ -10,6 +11,9 @@ from puzzles.rules.space import Block, Box, Chunk
 
 #: A puzzle that reaches further is checked on every move in its world, rather than indexed.
 _WIDEST_INDEXED = 256
+_BLOCKS_REMEMBERED = 16_384
+#: A little over the distance from a block's centre to its corners.
+_TO_CORNER = 0.87
 
 Spot = tuple[float, float, float]
 
@@ -41,6 +45,7 @@ class Nearness:
     def __init__(self, puzzles: Iterable[Puzzle]) -> None:
         self._by_chunk: dict[Chunk, list[Reach]] = {}
         self._by_world: dict[str, list[Reach]] = {}
+        self._of_block = lru_cache(_BLOCKS_REMEMBERED)(self._sort_reaches)
         for puzzle in puzzles:
             for reach in Reach.of(puzzle):
                 self._add(reach)
@@ -54,8 +59,25 @@ class Nearness:
             self._by_chunk.setdefault(chunk, []).append(reach)
 
     def at(self, point: Point) -> frozenset[str]:
-        spot = point.x, point.y, point.z
-        reaches = self._by_chunk.get((point.world, floor(point.x) >> 4, floor(point.z) >> 4), ())
-        if wide := self._by_world.get(point.world):
-            reaches = [*reaches, *wide]
-        return frozenset([reach.puzzle for reach in reaches if reach.covers(spot)])
+        x, y, z = spot = point.x, point.y, point.z
+        within, on_edge = self._of_block(point.world, floor(x), floor(y), floor(z))
+        if on_edge and (covering := [reach.puzzle for reach in on_edge if reach.covers(spot)]):
+            return within.union(covering)
+        return within
+
+    def _sort_reaches(
+        self, world: str, x: int, y: int, z: int
+    ) -> tuple[frozenset[str], list[Reach]]:
+        """The puzzles that reach all of a block, and the reaches that end inside it."""
+        within, on_edge = [], []
+        centre = x + 0.5, y + 0.5, z + 0.5
+        for reach in (
+            *self._by_chunk.get((world, x >> 4, z >> 4), ()),
+            *self._by_world.get(world, ()),
+        ):
+            beyond = min(dist(centre, spot) for spot in reach.spots) - reach.radius
+            if beyond < -_TO_CORNER:
+                within.append(reach.puzzle)
+            elif beyond <= _TO_CORNER:
+                on_edge.append(reach)
+        return frozenset(within), on_edge

@@ -1,23 +1,21 @@
 """One game server's play: its state, and what has come of it since the owner last looked."""
 
 from collections import Counter, deque
-from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from heapq import heappush
 from random import Random
 from typing import Literal, NamedTuple
-from uuid import UUID
 
 from puzzles.rules import catalog
-from puzzles.rules.boards.board import Look
+from puzzles.rules.boards.board import Picture
 from puzzles.rules.cascade import Cascade
-from puzzles.rules.effects import Effect, Line
+from puzzles.rules.effects import Effect
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.ledger import Ledger
 from puzzles.rules.nearness import Nearness
 from puzzles.rules.notices import Notice
+from puzzles.rules.roster import Roster
 from puzzles.rules.rulebook import AnyBoard, Rulebook
-from puzzles.rules.space import Block
 from puzzles.rules.state import Delay, Player
 from puzzles.rules.terrain import Terrain
 
@@ -26,15 +24,6 @@ class Timer(NamedTuple):
     due_at: int
     kind: Literal["player", "delay"]
     key: str
-
-
-@dataclass(slots=True)
-class Picture:
-    """What a player has been shown of one board."""
-
-    blocks: dict[Block, Look] = field(default_factory=dict)
-    lines: list[Line] = field(default_factory=list)
-    guarded: tuple[tuple[Block, ...], tuple[Block, ...]] = ((), ())
 
 
 class OwnBoards(NamedTuple):
@@ -69,6 +58,7 @@ class Realm:
 
         # Derived from the above.
         self.near: dict[str, dict[str, Player]] = {}
+        self.rosters: dict[str, Roster] = {}
         self.own_boards: dict[str, OwnBoards] = {}
         self.pictures: dict[tuple[str, str], Picture] = {}
         self.timers: list[Timer] = []
@@ -132,4 +122,5 @@ class Realm:
     def new_id(self) -> str:
         """A version 7 UUID: ordered by date, so that storing it appends to an index."""
         bits = self.date << 80 | 7 << 76 | self.random.getrandbits(12) << 64
-        return str(UUID(int=bits | 2 << 62 | self.random.getrandbits(62)))
+        text = f"{bits | 2 << 62 | self.random.getrandbits(62):032x}"
+        return f"{text[:8]}-{text[8:12]}-{text[12:16]}-{text[16:20]}-{text[20:]}"

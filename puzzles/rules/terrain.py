@@ -1,10 +1,14 @@
 """What is known of a game server's real world. What it never reported counts as air."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
 
 from puzzles.rules.events import BadEventError, Survey
 from puzzles.rules.space import Block, Box, Chunk
 
+T = TypeVar("T")
+_MOST_DERIVED = 512
 _AIR = frozenset({"AIR", "CAVE_AIR", "VOID_AIR"})
 
 
@@ -35,6 +39,15 @@ class Terrain:
         self.columns = columns or {}
         #: The chunks that changed since the owner last emptied this set.
         self.changed: set[Chunk] = set()
+        self._derived: dict[Hashable, Any] = {}
+
+    def derive(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Work something out from the blocks, once for as long as they stay as they are."""
+        if key not in self._derived:
+            if len(self._derived) >= _MOST_DERIVED:
+                self._derived.clear()
+            self._derived[key] = work()
+        return cast("T", self._derived[key])
 
     def at(self, block: Block) -> Real | None:
         column = self.columns.get(block.chunk)
@@ -83,6 +96,7 @@ class Terrain:
         if not all(map(box.holds, listed)):
             raise BadEventError("A survey lists a block outside its own box.")
         column = self._changing(box.low.chunk)
+        self._derived.clear()
         column.loaded = survey.loaded
         if survey.loaded:
             column.blocks = {at: real for at, real in column.blocks.items() if not box.holds(at)}

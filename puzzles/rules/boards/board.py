@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
@@ -17,6 +18,7 @@ from puzzles.rules.terrain import Terrain
 P = TypeVar("P", bound=Puzzle)
 S = TypeVar("S")
 TICK = 50
+_PICTURES_REMEMBERED = 64
 
 
 class Verdict(Enum):
@@ -48,6 +50,18 @@ class Look(NamedTuple):
 
 def one_of(stack: Stack) -> Stack:
     return {**stack, "amount": 1}
+
+
+class Picture(NamedTuple):
+    """What a player is shown of a board. Players in the same state share one."""
+
+    blocks: Mapping[Block, Look]
+    lines: list[Line]
+    #: The blocks whose clicks, and those in which placements, are cancelled.
+    guarded: tuple[tuple[Block, ...], tuple[Block, ...]]
+
+
+NOTHING = Picture({}, [], ((), ()))
 
 
 class Turn(Protocol):
@@ -87,8 +101,8 @@ class Turn(Protocol):
 class Board(Generic[P, S]):
     """A puzzle's own rules. It holds no state: each method gets one and returns the next.
 
-    A state is immutable, holds no absolute time, and is stored as JSON through ``state_type``.
-    A handler returns None when nothing changed.
+    A state is immutable and hashable, holds no absolute time, and is stored as JSON through
+    ``state_type``. A handler returns None when nothing changed.
     """
 
     entry_type: ClassVar[type[Puzzle]]
@@ -100,6 +114,11 @@ class Board(Generic[P, S]):
 
     def __init__(self, puzzle: P) -> None:
         self.puzzle = puzzle
+        self.picture = lru_cache(_PICTURES_REMEMBERED)(self._picture)
+
+    def _picture(self, state: S) -> Picture:
+        guarded = tuple(self.clickable(state)), tuple(self.placeable(state))
+        return Picture(self.draw(state), self.lines(state), guarded)
 
     def start(self, turn: Turn) -> S:
         """The board as a player finds it."""

@@ -175,6 +175,9 @@ class LaserBoard(Board[LaserGrid, Lasers]):
         )
 
     def traced(self, facings: tuple[Face, ...], terrain: Terrain) -> Lasers:
+        return terrain.derive((self, facings), lambda: self._trace(facings, terrain))
+
+    def _trace(self, facings: tuple[Face, ...], terrain: Terrain) -> Lasers:
         optics = self.optics(facings, terrain)
         paths, hits = [], set()
         for emitter in self.puzzle.emitters:

@@ -20,6 +20,7 @@ from puzzles.rules.entries.facts import (
 )
 from puzzles.rules.lifecycle.voice import Voice
 from puzzles.rules.realm import Realm
+from puzzles.rules.roster import Roster
 from puzzles.rules.state import Player
 
 #: A placeholder's text may be longer than a database can index.
@@ -49,7 +50,11 @@ def members(realm: Realm, group: str, wanted: str) -> list[Player]:
     """The members of one group who are on this server."""
     if isinstance(realm.rulebook.entries.get(group), PlayerGroup | None):
         return [realm.players[wanted]] if wanted in realm.players else []
-    return [each for each in realm.players.values() if group_id(realm, each, group) == wanted]
+    if group not in realm.rosters:
+        realm.rosters[group] = Roster()
+        for player in realm.players.values():
+            realm.rosters[group].place(player.uuid, group_id(realm, player, group))
+    return [realm.players[uuid] for uuid in realm.rosters[group].members(wanted)]
 
 
 def is_solved(realm: Realm, player: Player, key: str) -> bool:
@@ -111,6 +116,8 @@ def status_changed(realm: Realm, player: Player, puzzle: str) -> None:
 
 def recount(realm: Realm, player: Player) -> None:
     """A player is entering or leaving groups, whose Solved and Active facts count them."""
+    for kind, roster in realm.rosters.items():
+        roster.place(player.uuid, group_id(realm, player, kind) if realm.is_here(player) else None)
     if realm.rulebook.status_facts:
         for key in sorted({*player.sessions, *player.solved, *player.completed}):
             status_changed(realm, player, key)

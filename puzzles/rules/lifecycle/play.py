@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Iterator
 from random import Random
 from typing import Self
 
-from puzzles.rules.boards.board import Look
+from puzzles.rules.boards.board import NOTHING, Look, Picture
 from puzzles.rules.effects import ShowBlock, TakeItem
 from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.lifecycle.voice import Voice
-from puzzles.rules.realm import Picture, Realm
+from puzzles.rules.realm import Realm
 from puzzles.rules.space import Block
 from puzzles.rules.state import Player, Session
 from puzzles.rules.terrain import Terrain
@@ -91,29 +91,32 @@ class Play(Voice):
         """Set a timer, and return its time."""
         return self.realm.remind(self.player, self.realm.now + milliseconds)
 
-    def draw(self, again: Iterable[Block] = ()) -> None:
-        """Send what has changed on the board, and the blocks that a cancelled click has erased."""
-        board, state = self.board, self.session.state
-        guarded = tuple(board.clickable(state)), tuple(board.placeable(state))
-        self._show(Picture(dict(board.draw(state)), board.lines(state), guarded), again)
+    def draw(self) -> None:
+        """Send what has changed on the board."""
+        self._show(self.board.picture(self.session.state))
+
+    def draw_again(self, erased: Iterable[Block]) -> None:
+        """Send the drawn blocks that a cancelled click has erased."""
+        drawn = self.realm.pictures[self.uuid, self.puzzle.id].blocks
+        for block in erased:
+            if block in drawn:
+                self.emit(self._drawing(block, drawn[block]))
 
     def erase(self) -> None:
-        self._show(Picture())
+        self._show(NOTHING)
         del self.realm.pictures[self.uuid, self.puzzle.id]
 
-    def _show(self, new: Picture, again: Iterable[Block] = ()) -> None:
+    def _show(self, new: Picture) -> None:
         player, key = self.uuid, self.puzzle.id
-        old = self.realm.pictures.get((player, key)) or Picture()
+        old = self.realm.pictures.get((player, key), NOTHING)
         self.realm.pictures[player, key] = new
-        for block in again:
-            if block in new.blocks:
-                old.blocks.pop(block, None)
-        for block in old.blocks:
-            if block not in new.blocks:
-                self._restore(block)
-        for block, look in new.blocks.items():
-            if old.blocks.get(block) != look:
-                self.emit(self._drawing(block, look))
+        if new.blocks is not old.blocks:
+            for block in old.blocks:
+                if block not in new.blocks:
+                    self._restore(block)
+            for block, look in new.blocks.items():
+                if old.blocks.get(block) != look:
+                    self.emit(self._drawing(block, look))
         if new.lines != old.lines:
             self.emit({"type": "show_lines", "player": player, "key": key, "lines": new.lines})
         if new.guarded != old.guarded and "guards" in self.realm.features:

@@ -29,8 +29,8 @@ def catch_up(realm: Realm, player: Player) -> None:
 
 
 def regroup(realm: Realm, player: Player) -> None:
-    audience.claim_group_solves(realm, player)
     facts.recount(realm, player)
+    audience.claim_group_solves(realm, player)
     realm.touch(player)
     realm.reconsider(player)
 
@@ -43,7 +43,7 @@ def move(realm: Realm, player: Player, position: events.Point) -> None:
     audience.locate(realm, player)
     if changed_world:
         regroup(realm, player)
-    if player.sessions and realm.rulebook.cooperative:
+    if not realm.rulebook.cooperative.isdisjoint(player.sessions):
         sessions.on_moved(realm, player)
 
 
@@ -86,8 +86,8 @@ def forget(realm: Realm, player: Player) -> None:
 def leave(realm: Realm, player: Player) -> None:
     # Gone first, so that their boards are not erased for a client that is no longer there.
     del realm.players[player.uuid]
-    sessions.end_all(realm, player)
     facts.recount(realm, player)
+    sessions.end_all(realm, player)
     audience.set_nearby(realm, player, frozenset())
     realm.set_own_boards(player, None)
 

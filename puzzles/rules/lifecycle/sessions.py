@@ -78,7 +78,7 @@ def on_input(realm: Realm, player: Player, event: Input) -> None:
             _conclude(play, board.on_input(state, event, play))
         all_erased += erased
     for play in Play.of_player(realm, player) if all_erased else ():
-        play.draw(again=all_erased)
+        play.draw_again(all_erased)
 
 
 def on_taken(realm: Realm, player: Player, event: Taken) -> None:
@@ -183,7 +183,9 @@ def _conclude(play: Play, outcome: Outcome[Any] | None, *, personal: bool = Fals
         session.run.mistakes += 1
         session.run.failed_steps[steps_done] = session.run.failed_steps.get(steps_done, 0) + 1
     play.draw()
-    _record(play, 0 if verdict is Verdict.NONE else outcome.attempts)
+    if verdict is not Verdict.NONE:
+        _record(play, outcome.attempts)
+    play.realm.touch(play.player)
     if wrong and play.locked:
         play.reply("play.max_attempts")
     elif play.puzzle.show_hints and (

@@ -80,9 +80,11 @@ def push(play: Play, mistakes: int = 0) -> None:
 
 
 def on_moved(realm: Realm, notice: GroupMoved) -> None:
-    for play in Play.at_puzzle(realm, notice.puzzle):
-        if play.session.group == notice.group:
-            pull(play)
+    board = realm.rulebook.boards.get(notice.puzzle)
+    for member in members(realm, board.puzzle, notice.group) if board else ():
+        session = member.sessions.get(notice.puzzle)
+        if session and session.group == notice.group:
+            pull(Play(realm, member, session))
 
 
 def _record(play: Play) -> GroupRecord | None:

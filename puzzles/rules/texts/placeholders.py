@@ -26,7 +26,7 @@ class Markup(str):
 def fill_message(template: str, values: Mapping[str, object], lookup: Lookup) -> str:
     """Fill a MiniMessage template. No value can add a tag or a placeholder to it."""
     marked, found = _mark(template, values, lookup)
-    return _fill_markup(marked, iter(found)) if found else marked
+    return _filled_message(marked, *found) if found else marked
 
 
 def fill_commands(template: str, lookup: Lookup) -> list[str]:
@@ -70,6 +70,11 @@ def _join(marked: str, values: Iterator[object], render: Callable[[object], str]
 @lru_cache(maxsize=4096)
 def _tokens(marked: str) -> tuple[str | Tag, ...]:
     return tuple(scan(marked))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _filled_message(marked: str, *values: object) -> str:
+    return _fill_markup(marked, iter(values))
 
 
 def _fill_markup(marked: str, values: Iterator[object]) -> str:
