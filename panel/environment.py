@@ -52,7 +52,10 @@ def database(folder: Path) -> dict[str, Any]:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": env.db_url_config(url)["NAME"] if url else folder / "puzzlehub.sqlite3",
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA temp_store=MEMORY;"
+                "PRAGMA cache_size=-48000; PRAGMA journal_size_limit=67108864"
+            ),
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
         },
