@@ -9,9 +9,9 @@ from threading import Thread
 
 from puzzles.client import RejectedError
 from puzzles.client.simulation import SimulatedServer, Venue
-from puzzles.content.publishing import publish_draft
+from puzzles.content.publishing import publish_pages
 from puzzles.content.releases import live_edition, snapshot_of
-from puzzles.content.snapshot import PageSnapshot, Snapshot
+from puzzles.content.snapshot import EntrySnapshot, Snapshot
 from puzzles.examples import building, plan, temple
 from puzzles.examples.loading import load_example
 from puzzles.play.models import GameServer
@@ -30,9 +30,14 @@ ACTOR = "serve --demo"
 def demo(hub: str) -> Iterator[None]:
     """Make the temple live, and have it played over the socket of the hub at this address."""
     server = _own_server()
-    if not _live_entries():
+    live = {page.key for page in snapshot_of(live_edition()).pages}
+    if live.isdisjoint(page.key for page in temple.pages()):
         _publish_temple(server)
     venue = Venue(_live_entries(), building.terrain(), plan.SPAWN)
+    if not venue.puzzles:
+        raise RefusedError(
+            f"The temple is published, but none of its puzzles runs on the server {SERVER}."
+        )
     token = rotate_token(server, actor=ACTOR)
     loop = asyncio.new_event_loop()
     playing = loop.create_task(_play(SimulatedServer(venue, groups=[temple.PARTY]), hub, token))
@@ -73,22 +78,22 @@ def _live_entries() -> list[EntryData]:
 
 
 def _publish_temple(server: GameServer) -> None:
-    live = snapshot_of(live_edition())
-    if _without_temple(Snapshot.of_draft()) != _without_temple(live):
-        raise RefusedError(
-            "The draft has changes that --demo would publish along with the temple. "
-            "Publish or revert them first, or give the demo its own PUZZLEHUB_DATA."
-        )
+    """Publish it as it ships: all else in the draft, on its pages too, is an admin's to publish."""
     # A hub that is in use must not find the temple's boards in its own worlds.
-    load_example(actor=ACTOR, only_on=server if live.pages else None)
-    draft = Snapshot.of_draft()
-    publish_draft(actor=ACTOR, note="The example temple", digest=draft.digest)
-
-
-def _without_temple(snapshot: Snapshot) -> Snapshot:
-    originals, keys = temple.entries(), {page.key for page in temple.pages()}
-
-    def is_temple(page: PageSnapshot) -> bool:
-        return page.key in keys and all(entry.data in originals for entry in page.entries)
-
-    return replace(snapshot, pages=[page for page in snapshot.pages if not is_temple(page)])
+    in_use = bool(snapshot_of(live_edition()).pages)
+    loaded = {page.pk for page in load_example(actor=ACTOR, only_on=server if in_use else None)}
+    shipped = {data["id"]: data for data in temple.entries()}
+    pages = [
+        replace(
+            page,
+            servers=[SERVER] if in_use else page.servers,
+            entries=[
+                EntrySnapshot(entry.pk, shipped[entry.key], enabled=True)
+                for entry in page.entries
+                if entry.key in shipped
+            ],
+        )
+        for page in Snapshot.of_draft().pages
+        if page.pk in loaded
+    ]
+    publish_pages(pages, actor=ACTOR, note="The example temple")

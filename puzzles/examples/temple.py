@@ -131,7 +131,7 @@ def _story(puzzles: list[str]) -> list[EntryData]:
     clues = {
         "levers": "Count the gold above each lever.",
         "lock": "The floor spells the code, from the door inward.",
-        "stones": "Push each stone onto gold. Step out of the chapel to start again.",
+        "stones": "Push each stone onto gold. Cross the nave to start again.",
         "echo": "Watch the wall, then answer it.",
         "light": "Click the side of a mirror to send the light away from you.",
         "mosaic": "Fill the glass with wool of its colour. Your party may help.",

@@ -73,6 +73,12 @@ class Terrain:
         columns = filter(None, map(self.columns.get, box.chunks()))
         return {at: real for each in columns for at, real in each.blocks.items() if box.holds(at)}
 
+    def copy(self) -> "Terrain":
+        return Terrain({
+            chunk: Column(dict(column.blocks), dict(column.frames), column.loaded)
+            for chunk, column in self.columns.items()
+        })  # fmt: skip
+
     def all_loaded(self) -> "Terrain":
         """The world as it was last seen, which is how a player who goes there will find it."""
         return Terrain({

@@ -9,9 +9,9 @@ from puzzles.rules import catalog
 from puzzles.rules.consequences import Consequences
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry, Foreign
-from puzzles.rules.entries.fields import StoredFactRef
+from puzzles.rules.entries.fields import Ref, StoredFactRef
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
-from puzzles.rules.problems import Problem, error, warning
+from puzzles.rules.problems import Path, Problem, error, warning
 
 _ROLES = {
     "action": "an action",
@@ -22,6 +22,10 @@ _ROLES = {
     "speaker": "a speaker",
     "stored_fact": "a fact that can be written",
 }
+
+References = tuple[tuple[Path, Ref], ...]
+_REMEMBERED = 20_000
+_known_references: dict[str, References] = {}
 
 
 class Placed(NamedTuple):
@@ -45,7 +49,7 @@ def check(placed: Sequence[Placed]) -> Iterator[tuple[int, Problem]]:
             problems.append(report("duplicate_id", ("id",), "Another entry has the same id."))
         if entry := parsed.entry:
             reported = {problem.path for problem in problems}
-            links = _reference_problems(entry, entries, uses, off)
+            links = _reference_problems(entry, _references(parsed), entries, uses, off)
             problems += (problem for problem in links if problem.path not in reported)
             problems += consequences.problems(entry)
             if not isinstance(entry, Foreign) and entry.page_type != placed[index].page_type:
@@ -79,12 +83,26 @@ def _own_problems(parsed: catalog.Parsed, entries: Mapping[str, Entry]) -> Itera
         yield replace(problem, severity="warning") if problem.path in variable else problem
 
 
+def _references(parsed: catalog.Parsed) -> References:
+    """Remembered, since finding them is most of the work of checking an unchanged draft."""
+    if (found := _known_references.get(parsed.fingerprint)) is None:
+        if len(_known_references) > _REMEMBERED:
+            _known_references.clear()
+        found = tuple(parsed.entry.references() if parsed.entry else ())
+        _known_references[parsed.fingerprint] = found
+    return found
+
+
 def _reference_problems(
-    entry: Entry, entries: Mapping[str, Entry], running: Collection[str], off: Collection[str]
+    entry: Entry,
+    references: References,
+    entries: Mapping[str, Entry],
+    running: Collection[str],
+    off: Collection[str],
 ) -> Iterator[Problem]:
     # Other extensions' entries, Typewriter's Basic ones included, run on with a dangling link.
     report = error if isinstance(entry, Puzzle | Chain) else warning
-    for path, ref in entry.references():
+    for path, ref in references:
         if ref in off:
             yield warning("switched_off", path, f"Entry {ref} is switched off.")
         elif ref not in running:

@@ -1,7 +1,5 @@
 """Playing a solver's answer through the real rules."""
 
-from copy import deepcopy
-
 from puzzles.rules import catalog
 from puzzles.rules.solvers import Performer, solve
 from tests.support.entries import FAR
@@ -17,7 +15,7 @@ def answer_to(data, terrain=None, **options):
 def game_in(terrain, *entries):
     game = Game(*entries)
     if terrain:
-        game.rehearsal.realms[0].terrain = deepcopy(terrain)
+        game.rehearsal.realms[0].terrain = terrain.copy()
     return game
 
 

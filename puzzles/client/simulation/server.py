@@ -12,7 +12,7 @@ from puzzles.client.simulation.venue import Json, Venue
 from puzzles.rules.boards.board import TICK
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.space import Block
-from puzzles.rules.terrain import Column, Frame, Terrain
+from puzzles.rules.terrain import Frame
 
 #: How many players take turns in each place, so that the leaderboards have more than a few rows.
 _SHIFTS = 3
@@ -37,10 +37,7 @@ class SimulatedServer:
         habits: Habits | None = None,
         seed: int | None = None,
     ) -> None:
-        columns = venue.terrain.columns.items()
-        self._terrain = Terrain(
-            {at: Column(each.blocks, dict(each.frames)) for at, each in columns}
-        )
+        self._terrain = venue.terrain.copy()
         commons, random = Commons(self._terrain), Random(seed)  # noqa: S311
         cast = [
             SimulatedPlayer(f"{label} {number + 1:02}", venue, commons, habits or Habits(), random)

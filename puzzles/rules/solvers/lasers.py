@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
 
-from puzzles.rules.boards.beams import Color, Optics
+from puzzles.rules.boards.beams import Color, Optics, Run
 from puzzles.rules.boards.laser_grid import LONGEST, LaserBoard, LaserGrid
 from puzzles.rules.solvers.answers import Answer, Budget, ExhaustedError, NoSolution, Undecided
 from puzzles.rules.solvers.script import Script
@@ -24,7 +24,7 @@ class _Search:
     def __init__(self, board: LaserBoard, optics: Optics, budget: Budget) -> None:
         self.board, self.optics, self.budget = board, optics, budget
         self.emitters = [each for each in board.puzzle.emitters if any(each.step)]
-        self.run = cache(lambda start, step: optics.run(start, step, optics.longest))
+        self.run = cache(self._run)
         self.chosen: dict[Block, Face] = {}
         self.unlit: set[Goal] = set()
         #: The mirrors to turn, in the best answer so far.
@@ -34,6 +34,11 @@ class _Search:
         self.best, self.unlit = None, set(goals)
         self._next_beam(0, 0)
         return self.best is not None
+
+    def _run(self, start: Block, step: Step) -> Run:
+        run = self.optics.run(start, step, self.optics.longest)
+        self.budget.spend(run.length // 4)
+        return run
 
     def _next_beam(self, index: int, turned: int) -> None:
         if self.best is not None and turned >= len(self.best):

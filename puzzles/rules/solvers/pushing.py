@@ -15,6 +15,8 @@ from puzzles.rules.terrain import Terrain
 #: First for the shortest solution; then, trusting the estimate this many times over, for any.
 ROUNDS = ((1, 40_000), (4, 260_000))
 WIDEST = 96
+#: One is measured from each cell to each hole before the search begins.
+_MOST_DISTANCES = 600_000
 #: With more blocks than this, pairing each with a hole costs more than it saves.
 _MOST_PAIRED = 6
 
@@ -148,6 +150,8 @@ def _solve_level(
         )
         return NoSolution(reason, ("targetHoles",))
     yard = Yard(starts, holes, terrain)
+    if len(holes) * yard.size > _MOST_DISTANCES * effort:
+        return Undecided("It has too many holes for so large a room.")
     if stuck := _stuck_piece(board, y, yard):
         return stuck
     search = _Search(yard)

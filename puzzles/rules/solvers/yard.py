@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 
 from puzzles.rules.boards.block_push import YARD
 from puzzles.rules.space import Block, Box, Face
@@ -37,8 +38,11 @@ class Yard:
         self.starts, self.holes = self.cells(starts), self.cells(holes)
         self.walkable = everywhere & ~self.cells(at for at, real in reals.items() if real.solid)
         self.open = everywhere & ~self.cells(reals.keys() - pieces)
-        #: For each hole, the pushes that bring a lone block there from each cell.
-        self.distances = {hole: self._pushes_to(hole) for hole in cells_in(self.holes)}
+
+    @cached_property
+    def distances(self) -> dict[int, dict[int, int]]:
+        """For each hole, the pushes that bring a lone block there from each cell."""
+        return {hole: self._pushes_to(hole) for hole in cells_in(self.holes)}
 
     def cell(self, block: Block) -> int:
         return (block.z - self._corner.z) * self.row + block.x - self._corner.x

@@ -2,9 +2,11 @@ import socket
 
 import pytest
 
-from puzzles.content.models import Release
+from puzzles.content.models import Entry, Release
 from puzzles.content.releases import live_edition, rulebook_of
+from puzzles.content.snapshot import Snapshot
 from puzzles.examples.demo import demo
+from puzzles.examples.loading import load_example
 from puzzles.play.servers import add_server, server_with_token
 from stats.audit import RefusedError
 from tests.support.draft import ACTOR, draft, publish
@@ -52,10 +54,24 @@ def test_a_hub_in_use_gets_the_temple_on_the_demo_server_only(start_demo):
 
 def test_other_draft_work_is_not_published(start_demo):
     publish(levers())
-    draft(lock())
-    with pytest.raises(RefusedError, match="The draft has changes"):
+    draft(lock(code=[9]))
+    load_example(actor=ACTOR)
+    altar = Entry.objects.get(key="temple_altar")
+    altar.data["publicTitle"] = "Not ready"
+    altar.save()
+    before = Snapshot.of_draft()
+    start_demo()
+    assert (live_on("lobby"), "lock" in live_on("demo")) == ({"door"}, False)
+    assert rulebook_of(live_edition(), "demo").entries["temple_altar"].heading == "The Altar"
+    assert Snapshot.of_draft() == before
+
+
+def test_a_temple_that_an_admin_has_switched_off_stays_off(start_demo):
+    start_demo()
+    Entry.objects.update(enabled=False)
+    publish()
+    with pytest.raises(RefusedError, match="none of its puzzles runs"):
         start_demo()
-    assert live_on("demo") == {"door"}
 
 
 def test_a_real_server_named_demo_keeps_its_token(start_demo):

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 
@@ -33,6 +34,18 @@ def test_each_puzzle_is_solved_from_places_that_a_player_can_walk_to(key):
     assert {Block.containing(**position) for position in stands} <= reached
     assert not solution.starts_solved
     assert_solves(PUZZLES[key], TERRAIN, solution)
+
+
+@pytest.mark.parametrize(
+    ("key", "hall"), [("temple_stones", plan.PUSH_HALL), ("temple_light", plan.LASER_HALL)]
+)
+def test_a_board_that_one_walks_around_lasts_in_every_corner_of_its_chapel(key, hall):
+    steve = game_in(TERRAIN, PUZZLES[key]).join("Steve", plan.SPAWN[1:])
+    for depth, south in product(range(1 - plan.HALF, plan.HALF), repeat=2):
+        steve.walk_to(hall.at(depth, south).centre)
+        assert steve.playing == {key}
+    steve.walk_to(hall.at(-12, 0).centre)
+    assert steve.playing == set()
 
 
 def test_the_levers_begin_a_chain_that_ends_with_a_title():
