@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils.text import Truncator
 
 from panel.accounts.links import absolute
-from panel.console.templatetags.console import play_time
+from stats.formatting import duration
 from stats.models import Solve
 from stats.site import site_settings
 
@@ -27,7 +27,7 @@ def message(solves: Iterable[Solve], *, test: bool) -> dict[str, Any]:
 
 def _embed(solve: Solve) -> dict[str, Any]:
     player, puzzle = _plain(solve.solver), _plain(solve.leaderboard)
-    time = f" in {play_time(solve.time_ms)}" if solve.time_ms else ""
+    time = f" in {duration(solve.time_ms)}" if solve.time_ms else ""
     embed = {
         "title": "First solve" if solve.is_first else "New record",
         "description": f"**{player}** solved **{puzzle}**{time}.",

@@ -52,14 +52,6 @@ def confirm(
 
 
 @register.filter
-def play_time(milliseconds: float | None) -> str:
-    if milliseconds is None:
-        return "–"
-    minutes, rest = divmod(round(milliseconds), 60_000)
-    return f"{minutes}:{rest / 1000:06.3f}" if minutes else f"{rest / 1000:.3f} s"
-
-
-@register.filter
 def with_players(subject: str, players: Mapping[UUID, Player]) -> SafeString:
     """Each player's UUID becomes a link under their name, and any other is cut short."""
 

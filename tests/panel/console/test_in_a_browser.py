@@ -2,6 +2,7 @@ import re
 import socket
 
 import pytest
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from puzzles.play.servers import add_server
@@ -10,7 +11,7 @@ from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, levers
 from tests.support.events import click, clicks, join
 from tests.support.hub import PATIENCE
-from tests.support.staff import sign_in
+from tests.support.staff import sign_in, words
 
 pytestmark = pytest.mark.once
 expect.set_options(timeout=PATIENCE * 1000)
@@ -31,6 +32,9 @@ def test_a_void_and_its_undo_at_desktop_and_phone_width(hub, open_page):
         rows = hub.get("/api/v1/leaderboards/vault/").json()["results"]
         return [(row["player"]["name"], row["best_time_ms"]) for row in rows]
 
+    def public_page():
+        return words(hub.get(reverse("leaderboard", args=["vault"])))
+
     # The phone has no JavaScript, which the console must not need.
     for account, options in {
         "desk": {"viewport": DESKTOP},
@@ -49,11 +53,13 @@ def test_a_void_and_its_undo_at_desktop_and_phone_width(hub, open_page):
 
         expect(page.get_by_text("The run is void")).to_be_visible()
         assert leaders() == [("Alex", 4000), ("Steve", 9000)]
+        assert "2.500 s" not in public_page()
         assert fits(page)
 
         best.get_by_role("button", name="Restore").click()
         expect(page.get_by_text("The run counts again")).to_be_visible()
         assert leaders() == [("Steve", 2500), ("Alex", 4000)]
+        assert "2.500 s" in public_page()
 
 
 def test_the_live_view_follows_play_under_a_sub_path(idle_hub, page):

@@ -7,6 +7,7 @@ FORM = {"name": "Crystal Realms", "accent_light": "#7a1fd1", "accent_dark": "#c9
 def test_the_owner_sets_the_name_and_colours_and_can_take_the_colours_back(owner):
     owner.post("/console/site/", FORM)
     assert FORM.items() <= vars(site_settings()).items()
+    assert "Crystal Realms" in words(owner.get("/"))
 
     owner.post("/console/site/", FORM | {"default_colours": ""})
     assert (site_settings().name, site_settings().accent_light) == ("Crystal Realms", "")
