@@ -69,7 +69,8 @@ def with_players(subject: str, players: Mapping[UUID, Player]) -> SafeString:
 
 @register.filter
 def as_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    # An imported entry may hold half a surrogate pair, which no page can.
+    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 
 @register.filter

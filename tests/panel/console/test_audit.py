@@ -62,3 +62,8 @@ def test_a_players_uuid_is_a_link_under_their_name(owner):
     audit("alex", "set_fact", f"opened of {STEVE}")
     link = f'opened of <a href="/console/players/{STEVE}/">&lt;u&gt;Steve</a>'
     assert link in owner.get("/console/audit/").text
+
+
+def test_half_a_surrogate_pair_is_shown_as_its_escape(owner):
+    audit("alex", "edit_entry", "door", before={"name": "\ud83d"})
+    assert r"\ud83d" in owner.get("/console/audit/").text
