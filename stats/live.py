@@ -1,7 +1,7 @@
 """Live updates for open pages: one reader in a process, which fans out from memory.
 
-A topic is rendered once however many pages watch it, and a page is owed at most one frame, the
-newest. The reader rests in proportion to its work, so a crowd slows the updates and not play.
+A topic is rendered once however many pages watch it, and a page is owed only the newest frame
+of each panel. The reader rests in proportion to its work, so a crowd slows the updates, not play.
 """
 
 import asyncio
@@ -34,13 +34,14 @@ _REST_PER_WORK = 10
 #: Attempts, names and first imports change pages without a solve or an audit record.
 _REFRESH = 15
 #: Frames are handed out this many at a time, with a pause in which play's sockets are served.
-_BURST, _PAUSE = 10, 0.01
+_BURST, _PAUSE = 4, 0.01
 
 
 @dataclass(eq=False)
 class Watcher:
     topic: str
-    frame: str = ""
+    #: A frame for each panel, as it now is.
+    frames: frozenset[str] = frozenset()
     is_owed: asyncio.Event = field(default_factory=asyncio.Event)
 
 
@@ -50,7 +51,7 @@ class Gallery:
     def __init__(self) -> None:
         self._watchers: dict[str, set[Watcher]] = {}
         self._reader: asyncio.Task[None] | None = None
-        self._frames: dict[str, str] = {}
+        self._frames: dict[str, frozenset[str]] = {}
         self._version: object = None
 
     def admit(self, topic: str) -> Watcher | None:
@@ -79,9 +80,9 @@ class Gallery:
             except Exception:
                 logger.exception("Live updates could not be read.")
                 watchers, worked = [], 1
-            behind = [each for each in watchers if each.frame != self._frames[each.topic]]
+            behind = [each for each in watchers if each.frames != self._frames[each.topic]]
             for number, watcher in enumerate(behind, 1):
-                watcher.frame = self._frames[watcher.topic]
+                watcher.frames = self._frames[watcher.topic]
                 watcher.is_owed.set()
                 if number % _BURST == 0:
                     await asyncio.sleep(_PAUSE)
@@ -93,12 +94,13 @@ class Gallery:
         set_script_prefix(settings.FORCE_SCRIPT_NAME or "/")
         version = feed.head(), AuditRecord.objects.aggregate(Max("pk")), monotonic() // _REFRESH
         fresh = self._frames if version == self._version else {}
-        self._frames = {topic: fresh.get(topic) or _frame(topic) for topic in topics}
+        self._frames = {topic: fresh.get(topic) or _frames(topic) for topic in topics}
         self._version = version
         return thread_time() - started
 
 
-def _frame(topic: str) -> str:
+def _frames(topic: str) -> frozenset[str]:
     with suppress(Http404, RefusedError):
-        return json.dumps(panels.render_live(topic))
-    return GONE
+        rendered = panels.render_live(topic).items()
+        return frozenset(json.dumps([name, " ".join(html.split())]) for name, html in rendered)
+    return frozenset({GONE})

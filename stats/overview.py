@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, F, Max, Q, QuerySet, Sum
+from django.db.models import Count, F, FloatField, Max, Q, QuerySet, Sum
+from django.db.models.functions import Cast
 
 from stats import ranking, visible
 from stats.boards import Board, Figures, Scope, boards_of
@@ -67,7 +68,7 @@ def overall(count: int = OVERALL_PLACES) -> list[OverallRow]:
     """Most puzzles solved, then most solves, then who got there first."""
     best = _by_player(visible.standings().filter(player__in=_contenders()), "player__name")
     return [
-        OverallRow(rank, uuid, name or uuid.hex[:8], puzzles, solves)
+        OverallRow(rank, uuid, name or uuid.hex[:8], puzzles, int(solves))
         for rank, (uuid, name, puzzles, solves, _) in enumerate(best[:count], 1)
     ]
 
@@ -128,6 +129,9 @@ def _contenders() -> list[UUID]:
 
 def _by_player(standings: QuerySet[Standing], *also: str) -> QuerySet[Standing, Any]:
     sums = standings.values_list("player", *also).annotate(
-        puzzles=Count("leaderboard"), all_solves=Sum("solves"), reached=Max("reached_date")
+        puzzles=Count("leaderboard"),
+        # An artifact can hold figures whose sum would overflow an integer.
+        all_solves=Sum(Cast("solves", FloatField())),
+        reached=Max("reached_date"),
     )
     return sums.order_by("-puzzles", "-all_solves", "reached", "player")

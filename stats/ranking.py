@@ -15,7 +15,7 @@ from stats.statements import insert, over
 
 PREFIX_LENGTH = 8
 #: A bucket is split above this size, and joins the one before it below an eighth of it.
-BUCKET_SIZE = 4096
+BUCKET_SIZE = 2048
 
 _PREFIX = f"substr(given.start, 1, {PREFIX_LENGTH})"
 _ITS_BUCKET = f"""COALESCE((

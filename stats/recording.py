@@ -4,8 +4,10 @@ Each is a fixed handful of statements, and reads only the rows that it is given.
 recorded of an erased player.
 """
 
+import gc
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
 from math import isqrt
@@ -191,9 +193,14 @@ def in_slices(totals: Iterable[Total]) -> Iterator[list[Total]]:
     """
     rows = sorted(totals, key=lambda total: total.player.int)
     width = _SLICE * (isqrt(len(rows) // _SLICE) or 1)
-    for first in range(0, len(rows), width):
-        band = sorted(rows[first : first + width], key=lambda total: total.best_time_ms)
-        yield from (band[start : start + _SLICE] for start in range(0, len(band), _SLICE))
+    with ExitStack() as stack:
+        if width > _SLICE:
+            # Or the collector would walk the whole import again every few slices.
+            gc.freeze()
+            stack.callback(gc.unfreeze)
+        for first in range(0, len(rows), width):
+            band = sorted(rows[first : first + width], key=lambda total: total.best_time_ms)
+            yield from (band[start : start + _SLICE] for start in range(0, len(band), _SLICE))
 
 
 def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Figures]:

@@ -33,9 +33,12 @@ async def _send_frames(watcher: Watcher, send: Send) -> None:
     # The server raises either of these for a socket that has just closed.
     with suppress(OSError, RuntimeError):
         await send({"type": "websocket.accept"})
+        sent: frozenset[str] = frozenset()
         while await watcher.is_owed.wait():
             watcher.is_owed.clear()
-            await send({"type": "websocket.send", "text": watcher.frame})
+            changed, sent = watcher.frames - sent, watcher.frames
+            for frame in changed:
+                await send({"type": "websocket.send", "text": frame})
 
 
 ROUTES: dict[str, Any] = {"ws/live/": watch}

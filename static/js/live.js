@@ -1,6 +1,5 @@
 // Swaps in the panels that the hub sends. The page is whole without it.
 const badge = document.querySelector("[data-socket]");
-const shown = new Map();
 let socket = null;
 let failures = 0;
 
@@ -19,16 +18,14 @@ function show(panel, html) {
 }
 
 function receive(event) {
-  const panels = JSON.parse(event.data);
+  const frame = JSON.parse(event.data);
   // The board is no longer public.
-  if (panels === null) return location.reload();
+  if (frame === null) return location.reload();
   failures = 0;
   badge.hidden = false;
-  for (const panel of document.querySelectorAll("[data-panel]")) {
-    const html = panels[panel.dataset.panel];
-    if (html !== shown.get(panel)) show(panel, html);
-    shown.set(panel, html);
-  }
+  const [name, html] = frame;
+  const panel = document.querySelector(`[data-panel="${name}"]`);
+  if (panel) show(panel, html);
 }
 
 function connect() {

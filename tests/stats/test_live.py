@@ -26,11 +26,11 @@ def test_a_thousand_pages_cost_one_render_and_each_is_owed_only_the_newest(
             page.is_owed.clear()
         await database_sync_to_async(play)(ALEX)
         await asyncio.gather(*(page.is_owed.wait() for page in pages))
-        return {page.frame for page in pages}, secret.frame
+        return {page.frames for page in pages}, secret.frames
 
-    (frame,), secret = asyncio.run(visit())
-    assert "22222222" in json.loads(frame)["rows"]
-    assert secret == live.GONE
+    (frames,), secret = asyncio.run(visit())
+    assert "22222222" in dict(map(json.loads, frames))["rows"]
+    assert secret == {live.GONE}
     assert rendered.count("entry=vault") == 2
 
 

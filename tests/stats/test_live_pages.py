@@ -35,7 +35,7 @@ def test_a_solve_appears_on_open_pages_at_desktop_and_phone_width(
 
         for page in (desktop, phone, home):
             expect(page.locator(".ranks bdi")).to_have_count(2, **WAIT)
-            expect(page.locator(".solves li").first).to_contain_text("Steve Record")
+            expect(page.locator(".solves li").first).to_contain_text("Steve Record", **WAIT)
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         expect(phone.locator(".ranks bdi")).to_have_text(["Steve", "Alex"])
         plain.goto(f"{hub.url}/hub/puzzles/door/")

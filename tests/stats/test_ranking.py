@@ -2,6 +2,7 @@ from bisect import bisect_left
 from random import Random
 
 import pytest
+from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -55,3 +56,11 @@ def test_positions_equal_a_plain_sort_as_buckets_split_and_join(db, small_bucket
     ranking.move(held, ())
     assert most_buckets > 20
     assert set(Bucket.objects.values_list("start", "size")) == {(each, 0) for each in prefixes}
+
+
+def test_sqlite_keeps_places_and_standings_in_their_keys(db):
+    if connection.vendor != "sqlite":
+        pytest.skip("Only SQLite has tables without row ids.")
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT name FROM sqlite_master WHERE sql LIKE '%WITHOUT ROWID'")
+        assert {("stats_place",), ("stats_standing",)} <= set(cursor.fetchall())

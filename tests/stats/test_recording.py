@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from panel.management.commands import rebuild_standings
 from stats import feed, moderation, reading, recording
 from stats.boards import MOST_SOLVES, Scope
 from stats.models import Player, Run
@@ -112,10 +113,14 @@ def test_sources_add_up_and_a_rolled_back_file_loses_nothing():
     assert list(reading.totals("lobby")) == [Total("vault", STEVE, 12, 3, 8000), alex]
 
 
-def test_the_largest_totals_do_not_overflow():
+def test_the_largest_totals_do_not_overflow(client):
+    read("lobby", (STEVE, 3, 1, 900), entry="maze")
+    play(ALEX, entry="maze")
     for source in ("lobby", "skyblock"):
         read(source, (STEVE, *[2**63 - 1] * 3))
     assert board() == [("Steve", 2**63 - 1, 2**63 - 1)]
+    play(ALEX)
+    assert {client.get(path).status_code for path in ("/", "/puzzles/vault/")} == {200}
 
 
 @pytest.mark.parametrize("text", ['a "b", {c}\\', "NULL", "%s {given} 'é😀'\n"])
@@ -155,3 +160,12 @@ def test_statements_do_not_grow_with_rows():
         return len(queries)
 
     assert count(2) == count(25)
+
+
+def test_the_rebuild_command_moves_runs_into_a_new_time_zones_periods(settings, capsys):
+    with on(2026, 5, 31, 12):
+        play(STEVE)
+    settings.TIME_ZONE = "Pacific/Auckland"
+    rebuild_standings.Command().handle()
+    assert (rows("2026-05"), rows("2026-06")) == ([], [("Steve", 1, 5000, 3)])
+    assert "of 3 players" in capsys.readouterr().out
