@@ -53,7 +53,7 @@ class Period(NamedTuple):
 
 
 _NAMES = {"month": "%Y-%m", "week": "%G-W%V", "day": "%Y-%m-%d"}
-_TITLES = {"month": "F Y", "week": r"\W\e\e\k \o\f j F Y", "day": "l j F Y"}
+_TITLES = {"month": "F Y", "week": r"\W\e\e\k \o\f j M Y", "day": "D j M Y"}
 
 
 def names_at(moment: datetime) -> list[str]:
