@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -20,6 +20,7 @@ from puzzles.formats.models import ExportedArtifact, KeptFile
 from puzzles.formats.reports import ImportReport
 from puzzles.formats.saving import is_saved
 from puzzles.formats.typewriter.artifact import artifact_ids, overlaid
+from puzzles.formats.typewriter.facts import FactValue
 from puzzles.formats.typewriter.folder import BadFolderError, Folder, FoundArtifact, read_folder
 from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets, write_snippets
@@ -27,14 +28,14 @@ from puzzles.formats.typewriter.text import to_json
 from puzzles.play.servers import register_server
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
-from stats.recording import Total, record_totals
+from stats.recording import Total, in_slices, record_totals
 
 T = TypeVar("T")
 #: Is told what is being stored, how many rows are done, and of how many.
 Progress = Callable[[str, int, int], None]
 
-#: Rows to a transaction, and the seconds left between two so that live play gets the lock.
-SLICE = 5000
+_FACTS_PER_SLICE = 5000
+#: The seconds left between two slices, so that live play gets the lock.
 _PAUSE = 0.03
 
 
@@ -95,7 +96,7 @@ def import_folder(
         with job.step():
             job.keep(file)
     report.facts.read = len(folder.facts)
-    for values in job.slices("Fact values", folder.facts):
+    for values in job.paced("Fact values", _fact_slices(folder.facts), len(folder.facts)):
         with job.step():
             report.facts.changed += merge_facts(job.server, values)
     for artifact in folder.artifacts:
@@ -122,13 +123,15 @@ class _Import:
             if self.report.dry_run:
                 transaction.set_rollback(True)
 
-    def slices(self, what: str, rows: Sequence[T]) -> Iterator[Sequence[T]]:
-        for start in range(0, len(rows), SLICE):
-            if start:
+    def paced(self, what: str, slices: Iterable[list[T]], total: int) -> Iterator[list[T]]:
+        done = 0
+        for rows in slices:
+            if done:
                 time.sleep(_PAUSE)
-            yield rows[start : start + SLICE]
+            yield rows
+            done += len(rows)
             if self.progress:
-                self.progress(what, min(start + SLICE, len(rows)), len(rows))
+                self.progress(what, done, total)
 
     def keep(self, file: Packed) -> None:
         self.report.files.read += 1
@@ -150,10 +153,8 @@ class _Import:
                 "without. These are two sources, and their totals add up."
             )
         source = self.server or artifact.id
-        # In key order, each slice touches few pages of the indexes.
-        stats = sorted(content.stats, key=lambda stat: stat.player)
-        for part in self.slices("Player totals", stats):
-            totals = [Total(stat.entry, UUID(stat.player), *stat[2:]) for stat in part]
+        slices = in_slices(Total(row.entry, UUID(row.player), *row[2:]) for row in content.stats)
+        for totals in self.paced("Player totals", slices, len(content.stats)):
             with self.step():
                 report.totals.changed += record_totals(source, totals, reread=bool(before))
         rest = to_json(without_erased(overlaid(before, content.rest)))
@@ -161,6 +162,13 @@ class _Import:
         with self.step():
             self.keep(file)
             merge_group_solves(content.rest, before)
+
+
+def _fact_slices(values: list[FactValue]) -> Iterator[list[FactValue]]:
+    """In the order of their groups, each slice touches few pages of the indexes."""
+    ordered = sorted(values, key=lambda fact: fact.group)
+    for start in range(0, len(ordered), _FACTS_PER_SLICE):
+        yield ordered[start : start + _FACTS_PER_SLICE]
 
 
 def _snippets_to_keep(folder: Folder, new: bytes, server: str) -> Packed:

@@ -10,7 +10,7 @@ from rich.progress import MofNCompleteColumn, Progress, TaskID
 
 from panel.management.hub_command import HubCommand
 from puzzles.content.publishing import publish_draft
-from puzzles.formats.importing import SLICE, import_typewriter
+from puzzles.formats.importing import import_typewriter
 from stats.audit import COMMAND_LINE
 
 
@@ -60,6 +60,7 @@ class _Bars(Progress):
         super().__init__(*columns, console=console, transient=True, disable=not console.is_terminal)
         self._reading = self.add_task("Reading", total=None)
         self._bars: dict[str, TaskID] = {}
+        self._tenths: dict[str, int] = {}
 
     def stop(self) -> None:
         if not self.disable:
@@ -70,6 +71,6 @@ class _Bars(Progress):
             self.update(self._reading, visible=False)
             self._bars[what] = self.add_task(what)
         self.update(self._bars[what], completed=done, total=total)
-        new_tenth = done == total or done * 10 // total > (done - SLICE) * 10 // total
-        if self.disable and total > SLICE and new_tenth:
+        before, self._tenths[what] = self._tenths.get(what, 0), done * 10 // total
+        if self.disable and before < self._tenths[what] and (before or done < total):
             self.console.print(f"{what}: {done:,} of {total:,} ({done / total:.0%})")

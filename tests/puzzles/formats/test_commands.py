@@ -1,9 +1,8 @@
 import pytest
 from django.core.management import call_command
 
-from panel.management.commands import import_typewriter
 from puzzles.content.models import Entry, Release
-from puzzles.formats import importing
+from stats import recording
 from tests.puzzles.formats.folders import DOOR, files_in, page, write
 from tests.support.entries import entry
 
@@ -13,8 +12,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 def test_a_folder_is_imported_published_and_exported(tmp_path, capsys, monkeypatch):
     call_command("import_typewriter", DOOR, "--dry-run", "--publish")
     assert Entry.objects.count() == Release.objects.count() == 0
-    for module in (importing, import_typewriter):
-        monkeypatch.setattr(module, "SLICE", 1)
+    monkeypatch.setattr(recording, "_SLICE", 1)
     call_command("import_typewriter", DOOR, "--server", "lobby", "--publish")
     call_command("export_typewriter", tmp_path, "--server", "lobby")
     printed = capsys.readouterr()

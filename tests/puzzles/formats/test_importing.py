@@ -7,9 +7,8 @@ from django.apps import apps
 
 from panel.console.personal_data import erase_everything
 from puzzles.content.models import Entry, Page, Release, Snippet
-from puzzles.formats import importing
 from puzzles.play.models import Fact, GameServer
-from stats import reading
+from stats import reading, recording
 from stats.audit import RefusedError
 from stats.models import AuditRecord
 from tests.puzzles.formats.folders import (
@@ -199,7 +198,7 @@ def test_an_interrupted_import_is_finished_by_running_it_again(bring, monkeypatc
         if what == "Player totals":
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(importing, "SLICE", 1)
+    monkeypatch.setattr(recording, "_SLICE", 1)
     with pytest.raises(KeyboardInterrupt):
         bring(SAMPLE, progress=interrupt)
     assert len(totals()) == 1
