@@ -11,6 +11,7 @@ from puzzles.content.trials import draft_of, tried_on
 from puzzles.content.validation import Finding, errors_in, validate
 from puzzles.play import feed
 from puzzles.rules import catalog
+from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Ranked
 from stats.audit import Actor, RefusedError, actor_name, audit
 from stats.database import writing
@@ -123,4 +124,8 @@ def _go_live(release: Release, snapshot: Snapshot, listings: list[Listing], acto
 def _listings(snapshot: Snapshot) -> list[Listing]:
     entries = (catalog.parse(each.data).entry for page in snapshot.pages for each in page.enabled)
     ranked = {entry.id: entry for entry in entries if isinstance(entry, Ranked)}
-    return [Listing(e.id, e.title, e.heading, not e.unlisted) for e in ranked.values()]
+    steps = {e.id: e.puzzle_entry_ids for e in ranked.values() if isinstance(e, Chain)}
+    return [
+        Listing(e.id, e.title, e.heading, not e.unlisted, steps.get(e.id, ()))
+        for e in ranked.values()
+    ]
