@@ -42,7 +42,10 @@ def database(folder: Path) -> dict[str, Any]:
     url = text("DATABASE_URL")
     if url.startswith(("postgres://", "postgresql://")):
         config: dict[str, Any] = env.db_url_config(url)
-        options = {"pool": {"min_size": 1, "max_size": 16, "timeout": 10}, "connect_timeout": 5}
+        options = {
+            "pool": {"min_size": 1, "max_size": 16, "timeout": 10},
+            "connect_timeout": 5,
+        }
         return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options | config.get("OPTIONS", {})}
     if url and not url.startswith("sqlite:///"):
         raise ImproperlyConfigured(
@@ -54,7 +57,8 @@ def database(folder: Path) -> dict[str, Any]:
         "OPTIONS": {
             "init_command": (
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA temp_store=MEMORY;"
-                "PRAGMA cache_size=-48000; PRAGMA journal_size_limit=67108864"
+                "PRAGMA cache_size=-48000; PRAGMA journal_size_limit=67108864;"
+                "PRAGMA wal_autocheckpoint=4000"
             ),
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
