@@ -20,14 +20,13 @@ class NoSuchSocket(AsyncWebsocketConsumer):
         await self.close()
 
 
+def socket_routes(switchboard: Switchboard) -> dict[str, Any]:
+    game = {"ws/game/": GameConsumer.as_asgi(switchboard=switchboard)}
+    return game | api.ROUTES | console.ROUTES | public.ROUTES
+
+
 def socket_router(switchboard: Switchboard) -> URLRouter:
-    consumers: dict[str, Any] = {
-        "ws/game/": GameConsumer.as_asgi(switchboard=switchboard),
-        **api.ROUTES,
-        **console.ROUTES,
-        **public.ROUTES,
-        "<path:unknown>": NoSuchSocket.as_asgi(),
-        "": NoSuchSocket.as_asgi(),
-    }
+    others = dict.fromkeys(("<path:unknown>", ""), NoSuchSocket.as_asgi())
+    consumers = socket_routes(switchboard) | others
     routes: list[Any] = [path(route, consumer) for route, consumer in consumers.items()]
     return URLRouter(routes)

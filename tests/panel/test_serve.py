@@ -17,7 +17,6 @@ def test_a_first_start_needs_nothing_and_ctrl_c_stops_it_cleanly(fresh_hub):
     assert "Create your account" in hub.get(link).text
     assert stat.S_IMODE((hub.data / "secret_key").stat().st_mode) == 0o600
     assert hub.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
-    hub.may_fail = True
     assert hub.stop() == 0
     assert hub.output.endswith("Puzzlehub has stopped.\n")
     assert sorted(path.name for path in hub.folder.iterdir()) == ["data", "serve.log"]
