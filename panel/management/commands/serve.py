@@ -1,6 +1,8 @@
+import gc
 import os
 import signal
 import socket
+import sys
 from argparse import ArgumentParser
 from contextlib import ExitStack
 from ipaddress import ip_address
@@ -57,6 +59,7 @@ class Command(HubCommand):
                 stack.enter_context(run_demo(address))
                 self.stdout.write("Simulated players are playing the example temple.")
             self._greet(settings.PUBLIC_URL or address)
+            _tune_interpreter()
             server.run([listener])
         self.stdout.write("Puzzlehub has stopped.")
 
@@ -70,6 +73,16 @@ class Command(HubCommand):
         connections.close_all()
         self.stdout.write("\n".join([*lines, "Stop it with Ctrl-C."]))
         self.stdout.flush()
+
+
+def _tune_interpreter() -> None:
+    # Play makes short-lived objects by the million. With the default thresholds the collector
+    # would keep walking Django and every session, for longer than a game tick.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+    # The writer gives up the GIL at each query, and would otherwise wait 5 ms to have it back.
+    sys.setswitchinterval(0.001)
 
 
 def _as_host(address: str) -> str:

@@ -1,0 +1,1 @@
+"""The sync path under load: ``python -m benchmarks.sync --help``."""

@@ -1,0 +1,108 @@
+"""Game servers on real sockets, and what they measure."""
+
+import asyncio
+import json
+import time
+from collections import Counter, deque
+from dataclasses import dataclass, field
+
+from pydantic_core import from_json, to_json
+from websockets.asyncio.client import ClientConnection, connect
+
+from benchmarks.sync.traffic import FEATURES, TICK, Traffic
+
+#: At saturation each server keeps this many batches unanswered.
+IN_FLIGHT = 3
+
+
+@dataclass
+class Load:
+    servers: int = 20
+    players: int = 5000
+    #: A batch every tick; otherwise as many as the hub will take.
+    paced: bool = True
+    #: One event to a frame, as the baseline needs.
+    singly: bool = False
+    #: In seconds. Nothing is measured until players have joined and spread out.
+    warm_up: float = 15
+    seconds: float = 30
+
+    latencies: list[float] = field(default_factory=list)
+    events: int = 0
+    kinds: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def rate(self) -> float:
+        return self.events / self.seconds
+
+    def percentile(self, share: float) -> float:
+        """In milliseconds, from when a batch was due."""
+        return 1000 * sorted(self.latencies)[int(share * (len(self.latencies) - 1))]
+
+    async def run(self, url: str, tokens: list[str]) -> "Load":
+        sockets = [await open_socket(url, token) for token in tokens[: self.servers]]
+        self._began = time.perf_counter()
+        await asyncio.gather(*(self._play(number, each) for number, each in enumerate(sockets)))
+        return self
+
+    async def _play(self, number: int, socket: ClientConnection) -> None:
+        traffic = Traffic(self.players // self.servers, seed=number)
+        waiting: deque[tuple[int, float, int]] = deque()
+        room = asyncio.Semaphore(IN_FLIGHT)
+        listener = asyncio.create_task(self._listen(socket, traffic, waiting, room))
+        seq = tick = 0
+        # Servers' ticks are not in step with each other.
+        due = self._began + number * TICK / 1000 / self.servers
+        while time.perf_counter() < self._began + self.warm_up + self.seconds:
+            tick, due = tick + 1, due + TICK / 1000
+            if self.paced:
+                await asyncio.sleep(due - time.perf_counter())
+            events = traffic.tick()
+            for part in [[each] for each in events] if self.singly else [events]:
+                if not self.paced:
+                    await room.acquire()
+                seq += 1
+                waiting.append((seq, due if self.paced else time.perf_counter(), len(part)))
+                batch = {"seq": seq, "at": tick * TICK, "applied": traffic.applied, "events": part}
+                await socket.send(to_json({"type": "events", **batch}), text=True)
+        while waiting and not listener.done():  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        if listener.done():
+            listener.result()
+        listener.cancel()
+        await socket.close()
+        self.kinds += traffic.counts
+
+    async def _listen(
+        self,
+        socket: ClientConnection,
+        traffic: Traffic,
+        waiting: deque[tuple[int, float, int]],
+        room: asyncio.Semaphore,
+    ) -> None:
+        start = self._began + self.warm_up
+        while True:
+            frame = from_json(await socket.recv(decode=False))
+            if frame["type"] == "error":
+                raise RuntimeError(frame)
+            now = time.perf_counter()
+            traffic.see(frame["effects"])
+            while waiting and waiting[0][0] <= frame["ack"]:
+                _, due, events = waiting.popleft()
+                room.release()
+                if due >= start:
+                    self.latencies.append(now - due)
+                if start <= now < start + self.seconds:
+                    self.events += events
+
+
+async def open_socket(url: str, token: str) -> ClientConnection:
+    headers = {"Authorization": f"Bearer {token}"}
+    socket = await connect(
+        f"{url.replace('http', 'ws')}/ws/game/",
+        additional_headers=headers, max_size=None, proxy=None, ping_interval=None,
+    )  # fmt: skip
+    hello = {"protocol": 1, "stream": str(time.time()), "sent": 0, "features": FEATURES}
+    await socket.send(json.dumps({"type": "hello", **hello}))
+    await socket.recv()
+    return socket
