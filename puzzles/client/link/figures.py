@@ -1,0 +1,122 @@
+"""The files that only the game server writes: its artifact, its facts and its players' names."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from puzzles.client.link import frames
+from puzzles.client.link.faults import OutageError, Troubles, one_line
+from puzzles.client.link.folder import Folder
+from puzzles.client.link.watching import Watched
+from puzzles.formats.typewriter import limits
+from puzzles.formats.typewriter.artifact import artifact_path, read_artifact
+from puzzles.formats.typewriter.facts import FACTS_FILE, read_facts
+from puzzles.formats.typewriter.limits import BadFileError
+from puzzles.formats.typewriter.text import decode, to_json
+
+USERCACHE = "../../usercache.json"
+Row = tuple[Any, ...]
+Send = Callable[[frames.Frame], Awaitable[object]]
+
+
+@dataclass
+class _Report:
+    """A file, and what the hub has of it."""
+
+    file: Watched
+    artifact: str = ""
+    #: The digest and the rows of the last version that was sent whole.
+    sent_digest: str = ""
+    sent: set[Row] = field(default_factory=set)
+    #: The last version that could not be read.
+    broken: tuple[str, BadFileError] | None = None
+
+    def parse(self) -> tuple[set[Row], bytes]:
+        path, data = self.file.path, self.file.data
+        if self.artifact:
+            content = read_artifact(path, data)
+            return set(content.stats), to_json(content.rest)
+        return set(read_facts(path, data) if path == FACTS_FILE else _names(data)), b""
+
+    def frame(self, rows: Sequence[Any]) -> frames.Frame:
+        if self.artifact:
+            return frames.Totals(path=self.file.path, digest=self.file.digest, rows=list(rows))
+        return (frames.Facts if self.file.path == FACTS_FILE else frames.Names)(rows=list(rows))
+
+
+class Figures:
+    def __init__(self, folder: Folder, troubles: Troubles) -> None:
+        self._folder, self._troubles = folder, troubles
+        self._reports: dict[str, _Report] = {}
+        self._at_hub: dict[str, str] = {}
+
+    def meet(self, at_hub: dict[str, str]) -> None:
+        """A hub that was restored from a backup lacks some of what was sent, and gets it all."""
+        self._at_hub = dict(at_hub)
+
+    async def send_changes(self, artifacts: Sequence[str], send: Send) -> None:
+        wanted = [
+            (USERCACHE, limits.PAGE_BYTES, ""),
+            *((artifact_path(each), limits.ARTIFACT_BYTES, each) for each in artifacts),
+            (FACTS_FILE, limits.FACTS_BYTES, ""),
+        ]
+        for path in self._reports.keys() - {path for path, _, _ in wanted}:
+            del self._reports[path]
+            self._troubles.clear(path)
+        for path, limit, artifact in wanted:
+            report = self._reports.setdefault(path, _Report(Watched(path, limit), artifact))
+            try:
+                await self._send(report, send)
+            except OutageError as cause:
+                self._troubles.note(path, cause)
+
+    async def _send(self, report: _Report, send: Send) -> None:
+        file = report.file
+        stamp = await self._folder.stamp(file.path)
+        if not (stamp and await file.refresh(self._folder, stamp)):
+            # No file reads as an empty one, so that what its first save holds counts as new.
+            file.data, file.digest = b"", frames.digest_of(b"")
+            file.forget()
+        if report.broken and report.broken[0] == file.digest:
+            # Still broken a poll later, so it was not just caught in the middle of a save.
+            raise OutageError(f"{report.broken[1]} The hub keeps what it has.")
+        at_hub = self._at_hub.get(file.path)
+        if not report.sent_digest == at_hub == file.digest:
+            try:
+                rows, rest = await asyncio.to_thread(report.parse)
+            except BadFileError as fault:
+                report.broken = file.digest, fault
+                return
+            if at_hub != file.digest:
+                news = rows - report.sent if report.sent_digest == at_hub else rows
+                # In the order of players, the hub stores a slice fastest.
+                ordered = sorted(news, key=lambda row: row[1])
+                for start in range(0, len(ordered), frames.SLICE):
+                    await send(report.frame(ordered[start : start + frames.SLICE]))
+                rest = rest if file.data and len(rest) < frames.LONGEST // 2 else b""
+                await send(
+                    frames.Read(
+                        path=file.path, digest=file.digest, artifact=report.artifact, rest=rest
+                    )
+                )
+            report.sent, report.sent_digest = rows, file.digest
+            self._at_hub[file.path] = file.digest
+        self._troubles.clear(file.path)
+
+
+def _names(data: bytes) -> list[Row]:
+    try:
+        listed = json.loads(decode("usercache.json", data) or "[]")
+    except (ValueError, RecursionError) as cause:
+        raise BadFileError("usercache.json", "It is not valid JSON.") from cause
+    names: dict[UUID, str] = {}
+    # The latest comes first, and a renamed player may be listed twice.
+    for each in listed if isinstance(listed, list) else ():
+        with suppress(LookupError, TypeError, ValueError, AttributeError):
+            if name := one_line(each["name"])[:64]:
+                names.setdefault(UUID(each["uuid"]), name)
+    return list(names.items())

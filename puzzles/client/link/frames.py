@@ -1,0 +1,174 @@
+"""The frames of link mode. The agent asks and the hub answers; docs/linking.md describes both."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter
+
+from puzzles.formats.typewriter import limits
+from puzzles.rules.entries.fields import Int
+
+#: The feature with which a hello asks for link mode.
+FEATURE = "link"
+#: Characters to a part. Even with each one escaped, a part fits the socket's frames.
+PART = 512 * 1024
+#: The longest frame, with its parts joined: all the pages that a folder may have, in base64.
+LONGEST = 2 * limits.ALL_PAGES_BYTES
+#: Rows to a frame, and so to a transaction at the hub.
+SLICE = 1000
+
+_PLAIN = r"^[^\x00]*$"
+Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Id = Annotated[str, StringConstraints(max_length=limits.ID_LENGTH, pattern=_PLAIN)]
+Group = Annotated[str, StringConstraints(max_length=limits.GROUP_LENGTH, pattern=_PLAIN)]
+Words = Annotated[str, StringConstraints(max_length=2000, pattern=_PLAIN)]
+Path = Annotated[str, StringConstraints(max_length=limits.PATH_LENGTH, pattern=_PLAIN)]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+TotalRow = tuple[Id, UUID, Count, Count, Annotated[int, Field(ge=0, lt=2**41)]]
+FactRow = tuple[Id, Group, Int, Annotated[int, Field(ge=-86_400, lt=10**11)]]
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+class Frame(BaseModel):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", defer_build=True)
+
+
+class Part(Frame):
+    """A piece of a frame that is too long for the socket."""
+
+    type: Literal["part"] = "part"
+    text: str
+    last: bool
+
+
+class Survey(Frame):
+    """The pages and snippets.yml, as they now are."""
+
+    type: Literal["survey"] = "survey"
+    #: None while they cannot be read, or are changing.
+    files: dict[Path, Digest] | None
+    #: Those that the hub has asked for.
+    contents: dict[Path, bytes] = {}
+    staging: bool = False
+    rcon: bool = False
+    troubles: Annotated[list[Words], Field(max_length=100)] = []
+
+
+class Totals(Frame):
+    type: Literal["totals"] = "totals"
+    path: Path
+    digest: Digest
+    rows: Annotated[list[TotalRow], Field(max_length=SLICE)]
+
+
+class Facts(Frame):
+    type: Literal["facts"] = "facts"
+    rows: Annotated[list[FactRow], Field(max_length=SLICE)]
+
+
+class Names(Frame):
+    type: Literal["names"] = "names"
+    rows: Annotated[list[tuple[UUID, Id]], Field(max_length=SLICE)]
+
+
+class Read(Frame):
+    """All that a file holds has been sent."""
+
+    type: Literal["read"] = "read"
+    path: Path
+    digest: Digest
+    #: For a Puzzle Artifact: its id, and the JSON of all but its totals.
+    artifact: Id = ""
+    rest: bytes = b""
+
+
+class Reloaded(Frame):
+    type: Literal["reloaded"] = "reloaded"
+    ticket: Count
+
+
+class ResetDone(Frame):
+    type: Literal["reset_done"] = "reset_done"
+    id: Count
+    answer: Words
+
+
+class Welcome(Frame):
+    type: Literal["welcome"] = "welcome"
+    protocol: int = 1
+    server: str
+    #: The digest of each statistics file that the hub has whole.
+    read: dict[str, str]
+
+
+class Write(Frame):
+    path: str
+    #: The digest that the file must still have; None if it must not exist.
+    replaces: str | None
+    #: None removes the file.
+    content: bytes | None
+
+
+class ResetOrder(Frame):
+    id: int
+    player: str
+    puzzle: str
+
+
+class Orders(Frame):
+    type: Literal["orders"] = "orders"
+    #: Files to send with the next survey.
+    need: list[str] = []
+    writes: list[Write] = []
+    #: The ids of the Puzzle Artifacts to watch; None until the pages have been read.
+    artifacts: list[str] | None = None
+    #: A ticket, if ``tw reload`` is to be sent.
+    reload: int | None = None
+    resets: list[ResetOrder] = []
+
+
+class Stored(Frame):
+    type: Literal["stored"] = "stored"
+
+
+class Error(Frame):
+    type: Literal["error"] = "error"
+    message: str
+
+
+Request = Survey | Totals | Facts | Names | Read | Reloaded | ResetDone
+Answer = Welcome | Orders | Stored
+REQUESTS: TypeAdapter[Request | Part] = TypeAdapter(
+    Annotated[Request | Part, Field(discriminator="type")], config=ConfigDict(defer_build=True)
+)
+ANSWERS: TypeAdapter[Answer | Error | Part] = TypeAdapter(
+    Annotated[Answer | Error | Part, Field(discriminator="type")],
+    config=ConfigDict(defer_build=True),
+)
+
+
+def in_parts(frame: Frame) -> Iterator[str]:
+    text = frame.model_dump_json()
+    if len(text) <= PART:
+        yield text
+        return
+    for start in range(0, len(text), PART):
+        yield Part(
+            text=text[start : start + PART], last=start + PART >= len(text)
+        ).model_dump_json()
+
+
+def hello(stream: str) -> str:
+    return json.dumps({"type": "hello", "protocol": 1, "stream": stream, "features": [FEATURE]})
+
+
+def is_page(path: str) -> bool:
+    """Whether Typewriter would load this file. Dot files are litter, or the agent's own."""
+    return bool(re.fullmatch(r"pages/[^./\\][^/\\]*\.json", path)) and path.isprintable()
