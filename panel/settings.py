@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "panel.console",
     "puzzles.content",
     "puzzles.formats",
+    "puzzles.link",
     "puzzles.play",
     "stats",
     "django.contrib.auth",

@@ -8,6 +8,8 @@ from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 
+from puzzles.client.link.frames import FEATURE
+from puzzles.link.sockets import LinkSocket
 from puzzles.play import protocol
 from puzzles.play.clock import hub_date
 from puzzles.play.models import GameServer
@@ -27,6 +29,7 @@ class GameConsumer(AsyncWebsocketConsumer):
         self.switchboard = switchboard
         self.server: GameServer | None = None
         self.line: Line | None = None
+        self.link: LinkSocket | None = None
         self.task: asyncio.Task[None] | None = None
 
     async def dispatch(self, message: Any) -> None:
@@ -51,7 +54,10 @@ class GameConsumer(AsyncWebsocketConsumer):
         try:
             if text_data is None:
                 raise HangUpError(Close.PROTOCOL, "Frames must be text.")
-            await self._take(self.server, protocol.read(text_data, hub_date()))
+            if self.link:
+                await self.link.receive(text_data)
+            else:
+                await self._take(self.server, protocol.read(text_data, hub_date()))
         except HangUpError as reason:
             await self._hang_up(reason)
 
@@ -60,6 +66,8 @@ class GameConsumer(AsyncWebsocketConsumer):
             self.task.cancel()
         if self.line:
             self.switchboard.disconnect(self.line)
+        if self.link:
+            await self.link.close()
 
     async def _take(self, server: GameServer, frame: Hello | Received) -> None:
         if self.line and isinstance(frame, Received):
@@ -72,12 +80,19 @@ class GameConsumer(AsyncWebsocketConsumer):
         else:
             if self.task:
                 self.task.cancel()
-            self.line = self.switchboard.connect(server, frame)
-            self.task = asyncio.create_task(self._relay(self.line))
+            if FEATURE in frame.features:
+                self.link = await LinkSocket.open(server, self.send)
+                self.task = asyncio.create_task(self._watch(self.link))
+            else:
+                self.line = self.switchboard.connect(server, frame)
+                self.task = asyncio.create_task(self._relay(self.line))
 
     async def _await_hello(self) -> None:
         await asyncio.sleep(HELLO_TIME)
         await self._hang_up(HangUpError(Close.RETRY, f"No hello came in {HELLO_TIME} seconds."))
+
+    async def _watch(self, link: LinkSocket) -> None:
+        await self._hang_up(await link.watch())
 
     async def _relay(self, line: Line) -> None:
         with suppress(OSError):

@@ -1,0 +1,70 @@
+"""Files that the hub sees for the first time. There is no base for them, so one is inferred."""
+
+from puzzles.content.models import Entry, Page, Revision
+from puzzles.content.snapshot import PageSnapshot
+from puzzles.formats.kept import unpack
+from puzzles.formats.models import KeptFile
+from puzzles.formats.typewriter.pages import PageFile
+from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets
+from puzzles.link import draft
+from puzzles.link.items import ENTRY, PAGE, Items, Rendering, View, header_of, items_of, page_of
+from puzzles.play.models import GameServer
+
+#: A base that neither side has, so that any difference is a conflict.
+UNKNOWN = {"page": None, "unknown": True}
+
+
+def place(file: PageFile, server: GameServer, rendering: Rendering) -> PageSnapshot:
+    """Find or make the draft's page for a server's file. Clones share one only if they agree."""
+    namesakes = [page for page in rendering.snapshot.pages if page.key == file.key]
+    theirs = items_of([file], {})
+    if own := next((page for page in namesakes if page.runs_on(server.name)), None):
+        view, others = rendering.view([own]), draft.other_servers(own, server)
+        if not others or _is_twin(view, theirs):
+            return own
+        entries = (item for item in theirs if item.startswith(ENTRY))
+        if own.servers and all(_was_once(view, item, theirs) for item in entries):
+            return own
+        draft.assign(own, others)
+    for page in namesakes:
+        if page is not own and _is_twin(rendering.view([page]), theirs):
+            draft.assign(page, draft.other_servers(page, server) | {server})
+            return page
+    return draft.add_page(file.key, header_of(file), server)
+
+
+def inferred_base(key: str, theirs: Items, view: View) -> Items:
+    """What the two sides last had in common, of a page that the draft had before the link."""
+    base: Items = {}
+    for item, mine in view.items.items():
+        if page_of(item, mine) != key or view.agrees(item, theirs.get(item)):
+            continue
+        if item not in theirs:
+            base[item] = UNKNOWN
+        elif item.startswith(PAGE):
+            untouched = Page.objects.filter(pk=view.pages[key].pk, version=1).exists()
+            base[item] = mine if untouched else UNKNOWN
+        elif _was_once(view, item, theirs):
+            base[item] = theirs[item]
+        else:
+            untouched = Entry.objects.filter(pk=view.rows[item].pk, version=1).exists()
+            base[item] = mine if untouched else UNKNOWN
+    return base
+
+
+def kept_snippets() -> dict[str, Items]:
+    """By server, as they were last imported or read."""
+    files = KeptFile.objects.filter(kind=KeptFile.Kind.SNIPPETS).exclude(server="")
+    return {file.server: items_of([], read_snippets(SNIPPETS_FILE, unpack(file))) for file in files}
+
+
+def _is_twin(view: View, theirs: Items) -> bool:
+    own = (item for item in view.items | theirs if item.startswith((PAGE, ENTRY)))
+    return all(view.agrees(item, theirs.get(item)) for item in own)
+
+
+def _was_once(view: View, item: str, theirs: Items) -> bool:
+    if item not in view.rows:
+        return False
+    history = Revision.objects.filter(entry=view.rows[item].pk).values_list("data", flat=True)
+    return view.agrees(item, theirs[item]) or theirs[item]["data"] in history

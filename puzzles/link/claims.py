@@ -1,0 +1,86 @@
+"""An agent's claim on its server, which a newer socket or a revoked token ends."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Self
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from puzzles.client.link.frames import FEATURE
+from puzzles.content.releases import live_edition
+from puzzles.link.models import Link
+from puzzles.play import feed
+from puzzles.play.clock import hub_date
+from puzzles.play.host import Commit, load_realm
+from puzzles.play.models import GameServer, Stream
+from puzzles.play.protocol import Close, HangUpError
+from puzzles.rules import engine
+from stats.database import writing
+
+
+@dataclass(frozen=True)
+class Claim:
+    server: GameServer
+    epoch: int
+
+    @classmethod
+    def take(cls, server: GameServer) -> Self:
+        """Take the server over from whichever socket had it, hosted or linked."""
+        with writing():
+            if not GameServer.objects.filter(pk=server.pk, token_hash=server.token_hash).exists():
+                raise _revoked()
+            stream = Stream.objects.get_or_create(server=server)[0]
+            if stream.features != [FEATURE]:
+                _end_hosted_play(server, stream)
+            stream.epoch += 1
+            stream.connected, stream.lapsed, stream.seen_at = True, False, timezone.now()
+            stream.save()
+            Link.objects.get_or_create(server=server)
+            feed.nudge()
+        return cls(server, stream.epoch)
+
+    @property
+    def stream(self) -> QuerySet[Stream]:
+        return Stream.objects.filter(pk=self.server.pk, epoch=self.epoch)
+
+    def check(self) -> None:
+        rows = Stream.objects.filter(pk=self.server.pk)
+        row = rows.values_list("server__token_hash", "epoch", "lapsed").first()
+        if row is None or row[0] != self.server.token_hash:
+            raise _revoked()
+        if row[2]:
+            raise HangUpError(Close.RETRY, "The hub had given this socket up for lost.")
+        if row[1] != self.epoch:
+            raise HangUpError(Close.REPLACED, "A newer socket has connected with this token.")
+
+    def link(self) -> Link:
+        return Link.objects.select_related("server").get(pk=self.server.pk)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        with writing():
+            self.check()
+            yield
+
+    def beat(self) -> None:
+        with self.writing():
+            self.stream.update(seen_at=timezone.now())
+
+    def release(self) -> None:
+        with writing():
+            self.stream.update(connected=False, seen_at=timezone.now())
+
+
+def _end_hosted_play(server: GameServer, stream: Stream) -> None:
+    commit = Commit(hub_date(), live_edition())
+    realm = load_realm(server, stream, commit)
+    engine.suspend(realm)
+    commit.changes.take_from(realm, stream.pk)
+    commit.write()
+    stream.features, stream.release, stream.players = [FEATURE], 0, 0
+
+
+def _revoked() -> HangUpError:
+    return HangUpError(Close.REVOKED, "This server's token has been revoked.")

@@ -1,0 +1,120 @@
+"""Changing the draft to what a linked server has. All of it needs a ``writing()`` around it."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import F, Max
+
+from puzzles.client.link.frames import digest_of
+from puzzles.content.drafts import DRAFT, store_entries
+from puzzles.content.models import Entry, Page, Snippet
+from puzzles.content.snapshot import PageSnapshot
+from puzzles.link.items import PAGE, SNIPPET, Items, View
+from puzzles.link.models import Arrival, Link
+from puzzles.play.models import GameServer
+from puzzles.rules.catalog import EntryData
+from stats.database import upsert
+from stats.wakeups import wake
+
+
+def digest_of_entry(data: EntryData) -> str:
+    return digest_of(json.dumps(data, sort_keys=True).encode())
+
+
+def note_arrivals(entries: Mapping[int, EntryData]) -> None:
+    rows = ((pk, digest_of_entry(data)) for pk, data in entries.items())
+    upsert(Arrival, ("entry", "digest"), rows, key=("entry",))
+
+
+def add_page(key: str, header: dict[str, Any], server: GameServer) -> PageSnapshot:
+    page = Page.objects.create(key=key, everywhere=False, **header)
+    page.servers.add(server)
+    wake(DRAFT)
+    return PageSnapshot(page.pk, key, servers=[server.name], entries=[], **header)
+
+
+def other_servers(page: PageSnapshot, server: GameServer) -> set[GameServer]:
+    others = GameServer.objects.exclude(pk=server.pk)
+    return set(others if page.servers is None else others.filter(name__in=page.servers))
+
+
+def assign(page: PageSnapshot, servers: set[GameServer]) -> None:
+    """A page that is left with no server is deleted."""
+    row = Page.objects.get(pk=page.pk)
+    if servers:
+        row.everywhere = False
+        row.servers.set(servers)
+    else:
+        row.deleted = True
+    row.version += 1
+    row.save()
+    wake(DRAFT)
+
+
+def take(link: Link, items: list[str], theirs: Items, view: View) -> None:
+    """Give these items of the draft the server's values."""
+    pages = {key: page.pk for key, page in view.pages.items()}
+
+    def page_id(key: str) -> int:
+        if key not in pages:
+            pages[key] = add_page(key, theirs[PAGE + key], link.server).pk
+        return pages[key]
+
+    stored = Entry.objects.in_bulk([view.rows[item].pk for item in items if item in view.rows])
+    ends = dict(Entry.objects.order_by().values_list("page").annotate(Max("position")))
+    rows = []
+    for item in items:
+        value = theirs.get(item)
+        if item.startswith(SNIPPET):
+            _take_snippet(link, item, value)
+        elif item.startswith(PAGE) and value is None:
+            page = view.pages[item.removeprefix(PAGE)]
+            assign(page, other_servers(page, link.server))
+        elif item.startswith(PAGE):
+            page_row = Page.objects.filter(pk=page_id(item.removeprefix(PAGE)))
+            page_row.update(version=F("version") + 1, **theirs[item])
+        else:
+            row = stored[view.rows[item].pk] if item in view.rows else Entry()
+            if value is None:
+                row.deleted = True
+            else:
+                if row.page_id != (home := page_id(value["page"])):
+                    row.page_id = home
+                    row.position = ends[home] = ends.get(home, -1) + 1
+                row.data, row.enabled = _with_hubs_references(item, value["data"], view), True
+            rows.append(row)
+    store_entries(rows, actor=link.actor)
+    note_arrivals({row.pk: row.data for row in rows})
+
+
+def _take_snippet(link: Link, item: str, value: Any) -> None:
+    key = item.removeprefix(SNIPPET)
+    if value is None:
+        Snippet.objects.filter(key=key).delete()
+        return
+    Snippet.objects.update_or_create(key=key, defaults={"value": value})
+    # The draft has one value for all servers, but this one is no order to the others.
+    for other in Link.objects.exclude(pk=link.pk):
+        keep_apart(other, item, value)
+        other.save_changed()
+
+
+def keep_apart(link: Link, item: str, value: Any) -> None:
+    if value is not None and value not in link.apart.setdefault(item, []):
+        link.apart[item].append(value)
+
+
+def _with_hubs_references(item: str, data: EntryData, view: View) -> EntryData:
+    """The server never saw the references to what only the hub plays, so it cannot drop them."""
+    if item not in view.items:
+        return data
+    shown, whole = view.items[item]["data"], view.whole[item]["data"]
+    data = dict(data)
+    for name in (name for name in whole if whole[name] != shown[name]):
+        if data.get(name) == shown[name] or not (data.get(name) or shown[name]):
+            data[name] = whole[name]
+        elif isinstance(data.get(name), list) and isinstance(whole[name], list):
+            seen = [*shown[name], *data[name]]
+            data[name] = data[name] + [each for each in whole[name] if each not in seen]
+    return data

@@ -1,0 +1,32 @@
+"""Having Typewriter load the files that the hub wrote."""
+
+from puzzles.link.models import Link
+from stats.audit import Actor, RefusedError, audit
+from stats.database import writing
+
+
+def ask_reload(link: Link, *, actor: Actor) -> None:
+    with writing():
+        link.refresh_from_db()
+        if not link.rcon:
+            raise RefusedError(f"The link of {link} has no RCON. Run tw reload in its console.")
+        link.reload_asked = link.writes
+        link.save()
+        audit(actor, "ask_reload", str(link))
+
+
+def confirm_reload(link: Link, writes: int, *, actor: Actor) -> None:
+    """Typewriter has been reloaded, after this many writes. A later one is still due."""
+    with writing():
+        link.refresh_from_db()
+        link.reloaded = max(link.reloaded, min(writes, link.writes))
+        if not link.reload_due:
+            link.replaced = {}
+        link.save()
+        audit(actor, "reload_typewriter", str(link))
+
+
+def choose_reloads(link: Link, *, at_once: bool, actor: Actor) -> None:
+    with writing():
+        Link.objects.filter(pk=link.pk).update(reloads_at_once=at_once)
+        audit(actor, "choose_reloads", str(link), after={"at_once": at_once})

@@ -1,0 +1,190 @@
+import shutil
+
+import pytest
+
+from puzzles.content.models import Page, Snippet
+from puzzles.link.differences import write_release
+from puzzles.link.reloads import ask_reload, choose_reloads, confirm_reload
+from tests.support import draft, entries
+from tests.support.linking import drafted, edit_draft, publish
+
+
+def changed(before, after):
+    return {path for path in before | after if before.get(path) != after.get(path)}
+
+
+def test_a_publish_writes_only_what_it_changes_and_backs_that_up(server):
+    server.save("pages/notes.txt", "mine")
+    before = server.files()
+    edit_draft("DoorLevers", amount=4)
+    server.sync()
+    assert server.files() == before
+    publish()
+    server.sync()
+    backup, page = sorted(changed(before, server.files()))
+    assert page == "pages/DoorPuzzles.json"
+    assert backup.startswith("backup/")
+    assert server.files()[backup][0] == before[page][0]
+    assert server.entry("DoorLevers")["amount"] == 4
+    assert server.link.server.stream.release == 2
+    assert drafted("DoorLevers").version == 2
+
+
+def test_other_extensions_snippets_and_comments_stay(server):
+    before = (server.path / "snippets.yml").read_text()
+    Snippet.objects.filter(key="greeter.pause").update(value=1)
+    Snippet.objects.filter(key__startswith="content.").update(value="<red>Wait")
+    publish()
+    server.sync()
+    expected = before.replace("<red>The levers are stuck for {seconds}s", "<red>Wait")
+    assert (server.path / "snippets.yml").read_text() == expected
+
+
+def test_what_only_the_hub_plays_is_left_out_and_survives_the_servers_edits(server):
+    draft.draft(entries.entry("words", "word_game"), servers=["survival"])
+    edit_draft("DoorReward", triggers=["words", "DoorOpen"])
+    edit_draft("DoorLevers", onTimeout="words")
+    publish()
+    server.sync()
+    assert not server.entry("words")
+    assert server.entry("DoorReward")["triggers"] == ["DoorOpen"]
+    assert server.entry("DoorLevers")["onTimeout"] is None
+    server.edit("DoorReward", triggers=["DoorRattle"])
+    server.edit("DoorLevers", amount=2)
+    server.sync()
+    assert drafted("words")
+    assert drafted("DoorReward").data["triggers"] == ["DoorRattle", "words"]
+    assert drafted("DoorLevers").data.items() >= {"onTimeout": "words", "amount": 2}.items()
+
+
+def test_a_switched_off_entry_leaves_the_server_and_stays_in_the_draft(server):
+    edit_draft("DoorRattle", enabled=False)
+    publish()
+    server.sync()
+    assert not server.entry("DoorRattle")
+    assert drafted("DoorRattle")
+
+
+def test_nothing_is_written_while_there_is_a_staging_folder(server):
+    shutil.copytree(server.path / "pages", server.path / "staging")
+    edit_draft("DoorLevers", amount=4)
+    publish()
+    before = server.files()
+    server.sync()
+    assert (server.files(), server.link.staging) == (before, True)
+    assert server.link.server.stream.release == 1
+    server.edit("DoorRattle", message="From the panel")
+    shutil.rmtree(server.path / "staging")
+    server.sync()
+    assert server.entry("DoorLevers")["amount"] == 4
+    assert server.entry("DoorRattle")["message"] == "From the panel"
+
+
+@pytest.mark.parametrize("meanwhile", ["edit", "staging"])
+def test_orders_that_the_server_has_overtaken_are_dropped(server, meanwhile):
+    edit_draft("DoorRattle", message="Hub")
+    publish()
+    orders = server.survey()
+    if meanwhile == "edit":
+        server.edit("DoorOpen", material="GLASS")
+    else:
+        (server.path / "staging").mkdir()
+    pages = server.pages()
+    assert not server.write(orders.writes)
+    assert server.pages() == pages
+    assert not list(server.path.rglob("*.partial"))
+
+
+@pytest.mark.parametrize("written", [[], [0], [1], [0, 1]])
+def test_a_crash_at_any_point_of_a_move_between_pages_is_finished_later(server, written):
+    row = drafted("DoorRattle")
+    row.page = Page.objects.get(key="DoorData")
+    row.save()
+    edit_draft("DoorRattle", message="Published")
+    publish()
+    writes = server.survey().writes
+    server.write([writes[index] for index in written])
+    edit_draft("DoorRattle", message="Only drafted")
+    server.connect().sync()
+    homes = [key for key, page in server.pages().items() if "DoorRattle" in str(page["entries"])]
+    assert sorted(homes) == ["DoorData", "DoorPuzzles"]
+    assert server.entry("DoorRattle")["message"] == "Published"
+    assert drafted("DoorRattle").data["message"] == "Only drafted"
+    assert not server.link.conflicts.exists()
+    assert server.link.reload_due
+
+
+def test_a_write_that_was_edited_before_it_was_read_back_is_no_conflict(server):
+    edit_draft("DoorRattle", message="Published")
+    publish()
+    server.write(server.survey().writes)
+    edit_draft("DoorRattle", message="Only drafted")
+    server.edit("DoorOpen", material="GLASS")
+    server.connect().sync()
+    assert not server.conflicts()
+    assert drafted("DoorOpen").data["material"] == "GLASS"
+    assert server.link.reload_due
+
+
+@pytest.mark.parametrize("key", ["../../escape", "..\\..\\escape", "C:\\x", "/x", "CON", "a."])
+def test_a_pages_id_cannot_lead_out_of_the_folder(server, key):
+    before = set(server.root.parent.rglob("*"))
+    Page.objects.create(key=key, name="odd", type="static")
+    publish()
+    server.sync()
+    (new,) = set(server.root.parent.rglob("*")) - before
+    assert new.parent == server.path / "pages"
+    assert Page.objects.live().count() == 4
+
+
+def test_a_broken_page_holds_up_writes_and_reloads_and_deletes_nothing(server):
+    good = (server.path / "pages/DoorActions.json").read_text()
+    server.save("pages/DoorActions.json", good[:80])
+    edit_draft("DoorLevers", amount=4)
+    publish()
+    orders = server.survey()
+    assert (orders.writes, orders.reload) == ([], None)
+    assert server.link.obstacles[0].startswith("pages/DoorActions.json, line ")
+    assert drafted("DoorOpen")
+    server.save("pages/DoorActions.json", good)
+    server.sync()
+    assert (server.entry("DoorLevers")["amount"], server.link.obstacles) == (4, [])
+
+
+def test_a_broken_snippets_file_is_left_alone_and_holds_up_no_page(server):
+    server.save("snippets.yml", "a: [")
+    Snippet.objects.filter(key__startswith="content.").update(value="New")
+    edit_draft("DoorLevers", amount=4)
+    publish()
+    server.sync()
+    assert (server.path / "snippets.yml").read_text() == "a: ["
+    assert server.entry("DoorLevers")["amount"] == 4
+
+
+def test_a_release_that_would_remove_every_page_waits_for_staff(server):
+    Page.objects.update(deleted=True)
+    publish()
+    server.sync()
+    assert len(server.pages()) == 3
+    assert "every page" in server.link.obstacles[0]
+    write_release(server.link, 2, actor="test")
+    server.sync()
+    assert server.pages() == {}
+    assert len(list(server.path.glob("backup/*/pages/*.json"))) == 3
+
+
+def test_a_reload_can_wait_for_staff_and_covers_only_the_writes_before_it(server):
+    server.rcon = True
+    choose_reloads(server.link, at_once=False, actor="test")
+    edit_draft("DoorLevers", amount=4)
+    publish()
+    server.sync()
+    assert server.survey().reload is None
+    ask_reload(server.link, actor="test")
+    ticket = server.survey().reload
+    edit_draft("DoorLevers", amount=5)
+    publish()
+    server.sync()
+    confirm_reload(server.link, ticket, actor="test")
+    assert server.link.reload_due
+    assert server.survey().reload is None

@@ -1,0 +1,126 @@
+import shutil
+from uuid import UUID
+
+import pytest
+
+from puzzles.client.link import frames
+from puzzles.formats.exporting import export_typewriter
+from puzzles.formats.importing import import_typewriter
+from puzzles.play.models import Fact
+from stats import reading
+from stats.models import Growth, Player, Solve
+from stats.moderation import erase_player
+from tests.support.linking import ALEX, ARTIFACT, NEWCOMER, STEVE, publish
+
+
+def totals(server=None):
+    return {str(t.player): (t.solves, t.attempts, t.best_time_ms) for t in reading.totals(server)}
+
+
+SAMPLE = {STEVE: (2, 7, 9400), ALEX: (1, 3, 6100)}
+
+
+def test_only_what_changed_is_sent_and_it_is_dated(server):
+    assert (totals(), Growth.objects.count()) == (SAMPLE, 0)
+    assert server.sync() == []
+    server.play(STEVE, 3, 10, 5000)
+    server.play(NEWCOMER, 1, 3, 7000)
+    before = server.files()
+    assert [len(frame.rows) for frame in server.sync() if frame.type == "totals"] == [2]
+    assert totals() == SAMPLE | {STEVE: (3, 10, 5000), NEWCOMER: (1, 3, 7000)}
+    assert sorted(Solve.objects.values_list("is_record", flat=True)) == [False, True]
+    assert server.files() == before
+
+
+def test_the_first_save_of_a_new_server_counts_as_new(folder):
+    server = folder("survival")
+    (server.path / ARTIFACT).unlink()
+    server.connect().sync()
+    server.play(STEVE, 1, 3, 5000)
+    server.sync()
+    assert Growth.objects.get().solves == 1
+
+
+def test_servers_with_one_artifact_id_add_up_and_keep_their_own(server, folder):
+    clone = folder("clone")
+    clone.play(STEVE, 5, 20, 8000)
+    clone.connect().sync()
+    assert totals() == {STEVE: (7, 27, 8000), ALEX: (2, 6, 6100)}
+    assert totals("survival") == SAMPLE
+
+
+def test_an_earlier_import_and_restarts_count_nothing_twice(folder):
+    server = folder("survival")
+    import_typewriter(server.path, actor="test", server="survival")
+    server.connect().sync()
+    assert server.connect().sync() == []
+    assert totals() == SAMPLE
+
+
+def test_a_hub_restored_from_a_backup_is_sent_everything(server):
+    server.figures.meet({})
+    assert [len(frame.rows) for frame in server.sync() if frame.type == "totals"] == [2]
+    assert totals() == SAMPLE
+
+
+@pytest.mark.parametrize("damage", ["half", "blank", "emptied", "gone", "older"])
+def test_a_damaged_file_loses_nothing(server, damage):
+    old = {path: (server.path / path).read_text() for path in (ARTIFACT, "facts.json")}
+    server.play(STEVE, 3, 10, 5000)
+    server.save("facts.json", {"DoorFact": {STEVE: {"value": 9, "lastUpdate": 1760009000}}})
+    server.sync()
+    new = {path: (server.path / path).read_text() for path in old}
+    for path, older in old.items():
+        texts = {"half": new[path][:40], "blank": "", "emptied": "{}", "older": older}
+        server.save(path, texts[damage]) if damage in texts else (server.path / path).unlink()
+    for _ in range(2):
+        server.sync()
+    assert len(server.troubles.all) == (2 if damage == "half" else 0)
+    expected = SAMPLE | {STEVE: (3, 10, 5000)}, {STEVE: 9, ALEX: 3}
+    assert (totals(), dict(Fact.objects.values_list("group", "value"))) == expected
+    for path, text in new.items():
+        server.save(path, text)
+    server.sync()
+    assert (totals(), dict(Fact.objects.values_list("group", "value"))) == expected
+    assert server.troubles.all == []
+
+
+def test_an_export_gives_back_the_artifacts_other_keys(server, tmp_path):
+    extra = {"groupSolves": {"DoorLevers": ["red"]}}
+    server.save(ARTIFACT, server.read(ARTIFACT) | extra)
+    server.sync()
+    server.save(ARTIFACT, "{}")
+    server.sync()
+    export_typewriter(server.path, server="survival")
+    assert server.read(ARTIFACT).items() >= extra.items()
+
+
+def test_the_networks_totals_exported_to_a_server_do_not_come_back(server, folder):
+    other = folder("other", None)
+    export_typewriter(other.path)
+    other.connect().sync()
+    assert totals() == SAMPLE
+    other.play(STEVE, 3, 10, 9400)
+    other.connect().sync()
+    assert totals() == SAMPLE | {STEVE: (3, 10, 9400)}
+    assert totals("other") == {STEVE: (1, 3, 0)}
+
+
+def test_names_come_from_the_usercache_but_not_an_erased_players(server):
+    erase_player(UUID(ALEX), actor="test")
+    server.name(Steve=STEVE, Alex=ALEX, Nobody="not a uuid")
+    server.play(ALEX, 2, 6, 6100)
+    server.sync()
+    assert list(Player.objects.values_list("name", flat=True)) == ["Steve"]
+    assert list(totals()) == [STEVE]
+
+
+def test_a_large_artifact_goes_in_slices(folder):
+    server = folder("survival")
+    shutil.rmtree(server.path / "assets")
+    row = {"DoorLevers": {"attempts": 3, "solves": 1, "bestTimeMs": 900}}
+    server.save(ARTIFACT, {"stats": {str(UUID(int=n)): row for n in range(frames.SLICE + 1)}})
+    sent = server.connect().sync()
+    publish()
+    assert [len(frame.rows) for frame in sent if frame.type == "totals"] == [frames.SLICE, 1]
+    assert (len(totals()), Growth.objects.count()) == (frames.SLICE + 1, 0)

@@ -1,0 +1,196 @@
+"""Real agents, a real hub, a real SFTP server and a mock RCON."""
+
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from uuid import UUID
+
+import pytest
+
+from puzzles.client.link import frames
+from puzzles.formats.exporting import export_typewriter
+from puzzles.formats.importing import import_typewriter
+from puzzles.link.differences import Comparison, settle_conflicts
+from puzzles.link.models import Link, Reset
+from puzzles.link.resets import send_resets
+from puzzles.play.models import Fact, GameServer, Presence, Stream
+from puzzles.play.servers import add_server, revoke_token
+from tests.support import entries, events
+from tests.support.hosting import PASSWORD, MockRcon, SftpHost
+from tests.support.hub import PATIENCE, Hub, Wire, eventually
+from tests.support.linking import (
+    ALEX,
+    ARTIFACT,
+    NEWCOMER,
+    STEVE,
+    ServerFolder,
+    drafted,
+    edit_draft,
+    publish,
+)
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as opened:
+        yield opened
+
+
+class Agent(Hub):
+    """A ``puzzlehub link`` process, with no database and a data folder that does not exist."""
+
+    def __init__(self, folder, hub, name, *arguments):
+        secrets = {f"PUZZLEHUB_{kind}_PASSWORD": PASSWORD for kind in ("SFTP", "RCON")}
+        super().__init__(folder, PUZZLEHUB_TOKEN=add_server(name, actor="test"), **secrets)
+        self.arguments = [*map(str, arguments), "--hub", hub.url, "--poll", "0.2"]
+
+    def start(self):
+        self.launch("link", *self.arguments)
+        return self
+
+
+def board(hub):
+    rows = hub.get("/api/v1/leaderboards/DoorLevers/").json()["results"]
+    return {r["player"]["name"]: (r["solves"], r["attempts"], r["best_time_ms"]) for r in rows}
+
+
+def link_of(name):
+    return Link.objects.get(server__name=name)
+
+
+def all_have(release):
+    return eventually(lambda: set(Stream.objects.values_list("release", flat=True)) == {release})
+
+
+def test_three_servers_from_adoption_to_relinking(hub, tmp_path, stack):
+    lobby, rented, survival = folders = [
+        ServerFolder(tmp_path / name) for name in ("lobby", "rented", "survival")
+    ]
+    rented.edit("DoorLevers", cooldownOnFail=9)
+    rented.name(Steve=STEVE, Alex=ALEX, Newcomer=NEWCOMER)
+    # Long enough to need several frames, up and down.
+    lobby.add("Lore", entries.say("saga", message='"' * frames.PART * 4))
+    import_typewriter(lobby.path, actor="test", server="lobby")
+    sftp, rcon = stack.enter_context(SftpHost(rented.root)), stack.enter_context(MockRcon())
+    options = {
+        "lobby": [lobby.path],
+        "rented": [sftp.address, "--host-key", sftp.host_key.get_fingerprint()],
+        "survival": [survival.path, "--rcon", rcon.address],
+    }
+    before = [folder.files() for folder in folders]
+
+    # Adopt.
+    agents = {
+        name: stack.enter_context(Agent(tmp_path / f"{name}-agent", hub, name, *own))
+        for name, own in options.items()
+    }
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(Agent.start, agents.values()))
+    eventually(lambda: [len(link.read) for link in Link.objects.all()] == [3, 3, 3])
+    all_have(publish().number)
+    assert [folder.files() for folder in folders] == before
+    assert board(hub) == {"Steve": (6, 21, 9400), "Alex": (3, 9, 6100)}
+    assert all(stream.online for stream in Stream.objects.all())
+
+    # Edit on both sides, and publish.
+    edit_draft("DoorRattle", message="From the hub")
+    edit_draft("DoorLevers", "rented", amount=4)
+    edit_draft("saga", name="longer")
+    survival.edit("DoorOpen", material="GLASS")
+    rented.edit("DoorLevers", amount=5)
+    eventually(lambda: drafted("DoorOpen").data["material"] == "GLASS")
+    (conflict,) = eventually(lambda: Comparison(link_of("rented")).conflicts)
+    assert (conflict.hub["data"]["amount"], conflict.server["data"]["amount"]) == (4, 5)
+    settle_conflicts(link_of("rented"), [conflict.mark], for_hub=True, actor="test")
+    all_have(publish().number)
+    for folder in folders:
+        assert folder.entry("DoorRattle")["message"] == "From the hub"
+        assert folder.entry("DoorOpen")["material"] == "GLASS"
+    assert [folder.entry("DoorLevers")["amount"] for folder in folders] == [3, 4, 3]
+    assert lobby.entry("saga")["name"] == "longer"
+    (backup,) = rented.path.glob("backup/*/pages/DoorPuzzles.json")
+    assert json.loads(backup.read_text())["entries"][0]["amount"] == 5
+    eventually(lambda: not link_of("survival").reload_due)
+    assert rcon.commands == ["tw reload"]
+    assert link_of("lobby").reload_due
+
+    # Play, also while the hub and the SFTP server are away.
+    lobby.play(STEVE, 3, 10, 5000)
+    eventually(lambda: board(hub)["Steve"] == (7, 24, 5000))
+    sftp.stop()
+    eventually(lambda: link_of("rented").troubles)
+    hub.kill()
+    rented.play(NEWCOMER, 1, 3, 8000)
+    rented.save("facts.json", {"DoorFact": {NEWCOMER: {"value": 4, "lastUpdate": 1760009000}}})
+    survival.play(ALEX, 2, 6, 6100)
+    sftp.start()
+    hub.start()
+    played = {"Steve": (7, 24, 5000), "Alex": (4, 12, 6100), "Newcomer": (1, 3, 8000)}
+    eventually(lambda: board(hub) == played)
+    assert eventually(Fact.objects.filter(group=NEWCOMER).first).origin == "rented"
+    eventually(lambda: link_of("survival").server.stream.online)
+    sent = [outcome.sent for outcome in send_resets("DoorLevers", UUID(STEVE), actor="test")]
+    assert sent == [False, False, True]
+    command = "typewriter puzzle admin reset Steve DoorLevers"
+    assert eventually(lambda: Reset.objects.get().answer) == f"Ran {command}"
+
+    # Export, and link the export in the server's place.
+    assert agents["rented"].stop() == 0
+    eventually(lambda: not link_of("rented").server.stream.online)
+    stats, pages = rented.read(ARTIFACT)["stats"], rented.pages()
+    shutil.rmtree(rented.path)
+    export_typewriter(rented.path, server="rented")
+    assert (rented.read(ARTIFACT)["stats"], rented.pages()) == (stats, pages)
+    assert rented.read("facts.json")["DoorFact"].keys() == {STEVE, ALEX, NEWCOMER}
+    exported = rented.files()
+    agents["rented"].start()
+    digest = frames.digest_of(exported["facts.json"][0])
+    eventually(lambda: link_of("rented").read["facts.json"] == digest)
+    assert (rented.files(), board(hub)) == (exported, played)
+    rented.play(NEWCOMER, 2, 6, 7000)
+    eventually(lambda: board(hub) == played | {"Newcomer": (2, 6, 7000)})
+    assert not publish().is_new
+    assert rcon.commands == ["tw reload", command]
+
+    # Revoke.
+    revoke_token(GameServer.objects.get(name="lobby"), actor="test")
+    assert agents["lobby"].process.wait(PATIENCE) == 1
+    assert agents["lobby"].output.endswith("This server's token has been revoked.\n")
+    for agent in agents.values():
+        assert not agent.data.exists()
+        assert PASSWORD not in agent.output
+        assert agent.env["PUZZLEHUB_TOKEN"] not in agent.output
+
+
+def test_a_server_has_one_socket_whether_hosted_or_linked(hub, tmp_path):
+    token = add_server("survival", actor="test")
+    hosted = hub.wire(token)
+    hosted.send(events.join("Steve", entries.FAR))
+    linked = hub.wire(token, features=["link"])
+    assert (linked.welcome["server"], hosted.close_code()) == ("survival", 4409)
+    assert Stream.objects.get().players == 0
+    newer = hub.wire(token, features=["link"])
+    assert linked.close_code() == 4409
+    assert Stream.objects.get().online
+    hosted = hub.wire(token, stream="second")
+    assert newer.close_code() == 4409
+    assert not Link.objects.current().exists()
+    assert not Presence.objects.exists()
+
+    for bad in (
+        "{",
+        {"type": "events", "seq": 1, "at": 0},
+        {"type": "survey", "files": {"../config.yml": "0" * 64}},
+        {"type": "facts", "rows": [["fact", "group", 2**40, 0]]},
+    ):
+        wire = Wire(hub, token).hello(features=["link"])
+        wire.write(bad)
+        assert wire.close_code() == 4400
+
+    with Hub(tmp_path / "agent", PUZZLEHUB_TOKEN="phs_wrong") as agent:
+        folder = ServerFolder(tmp_path / "survival").path
+        refusal = agent.run("link", folder, "--hub", hub.url, status=1).stderr
+        assert refusal == "The hub refused this link: The token is missing or not valid.\n"
+        refusal = agent.run("link", folder, "--hub", f"{hub.url}/typo", status=1).stderr
+        assert refusal.endswith("/typo: it answers HTTP 403, not as a hub does.\n")
