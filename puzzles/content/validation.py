@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from puzzles.content.proofs import Proofs
 from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
+from puzzles.link.validation import linked_problems, unchanged_arrivals
 from puzzles.play.models import GameServer
 from puzzles.rules.problems import Problem, error, note
 from puzzles.rules.validation import Placed, check
@@ -38,12 +39,21 @@ def validate(snapshot: Snapshot) -> list[Finding]:
     rows = [(p, entry) for p in snapshot.pages for entry in p.enabled if entry.pk not in broken]
     proofs = Proofs(servers).of([(entry.data, page.servers) for page, entry in rows])
     findings += (Finding(*rows[index], problem) for index, problem in proofs)
+    findings += (Finding(*found) for found in linked_problems(snapshot))
+    lenient = unchanged_arrivals([each.entry for each in errors_in(findings) if each.entry])
+    findings = [_softened(f) if f.entry and f.entry.pk in lenient else f for f in findings]
     order = ("error", "warning", "note")
     return sorted(findings, key=lambda finding: order.index(finding.problem.severity))
 
 
 def errors_in(findings: list[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.problem.severity == "error"]
+
+
+def _softened(finding: Finding) -> Finding:
+    if finding.problem.severity != "error":
+        return finding
+    return replace(finding, problem=replace(finding.problem, severity="warning"))
 
 
 def _stops_solver(problem: Problem) -> bool:
