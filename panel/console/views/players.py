@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.dossier import Dossier
 from panel.console.outcomes import cleaned, reported
+from panel.linking.resets import pass_on_reset
 from puzzles.play import fact_edits
 from puzzles.play.models import Presence
 from puzzles.play.resets import reset_puzzle
@@ -88,7 +89,8 @@ def set_fact(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @require_POST
 @needs(Power.MODERATE)
 def reset(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    with reported(request, "The puzzle is reset."):
+    with reported(request):
         values = cleaned(ResetForm(request.POST))
         reset_puzzle(values["puzzle"], uuid, values["group"] or None, actor=acting_user(request))
+        pass_on_reset(request, values["puzzle"], uuid)
     return redirect("console:player", uuid)
