@@ -4,6 +4,7 @@ import pytest
 
 from puzzles.client import GameClient, RejectedError
 from puzzles.client.game import socket_url
+from puzzles.conformance.stand_in import StandIn
 from puzzles.play.models import HeldReward, SentEffect
 from puzzles.play.servers import add_server
 from tests.support.draft import ACTOR, publish
@@ -66,3 +67,17 @@ def test_the_socket_is_found_from_the_hubs_address(address, socket):
 def test_an_address_with_no_scheme_is_refused():
     with pytest.raises(ValueError, match="must look like https://"):
         GameClient("localhost:8000", "token")
+
+
+def test_a_journal_that_cannot_be_read_or_written_is_an_error(tmp_path):
+    (tmp_path / "notes.txt").write_text("[]")
+    with pytest.raises(ValueError, match=r"notes\.txt is not a game client's journal"):
+        GameClient("http://127.0.0.1", "token", journal=tmp_path / "notes.txt")
+
+    async def play(hub):
+        async with GameClient(hub.url, hub.token, journal=tmp_path / "gone" / "journal") as client:
+            await client.send()
+
+    hub = StandIn()
+    with hub.listening(), pytest.raises(FileNotFoundError):
+        asyncio.run(play(hub))

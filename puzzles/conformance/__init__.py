@@ -1,0 +1,1 @@
+"""Checks that a bridge, in any language, keeps to the game protocol."""
