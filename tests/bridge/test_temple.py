@@ -115,10 +115,12 @@ def test_a_party_shares_its_mosaic(temple, visitor):
     for bot in (efe, zuri):
         temple.minecraft.console(f"setgroup {bot.name} {example.PARTY} owls")
     eventually(lambda: "Zuri is now in owls" in temple.minecraft.output)
-    walk, give, first, *_ = solution("temple_mosaic").steps
+    give, walk, first, *_ = solution("temple_mosaic").steps
     perform([zuri], [walk])
-    assert zuri.material_at(first["block"]).endswith("GLASS")
-    perform([efe], [walk, give, first])
+    eventually(lambda: "GLASS" in str(zuri.material_at(first["block"])))
+    perform([efe], [give, walk])
+    # A real client cannot see the floor under the glass, and clicks the glass itself.
+    efe.click(first["block"])
     eventually(lambda: zuri.material_at(first["block"]) == give["item"]["material"])
 
 
@@ -132,10 +134,8 @@ def test_a_position_is_captured_for_the_editor(temple, visitor):
     bot.click(block)
     bot.settle()
     read = "import json; from puzzles.play.models import Capture"
-    assert (
-        temple.python(f"{read}; print(json.dumps(Capture.objects.get(pk={request}).block))")
-        == block
-    )
+    answer = f"{read}; print(json.dumps(Capture.objects.get(pk={request}).block))"
+    assert temple.python(answer) == block
     assert (bot.material_at(block | {"y": 64}), bot.count("BLUE_WOOL")) == ("AIR", 64)
 
     bot.click(block)

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Vec3 } from "vec3";
 import { spawn } from "./entities.js";
-import { addressOf, keyOf } from "./places.js";
+import { addressOf, keyOf, vector } from "./places.js";
 
 // Minecraft's own figures, in blocks and ticks.
 const GRAVITY = 0.04;
@@ -24,6 +24,7 @@ const VOID = -128;
  * @property {number} delay Ticks until it can be picked up.
  * @property {number} age
  * @property {boolean} resting
+ * @property {Vec3} reportedAt
  * @property {string} [thrower]
  */
 
@@ -105,7 +106,16 @@ export class Ground {
     const item = stacks.item(stack);
     item.count = Math.min(item.count, item.stackSize);
     /** @type {Lying} */
-    const lying = { key, stack, motion, entity: {}, delay: DROPPED_DELAY, age: 0, resting: false };
+    const lying = {
+      key,
+      stack,
+      motion,
+      entity: {},
+      delay: DROPPED_DELAY,
+      age: 0,
+      resting: false,
+      reportedAt: vector(address),
+    };
     lying.entity = spawn(server, "item", address, {
       velocity: motion.scaled(20),
       looks: () => ({ item: ["item_stack", stacks.slot(item)] }),
@@ -152,11 +162,14 @@ export class Ground {
     entity.position = new Vec3(to.x, to.y, to.z);
     entity.velocity = motion.scaled(20);
     lying.resting = landed && motion.norm() < 0.01 && !isSolid(to);
-    if (keyOf(to) !== keyOf(from) || (lying.resting && lying.delay > 0)) this.#moved(lying);
+    const hasSettled = lying.resting && entity.position.distanceTo(lying.reportedAt) > 0.05;
+    if (keyOf(to) !== keyOf(from) || hasSettled) this.#moved(lying);
   }
 
   /** @param {Lying} lying */
-  #moved({ key, stack, entity, motion, resting, thrower }) {
+  #moved(lying) {
+    const { key, stack, entity, motion, resting, thrower } = lying;
+    lying.reportedAt = entity.position;
     const { server, journal, players } = this.#bridge;
     const address = addressOf(server, entity);
     journal.set("ground", key, { stack, address });
