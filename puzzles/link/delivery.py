@@ -8,7 +8,7 @@ from puzzles.content.releases import Edition, edition
 from puzzles.formats.typewriter.disk import json_name
 from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.pages import OMITTED, PageFile, write_page
-from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, write_snippets
+from puzzles.formats.typewriter.snippets import SNIPPETS_FILE
 from puzzles.link.items import (
     ENTRY,
     PAGE,
@@ -21,6 +21,7 @@ from puzzles.link.items import (
     release_view,
 )
 from puzzles.link.models import Link
+from puzzles.link.snippets import with_values
 
 
 @dataclass
@@ -102,5 +103,4 @@ def _snippets(theirs: Holdings, changes: Items) -> bytes:
             del values[item.removeprefix(SNIPPET)]
         else:
             values[item.removeprefix(SNIPPET)] = value
-    new = write_snippets(values, old)
-    return new.replace(b"\n", b"\r\n") if b"\r\n" in old else new
+    return with_values(old, values)

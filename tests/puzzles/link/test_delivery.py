@@ -30,14 +30,18 @@ def test_a_publish_writes_only_what_it_changes_and_backs_that_up(server):
     assert drafted("DoorLevers").version == 2
 
 
-def test_other_extensions_snippets_and_comments_stay(server):
-    before = (server.path / "snippets.yml").read_text()
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_other_extensions_snippets_and_comments_stay_to_the_letter(server, line_end):
+    file = server.path / "snippets.yml"
+    folded = 'chat:\n  format: "one \\\n    two"\n  list:\n      - a\n'
+    before = (folded + file.read_text()).replace("\n", line_end)
+    file.write_bytes(before.encode())
     Snippet.objects.filter(key="greeter.pause").update(value=1)
     Snippet.objects.filter(key__startswith="content.").update(value="<red>Wait")
     publish()
     server.sync()
     expected = before.replace("<red>The levers are stuck for {seconds}s", "<red>Wait")
-    assert (server.path / "snippets.yml").read_text() == expected
+    assert file.read_bytes() == expected.encode()
 
 
 def test_what_only_the_hub_plays_is_left_out_and_survives_the_servers_edits(server):
