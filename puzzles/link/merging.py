@@ -99,6 +99,7 @@ class Merge:
             note_written(link, {item: was})
         elif view.agrees(item, now):
             self._held.add(item)
+            link.apart.pop(item, None)
         elif item.startswith(SNIPPET) and (now is None or mine in link.apart.get(item, ())):
             # A wiped snippets.yml empties nothing at the hub.
             self._held.add(item)

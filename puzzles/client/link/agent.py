@@ -22,8 +22,8 @@ from puzzles.client.link.rcon import RELOAD, Rcon, reset_command
 A = TypeVar("A", bound=frames.Frame)
 _FINAL_CLOSES = (4400, 4401, 4409)
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 5.0
-#: Seconds before a write or a reload that failed is tried again. Each try may leave a backup.
-_RETRY = {"Writing": 15, "RCON": 5}
+#: Seconds before what failed is tried again. A write may leave a backup, and RCON may hang.
+_RETRY_WRITE, _RETRY_RELOAD, _RETRY_SIGN_IN = 15, 5, 60
 
 
 class Agent:
@@ -39,7 +39,7 @@ class Agent:
         self._troubles, self._hub_trouble = Troubles(), Troubles()
         self._content = Content(folder)
         self._figures = Figures(folder, self._troubles)
-        self._welcomes = 0
+        self._welcomes = self._rounds = 0
         self._scanned: dict[str, str] | None = None
         self._failed_at: dict[str, float] = {}
         self._rcon_works = False
@@ -50,13 +50,13 @@ class Agent:
             await self._await_folder()
             pause = _FIRST_PAUSE
             while True:
-                welcomes = self._welcomes
+                rounds = self._rounds
                 try:
                     await self._converse()
                 except (OSError, ValueError, WebSocketException) as cause:
                     self._hub_trouble.note("The hub", self._outage(cause))
-                met = self._welcomes > welcomes
-                pause = _FIRST_PAUSE if met else min(pause * 2, _LONGEST_PAUSE)
+                worked = self._rounds > rounds + 1
+                pause = _FIRST_PAUSE if worked else min(pause * 2, _LONGEST_PAUSE)
                 await asyncio.sleep(pause)
         finally:
             await self._folder.close()
@@ -74,7 +74,8 @@ class Agent:
         if isinstance(cause, ConnectionClosed):
             if cause.rcvd and cause.rcvd.code in _FINAL_CLOSES:
                 raise SetupError(f"The hub refused this link: {cause.rcvd.reason}") from cause
-            why = "the connection was lost"
+            said = cause.rcvd and cause.rcvd.reason.rstrip(".")
+            why = f'it said "{said}"' if said else "the connection was lost"
         elif isinstance(cause, InvalidStatus):
             why = f"it answers HTTP {cause.response.status_code}, not as a hub does"
         elif isinstance(cause, ValidationError):
@@ -103,6 +104,7 @@ class Agent:
             self._figures.meet(welcome.read)
             while True:
                 await self._round(hub)
+                self._rounds += 1
                 await asyncio.sleep(self._poll)
 
     async def _round(self, hub: ClientConnection) -> None:
@@ -140,7 +142,7 @@ class Agent:
         return True
 
     async def _write(self, writes: list[frames.Write], *, settled: bool) -> None:
-        if not settled or (writes and self._is_resting("Writing")):
+        if not settled or (writes and self._is_resting("Writing", _RETRY_WRITE)):
             return
         try:
             if writes:
@@ -158,7 +160,8 @@ class Agent:
                 answer = str(cause)
             await _ask(hub, frames.ResetDone(id=reset.id, answer=answer), frames.Stored)
         # Signing in once at the start shows a bad password before it matters.
-        if (orders.reload is None and self._rcon_works) or self._is_resting("RCON"):
+        rest = _RETRY_SIGN_IN if orders.reload is None else _RETRY_RELOAD
+        if (orders.reload is None and self._rcon_works) or self._is_resting("RCON", rest):
             return
         try:
             await rcon.run(None if orders.reload is None else RELOAD)
@@ -176,9 +179,9 @@ class Agent:
         self._failed_at[subject] = time.monotonic()
         self._troubles.note(subject, cause)
 
-    def _is_resting(self, subject: str) -> bool:
+    def _is_resting(self, subject: str, seconds: float) -> bool:
         failed_at = self._failed_at.get(subject)
-        return failed_at is not None and time.monotonic() - failed_at < _RETRY[subject]
+        return failed_at is not None and time.monotonic() - failed_at < seconds
 
 
 async def _ask(hub: ClientConnection, frame: frames.Frame, expected: type[A]) -> A:

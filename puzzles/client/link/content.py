@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import chain, count
 
 from puzzles.client.link.faults import OutageError, logger
-from puzzles.client.link.folder import Folder, Stamp, partial_beside
+from puzzles.client.link.folder import Folder, Stamp, is_partial, partial_beside
 from puzzles.client.link.frames import Write, digest_of, is_page
 from puzzles.client.link.watching import Watched
 from puzzles.formats.typewriter import limits
@@ -19,6 +19,8 @@ class Content:
         self._folder = folder
         self.files: dict[str, Watched] = {}
         self.staging = False
+        #: Left by an agent that was killed while it wrote.
+        self._abandoned: list[str] = []
 
     @property
     def digests(self) -> dict[str, str]:
@@ -30,6 +32,7 @@ class Content:
             raise OutageError(f"The folder {self._folder.address} has gone.")
         pages = await self._folder.list("pages") if "pages" in top else {}
         stamps = {f"pages/{name}": stamp for name, stamp in (pages or {}).items()}
+        self._abandoned = [path for path in top | stamps if is_partial(path.removeprefix("pages/"))]
         stamps = {path: s for path, s in stamps.items() if is_page(path) and not s.is_folder}
         _check_total(stamps)
         if SNIPPETS_FILE in top:
@@ -74,7 +77,7 @@ class Content:
             for file in self.files.values():
                 file.forget()
             with suppress(OutageError):
-                for partial in partials.values():
+                for partial in (*partials.values(), *self._abandoned):
                     await self._folder.remove(partial)
 
     def _check_path(self, path: str) -> None:

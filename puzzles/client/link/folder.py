@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import secrets
 import shutil
 import stat
@@ -49,6 +50,10 @@ def partial_beside(path: str) -> str:
     """Where a file is written before it takes its name. Typewriter loads only ``*.json``."""
     folder, slash, _ = path.rpartition("/")
     return f"{folder}{slash}.puzzlehub-{secrets.token_hex(8)}.partial"
+
+
+def is_partial(name: str) -> bool:
+    return bool(re.fullmatch(r"\.puzzlehub-[0-9a-f]{16}\.partial", name))
 
 
 async def check_is_typewriters(folder: Folder) -> None:

@@ -9,7 +9,7 @@ import pytest
 from puzzles.client.link import watching
 from puzzles.client.link.content import Content
 from puzzles.client.link.faults import OutageError, SetupError
-from puzzles.client.link.folder import LocalFolder, check_is_typewriters
+from puzzles.client.link.folder import LocalFolder, check_is_typewriters, partial_beside
 from puzzles.client.link.frames import Write
 from puzzles.client.link.sftp import SftpFolder
 from puzzles.formats.typewriter.disk import json_name
@@ -48,6 +48,8 @@ def content(request, server, run):
 def test_files_are_replaced_made_and_removed_with_backups(server, content, run):
     (server.path / PAGE).chmod(0o640)
     before, digests = server.files(), content.digests
+    server.save(partial_beside(PAGE), "left by a crash")
+    run(content.scan())
     writes = [
         Write(path=PAGE, replaces=digests[PAGE], content=b"new"),
         Write(path="pages/Café.json", replaces=None, content=b"made"),
