@@ -1,5 +1,6 @@
-"""Builds and checks the editor: ``python scripts/editor.py [build | lint | format | types]``.
+"""Builds and checks the editor: ``python scripts/editor.py [JOB ...]``.
 
+The jobs are build, lint, format, types, and checkers, which only installs Biome, tsc and axe.
 The package build imports this too, so it uses only the standard library.
 """
 
@@ -146,6 +147,7 @@ def _read(file: Path) -> str:
 
 if __name__ == "__main__":
     jobs = {"build": build, "lint": lint, "format": lambda: lint("--write"), "types": types}
+    jobs["checkers"] = lambda: _install(checkers=True)
     try:
         for job in sys.argv[1:] or ["build"]:
             if job not in jobs:

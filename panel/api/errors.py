@@ -25,4 +25,6 @@ REFUSALS = {
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, RefusedError):
         return Response({"detail": str(error)}, 409 if isinstance(error, StaleError) else 400)
+    if isinstance(error, RecursionError):
+        return Response({"detail": "The request is nested too deeply."}, 400)
     return exception_handler(error, context)

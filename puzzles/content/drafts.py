@@ -1,8 +1,11 @@
-"""The steps from which every change to the draft is made. Each needs a ``writing()`` around it."""
+"""The steps from which every change to the draft is made."""
 
+import re
 import secrets
 import string
 from collections.abc import Sequence
+from math import isfinite
+from typing import Any
 
 from puzzles.content.models import Entry, Revision
 from stats.audit import Actor, RefusedError, actor_name
@@ -10,6 +13,8 @@ from stats.wakeups import wake
 
 #: The wake-up topic for changes to the draft and for releases.
 DRAFT = "draft"
+MAX_DEPTH = 64
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 class StaleError(RefusedError):
@@ -21,8 +26,24 @@ def new_key() -> str:
     return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(15))
 
 
+def check_storable(value: Any, depth: int = 0) -> None:
+    """Refuse a value that could be stored as JSON but not read back by a browser or a plugin."""
+    if isinstance(value, float) and not isfinite(value):
+        raise RefusedError("A number is too large.")
+    if isinstance(value, str) and _HALF_CHARACTER.search(value):
+        raise RefusedError("A text holds half of a character, such as a broken emoji.")
+    if isinstance(value, dict | list):
+        if depth == MAX_DEPTH:
+            raise RefusedError(f"A value may be nested {MAX_DEPTH} levels deep at most.")
+        for item in (*value, *value.values()) if isinstance(value, dict) else value:
+            check_storable(item, depth + 1)
+
+
 def store_entries(entries: Sequence[Entry], *, actor: Actor) -> None:
-    """Save new and changed entries, each as its next version, with a revision."""
+    """Save new and changed entries, each as its next version, with a revision.
+
+    Needs a ``writing()`` around it.
+    """
     for entry in entries:
         entry.key = entry.data["id"]
         entry.version += 1

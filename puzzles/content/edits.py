@@ -6,13 +6,11 @@ from typing import Any, NotRequired, TypedDict
 from django.db.models import Max
 
 from puzzles.content.differences import field_changes
-from puzzles.content.drafts import StaleError, new_key, store_entries
+from puzzles.content.drafts import StaleError, check_storable, new_key, store_entries
 from puzzles.content.models import KEY_LENGTH, Entry, Page
 from puzzles.rules.catalog import EntryData, blueprint_of
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
-
-MAX_DEPTH = 32
 
 
 class NewEntry(TypedDict):
@@ -114,18 +112,8 @@ def _checked(data: EntryData) -> EntryData:
         raise RefusedError(f"An entry's id is text of 1 to {KEY_LENGTH} printable characters.")
     if not blueprint_of(data):
         raise RefusedError(f"Entry {key} has no type.")
-    _check_value(data, MAX_DEPTH)
+    check_storable(data)
     return data
-
-
-def _check_value(value: Any, depth: int) -> None:
-    if isinstance(value, float) and abs(value) == float("inf"):
-        raise RefusedError("An entry holds a number that is too large.")
-    if isinstance(value, dict | list):
-        if not depth:
-            raise RefusedError(f"An entry may be nested {MAX_DEPTH} levels deep at most.")
-        for item in value.values() if isinstance(value, dict) else value:
-            _check_value(item, depth - 1)
 
 
 def _spelled_as(old: Any, new: Any) -> Any:

@@ -68,7 +68,9 @@ class Entry(models.Model):
         verbose_name_plural = "entries"
 
     def __str__(self) -> str:
-        return f"{self.data.get('name') or self.blueprint} ({self.key})"
+        name = str(self.data.get("name") or self.blueprint)[:KEY_LENGTH]
+        # It goes into audit records, whose text cannot hold every character that JSON can.
+        return f"{''.join(filter(str.isprintable, name))} ({self.key})"
 
     @property
     def blueprint(self) -> str:

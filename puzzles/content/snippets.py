@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from puzzles.content.drafts import DRAFT, StaleError
+from puzzles.content.drafts import DRAFT, StaleError, check_storable
 from puzzles.content.models import Snippet
 from puzzles.rules.texts.snippets import DEFAULTS, PREFIX, placeholders_of
 from stats.audit import Actor, RefusedError, audit
@@ -33,6 +33,7 @@ def wordings() -> dict[str, Wording]:
 
 def edit_snippet(key: str, was: Any, value: Any, *, actor: Actor) -> Wording:
     """Reword a snippet, unless it no longer reads ``was``."""
+    check_storable(value)
     with writing():
         current = wordings().get(key)
         if current is None:

@@ -14,11 +14,11 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 @cache
 def build_editor():
-    """Build the editor if it is stale. Call this before starting a hub that must serve it."""
+    """Build the editor if it is stale, and install axe. Call this before starting a hub."""
     generated = ROOT / "panel" / "editor" / "generated"
     generated.mkdir(exist_ok=True)
     with FileLock(generated / "build.lock"):
-        subprocess.run([sys.executable, ROOT / "scripts" / "editor.py", "build"], check=True)
+        subprocess.run([sys.executable, ROOT / "scripts" / "editor.py", "checkers", "build"], check=True)
 
 
 def field(page, path):
@@ -43,3 +43,16 @@ def publish_in(page):
     page.get_by_role("button", name="Publish now").click()
     expect(page.get_by_role("heading", name="is live")).to_be_visible()
     page.get_by_role("button", name="Done").click()
+
+
+def serious_faults(page):
+    """What axe finds wrong with the page's accessibility, less the minor and the moderate."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((ROOT / "panel/editor/node_modules/axe-core/axe.min.js").read_text())
+    found = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
+    return [
+        f"{fault['id']}: {node['html']}: {node['failureSummary']}"
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"]
+    ]

@@ -1,0 +1,129 @@
+from puzzles.content.models import Entry, Page, Release
+from puzzles.content.publishing import publish_pages
+from puzzles.content.releases import live_edition, snapshot_of
+from puzzles.content.snapshot import Snapshot
+from puzzles.play.servers import register_server
+from tests.support.draft import draft, publish
+from tests.support.entries import fact, give, levers, say
+
+SNIPPET = "content.puzzle.play.max_attempts"
+
+
+def played_on(server):
+    pages = snapshot_of(live_edition()).pages_on(server)
+    return {entry.key: entry.data.get("message") for page in pages for entry in page.enabled}
+
+
+def reword(api, value):
+    [snippet] = [each for each in api.get("snippets") if each["key"] == SNIPPET]
+    api.patch("snippets", {"key": SNIPPET, "was": snippet["value"], "value": value})
+
+
+def test_problems_name_their_field_and_carry_their_fixes(api):
+    door, _ = draft(levers(amount=1, onComplete="reward"), give())
+    problems = {each["code"]: each for each in api.get("draft/problems")["problems"]}
+    assert (problems["amount"]["entry"], problems["amount"]["path"]) == (door.pk, ["amount"])
+    assert problems["no_artifact"]["fix"]["add"] == "puzzle_artifact"
+    fixed = door.data | problems["amount"]["fix"]["values"] | problems["farmable"]["fix"]["values"]
+    api.edit(door, data=fixed)
+    assert not {"amount", "farmable"} & {p["code"] for p in api.get("draft/problems")["problems"]}
+
+
+def test_a_review_lists_removals_first_and_each_changed_field(api):
+    publish(say("kept"), say("deleted"), say("off"))
+    rows = {row.key: row for row in Entry.objects.all()}
+    draft(say("new"), say("kept", message="hello"))
+    api.edit(rows["deleted"], deleted=True)
+    api.edit(rows["off"], enabled=False)
+    review = api.get("draft/review")
+    listed = [(each["kind"], each["name"]) for each in review["differences"]]
+    assert listed == [
+        ("removed", "deleted"), ("removed", "off"), ("changed", "kept"), ("added", "new"),
+    ]  # fmt: skip
+    change = {"path": ["message"], "before": "kept", "after": "hello"}
+    assert review["differences"][2]["changes"] == [change]
+    assert not review["is_live"]
+
+
+def test_only_the_draft_that_was_reviewed_is_published(api):
+    draft(say("one"))
+    digest = api.get("draft/review")["digest"]
+    draft(say("slipped_in"))
+    api.post("releases", {"digest": digest}, 409)
+    body = {"digest": api.get("draft/review")["digest"], "note": "Both"}
+    assert api.post("releases", body) == {"number": 1, "is_new": True}
+    assert api.post("releases") == {"number": 1, "is_new": False}
+    assert [(r["author"], r["note"]) for r in api.get("releases")] == [("owner", "Both")]
+
+
+def test_an_error_blocks_a_publish_until_its_entry_is_switched_off(api):
+    [door] = draft(levers(blocks=[]))
+    assert "door (door), levers" in api.post("releases", status=400)["detail"]
+    api.edit(door, enabled=False)
+    assert api.post("releases")["is_new"]
+
+
+def test_restoring_a_release_leaves_the_draft_alone(api):
+    publish(say("one"))
+    publish(say("one", message="worse"))
+    draft(say("unpublished"))
+    before = Snapshot.of_draft()
+    [change] = api.get("releases/1/changes")["restoring"][0]["changes"]
+    assert (change["before"], change["after"]) == ("worse", "one")
+    assert api.post("releases/1/restore") == {"number": 3, "is_new": True}
+    assert played_on(None) == {"one": "one"}
+    assert Snapshot.of_draft() == before
+    api.post("releases/9/restore", status=404)
+
+
+def test_the_draft_can_be_put_back_exactly_and_nothing_is_lost(api):
+    reword(api, "Locked")
+    publish(say("one"), say("two"), levers())
+    one, two, door = (Entry.objects.get(key=key) for key in ("one", "two", "door"))
+    [stored] = draft(fact())
+    api.edit(one, page=stored.page_id, data=say("one", message="typed"))
+    api.edit(two, deleted=True)
+    api.patch(f"pages/{door.page_id}", {"version": 1, "name": "gone", "deleted": True})
+    draft(say("later"))
+    reword(api, "Shut")
+    api.post("releases/1/revert-draft", status=204)
+    assert api.get("draft/problems")["is_live"]
+    assert api.get(f"entries/{one.pk}/history")[1]["data"]["message"] == "typed"
+    assert Entry.objects.get(key="later").deleted
+    assert Page.objects.get(pk=stored.page_id).deleted
+
+
+def test_a_trial_reaches_one_server_and_a_publish_the_rest(api):
+    for name in ("lobby", "test"):
+        register_server(name, actor="test")
+    publish(say("one"), levers())
+    draft(say("one", message="new"), fact())
+    api.post("releases", {"trial_server": "test"})
+    draft(say("one", message="newer"))
+    api.post("releases", {"trial_server": "test"})
+    assert played_on("test") == {"one": "newer", "door": None, "opened": None}
+    assert played_on("lobby") == {"one": "one", "door": None}
+    review = api.get("draft/review")
+    assert not review["is_live"]
+    assert review["differences"][0]["changes"][0]["before"] == "one"
+    api.post("releases")
+    assert played_on("lobby") == played_on("test")
+
+    api.post("releases/2/restore")
+    assert (played_on("test")["one"], played_on("lobby")["one"]) == ("new", "one")
+    api.post("releases/2/revert-draft", status=204)
+    assert Entry.objects.get(key="one").data["message"] == "new"
+    assert "no game server" in api.post("releases", {"trial_server": "x"}, 400)["detail"]
+
+
+def test_publishing_some_pages_leaves_out_the_rest_and_keeps_a_trial(api):
+    for name in ("lobby", "test"):
+        register_server(name, actor="test")
+    publish(say("one"))
+    draft(say("one", message="tried"))
+    api.post("releases", {"trial_server": "test"})
+    draft(say("one", message="unfinished"), fact())
+    publish_pages(Snapshot.of_draft().pages[-1:], actor="test")
+    assert played_on("lobby") == {"one": "one", "opened": None}
+    assert played_on("test") == {"one": "tried", "opened": None}
+    assert Release.objects.latest("number").trial_server == "test"

@@ -1,0 +1,141 @@
+"""The screens beside the graph, and what holds for all of them."""
+
+import shutil
+from zipfile import ZipFile
+
+import pytest
+from playwright.sync_api import expect
+
+from puzzles.content.drafts import store_entries
+from puzzles.content.models import Entry, Release, Snippet
+from puzzles.play.servers import register_server
+from puzzles.rules import catalog
+from tests.support import entries
+from tests.support.draft import draft, publish
+from tests.support.editor import build_editor, field, serious_faults, wait_until_saved
+from tests.support.hub import ROOT
+from tests.support.staff import sign_in
+
+
+def test_a_zip_is_previewed_imported_tried_on_one_server_and_exported(open_editor, tmp_path):
+    for name in ("lobby", "test"):
+        register_server(name, actor="test")
+    archive = shutil.make_archive(tmp_path / "door", "zip", ROOT / "tests" / "samples" / "door")
+    page = open_editor("files")
+    page.get_by_label("Drop a zip").set_input_files(archive)
+    expect(page.get_by_role("row", name="Entries")).to_be_visible()
+    assert not Entry.objects.exists()
+    assert serious_faults(page) == []
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Imported door.zip")).to_be_visible()
+
+    page.get_by_role("link", name="Snippets").click()
+    page.get_by_label("Search snippets").fill("available puzzles")
+    header = page.get_by_label("command.list.header")
+    header.fill("<aqua>Riddles")
+    expect(page.locator(".message")).to_have_text("Riddles")
+    wait_until_saved(page)
+    reworded = Snippet.objects.filter(key="content.puzzle.command.list.header")
+    assert reworded.get().value == "<aqua>Riddles"
+    page.get_by_role("button", name="Reset to default").click()
+    expect(header).to_have_value("<gold>=== Available Puzzles ===")
+    wait_until_saved(page)
+    assert not reworded.exists()
+
+    page.get_by_role("button", name="Publish").click()
+    page.get_by_label("Who gets it").select_option("test")
+    page.get_by_role("button", name="Try on test").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Only test plays")
+    assert Release.objects.get().trial_server == "test"
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Import and export").click()
+    page.get_by_label("Pages of").select_option("test")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert any(name.startswith("pages/") for name in ZipFile(download.value.path()).namelist())
+
+
+def test_every_type_has_a_form_that_bears_any_value_and_changes_nothing(open_editor):
+    blanks = [catalog.new_entry(kind, kind, kind) for kind in catalog.ENTRY_TYPES]
+    door = catalog.new_entry("puzzle_lever_order", "", "")
+    odd = [
+        dict.fromkeys(door, value) | entries.entry(f"odd/{index} é", "puzzle_lever_order")
+        for index, value in enumerate([None, "text", 7, [None, [1]], {"x": {}}])
+    ]
+    draft(*blanks, *odd)
+    page = open_editor("entries/odd%2F0%20%C3%A9")
+    for summary in page.locator("details.section:not([open]) > summary").element_handles():
+        summary.click()
+    for data in blanks + odd:
+        page.evaluate(
+            "key => { history.pushState(null, '', '/editor/entries/' + encodeURIComponent(key));"
+            " dispatchEvent(new PopStateEvent('popstate')) }",
+            data["id"],
+        )
+        expect(page.get_by_label("Entry name")).to_have_value(data["name"])
+    wait_until_saved(page)
+    assert set(Entry.objects.values_list("version", flat=True)) == {1}
+
+
+@pytest.mark.parametrize(("scheme", "role"), [("dark", "owner"), ("light", "viewer")])
+def test_axe_finds_nothing_serious(open_editor, scheme, role):
+    publish(entries.levers(onComplete="reward", fact="opened"), entries.give(), entries.fact())
+    _, deleted = draft(entries.levers(amount=1, onFail="missing"), entries.say("old"))
+    deleted.deleted = True
+    store_entries([deleted], actor="test")
+    page = open_editor("entries/door", role, color_scheme=scheme)
+    page.get_by_role("button", name="problems").click()
+    page.locator("summary", has_text="Messages").click()
+    expect(page.get_by_role("region", name="Problems")).to_contain_text("no entry missing")
+    expect(field(page, "amount")).to_be_enabled(enabled=role == "owner")
+    assert serious_faults(page) == []
+    page.keyboard.press("Control+k")
+    assert serious_faults(page) == []
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Publish" if role == "owner" else "Review").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Mend 1 error")
+    assert serious_faults(page) == []
+    page.keyboard.press("Escape")
+    for screen in ("Snippets", "Releases", "Deleted"):
+        page.get_by_role("link", name=screen).click()
+        page.locator(".rows > li").first.wait_for()
+        assert serious_faults(page) == []
+
+
+def test_it_works_by_keyboard_under_a_sub_path(idle_hub, page):
+    build_editor()
+    draft(entries.levers(amount=1), entries.say("greeting"))
+    idle_hub.env["PUZZLEHUB_URL"] = "http://127.0.0.1/games/puzzles"
+    hub = idle_hub.start()
+    sign_in(page, hub)
+    page.goto(f"{hub.url}/games/puzzles/editor/entries/nothing")
+    expect(page.get_by_role("heading", name="There is no entry nothing")).to_be_visible()
+
+    def tab_to(target):
+        target.wait_for()
+        for _ in range(80):
+            if target.evaluate("element => element === document.activeElement"):
+                return
+            page.keyboard.press("Tab")
+        pytest.fail("Tab never reached it.")
+
+    page.keyboard.press("Control+k")
+    page.keyboard.type("door")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(f"{hub.url}/games/puzzles/editor/entries/door")
+    tab_to(field(page, "onFail"))
+    page.keyboard.press("Enter")
+    page.keyboard.type("greet")
+    page.keyboard.press("Enter")
+    expect(field(page, "onFail")).to_be_focused()
+    wait_until_saved(page)
+    assert Entry.objects.get(key="door").data["onFail"] == "greeting"
+    # Only the socket can bring this.
+    draft(entries.say("greeting", name="renamed"))
+    expect(field(page, "onFail")).to_have_text("renamed")
+    tab_to(page.get_by_role("button", name="Publish"))
+    page.keyboard.press("Enter")
+    page.get_by_role("region", name="Added").wait_for()
+    tab_to(page.get_by_role("button", name="Publish now"))
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="Release 1 is live")).to_be_visible()
