@@ -22,7 +22,7 @@ from puzzles.rules.entries.puzzle import Puzzle
 _SECTIONS = {
     "": True,
     "Reward": True,
-    "Triggers": True,
+    "What follows": True,
     "Facts": True,
     "Rules": False,
     "Messages": False,
@@ -102,7 +102,7 @@ def _section(kind: type[Entry], name: str, hints: dict[str, Any]) -> str:
     if issubclass(kind, Ranked) and name in Ranked.model_fields:
         return "Leaderboard"
     if hints.get("items", hints).get("x-role") == "action":
-        return "Triggers"
+        return "What follows"
     if issubclass(kind, Action):
         return "Facts" if name in Action.model_fields else ""
     if issubclass(kind, Ranked) and hints.get("x-widget") == "text":

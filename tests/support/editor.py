@@ -1,11 +1,14 @@
 """Driving the editor in a browser."""
 
+import secrets
+import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import cache
 
 from filelock import FileLock
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.hub import PATIENCE, ROOT
 
@@ -18,7 +21,9 @@ def build_editor():
     generated = ROOT / "panel" / "editor" / "generated"
     generated.mkdir(exist_ok=True)
     with FileLock(generated / "build.lock"):
-        subprocess.run([sys.executable, ROOT / "scripts" / "editor.py", "checkers", "build"], check=True)
+        subprocess.run(
+            [sys.executable, ROOT / "scripts" / "editor.py", "checkers", "build"], check=True
+        )
 
 
 def field(page, path):
@@ -56,3 +61,23 @@ def serious_faults(page):
         if fault["impact"] in ("serious", "critical")
         for node in fault["nodes"]
     ]
+
+
+@contextmanager
+def owners_browser(hub, **options):
+    """For scripts: start a new hub, and give a page that its first owner is signed in on."""
+    build_editor()
+    password = hub.env["DJANGO_SUPERUSER_PASSWORD"] = secrets.token_hex()
+    hub.run("createsuperuser", "--noinput", "--username", "alex", "--email", "alex@example.org")
+    hub.start()
+    chromium = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        page = (
+            playwright.chromium.launch(executable_path=chromium).new_context(**options).new_page()
+        )
+        page.goto(f"{hub.url}/accounts/login/?next=/")
+        page.get_by_label("Username").fill("alex")
+        page.get_by_label("Password").fill(password)
+        page.keyboard.press("Enter")
+        page.wait_for_url(f"{hub.url}/")
+        yield page

@@ -16,7 +16,9 @@ def archive(tmp_path):
 
 
 def upload(api, content, name="door.zip", status=200, **fields):
-    response = api.client.post("/api/v1/import/", {"file": SimpleUploadedFile(name, content)} | fields)
+    response = api.client.post(
+        "/api/v1/import/", {"file": SimpleUploadedFile(name, content)} | fields
+    )
     assert response.status_code == status, response.content
     return response.json()
 

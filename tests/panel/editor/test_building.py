@@ -26,8 +26,10 @@ def box(page, name):
 
 def flip(wire, blocks):
     """What a player who flips these levers does to the world."""
-    effects = wire.send(*(events.click(block) for block in blocks))
-    return [(each["block"]["x"], each["material"]) for each in effects if each["type"] == "set_block"]
+    effects = wire.send(*events.clicks("Steve", blocks))
+    return [
+        (each["block"]["x"], each["material"]) for each in effects if each["type"] == "set_block"
+    ]
 
 
 def test_the_three_lever_door_is_built_published_played_and_rolled_back(hub, open_editor):
@@ -72,7 +74,7 @@ def test_the_three_lever_door_is_built_published_played_and_rolled_back(hub, ope
     expect(page.get_by_role("dialog")).to_contain_text("lobby has release 3")
     press(page, "Done")
     expect(page.get_by_role("button", name="Live")).to_be_visible()
-    wire.send(events.join(entries.NEAR_LEVERS))
+    wire.send(events.join("Steve", entries.NEAR_LEVERS))
     assert flip(wire, entries.LEVERS) == [(12, "AIR")]
 
 
@@ -88,7 +90,11 @@ def test_each_control_stores_what_typewriter_reads(open_editor):
     page = open_editor("entries/door")
     position = field(page, "levers.0.position")
     f3_c = "/execute in minecraft:the_nether run tp @s 1.50 64.00 -2.25 90.5 10.0"
-    for text, shown in [("1,2,3", "1 2 3"), ("/tp Steve 4 5 6", "4 5 6"), (f3_c, "1.5 64 -2.25 90.5 10")]:
+    for text, shown in [
+        ("1,2,3", "1 2 3"),
+        ("/tp Steve 4 5 6", "4 5 6"),
+        (f3_c, "1.5 64 -2.25 90.5 10"),
+    ]:
         position.fill(text)
         position.blur()
         expect(position).to_have_value(shown)
@@ -132,7 +138,10 @@ def test_each_control_stores_what_typewriter_reads(open_editor):
     assert door["levers"][1] == {"position": in_nether, "orderIndex": 0}
     assert (door["timeLimit"], door["fromTheFuture"]) == (variable, {"kept": [1]})
     assert door["criteria"] == [{"fact": "opened", "operator": ">=", "value": 0}]
-    assert door["wrongSound"]["soundId"] == {"type": "default", "value": "minecraft:block.anvil.land"}
+    assert door["wrongSound"]["soundId"] == {
+        "type": "default",
+        "value": "minecraft:block.anvil.land",
+    }
     assert stored(key="wait")["duration"] == 90_000
     assert stored(key="gift")["item"] == entries.item("EMERALD", 2)
     npc = stored(key="npc")

@@ -1,6 +1,7 @@
 """The screens beside the graph, and what holds for all of them."""
 
 import shutil
+import socket
 from zipfile import ZipFile
 
 import pytest
@@ -105,7 +106,9 @@ def test_axe_finds_nothing_serious(open_editor, scheme, role):
 def test_it_works_by_keyboard_under_a_sub_path(idle_hub, page):
     build_editor()
     draft(entries.levers(amount=1), entries.say("greeting"))
-    idle_hub.env["PUZZLEHUB_URL"] = "http://127.0.0.1/games/puzzles"
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        idle_hub.port = free.getsockname()[1]
+    idle_hub.env["PUZZLEHUB_URL"] = f"{idle_hub.url}/games/puzzles"
     hub = idle_hub.start()
     sign_in(page, hub)
     page.goto(f"{hub.url}/games/puzzles/editor/entries/nothing")

@@ -44,6 +44,8 @@ export function resolve(schema: Schema): Schema {
       result = { ...inner, ...own, nullable: options.length < anyOf.length };
     }
     result ??= schema;
+    // Typewriter does not read nulls inside a value.
+    if (isFields(result.default)) result = { ...result, default: withoutNulls(result.default) };
     resolved.set(schema, result);
   }
   return result;
@@ -67,7 +69,7 @@ export function tagsOf(variant: Schema, tag: string): unknown[] {
 /** What a new value of this schema starts as. */
 export function blankOf(unresolved: Schema): unknown {
   const schema = resolve(unresolved);
-  if (schema.default != null) return withoutNulls(schema.default);
+  if (schema.default != null) return schema.default;
   if (schema.oneOf?.[0]) return blankOf(schema.oneOf[0]);
   if (schema.enum || schema.const) return schema.const ?? schema.enum?.[0];
   if (schema["x-widget"] === "material") return "STONE";

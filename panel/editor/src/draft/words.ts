@@ -18,7 +18,14 @@ export const counted = (count: number, one: string, many = `${one}s`) =>
 
 /** Such as "Levers 2 › Position". Items are counted from 1. */
 export function pathInWords(path: Path): string {
-  const parts = path.map((key) => (typeof key === "number" ? ` ${key + 1}` : ` › ${inWords(key)}`));
+  // The layers in which items, sounds and switches are stored do not show in the form either.
+  const isLayer = (index: number) =>
+    (path[index] === "value" && (index < path.length - 1 || path[index - 1] === "soundId")) ||
+    path[index] === "soundId" ||
+    [index, index - 1].some((at) => path[at] === "components" && path[at - 1] === "value");
+  const parts = path
+    .filter((_, index) => !isLayer(index))
+    .map((key) => (typeof key === "number" ? ` ${key + 1}` : ` › ${inWords(key)}`));
   return parts.join("").replace(/^ › /, "");
 }
 
@@ -35,6 +42,9 @@ export function valueInWords(value: unknown): string {
     const turn = value.yaw || value.pitch ? `, facing ${value.yaw ?? 0} ${value.pitch ?? 0}` : "";
     return `${value.x} ${value.y} ${value.z}${value.world ? ` in ${value.world}` : ""}${turn}`;
   }
+  if ("case" in value && "value" in value) return valueInWords(value.value);
+  if ("components" in value && Object.keys(value).length === 1)
+    return valueInWords(value.components);
   if ("soundId" in value) return asText(asFields(value.soundId).value) || "silence";
   const parts = Object.entries(value).map(([name, item]) => {
     return `${inWords(name).toLowerCase()} ${valueInWords(item)}`;

@@ -1,5 +1,6 @@
 import { type ComponentProps, useRef } from "react";
 import { flushSync } from "react-dom";
+import { create } from "zustand";
 import { asText } from "../draft/json";
 import { Message } from "./Message";
 import type { ControlProps } from "./props";
@@ -28,6 +29,9 @@ const SAMPLES: Record<string, string> = {
   solves: "4",
 };
 
+/** The input that shows its buttons. Hiding them on blur would move what is being clicked. */
+const useLastFocused = create<string | undefined>(() => undefined);
+
 interface Props {
   input: ComponentProps<"textarea">;
   text: string;
@@ -38,6 +42,7 @@ interface Props {
 /** MiniMessage, with its preview and buttons for colours and for the placeholders it can use. */
 export function MessageInput({ input, text, placeholders, set }: Props) {
   const area = useRef<HTMLTextAreaElement>(null);
+  const isCurrent = useLastFocused((id) => id === input.id);
   const sample = placeholders.reduce(
     (filled, name) => filled.replaceAll(`{${name}}`, SAMPLES[name] ?? `{${name}}`),
     text.replaceAll(PLAYER_NAME, "Steve"),
@@ -61,6 +66,7 @@ export function MessageInput({ input, text, placeholders, set }: Props) {
         className="code"
         spellCheck={false}
         value={text}
+        onFocus={() => useLastFocused.setState(input.id, true)}
         onChange={(event) => set(event.target.value)}
       />
       {text && (
@@ -69,8 +75,8 @@ export function MessageInput({ input, text, placeholders, set }: Props) {
           <Message text={sample} />
         </div>
       )}
-      {/* Keeps the focus in the text, which Safari would not give to a button. */}
-      <div className="inserts" onPointerDown={(event) => event.preventDefault()}>
+
+      <div className="inserts" hidden={!isCurrent}>
         {Object.entries(COLOURS).map(([name, colour]) => (
           <button
             key={name}

@@ -33,7 +33,7 @@ export function nodeOf(box: Box, position: { x: number; y: number }): BoxNode {
   const target = { type: "target" as const, position: Position.Left, ...at(0, HEAD / 2) };
   const handles = [target, ...sources];
   return {
-    id: String(box.id),
+    id: box.id,
     type: "entry",
     position,
     data: { box },
@@ -44,9 +44,9 @@ export function nodeOf(box: Box, position: { x: number; y: number }): BoxNode {
 }
 
 export const EntryNode = memo(({ data: { box } }: NodeProps<BoxNode>) => {
-  const entry = useDraft((state) => state.entries.get(box.id));
+  const entry = useDraft((state) => state.entries.get(box.entry));
   const page = useDraft((state) => state.pages.get(entry?.page ?? 0)?.name);
-  const severity = useDraft((state) => worstOf(problemsOf(state, box.id)));
+  const severity = useDraft((state) => worstOf(problemsOf(state, box.entry)));
   if (!entry) return null;
   const type = typeOf(entry);
   const classes = ["box", familyOf(type), box.away && "away", !entry.enabled && "off"];
@@ -66,7 +66,7 @@ export const EntryNode = memo(({ data: { box } }: NodeProps<BoxNode>) => {
         </div>
         <SeverityMark severity={severity} />
       </div>
-      <Colleagues entry={box.id} />
+      <Colleagues entry={box.entry} />
       {box.ports.map((port, index) => (
         <div key={port} className="port">
           {box.ports.length > 1 && inWords(port)}

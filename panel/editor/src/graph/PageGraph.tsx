@@ -8,29 +8,28 @@ import {
   Panel,
   ReactFlow,
   ReactFlowProvider,
-  useReactFlow,
 } from "@xyflow/react";
 import "@xyflow/react/base.css";
 import { Copy, CopyPlus, FolderInput, Trash2 } from "lucide-react";
-import { memo, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { memo, useMemo, useRef, useState } from "react";
 import { IconButton } from "../controls/IconButton";
 import { attempt, notify } from "../controls/notices";
 import { changeEntry } from "../draft/edits";
 import { asList } from "../draft/json";
 import { fits, linksOf, unlinked } from "../draft/references";
-import { go, openEntry, useRoute } from "../draft/route";
+import { go, openEntry } from "../draft/route";
 import { draft, keyOf, may, nameOf, useDraft } from "../draft/store";
 import { inWords, pathInWords, titleOf } from "../draft/words";
 import { chooseEntry } from "../form/RefPicker";
 import { askToDelete, askToMove, copy, duplicate } from "../inspector/entryActions";
 import { BODY, type BoxNode, EntryNode, nodeOf } from "./EntryNode";
-import { type Arrow, arrange, type Plan, planOf, WIDTH } from "./plan";
+import { type Arrow, arrange, type Plan, planOf } from "./plan";
 import { selectedEntries, useSelection } from "./selection";
+import { useFraming } from "./useFraming";
 
 const NODE_TYPES = { entry: EntryNode };
-/** The least zoom at which names can be read. */
-const LEGIBLE = 0.65;
-const MARGIN = 40;
+
+const boxWithId = (plan: Plan, id?: string) => plan.boxes.find((box) => box.id === id);
 
 export function PageGraph({ page }: { page: number }) {
   const entries = useDraft((state) => state.entries);
@@ -58,7 +57,7 @@ const Canvas = memo(({ page, planText }: { page: number; planText: string }) => 
 
   const nodes = useMemo(
     () =>
-      placed.map((node) => (selected.has(node.data.box.id) ? { ...node, selected: true } : node)),
+      placed.map((node) => (selected.has(Number(node.id)) ? { ...node, selected: true } : node)),
     [placed, selected],
   );
   const edges = useMemo(
@@ -66,8 +65,8 @@ const Canvas = memo(({ page, planText }: { page: number; planText: string }) => 
       plan.arrows.map(
         (each, index): Edge => ({
           id: String(index),
-          source: String(each.from),
-          target: String(each.to),
+          source: each.from,
+          target: each.to,
           sourceHandle: each.port ?? BODY,
           className: each.flows ? undefined : "reads",
           selected: each === arrow,
@@ -81,7 +80,12 @@ const Canvas = memo(({ page, planText }: { page: number; planText: string }) => 
     const picks = changes.getByType("select");
     if (!picks.length) return;
     const ids = new Set(useSelection.getState().ids);
-    for (const { id, selected } of picks) ids[selected ? "add" : "delete"](Number(id));
+    for (const { id, selected } of picks) {
+      const box = boxWithId(plan, id);
+      // A frame drawn around several boxes is not meant to reach into other pages.
+      if (box && !(box.away && isChoosingSeveral.current))
+        ids[selected ? "add" : "delete"](box.entry);
+    }
     const [only] = ids;
     pick(null);
     if (only && ids.size === 1 && !isChoosingSeveral.current) openEntry(only);
@@ -95,7 +99,7 @@ const Canvas = memo(({ page, planText }: { page: number; planText: string }) => 
         aria-label="Graph of the page's entries"
         {...{ nodes, edges, onNodesChange }}
         nodeTypes={NODE_TYPES}
-        onConnectEnd={connect}
+        onConnectEnd={(event, state) => connect(plan, event, state)}
         onEdgeClick={(_, edge) => pick(plan.arrows[Number(edge.id)] ?? null)}
         onPaneClick={() => {
           pick(null);
@@ -126,7 +130,7 @@ const Canvas = memo(({ page, planText }: { page: number; planText: string }) => 
             <button
               type="button"
               className="small"
-              onClick={() => changeEntry(arrow.from, (data) => unlinked(data, [arrow.path]))}
+              onClick={() => changeEntry(arrow.entry, (data) => unlinked(data, [arrow.path]))}
             >
               Remove link
             </button>
@@ -137,46 +141,8 @@ const Canvas = memo(({ page, planText }: { page: number; planText: string }) => 
   );
 });
 
-/** Shows the whole page if it is small enough to read, and keeps the open entry in sight. */
-function useFraming(nodes: BoxNode[]) {
-  const frame = useRef<HTMLDivElement>(null);
-  const flow = useReactFlow();
-  const open = useRoute((route) => route.entry);
-  const framed = useRef(false);
-  const reframe = useEffectEvent((afresh: boolean) => {
-    const { clientWidth: width = 0, clientHeight: height = 0 } = frame.current ?? {};
-    const right = Math.max(...nodes.map((node) => node.position.x + WIDTH));
-    const bottom = Math.max(...nodes.map((node) => node.position.y + (node.height ?? 0)));
-    const fitting = Math.min(1, (width - 2 * MARGIN) / right, (height - 2 * MARGIN) / bottom);
-    let { x, y, zoom } = flow.getViewport();
-    if (!framed.current || (afresh && fitting >= LEGIBLE)) {
-      zoom = Math.max(fitting, LEGIBLE);
-      x = Math.max(MARGIN, (width - right * zoom) / 2);
-      y = Math.max(MARGIN, (height - bottom * zoom) / 2);
-    }
-    const node = nodes.find((each) => each.data.box.id === open);
-    if (node) {
-      const [left, top] = [node.position.x * zoom, node.position.y * zoom];
-      const [across, down] = [WIDTH * zoom, (node.height ?? 0) * zoom];
-      if (x + left < 0 || x + left + across > width) x = (width - across) / 2 - left;
-      if (y + top < 0 || y + top + down > height) y = (height - down) / 2 - top;
-    }
-    framed.current = true;
-    void flow.setViewport({ x, y, zoom });
-  });
-  const hasInspector = open !== undefined;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: these change what there is room for.
-  useEffect(() => {
-    if (flow.viewportInitialized) reframe(true);
-  }, [flow.viewportInitialized, nodes, hasInspector]);
-  useEffect(() => {
-    if (open && framed.current) reframe(false);
-  }, [open]);
-  return frame;
-}
-
 /** A link is dropped anywhere on its target. Dropped on the canvas, it asks for one. */
-const connect: OnConnectEnd = (event, { fromNode, fromHandle }) => {
+function connect(plan: Plan, ...[event, { fromNode, fromHandle }]: Parameters<OnConnectEnd>) {
   const from = draft().entries.get(Number(fromNode?.id));
   const port = from && linksOf(from).ports.find(({ name }) => name === fromHandle?.id);
   if (!from || !port) return;
@@ -185,7 +151,7 @@ const connect: OnConnectEnd = (event, { fromNode, fromHandle }) => {
   const under = document
     .elementFromPoint(clientX, clientY)
     ?.closest<HTMLElement>(".react-flow__node");
-  const to = draft().entries.get(Number(under?.dataset.id));
+  const to = draft().entries.get(boxWithId(plan, under?.dataset.id)?.entry ?? 0);
   const link = (key: string) =>
     changeEntry(from.id, (data) => {
       const listed = asList(data[port.name]);
@@ -196,7 +162,7 @@ const connect: OnConnectEnd = (event, { fromNode, fromHandle }) => {
   else if (to.id === from.id) return;
   else if (fits(to, port.role)) link(keyOf(to));
   else notify(`${inWords(port.name)} cannot link to ${nameOf(to)}, which is a ${titleOf(to)}.`);
-};
+}
 
 function SelectionBar({ count }: { count: number }) {
   const actions = [

@@ -10,17 +10,21 @@ export const ROW = 22;
 const GAP = 28;
 
 export interface Box {
-  id: number;
-  /** Whether the entry is on another page, and shown only for its links to this one. */
+  id: string;
+  entry: number;
+  /** Whether the entry is on another page, and shown only for its link to this one. */
   away: boolean;
   /** The fields that have a handle. More than one are listed under the name. */
   ports: string[];
 }
 
 export interface Arrow {
-  from: number;
-  to: number;
+  /** The ids of two boxes. */
+  from: string;
+  to: string;
   port: string | null;
+  /** The entry that holds the reference, and where. */
+  entry: number;
   path: Path;
   /** Whether one entry leads to the other, rather than just reading it. */
   flows: boolean;
@@ -36,13 +40,20 @@ export const heightOf = ({ ports }: Box) => HEAD + (ports.length > 1 ? ports.len
 export function planOf(page: number): Plan {
   const here = entriesOn(page);
   const keys = new Set(here.map(keyOf));
-  const boxes = new Map<number, Box>();
+  const boxes = new Map<string, Box>();
   const arrows: Arrow[] = [];
   for (const entry of here) {
     const ports = linksOf(entry).ports.map((port) => port.name);
-    boxes.set(entry.id, { id: entry.id, away: false, ports });
+    boxes.set(String(entry.id), { id: String(entry.id), entry: entry.id, away: false, ports });
   }
-  const show = ({ id }: Entry) => boxes.has(id) || boxes.set(id, { id, away: true, ports: [] });
+  // Another page's entry is drawn beside each entry that it is linked with. Drawn once, a shared
+  // reward or a menu would pull the whole page into one knot.
+  function boxFor(entry: Entry, side: string, beside: Entry): string {
+    if (entry.page === page) return String(entry.id);
+    const id = `${entry.id}-${side}-${beside.id}`;
+    boxes.set(id, { id, entry: entry.id, away: true, ports: [] });
+    return id;
+  }
   for (const from of liveEntries()) {
     for (const { key, path, role } of linksOf(from).references) {
       if (from.page !== page && !keys.has(key)) continue;
@@ -51,12 +62,11 @@ export function planOf(page: number): Plan {
       const flows = ["action", "audience", "puzzle"].includes(role);
       // Criteria would tie nearly everything to a few facts; the inspector lists them instead.
       if (!to || !(port || flows) || (from.page !== page && to.page !== page)) continue;
-      show(from);
-      show(to);
       arrows.push({
-        from: from.id,
-        to: to.id,
+        from: boxFor(from, "before", to),
+        to: boxFor(to, "after", from),
         port: (from.page === page && port) || null,
+        entry: from.id,
         path,
         flows,
       });
@@ -70,11 +80,11 @@ type Cluster = { width: number; height: number; corners: Point[] };
 const clusters = new Map<string, Cluster>();
 
 /** The top left corner of each box. Linked boxes are laid out together, and the groups in rows. */
-export function arrange({ boxes, arrows }: Plan): Map<number, Point> {
-  const leaders = new Map<number, number>();
-  const leaderOf = (id: number): number => {
+export function arrange({ boxes, arrows }: Plan): Map<string, Point> {
+  const leaders = new Map<string, string>();
+  const leaderOf = (id: string): string => {
     let leader = id;
-    while (leaders.has(leader)) leader = leaders.get(leader) as number;
+    while (leaders.has(leader)) leader = leaders.get(leader) as string;
     if (leader !== id) leaders.set(id, leader);
     return leader;
   };
@@ -88,7 +98,7 @@ export function arrange({ boxes, arrows }: Plan): Map<number, Point> {
   }));
   const area = groups.reduce((sum, { width, height }) => sum + (width + GAP) * (height + GAP), 0);
   const rowWidth = Math.max(Math.sqrt(area) * 1.2, 2 * WIDTH + 2 * GAP);
-  const corners = new Map<number, Point>();
+  const corners = new Map<string, Point>();
   let [x, y, bottom] = [0, 0, 0];
   for (const group of groups) {
     if (x && x + group.width > rowWidth) [x, y] = [0, bottom + GAP];

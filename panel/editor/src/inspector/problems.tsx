@@ -15,6 +15,9 @@ const grouped = new WeakMap<Problem[], Map<number | null, Problem[]>>();
 
 export const allProblems = (state: Draft) => state.verdict?.problems ?? NONE;
 
+/** Errors and warnings. Notes, such as that a puzzle is solvable, show on their entry alone. */
+export const useFaults = () => useDraft(allProblems).filter(({ severity }) => severity !== "note");
+
 /** An entry's problems, worst first. */
 export function problemsOf(state: Draft, entry: number): Problem[] {
   const all = allProblems(state);
@@ -107,7 +110,7 @@ export function ProblemList(props: {
 }
 
 export function ProblemsPanel({ onClose }: { onClose(): void }) {
-  const problems = useDraft(allProblems);
+  const problems = useFaults();
   return (
     <section className="problems" aria-label="Problems">
       <header>

@@ -2,6 +2,7 @@
 import { Plus } from "lucide-react";
 import { type Choice, Chooser, MOST_CHOICES } from "../controls/Chooser";
 import { showDialog } from "../controls/Dialog";
+import { focusInspector } from "../controls/Link";
 import { EntryMark, PageMark } from "../controls/marks";
 import { addEntry, homeFor } from "../draft/edits";
 import { go, openEntry, useRoute } from "../draft/route";
@@ -17,7 +18,7 @@ import {
   type Page,
   typeOf,
 } from "../draft/store";
-import { matcher, titleOf } from "../draft/words";
+import { inWords, matcher, titleOf } from "../draft/words";
 import { askForPage } from "../pages/PageDialog";
 import { SCREENS } from "./Sidebar";
 
@@ -28,11 +29,17 @@ export function entryChoices(
 ): Choice[] {
   const matches = matcher(query);
   const detail = (entry: Entry) => `${titleOf(entry)} on ${draft().pages.get(entry.page)?.name}`;
-  const rank = (entry: Entry) => (matches(nameOf(entry)) ? nameOf(entry).length : 1000);
+  const startsWord = (name: string) =>
+    ` ${inWords(name)}`.toLowerCase().includes(` ${inWords(query)}`.toLowerCase());
+  const rank = (entry: Entry) => {
+    const name = nameOf(entry);
+    return name.length + (startsWord(name) ? 0 : matches(name) ? 1000 : 2000);
+  };
   const found = entries.filter(
     (entry) => keyOf(entry) === query || matches(`${nameOf(entry)} ${detail(entry)}`),
   );
-  if (query) found.sort((a, b) => rank(a) - rank(b));
+  const ranks = new Map(found.map((entry) => [entry, query ? rank(entry) : 0]));
+  found.sort((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
   return found.slice(0, MOST_CHOICES).map((entry) => ({
     label: nameOf(entry),
     detail: detail(entry),
@@ -103,7 +110,7 @@ export function openPalette(): void {
   ];
   function open(entry: Entry) {
     openEntry(entry.id);
-    requestAnimationFrame(() => document.getElementById("inspector")?.focus());
+    focusInspector();
   }
   const search = (query: string) => [
     ...entryChoices(liveEntries(), query, open).slice(0, query ? undefined : 8),

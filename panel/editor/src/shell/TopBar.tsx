@@ -23,7 +23,7 @@ import { saveNow } from "../draft/sync";
 import { redo, undo, useUndo } from "../draft/undo";
 import { counted } from "../draft/words";
 import { csrfToken, root } from "../hub/client";
-import { allProblems, worstOf } from "../inspector/problems";
+import { useFaults, worstOf } from "../inspector/problems";
 import { PublishButton } from "../publishing/Publish";
 import { Colleagues } from "./Colleagues";
 import { openPalette } from "./Palette";
@@ -40,7 +40,7 @@ interface Props {
 export function TopBar({ showsPages, showsProblems, togglePages, toggleProblems }: Props) {
   const canUndo = useUndo((steps) => steps.done.length > 0);
   const canRedo = useUndo((steps) => steps.undone.length > 0);
-  const problems = useDraft(allProblems).filter(({ severity }) => severity !== "note");
+  const problems = useFaults();
   const isChecked = useDraft((state) => state.verdict !== null);
   const { name, role } = useDraft((state) => state.account);
   return (
@@ -56,7 +56,7 @@ export function TopBar({ showsPages, showsProblems, togglePages, toggleProblems 
         <img src={icon} alt="" width="22" height="22" />
         Puzzlehub
       </a>
-      <button type="button" className="find" aria-label="Find or add" onClick={openPalette}>
+      <button type="button" className="find" title="Find or add" onClick={openPalette}>
         <Search /> <span>Find or add…</span> <kbd>Ctrl K</kbd>
       </button>
       {may("edit") && (
