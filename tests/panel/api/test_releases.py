@@ -3,8 +3,9 @@ from puzzles.content.publishing import publish_pages
 from puzzles.content.releases import live_edition, snapshot_of
 from puzzles.content.snapshot import Snapshot
 from puzzles.play.servers import register_server
+from stats.models import Leaderboard
 from tests.support.draft import draft, publish
-from tests.support.entries import fact, give, levers, say
+from tests.support.entries import entry, fact, give, levers, say
 
 SNIPPET = "content.puzzle.play.max_attempts"
 
@@ -61,6 +62,11 @@ def test_an_error_blocks_a_publish_until_its_entry_is_switched_off(api):
     assert "door (door), levers" in api.post("releases", status=400)["detail"]
     api.edit(door, enabled=False)
     assert api.post("releases")["is_new"]
+
+
+def test_a_chains_leaderboard_lists_its_puzzles(db):
+    publish(levers(), entry("tour", "puzzle_chain", puzzleEntryIds=["door"]))
+    assert Leaderboard.objects.get(entry_id="tour").steps == ["door"]
 
 
 def test_restoring_a_release_leaves_the_draft_alone(api):

@@ -29,7 +29,7 @@ def test_two_browsers_edit_one_entry_at_once(open_editor):
 
     # Steve's save is held on its way, so Alex's lands first and his is stale.
     held = []
-    steve.route(SAVES, lambda route: held.append(route), times=1)
+    steve.route(SAVES, lambda route, _request: held.append(route), times=1)
     with steve.expect_request(SAVES):
         field(steve, "levers.1.orderIndex").fill("6")
     expect(status(steve)).to_have_text("Saving…")

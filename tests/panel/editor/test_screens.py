@@ -38,6 +38,15 @@ def test_a_zip_is_previewed_imported_tried_on_one_server_and_exported(open_edito
     wait_until_saved(page)
     reworded = Snippet.objects.filter(key="content.puzzle.command.list.header")
     assert reworded.get().value == "<aqua>Riddles"
+    # Someone else's wording arrives first, so this one is refused and stays in the field.
+    page.route("**/snippets/", lambda route: route.abort())
+    header.fill("Mine")
+    reworded.update(value="Theirs")
+    page.unroute("**/snippets/")
+    expect(page.get_by_text("Theirs reads: Theirs")).to_be_visible()
+    page.get_by_role("button", name="Keep mine").click()
+    wait_until_saved(page)
+    assert reworded.get().value == "Mine"
     page.get_by_role("button", name="Reset to default").click()
     expect(header).to_have_value("<gold>=== Available Puzzles ===")
     wait_until_saved(page)

@@ -86,10 +86,17 @@ export const isLive = (entry: Entry) => !entry.deleted && !draft().pages.get(ent
 export const liveEntries = () => [...draft().entries.values()].filter(isLive);
 export const livePages = () => [...draft().pages.values()].filter((page) => !page.deleted);
 
+let listed: { entries: unknown; page: number; found: Entry[] } | undefined;
+
 export function entriesOn(page: number): Entry[] {
-  return [...draft().entries.values()]
-    .filter((entry) => entry.page === page && !entry.deleted)
-    .sort((a, b) => a.position - b.position || a.id - b.id);
+  const { entries } = draft();
+  if (listed?.entries !== entries || listed.page !== page) {
+    const found = [...entries.values()]
+      .filter((entry) => entry.page === page && !entry.deleted)
+      .sort((a, b) => a.position - b.position || a.id - b.id);
+    listed = { entries, page, found };
+  }
+  return listed.found;
 }
 
 let index: { entries: unknown; pages: unknown; byKey: Map<string, Entry[]> } | undefined;

@@ -132,10 +132,8 @@ export async function saveNow(): Promise<boolean> {
       const keys = [...draft().rewordings].flatMap(([key, edit]) => (edit.refusal ? [] : key));
       for (let at = 0; at < ids.length; at += BATCH) await saveEntries(ids.slice(at, at + BATCH));
       for (const key of keys) await saveSnippet(key);
-      if (ids.length || keys.length) {
-        useDraft.setState({ trouble: null });
-        void refresh();
-      }
+      // The socket now reports a change, which brings the new problems.
+      if (ids.length || keys.length) useDraft.setState({ trouble: null });
     });
   } catch (error) {
     saveSoon(RETRY);
@@ -190,6 +188,7 @@ async function saveSnippet(key: string): Promise<void> {
     });
   } catch (error) {
     if (!(error instanceof Refusal) || ![400, 409].includes(error.status)) throw error;
+    await pull();
     const held = { ...(draft().rewordings.get(key) ?? sent), refusal: error.message };
     useDraft.setState({ rewordings: withKey(draft().rewordings, key, held) });
   }

@@ -58,7 +58,11 @@ export function ListFields({ schema, value, path, label, update }: ControlProps)
     <>
       <ol
         ref={list}
-        className={itemSchema.properties && !itemSchema["x-widget"] ? "list cards" : "list"}
+        className={
+          (itemSchema.properties || itemSchema.discriminator) && !itemSchema["x-widget"]
+            ? "list cards"
+            : "list"
+        }
       >
         {shown.map((item, index) => {
           const name = `${label} ${index + 1}`;
