@@ -6,10 +6,11 @@ from random import Random
 
 from puzzles.rules import engine
 from puzzles.rules.effects import Effect
-from puzzles.rules.entries.facts import Written
-from puzzles.rules.events import Join, PlayerEvent, Survey
+from puzzles.rules.entries.facts import Fact, Written
+from puzzles.rules.events import Join, PlayerEvent, Survey, Values
 from puzzles.rules.ledger import ChainStep, GroupRecord, Score
-from puzzles.rules.notices import LifespansDue, Notice
+from puzzles.rules.lifecycle import facts
+from puzzles.rules.notices import FactChanged, LifespansDue, Notice
 from puzzles.rules.realm import Realm
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Run
@@ -137,6 +138,18 @@ class Rehearsal:
             self.ledger.names[event.player] = event.name
         engine.apply(realm, event)
         self._pass_notices(realm)
+
+    def set_fact(self, player: str, key: str, value: int, server: int = 0) -> None:
+        """Write a player's fact by hand. Another extension's is reported, as its server would."""
+        realm = self.realms[server]
+        fact = realm.rulebook.get(key, Fact)
+        if fact is None:
+            self.apply(Values(player, variables={key: value}), server)
+        elif group := facts.group_id(realm, realm.players[player], fact.group):
+            self.ledger.set_fact(key, group, Written(value, realm.date))
+            for each in self.realms:
+                engine.hear(each, FactChanged(key, group))
+                self._pass_notices(each)
 
     def wait(self, milliseconds: int) -> None:
         """Let time pass, stopping at each deadline so that the date keeps step with the clock."""

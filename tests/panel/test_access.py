@@ -28,10 +28,11 @@ SOCKETS = {
     "ws/game/": "server",
     "ws/live/": "anyone",
     "ws/editor/": "staff",
+    "ws/playtest/": "staff",
     "ws/console/": "staff",
 }
 #: Posts that a viewer may make: they concern their own account, or change nothing.
-VIEWERS_POSTS = re.compile(r"console/account/|api/v1/texts/preview/")
+VIEWERS_POSTS = re.compile(r"console/account/|api/v1/texts/preview/|api/v1/board/beams/")
 METHODS = ("get", "post", "put", "patch", "delete")
 
 

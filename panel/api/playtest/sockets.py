@@ -1,3 +1,5 @@
 from typing import Any
 
-ROUTES: dict[str, Any] = {}
+from panel.api.playtest.consumer import PlaytestSocket
+
+ROUTES: dict[str, Any] = {"ws/playtest/": PlaytestSocket.as_asgi()}

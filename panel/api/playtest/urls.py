@@ -1,3 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from panel.api import captures
+from panel.api.playtest import board
+
+urlpatterns = [
+    path("board/walls/", board.WallsView.as_view()),
+    path("board/beams/", board.BeamsView.as_view()),
+    path("captures/", captures.CapturesView.as_view()),
+    path("captures/players/", captures.CapturersView.as_view()),
+    path("captures/<int:pk>/", captures.CaptureView.as_view()),
+]
