@@ -1,0 +1,130 @@
+/** The board view: a puzzle's pieces, placed and moved by hand. */
+import { ListOrdered, MousePointer2, Move } from "lucide-react";
+import type { ReactNode } from "react";
+import { CaptureButton } from "../capture/CaptureButton";
+import { attempt } from "../controls/notices";
+import { same, startsWith } from "../draft/json";
+import { type Entry, useDraft } from "../draft/store";
+import { colourOf } from "../form/materials";
+import { api, ask } from "../hub/client";
+import { useAnswer } from "../hub/useAnswer";
+import { BrushBar, PieceBar, SiteBar, WholeBar } from "./bars";
+import type { Kit, Piece } from "./kit";
+import { kitOf } from "./kits";
+import { Plan } from "./Plan";
+import { Chip } from "./Token";
+import { type Builder, type Tool, useBuilder } from "./useBuilder";
+import { useWalls } from "./walls";
+
+export default function Board({ entry }: { entry: Entry }) {
+  const builder = useBuilder(entry, kitOf(entry) as Kit);
+  const { kit, pieces, cursor, tool, kind, chosen, clicked, editable } = builder;
+  const walls = useWalls(entry.page, pieces[0]?.cell.world ? pieces[0].cell : cursor);
+  const body = { entry: entry.data, page: entry.page, server: walls.server ?? undefined };
+  const { answer: light, failure } = useAnswer(
+    async () => (kit.beams ? ask(api.POST("/api/v1/board/beams/", { body })) : undefined),
+    kit.beams && JSON.stringify(body),
+  );
+  const problems = useDraft((all) => all.verdict?.problems)?.filter((p) => p.entry === entry.id);
+  const isFaulty = (piece: Piece) =>
+    problems?.some(({ severity, path }) => severity === "error" && startsWith(path, piece.path));
+  const things = pieces.map((piece) => {
+    const picked = piece === chosen || tool === "whole" || same(piece.path, clicked.at(-1)?.path);
+    return { ...piece, mood: picked ? "chosen" : isFaulty(piece) ? "faulty" : "" };
+  });
+
+  const tools = toolsOf(kit);
+  const keys = editable && {
+    ...Object.fromEntries(tools.map(({ tool }, at) => [at + 1, () => builder.pick(tool)])),
+    escape: () => builder.pick("select"),
+    r: () => (tool === "whole" ? builder.rotate(1) : builder.turn()),
+    delete: () => builder.remove(),
+    backspace: () => builder.remove(),
+  };
+  const brushed = kind?.brushes && { colour: colourOf(builder.brush) };
+  const summary = [
+    kit.sequence && pieces.length > 0 && kit.sequence.read(entry.data),
+    failure ?? (light?.beams.length && `Receivers lit at the start: ${light.lit}`),
+    problems
+      ?.find(({ code }) => code === "solvable")
+      ?.message.split(". ")[0]
+      ?.replace(/\.$/, ""),
+  ].filter(Boolean);
+  return (
+    <div className="board">
+      {editable && (
+        <fieldset className="board-tools" aria-label="Tools">
+          {tools.map(({ tool: each, name, mark }, at) => (
+            <button
+              key={name}
+              type="button"
+              className="quiet"
+              title={`${name} (${at + 1})`}
+              aria-pressed={each === tool}
+              disabled={!pieces.length && (each === "whole" || each === "sequence")}
+              onClick={() => builder.pick(each)}
+            >
+              {mark} {name}
+            </button>
+          ))}
+          {kind && (
+            <CaptureButton
+              label="Place by a click in game"
+              onCapture={(cell) => attempt(() => builder.place(kind, cell))}
+            />
+          )}
+        </fieldset>
+      )}
+      <Plan
+        label="Board"
+        help={helpFor(builder)}
+        {...{ cursor, walls, things }}
+        setCursor={builder.point}
+        subject={pieces.map(({ cell }) => cell)}
+        beams={light?.beams ?? []}
+        preview={brushed ?? kind?.look}
+        onPress={builder.onPress}
+        onTap={builder.onTap}
+        onShove={builder.onShove}
+        keys={keys || {}}
+      >
+        <div className="plan-notes">
+          {!pieces.length && <p>{editable ? kit.advice : "This puzzle has no pieces yet."}</p>}
+          {summary.map((line) => (
+            <p key={String(line)}>{line}</p>
+          ))}
+        </div>
+        <div className="plan-bars">
+          {editable && !pieces.length && <SiteBar builder={builder} />}
+          {kind?.brushes && <BrushBar builder={builder} brushes={kind.brushes} />}
+          {tool === "whole" && pieces[0] && <WholeBar builder={builder} first={pieces[0]} />}
+          {chosen && editable && <PieceBar builder={builder} piece={chosen} />}
+        </div>
+      </Plan>
+    </div>
+  );
+}
+
+function toolsOf({ kinds, sequence }: Kit): { tool: Tool; name: string; mark: ReactNode }[] {
+  return [
+    { tool: "select", name: "Select", mark: <MousePointer2 /> },
+    ...kinds.map((kind) => ({ tool: kind, name: kind.name, mark: <Chip look={kind.look} /> })),
+    ...(sequence
+      ? [{ tool: "sequence" as const, name: sequence.tool, mark: <ListOrdered /> }]
+      : []),
+    { tool: "whole", name: "Whole puzzle", mark: <Move /> },
+  ];
+}
+
+function helpFor({ kit, tool, kind, chosen, editable }: Builder): string {
+  if (!editable) return "Drag to pan. Arrows move the cursor; Page Up and Down change the layer.";
+  if (tool === "whole") return "Drag any piece, or press Shift and an arrow. R rotates.";
+  if (tool === "sequence") return kit.sequence?.help ?? "";
+  if (kind?.brushes) return "Click or drag to paint, or use the arrows and Enter.";
+  if (chosen) {
+    const turning = chosen.kind.turn ? " Click it again, or press R, to turn it." : "";
+    return `Drag it, or press Shift and an arrow.${turning}`;
+  }
+  if (kind) return "Click a cell to place one, or use the arrows and Enter.";
+  return "Click or drag a piece. Arrows move the cursor; Page Up and Down change the layer.";
+}

@@ -1,0 +1,134 @@
+/** What a plan draws. One unit is a block, counted from `origin`, since SVG's numbers are short. */
+import { memo } from "react";
+import { colourOf } from "../form/materials";
+import type { Shapes } from "../hub/client";
+import type { Camera, Room } from "./camera";
+import { type Cell, idOf } from "./cells";
+import { type Look, Token } from "./Token";
+
+export interface Thing {
+  cell: Cell;
+  look: Look;
+  name: string;
+  /** Its classes in board.css, such as "chosen". */
+  mood?: string;
+}
+
+/** The world's x and z at the drawing's zero, and the layer that is shown. */
+type Origin = Omit<Cell, "world">;
+
+export const Ground = memo(({ blocks, x, y, z }: { blocks: Shapes["RealBlock"][] } & Origin) => {
+  const squares = (layer: number) =>
+    blocks
+      .filter((block) => block.y === layer && (block.solid || layer === y))
+      .map((block) => {
+        const inset = block.solid ? 0 : 0.3;
+        const [left, top, side] = [block.x - x + inset, block.z - z + inset, 1 - 2 * inset];
+        const fill = colourOf(block.material);
+        return <rect key={idOf(block)} x={left} y={top} width={side} height={side} fill={fill} />;
+      });
+  return (
+    <>
+      <g className="floor">{squares(y - 1)}</g>
+      <g className="walls">{squares(y)}</g>
+    </>
+  );
+});
+
+export function Beams({ beams, x, y, z }: { beams: Shapes["Beam"][] } & Origin) {
+  return beams.map(({ start, end, color }, index) => {
+    const ends = [start, end].map((at) => `${at.x - x + 0.5} ${at.z - z + 0.5}`);
+    const here = Math.min(start.y, end.y) <= y && y <= Math.max(start.y, end.y);
+    const stroke = `color-mix(in srgb, ${color} 70%, white)`;
+    return (
+      <g key={index} className={here ? "beam" : "beam elsewhere"} stroke={stroke}>
+        <path className="glow" d={`M${ends.join("L")}`} />
+        <path className="edge" d={`M${ends.join("L")}`} />
+        <path d={`M${ends.join("L")}`} />
+      </g>
+    );
+  });
+}
+
+/**
+ * A thing on another layer is smaller, and says how far up or down it is. Things that are above
+ * one another, as on a wall, share their cell: the highest is at its top right.
+ */
+export function Things({ things, x, y, z }: { things: readonly Thing[] } & Origin) {
+  const away = (thing: Thing) => Math.abs(thing.cell.y - y);
+  const columnOf = ({ cell, mood }: Thing) =>
+    `${cell.x} ${cell.z} ${/small|preview/.test(mood ?? "")}`;
+  const columns = Map.groupBy(things, columnOf);
+  return things
+    .toSorted((a, b) => away(b) - away(a))
+    .map((thing, index) => {
+      const { cell, look, name, mood = "" } = thing;
+      const layers = [...new Set(columns.get(columnOf(thing))?.map((each) => each.cell.y))];
+      const [rise, isStacked] = [cell.y - y, layers.length > 1];
+      const share = isStacked ? 2 / (layers.length + 1) : 1;
+      const shift = (layers.filter((layer) => layer < cell.y).length * share) / 2;
+      const [left, top] = [cell.x - x + shift, cell.z - z + 1 - share - shift];
+      return (
+        <g
+          key={index}
+          className={`thing ${mood} ${rise ? "elsewhere" : ""} ${isStacked ? "stacked" : ""}`}
+          data-name={name}
+          data-cell={idOf(cell)}
+          data-layer={isStacked ? cell.y : undefined}
+          transform={`translate(${left} ${top}) scale(${share / 24})`}
+        >
+          <g className="body">
+            <Token look={look} />
+          </g>
+          <rect className="halo" width="24" height="24" rx="4.5" />
+          {rise !== 0 && !isStacked && (
+            <text className="rise" x="12" y="21.5" fontSize="6">
+              {rise > 0 ? `▲${rise}` : `▼${-rise}`}
+            </text>
+          )}
+        </g>
+      );
+    });
+}
+
+/** The grid's lines, with x along the top and z down the side. Its unit is a pixel. */
+export function Rulers({ camera, room }: { camera: Camera; room: Room }) {
+  const marks = (middle: number, pixels: number) => {
+    const first = Math.floor(middle - pixels / 2 / camera.size);
+    const width = 10 + 7 * String(first).length;
+    const every = [1, 2, 5, 10].find((count) => count * camera.size >= width) ?? 20;
+    return Array.from({ length: Math.ceil(pixels / camera.size) + 1 }, (_, index) => {
+      const at = first + index;
+      const edge = pixels / 2 + (at - middle) * camera.size;
+      return { at, edge, numbered: at % every === 0 && edge > 20 };
+    });
+  };
+  const [columns, rows] = [marks(camera.x, room.width), marks(camera.z, room.height)];
+  const side = 10 + 6.5 * Math.max(...rows.map(({ at }) => String(at).length));
+  const lines = [
+    ...columns.map(({ edge }) => `M${edge} 0V${room.height}`),
+    ...rows.map(({ edge }) => `M0 ${edge}H${room.width}`),
+  ];
+  return (
+    <g className="rulers">
+      <path d={lines.join("")} />
+      <path className="band" d={`M0 0H${room.width}V19H${side}V${room.height}H0z`} />
+      {columns.map(
+        ({ at, edge, numbered }) =>
+          numbered && (
+            <text key={at} x={edge + camera.size / 2} y="10">
+              {at}
+            </text>
+          ),
+      )}
+      {rows.map(
+        ({ at, edge, numbered }) =>
+          numbered && (
+            <text key={at} className="row" x="5" y={edge + camera.size / 2}>
+              {at}
+            </text>
+          ),
+      )}
+    </g>
+  );
+}

@@ -1,0 +1,54 @@
+/** Which part of the world a plan shows. */
+import { type RefObject, useEffect, useState } from "react";
+import { boundsOf, type Cell } from "./cells";
+
+export interface Camera {
+  /** The place in the world that is in the middle. */
+  x: number;
+  z: number;
+  /** Pixels to a block. */
+  size: number;
+}
+
+export interface Room {
+  width: number;
+  height: number;
+}
+
+const [SMALLEST, LARGEST, LARGEST_FITTED] = [8, 96, 52];
+
+export function useRoom(element: RefObject<Element | null>): Room {
+  const [room, setRoom] = useState({ width: 0, height: 0 });
+  useEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      if (entry) setRoom({ width: entry.contentRect.width, height: entry.contentRect.height });
+    });
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [element]);
+  return room;
+}
+
+export function fitted(cells: readonly Cell[], { width, height }: Room): Camera {
+  const { west, east, north, south } = boundsOf(cells);
+  const sizes = [width / (east - west + 7), height / (south - north + 6), LARGEST_FITTED];
+  const size = Math.max(SMALLEST, Math.floor(Math.min(...sizes)));
+  return { x: (west + east + 1) / 2, z: (north + south + 1) / 2, size };
+}
+
+/** The place that is `right` and `down` pixels from the middle stays where it is. */
+export function zoomed(camera: Camera, factor: number, right = 0, down = 0): Camera {
+  const size = Math.min(LARGEST, Math.max(SMALLEST, camera.size * factor));
+  const slip = 1 / camera.size - 1 / size;
+  return { x: camera.x + right * slip, z: camera.z + down * slip, size };
+}
+
+/** The same camera if it shows the cell, or else the nearest one that does. */
+export function showing(camera: Camera, cell: Cell, { width, height }: Room): Camera {
+  const within = (at: number, wanted: number, pixels: number) => {
+    const reach = Math.max(0, pixels / 2 / camera.size - 1);
+    return Math.min(Math.max(at, wanted + 0.5 - reach), wanted + 0.5 + reach);
+  };
+  const [x, z] = [within(camera.x, cell.x, width), within(camera.z, cell.z, height)];
+  return x === camera.x && z === camera.z ? camera : { ...camera, x, z };
+}

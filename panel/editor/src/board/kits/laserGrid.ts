@@ -1,0 +1,63 @@
+import { inWords } from "../../draft/words";
+import { angleOf, constantOf } from "../cells";
+import { blockLook, type Kit, listed } from "../kit";
+
+const LIGHT: Record<string, string> = {
+  RED: "#f0524f",
+  GREEN: "#4cc95e",
+  BLUE: "#5583f7",
+  YELLOW: "#f3d545",
+  PURPLE: "#d666e8",
+  CYAN: "#47d3df",
+  WHITE: "#f2f2f2",
+};
+const COLOUR = { label: "Colour", usual: "RED", choices: Object.keys(LIGHT) };
+const AIMS = "NORTH NORTH_EAST EAST SOUTH_EAST SOUTH SOUTH_WEST WEST NORTH_WEST UP DOWN".split(" ");
+const shadeOf = (stored: unknown) => LIGHT[constantOf(stored, "RED")] ?? "#8b8e91";
+const named = (stored: unknown) => inWords(constantOf(stored, "RED"));
+
+export default {
+  blueprint: "puzzle_laser_grid",
+  advice: "Place an emitter, a receiver, and mirrors that lead the beam from one to the other.",
+  beams: true,
+  kinds: [
+    listed({
+      name: "Emitter",
+      field: "emitters",
+      direction: "direction",
+      options: [
+        { ...COLOUR, field: "color" },
+        { field: "direction", label: "Aim", usual: "NORTH", choices: AIMS },
+      ],
+      describe: (item, index) => `${named(item.color)} emitter ${index + 1}`,
+      look(item) {
+        const angle = angleOf(constantOf(item.direction, "NORTH"));
+        const glyph = angle === undefined ? "upright" : "emitter";
+        return { glyph, angle, colour: shadeOf(item.color) };
+      },
+    }),
+    listed({
+      name: "Mirror",
+      field: "mirrors",
+      direction: "initialDirection",
+      options: [
+        { field: "rotatable", label: "Players can turn it", usual: true },
+        { field: "mirrorMaterial", label: "Material", usual: "WHITE_STAINED_GLASS" },
+      ],
+      // Players can tell the way that it faces only by the beam.
+      inPlay: { glyph: "glass", angle: 0 },
+      look: (item) => ({
+        ...blockLook("mirror", item.mirrorMaterial, "WHITE_STAINED_GLASS"),
+        angle: angleOf(constantOf(item.initialDirection, "NORTH")),
+        pinned: item.rotatable === false,
+      }),
+    }),
+    listed({
+      name: "Receiver",
+      field: "receivers",
+      options: [{ ...COLOUR, field: "requiredColor" }],
+      describe: (item, index) => `${named(item.requiredColor)} receiver ${index + 1}`,
+      look: (item) => ({ glyph: "receiver", colour: shadeOf(item.requiredColor), round: true }),
+    }),
+  ],
+} satisfies Kit;

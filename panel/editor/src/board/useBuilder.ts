@@ -1,0 +1,162 @@
+/** The board view's tools, and what a press or a key does with each. */
+import { useState } from "react";
+import { changeEntry } from "../draft/edits";
+import { type Fields, same } from "../draft/json";
+import { draft, type Entry, liveEntries, may } from "../draft/store";
+import { type Cell, nearestIn, type Step, sameCell, shifted, stepTo } from "./cells";
+import { type Kind, type Kit, type Piece, piecesOf } from "./kit";
+import { kitOf } from "./kits";
+import type { Drag } from "./Plan";
+import { movedWhole, rotatedWhole } from "./whole";
+
+export type Tool = "select" | "sequence" | "whole" | Kind;
+export type Builder = ReturnType<typeof useBuilder>;
+let drags = 0;
+
+/** The layer with the most pieces; for a new puzzle, a place beside another of its page. */
+export function startingCell(entry: Entry): Cell {
+  const cellsOf = (each: Entry) => {
+    const kit = kitOf(each);
+    return kit ? piecesOf(kit, each.data).map(({ cell }) => cell) : [];
+  };
+  const layers = [...Map.groupBy(cellsOf(entry), ({ y }) => y).values()];
+  const own = layers.sort((a, b) => b.length - a.length)[0]?.[0];
+  if (own) return { ...own, world: own.world || "world" };
+  const [other] = liveEntries().flatMap((each) => (each.page === entry.page ? cellsOf(each) : []));
+  return other?.world ? other : { world: "world", x: 0, y: 64, z: 0 };
+}
+
+export function useBuilder(entry: Entry, kit: Kit) {
+  const pieces = piecesOf(kit, entry.data);
+  const [cursor, setCursor] = useState(() => startingCell(entry));
+  const [wanted, setTool] = useState<Tool>((!pieces.length && kit.kinds[0]) || "select");
+  const [brush, setBrush] = useState(kit.kinds[0]?.brushes?.[1] ?? "AIR");
+  const [lastChosen, setLastChosen] = useState<Piece>();
+  const [clicked, setClicked] = useState<Piece[]>([]);
+
+  const editable = may("edit");
+  const tool = editable ? wanted : "select";
+  const kind = typeof tool === "string" ? undefined : tool;
+  const piecesAt = (cell: Cell) => pieces.filter((piece) => sameCell(piece.cell, cell));
+  const under = lastChosen && !kind?.brushes && (kind || tool === "select") ? piecesAt(cursor) : [];
+  const chosen = under.find((piece) => same(piece.path, lastChosen?.path)) ?? under.at(-1);
+
+  const edit = (change: (data: Fields) => Fields, gesture?: string) =>
+    changeEntry(entry.id, change, gesture);
+  const piecesNow = () => piecesOf(kit, draft().entries.get(entry.id)?.data ?? {});
+  const fits = (what: Kind, cell: Cell, mover?: Piece) =>
+    !piecesNow().some(
+      (other) =>
+        sameCell(other.cell, cell) &&
+        !same(other.path, mover?.path) &&
+        (!kit.stacks || other.kind === what),
+    );
+
+  function choose(piece: Piece | undefined, cell = piece?.cell) {
+    setLastChosen(piece);
+    if (cell) setCursor(cell);
+  }
+
+  function place(what: Kind, at: Cell, gesture?: string) {
+    const cell = { ...at, world: pieces[0]?.cell.world || at.world };
+    if (what.brushes || fits(what, cell)) edit((data) => what.add(data, cell, brush), gesture);
+    const placed = piecesNow().filter((piece) => piece.kind === what);
+    const piece = nearestIn(placed, cell);
+    choose(piece, piece?.cell ?? cell);
+  }
+
+  function move(piece: Piece, cell: Cell, gesture: string) {
+    if (!fits(piece.kind, cell, piece)) return;
+    edit((data) => piece.kind.move?.(data, piece, cell) ?? data, gesture);
+    choose(piece, cell);
+  }
+
+  function moveWhole(step: Step, gesture?: string, world?: string) {
+    edit((data) => movedWhole(data, step, world), gesture);
+    setCursor((old) => ({ ...shifted(old, step), world: world ?? old.world }));
+  }
+
+  const turn = (piece = chosen) => edit((data) => piece?.kind.turn?.(data, piece) ?? data);
+  const remove = (piece = chosen) => edit((data) => piece?.kind.remove(data, piece) ?? data);
+  const rotate = (quarters: number) => edit((data) => rotatedWhole(kit, data, quarters));
+
+  /** A tool that places sees only its own layer, so that pieces can be stacked. */
+  function pieceFor(cell: Cell): Piece | undefined {
+    if (chosen && sameCell(chosen.cell, cell) && (!kind || kind === chosen.kind)) return chosen;
+    return kind ? (fits(kind, cell) ? undefined : piecesAt(cell).at(-1)) : nearestIn(pieces, cell);
+  }
+
+  function onTap(cell: Cell) {
+    const piece = pieceFor(cell);
+    if (kind && (kind.brushes || !piece)) {
+      place(kind, cell);
+    } else if (tool === "sequence" && piece) {
+      edit((data) => kit.sequence?.click(data, piece, clicked) ?? data);
+      const sequence = [...clicked, piece];
+      setClicked(sequence);
+      setCursor({ ...cell, y: piece.cell.y });
+    } else if (piece && piece === chosen) {
+      turn();
+    } else {
+      choose(piece, piece?.cell ?? cell);
+    }
+  }
+
+  function onPress(start: Cell): Drag | undefined {
+    const [gesture, piece] = [`drag ${drags++}`, pieceFor(start)];
+    let last = start;
+    if (kind?.brushes) {
+      return {
+        enter(cell) {
+          for (const each of cellsAlong(last, cell)) place(kind, each, gesture);
+          last = cell;
+        },
+      };
+    }
+    if (!piece || !editable || tool === "sequence") return undefined;
+    if (tool !== "whole" && piece.kind.move) {
+      return { enter: ({ x, z }) => move(piece, { ...piece.cell, x, z }, gesture) };
+    }
+    return {
+      enter(cell) {
+        moveWhole({ ...stepTo(last, cell), y: 0 }, gesture);
+        last = cell;
+      },
+    };
+  }
+
+  function onShove(step: Step) {
+    if (!editable) return;
+    if (tool === "whole" || (chosen && !chosen.kind.move)) {
+      moveWhole(step, "shove");
+    } else if (chosen) {
+      let cell = shifted(chosen.cell, step);
+      while (!fits(chosen.kind, cell, chosen)) cell = shifted(cell, step);
+      move(chosen, cell, `shove ${chosen.path}`);
+    }
+  }
+
+  function pick(next: Tool) {
+    setTool(next);
+    setClicked([]);
+    setLastChosen(undefined);
+  }
+
+  /** The keys choose whatever the cursor comes to. */
+  function point(cell: Cell) {
+    choose(piecesAt(cell).at(-1), cell);
+  }
+
+  const state = { kit, entry, pieces, cursor, tool, kind, brush, chosen, clicked, editable };
+  const actions = { pick, point, setBrush, edit, place, turn, remove, rotate, moveWhole };
+  return { ...state, ...actions, onTap, onPress, onShove };
+}
+
+/** A quick drag skips cells, which a brush must not. */
+function cellsAlong(from: Cell, to: Cell): Cell[] {
+  const { x, z } = stepTo(from, to);
+  const count = Math.max(Math.abs(x), Math.abs(z), 1);
+  return Array.from({ length: count + 1 }, (_, n) =>
+    shifted(from, { x: Math.round((x * n) / count), z: Math.round((z * n) / count) }),
+  );
+}

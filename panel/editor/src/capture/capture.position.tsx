@@ -1,0 +1,6 @@
+import type { PositionButtonProps } from "../seams";
+import { CaptureButton } from "./CaptureButton";
+
+export default function CapturePosition({ onChange }: PositionButtonProps) {
+  return <CaptureButton label="Capture in game" onCapture={onChange} />;
+}

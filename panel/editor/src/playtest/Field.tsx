@@ -1,0 +1,180 @@
+/** The playtest's world: a click acts on a piece, or else walks. */
+import { ArrowDownToLine, Plus } from "lucide-react";
+import { useState } from "react";
+import {
+  type Cell,
+  COMPASS,
+  idOf,
+  nearestIn,
+  type Step,
+  sameColumn,
+  shifted,
+  type Way,
+  wayFrom,
+} from "../board/cells";
+import { type Kit, piecesOf } from "../board/kit";
+import { kitOf } from "../board/kits";
+import { type Drag, Plan } from "../board/Plan";
+import { startingCell } from "../board/useBuilder";
+import { useWalls } from "../board/walls";
+import { IconButton } from "../controls/IconButton";
+import { attempt } from "../controls/notices";
+import type { Entry } from "../draft/store";
+import { counted, inWords } from "../draft/words";
+import { Message } from "../form/Message";
+import { chooseName, Swatch } from "../form/NamePicker";
+import { clock } from "./panes";
+import type { Player, Send, Sight } from "./session";
+import { cellIn, thingsIn } from "./things";
+
+const OPPOSITE = { NORTH: "SOUTH", EAST: "WEST", SOUTH: "NORTH", WEST: "EAST" } as const;
+const STATUS: Record<Player["status"], string> = {
+  playing: "Playing",
+  locked: "Locked out",
+  solved: "Solved",
+  away: "Out of range: walk closer",
+  expired: "The lifespan ran out: walk away and back",
+  stopped: "Stopped by a command",
+  kept_out: "Kept out by criteria or an audience: try the facts",
+};
+
+interface Props {
+  entry: Entry;
+  sight: Sight;
+  round: number;
+  send: Send;
+}
+
+export function Field({ entry, sight, round, send }: Props) {
+  const pieces = piecesOf(kitOf(entry) as Kit, entry.data);
+  const [cursor, setCursor] = useState(() => startingCell(entry));
+  const known = useWalls(entry.page, pieces[0]?.cell ?? cursor, round);
+  const changed = new Set(sight.built.map(idOf));
+  const blocks = known.blocks.filter((block) => !changed.has(idOf(block)));
+  const player = sight.players[sight.watched] as Player;
+  const [feet, isHolding] = [cellIn(player), sight.inventory.some(({ held }) => held)];
+  const among = (cells: Cell[], at: Cell) =>
+    nearestIn(
+      cells.map((cell) => ({ cell })),
+      at,
+    )?.cell;
+  const seatAt = (cell: Cell) => sight.players.findLastIndex((each) => sameColumn(each, cell));
+
+  /** Onto a piece such as a plate, whatever its layer; or else at the height where they stand. */
+  function walk(cell: Cell) {
+    send({ type: "walk", block: nearestIn(pieces, cell)?.cell ?? { ...cell, y: feet.y } });
+  }
+
+  function onTap(cell: Cell) {
+    setCursor({ ...cell, y: cursor.y });
+    const [place, click] = [among(sight.placements, cell), among(sight.clicks, cell)];
+    if (place && (isHolding || !click)) send({ type: "place", block: place });
+    else if (click) send({ type: "click", block: click, facing: wayFrom(feet, click) });
+    else if (seatAt(cell) >= 0) send({ type: "watch", player: seatAt(cell) });
+    else walk(cell);
+  }
+
+  /** Clicks the side from which one looks that way: it pushes a block, or aims a mirror. */
+  function clickTowards(block: Cell, facing: Way) {
+    send({ type: "click", block, facing, face: OPPOSITE[facing] });
+  }
+
+  function onPress(start: Cell): Drag | undefined {
+    const [block, seat] = [among(sight.clicks, start), seatAt(start)];
+    if (block) {
+      return {
+        drop: (cell) => sameColumn(cell, start) || clickTowards(block, wayFrom(start, cell)),
+      };
+    }
+    if (seat < 0) return undefined;
+    return {
+      drop(cell) {
+        send({ type: "watch", player: seat });
+        walk(cell);
+      },
+    };
+  }
+
+  function onShove(step: Step) {
+    const block = among(sight.clicks, cursor);
+    if (block && !step.y) clickTowards(block, wayFrom(cursor, shifted(cursor, step)));
+  }
+
+  const stride = (way: Way) => () => walk(shifted(feet, COMPASS[way]));
+  const keys = {
+    ...{ w: stride("NORTH"), a: stride("WEST"), s: stride("SOUTH"), d: stride("EAST") },
+    ...Object.fromEntries(
+      sight.inventory.slice(0, 9).map((_, slot) => [slot + 1, () => send({ type: "hold", slot })]),
+    ),
+    q: () => send({ type: "drop", block: feet }),
+  };
+  return (
+    <Plan
+      label="Playtest"
+      help="Click a piece, or drag from it to push or aim. Click the floor, or press W A S D, to walk."
+      {...{ cursor, setCursor, onTap, onPress, onShove, keys }}
+      subject={pieces.map(({ cell }) => cell)}
+      walls={changed.size ? { ...known, blocks } : known}
+      things={thingsIn(sight, pieces)}
+      beams={sight.beams}
+    >
+      <div className="plan-notes">
+        <p className={`standing ${player.status}`} role="status">
+          <b>{STATUS[player.status]}</b>
+          {player.steps !== undefined && ` ${player.progress}/${player.steps}`}
+          {Boolean(player.mistakes) && ` · ${counted(player.mistakes ?? 0, "mistake")}`}
+        </p>
+        {sight.timers.map(({ name, seconds }, index) => (
+          <p key={index} className="timer">
+            {name} <b>{clock(seconds)}</b>
+          </p>
+        ))}
+      </div>
+      <div className="plan-bars">
+        {sight.title && (
+          <div key={`${round} ${sight.title.id}`} className="in-game title">
+            <Message text={sight.title.text} />
+            <Message text={sight.title.subtitle} />
+          </div>
+        )}
+        <div role="status" aria-label="Action bar">
+          {sight.action_bar && (
+            <div key={`${round} ${sight.action_bar.id}`} className="in-game">
+              <Message text={sight.action_bar.text} />
+            </div>
+          )}
+        </div>
+        <Inventory sight={sight} send={send} drop={keys.q} />
+      </div>
+    </Plan>
+  );
+}
+
+function Inventory({ sight, send, drop }: { sight: Sight; send: Send; drop(): void }) {
+  const give = (material: string) => send({ type: "give", material });
+  return (
+    <fieldset className="inventory" aria-label="Inventory">
+      {sight.inventory.map(({ material, amount, held }, slot) => (
+        <button
+          key={slot}
+          type="button"
+          className="quiet"
+          aria-pressed={held}
+          onClick={() => send({ type: "hold", slot: held ? null : slot })}
+        >
+          <Swatch material={material} /> {inWords(material)} <b>{amount}</b>
+        </button>
+      ))}
+      {sight.inventory.some(({ held }) => held) && (
+        <IconButton icon={ArrowDownToLine} label="Drop one" onClick={drop} />
+      )}
+      <button
+        type="button"
+        className="quiet"
+        onClick={() => attempt(() => chooseName("material", "Item", give))}
+      >
+        <Plus /> Item
+      </button>
+    </fieldset>
+  );
+}

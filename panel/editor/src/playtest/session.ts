@@ -1,0 +1,131 @@
+/** A playtest's socket. The shapes are those of panel/api/playtest/sights.py and orders.py. */
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import type { Cell, Way } from "../board/cells";
+import { useServer } from "../board/walls";
+import { notify } from "../controls/notices";
+import type { Entry } from "../draft/store";
+import { saveNow } from "../draft/sync";
+import { openSocket, type Shapes } from "../hub/client";
+
+export interface Player extends Cell {
+  name: string;
+  team: string | null;
+  status: "playing" | "locked" | "solved" | "away" | "expired" | "stopped" | "kept_out";
+  progress?: number;
+  steps?: number;
+  mistakes?: number;
+}
+
+export interface Line {
+  id: number;
+  /** Milliseconds into the playtest. */
+  at: number;
+  text: string;
+}
+
+export interface Sight {
+  solving: boolean;
+  has_teams: boolean;
+  players: Player[];
+  watched: number;
+  inventory: { material: string; amount: number; held: boolean }[];
+  drawn: (Cell & { material: string; state: Record<string, unknown> })[];
+  built: (Cell & { material: string })[];
+  frames: (Cell & { item: string | null; rotation: number })[];
+  dropped: (Cell & { material: string })[];
+  beams: Shapes["Beam"][];
+  clicks: Cell[];
+  placements: Cell[];
+  chat: Line[];
+  action_bar: Line | null;
+  title: (Line & { subtitle: string }) | null;
+  log: (Line & { kind: string; player: string | null })[];
+  timers: { name: string; seconds: number }[];
+  facts: { key: string; value: number; settable: boolean }[];
+}
+
+export type Order =
+  | { type: "walk" | "click" | "place" | "drop"; block: Cell; face?: Way; facing?: Way }
+  | { type: "add_player" | "remove_player" | "die" | "reconnect" | "stop_solution" }
+  | { type: "watch"; player: number }
+  | { type: "team"; team: string | null }
+  | { type: "give"; material: string }
+  | { type: "hold"; slot: number | null }
+  | { type: "fact"; fact: string; value: number }
+  | { type: "command"; line: string }
+  | { type: "skip"; seconds: number };
+
+type Frame =
+  | { type: "started"; sight: Sight }
+  | { type: "changed"; sight: Partial<Sight> }
+  | { type: "refused" | "unplayable" | "ended"; message: string };
+
+interface State {
+  sight?: Sight;
+  /** Why there is nothing to play. */
+  halt?: { type: "unplayable" | "ended"; message: string };
+  /** Grows with each start. */
+  round: number;
+}
+
+export type Send = (order: Order) => void;
+/** Milliseconds from an edit to the restart that it causes. */
+const PAUSE = 300;
+const LOST = { type: "ended", message: "The connection to the hub was lost." } as const;
+
+/** Plays an entry, and starts again whenever it is edited. */
+export function usePlaytest(entry: Entry) {
+  const [state, setState] = useState<State>({ round: 0 });
+  const socket = useRef<WebSocket>(null);
+  const mounted = useRef(true);
+  const server = useServer((chosen) => chosen.name);
+
+  function hear(frame: Frame) {
+    if (frame.type === "started") {
+      setState(({ round }) => ({ sight: frame.sight, round: round + 1 }));
+    } else if (frame.type === "changed") {
+      setState((old) => ({ ...old, sight: old.sight && { ...old.sight, ...frame.sight } }));
+    } else if (frame.type === "refused") {
+      notify(frame.message, true);
+    } else {
+      const halt = { type: frame.type, message: frame.message };
+      setState(({ round }) => ({ round, halt }));
+    }
+  }
+
+  async function start(solve = false) {
+    if (!(await saveNow())) notify("Some edits are not saved, so they are not played.", true);
+    if (!mounted.current) return;
+    if (!socket.current || socket.current.readyState > WebSocket.OPEN) {
+      socket.current = openSocket("ws/playtest/");
+      socket.current.onmessage = (message) => hear(JSON.parse(message.data));
+      socket.current.onclose = () =>
+        setState(({ round, halt }) => ({ round, halt: halt?.type === "ended" ? halt : LOST }));
+    }
+    const line = socket.current;
+    const order = () =>
+      line.send(JSON.stringify({ type: "start", entry: entry.id, server, solve }));
+    if (line.readyState === WebSocket.OPEN) order();
+    else line.onopen = order;
+  }
+
+  const restart = useEffectEvent(start);
+  const played = JSON.stringify([entry.data, server]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: what is played is the trigger.
+  useEffect(() => {
+    const timer = setTimeout(() => restart(), socket.current ? PAUSE : 0);
+    return () => clearTimeout(timer);
+  }, [played]);
+  useEffect(() => {
+    mounted.current = true;
+    return () => {
+      mounted.current = false;
+      socket.current?.close();
+    };
+  }, []);
+
+  const send: Send = (order) => {
+    if (socket.current?.readyState === WebSocket.OPEN) socket.current.send(JSON.stringify(order));
+  };
+  return { ...state, start, send };
+}
