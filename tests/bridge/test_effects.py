@@ -44,7 +44,7 @@ def test_texts_sounds_and_potions_reach_their_player_only(scripted, guest):
     potion = {"effectId": 15, "duration": 60, "amplifier": 1, "flags": 6}
     assert potion.items() <= steve.packets("entity_effect")[0].items()
     assert {each["packet"] for each in alex.heard()} == {"chat"}
-    assert not any("done" in text for text in alex.texts())
+    assert not any("done" in text or "&" in text for text in alex.texts())
 
 
 def test_an_effect_that_cannot_work_is_logged_and_harms_nobody(scripted, guest):

@@ -9,6 +9,8 @@ const STILL = { dx: 0, dy: 0, dz: 0, flags: {} };
 /** @param {Server} server */
 export function mendServer(server) {
   for (const world of worlds(server).values()) keepChunks(world, server);
+  // On this version its own colour codes reach the chat as they are.
+  for (const name in server.color) server.color[name] = server.color[name].replace("&", "§");
 }
 
 /**
