@@ -2,10 +2,10 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from puzzles.client.link import frames
@@ -16,11 +16,19 @@ from puzzles.formats.typewriter import limits
 from puzzles.formats.typewriter.artifact import artifact_path, read_artifact
 from puzzles.formats.typewriter.facts import FACTS_FILE, read_facts
 from puzzles.formats.typewriter.limits import BadFileError
-from puzzles.formats.typewriter.text import decode, to_json
+from puzzles.formats.typewriter.text import Document, decode, to_json
 
 USERCACHE = "../../usercache.json"
 Row = tuple[Any, ...]
 Send = Callable[[frames.Frame], Awaitable[object]]
+
+
+class _News(NamedTuple):
+    rows: Sequence[Row]
+    #: What else an artifact holds, as JSON. The hub lays it over what it has.
+    rest: bytes
+    #: All of the file, in the form in which the next version is compared with it.
+    whole: Mapping[Any, Any]
 
 
 @dataclass
@@ -29,18 +37,18 @@ class _Report:
 
     file: Watched
     artifact: str = ""
-    #: The digest and the rows of the last version that was sent whole.
+    #: The digest and the content of the last version that was sent whole.
     sent_digest: str = ""
-    sent: set[Row] = field(default_factory=set)
+    sent: Mapping[Any, Any] = field(default_factory=dict)
     #: The last version that could not be read.
     broken: tuple[str, BadFileError] | None = None
 
-    def parse(self) -> tuple[set[Row], bytes]:
+    def news(self, known: Mapping[Any, Any]) -> _News:
         path, data = self.file.path, self.file.data
         if self.artifact:
-            content = read_artifact(path, data)
-            return set(content.stats), to_json(content.rest)
-        return set(read_facts(path, data) if path == FACTS_FILE else _names(data)), b""
+            return _artifact_news(path, data, known)
+        rows: list[Any] = read_facts(path, data) if path == FACTS_FILE else _names(data)
+        return _News([row for row in rows if row not in known], b"", dict.fromkeys(rows))
 
     def frame(self, rows: Sequence[Any]) -> frames.Frame:
         if self.artifact:
@@ -86,15 +94,15 @@ class Figures:
             raise OutageError(f"{report.broken[1]} The hub keeps what it has.")
         at_hub = self._at_hub.get(file.path)
         if not report.sent_digest == at_hub == file.digest:
+            known = report.sent if report.sent_digest == at_hub else {}
             try:
-                rows, rest = await asyncio.to_thread(report.parse)
+                rows, rest, whole = await asyncio.to_thread(report.news, known)
             except BadFileError as fault:
                 report.broken = file.digest, fault
                 return
             if at_hub != file.digest:
-                news = rows - report.sent if report.sent_digest == at_hub else rows
                 # In the order of players, the hub stores a slice fastest.
-                ordered = sorted(news, key=lambda row: row[1])
+                ordered = sorted(rows, key=lambda row: row[1])
                 for start in range(0, len(ordered), frames.SLICE):
                     await send(report.frame(ordered[start : start + frames.SLICE]))
                 rest = rest if file.data and len(rest) < frames.LONGEST // 2 else b""
@@ -103,9 +111,25 @@ class Figures:
                         path=file.path, digest=file.digest, artifact=report.artifact, rest=rest
                     )
                 )
-            report.sent, report.sent_digest = rows, file.digest
+            report.sent, report.sent_digest = whole, file.digest
             self._at_hub[file.path] = file.digest
         self._troubles.clear(file.path)
+
+
+def _artifact_news(path: str, data: bytes, known: Mapping[Any, Any]) -> _News:
+    """Checking a row costs far more than parsing it, so only players who changed are checked."""
+    document = Document.of(path, data, limits.ARTIFACT_BYTES)
+    parsed = {} if document.is_blank else document.parse()
+    players, content = parsed.get("stats"), None
+    if not isinstance(players, dict):
+        players = {}
+    elif known:
+        changed = {player: own for player, own in players.items() if known.get(player) != own}
+        # A fault is reported from the whole file, to name the right line.
+        with suppress(BadFileError, RecursionError):
+            content = read_artifact(path, to_json(parsed | {"stats": changed}))
+    content = content or read_artifact(path, data)
+    return _News(content.stats, to_json(content.rest), players)
 
 
 def _names(data: bytes) -> list[Row]:
