@@ -27,6 +27,6 @@ def socket_routes(switchboard: Switchboard) -> dict[str, Any]:
 
 def socket_router(switchboard: Switchboard) -> URLRouter:
     others = dict.fromkeys(("<path:unknown>", ""), NoSuchSocket.as_asgi())
-    consumers = socket_routes(switchboard) | others
+    consumers: dict[str, Any] = socket_routes(switchboard) | others
     routes: list[Any] = [path(route, consumer) for route, consumer in consumers.items()]
     return URLRouter(routes)
