@@ -96,10 +96,24 @@ function unhurried(job: () => Promise<void>): () => Promise<void> {
   };
 }
 
+/** Set from a save until the draft is next checked. */
+let recheck: number | undefined;
+
 const validate = unhurried(async () => {
-  const verdict = await ask(api.GET("/api/v1/draft/problems/"));
+  clearTimeout(recheck);
+  recheck = undefined;
+  const answer = await ask(api.GET("/api/v1/draft/problems/"));
+  const verdict = { ...answer, is_live: answer.is_live && recheck === undefined };
   if (!same(verdict, draft().verdict)) useDraft.setState({ verdict });
 });
+
+/** The socket reports a save, which starts a check; the timer is for one that changed nothing. */
+function noteSave(): void {
+  const { verdict } = draft();
+  useDraft.setState({ trouble: null, verdict: verdict && { ...verdict, is_live: false } });
+  clearTimeout(recheck);
+  recheck = setTimeout(validate, RETRY);
+}
 
 export const refresh = unhurried(async () => {
   await inTurn(pull);
@@ -132,8 +146,7 @@ export async function saveNow(): Promise<boolean> {
       const keys = [...draft().rewordings].flatMap(([key, edit]) => (edit.refusal ? [] : key));
       for (let at = 0; at < ids.length; at += BATCH) await saveEntries(ids.slice(at, at + BATCH));
       for (const key of keys) await saveSnippet(key);
-      // The socket now reports a change, which brings the new problems.
-      if (ids.length || keys.length) useDraft.setState({ trouble: null });
+      
     });
   } catch (error) {
     saveSoon(RETRY);
@@ -151,7 +164,8 @@ async function saveEntries(ids: number[]): Promise<void> {
   });
   try {
     const saved = await ask(api.PATCH("/api/v1/entries/", { body }));
-    receive(saved);
+    noteSave();
+ receive(saved);
     const bases = new Map(draft().bases);
     // An edit that was taken back before it was sent makes no new version.
     for (const entry of saved) {
@@ -179,7 +193,8 @@ async function saveSnippet(key: string): Promise<void> {
   if (!sent) return;
   try {
     const saved = await ask(api.PATCH("/api/v1/snippets/", { body: { key, ...sent } }));
-    const { rewordings, snippets } = draft();
+    noteSave();
+ const { rewordings, snippets } = draft();
     const value = rewordings.get(key)?.value ?? saved.value;
     const left = same(value, saved.value) ? undefined : { was: saved.value, value };
     useDraft.setState({
