@@ -45,8 +45,6 @@ export interface Draft {
   writing: number;
   trouble: "unreachable" | "signed out" | "forbidden" | null;
   verdict: Shapes["Verdict"] | null;
-  /** Grows each time that the hub's content may have changed. */
-  news: number;
   colleagues: ReadonlyMap<string, Colleague>;
 }
 
@@ -63,7 +61,6 @@ export const useDraft = create<Draft>(() => ({
   writing: 0,
   trouble: null,
   verdict: null,
-  news: 0,
   colleagues: new Map(),
 }));
 

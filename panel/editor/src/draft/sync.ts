@@ -118,7 +118,7 @@ function noteSave(): void {
 export const refresh = unhurried(async () => {
   await inTurn(pull);
   const stuck = draft().trouble === "forbidden" && draft().bases.size > 0;
-  useDraft.setState({ news: draft().news + 1, ...(stuck ? {} : { trouble: null }) });
+  if (!stuck) useDraft.setState({ trouble: null });
   void validate();
 });
 
@@ -146,7 +146,6 @@ export async function saveNow(): Promise<boolean> {
       const keys = [...draft().rewordings].flatMap(([key, edit]) => (edit.refusal ? [] : key));
       for (let at = 0; at < ids.length; at += BATCH) await saveEntries(ids.slice(at, at + BATCH));
       for (const key of keys) await saveSnippet(key);
-      
     });
   } catch (error) {
     saveSoon(RETRY);
@@ -165,7 +164,7 @@ async function saveEntries(ids: number[]): Promise<void> {
   try {
     const saved = await ask(api.PATCH("/api/v1/entries/", { body }));
     noteSave();
- receive(saved);
+    receive(saved);
     const bases = new Map(draft().bases);
     // An edit that was taken back before it was sent makes no new version.
     for (const entry of saved) {
@@ -194,7 +193,7 @@ async function saveSnippet(key: string): Promise<void> {
   try {
     const saved = await ask(api.PATCH("/api/v1/snippets/", { body: { key, ...sent } }));
     noteSave();
- const { rewordings, snippets } = draft();
+    const { rewordings, snippets } = draft();
     const value = rewordings.get(key)?.value ?? saved.value;
     const left = same(value, saved.value) ? undefined : { was: saved.value, value };
     useDraft.setState({
