@@ -30,6 +30,8 @@ IDLE = 15 * 60
 _MOST_ORDERS, _MOST_WAITING, _LONGEST_ORDER = 20_000, 100, 2000
 #: A playtest rests this many times as long as it has computed, which leaves the GIL to live play.
 _REST = 3
+#: What the server raises if the browser has gone, and ``disconnect`` has yet to be called.
+_HUNG_UP = OSError, RuntimeError
 _THREADS = ThreadPoolExecutor(MOST_PLAYTESTS, "playtest")
 
 
@@ -60,7 +62,7 @@ class PlaytestSocket(StaffSocket):
         try:
             self._orders.put_nowait((text_data or "")[:_LONGEST_ORDER])
         except asyncio.QueueFull:
-            await self.send_json({"type": "refused", "message": "Too many orders are waiting."})
+            await self._say("refused", message="Too many orders are waiting.")
 
     async def _run(self) -> None:
         try:
@@ -104,20 +106,20 @@ class PlaytestSocket(StaffSocket):
             elif self._playtest:
                 await self._compute(self._playtest.obey, order)
             else:
-                await self.send_json({"type": "refused", "message": "No playtest has started."})
+                await self._say("refused", message="No playtest has started.")
         except ValidationError as error:
             first = error.errors()[0]
             cause = f"{'.'.join(map(str, first['loc'])) or 'order'}: {first['msg']}."
-            await self.send_json({"type": "refused", "message": cause})
+            await self._say("refused", message=cause)
         except RefusedError as refusal:
-            await self.send_json({"type": "refused", "message": str(refusal)})
+            await self._say("refused", message=str(refusal))
 
     async def _start(self, order: orders.Start) -> None:
         earlier, self._playtest, self._sent = self._playtest, None, {}
         try:
             scene = await database_sync_to_async(load_scene)(order.entry, order.server)
         except RefusedError as refusal:
-            await self.send_json({"type": "unplayable", "message": str(refusal)})
+            await self._say("unplayable", message=str(refusal))
             return
         self._playtest = playtest = await self._compute(Playtest, scene, earlier)
         self._clock = time.monotonic()
@@ -130,7 +132,7 @@ class PlaytestSocket(StaffSocket):
             news = {key: part for key, part in sight.items() if part != self._sent.get(key, ...)}
             kind, self._sent = "changed" if self._sent else "started", sight
             if news:
-                await self.send_json({"type": kind, "sight": news})
+                await self._say(kind, sight=news)
 
     async def _compute(self, job: Callable[..., T], *arguments: object) -> T:
         def timed() -> T:
@@ -143,5 +145,10 @@ class PlaytestSocket(StaffSocket):
         return await asyncio.get_running_loop().run_in_executor(_THREADS, timed)
 
     async def _end(self, reason: str) -> None:
-        await self.send_json({"type": "ended", "message": reason})
-        await self.close()
+        await self._say("ended", message=reason)
+        with suppress(*_HUNG_UP):
+            await self.close()
+
+    async def _say(self, kind: str, **parts: object) -> None:
+        with suppress(*_HUNG_UP):
+            await self.send_json({"type": kind, **parts})

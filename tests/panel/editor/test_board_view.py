@@ -167,8 +167,11 @@ def test_each_type_is_edited_by_hand_or_by_key_and_undone(open_editor):
 
     open_entry(page, "pedestal")
     press(page, "Whole puzzle")
-    page.get_by_role("textbox", name="Pedestal to").fill("29000000 70 -500")
-    press(page, "Move all")
+    for destination in ("0 0 0", "29000000 70 -500"):
+        page.get_by_role("textbox", name="Pedestal to").fill(destination)
+        press(page, "Move all")
+    expect(page.get_by_text("No piece can be in block 0 0 0")).to_be_visible()
+    page.get_by_role("button", name="Dismiss").click()
     expect(thing(page, "Pedestal")).to_be_in_viewport()
     assert spots([stored(page, key="pedestal")["targetPosition"]]) == [(29_000_000, 70, -500)]
 
@@ -182,6 +185,10 @@ def test_each_type_is_edited_by_hand_or_by_key_and_undone(open_editor):
     rows = ["BLUE_WOOL", "BLUE_WOOL", "AIR", "RED_WOOL", "RED_WOOL", "STONE"]
     assert [each["material"] for each in painted["pattern"]] == rows
     assert (painted["columns"], spots([painted["gridOrigin"]])) == (2, [(1, 64, 2)])
+    keys(page, "2")
+    press(page, "Erase")
+    drag_cells(page, (1, 2), (2, 2))
+    assert [each["material"] for each in stored(page, key="pattern")["pattern"]] == rows[2:]
 
     open_entry(page, "laser")
     press(page, "Whole puzzle")

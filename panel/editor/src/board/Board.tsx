@@ -2,7 +2,6 @@
 import { ListOrdered, MousePointer2, Move } from "lucide-react";
 import type { ReactNode } from "react";
 import { CaptureButton } from "../capture/CaptureButton";
-import { attempt } from "../controls/notices";
 import { same, startsWith } from "../draft/json";
 import { type Entry, useDraft } from "../draft/store";
 import { colourOf } from "../form/materials";
@@ -70,7 +69,7 @@ export default function Board({ entry }: { entry: Entry }) {
           {kind && (
             <CaptureButton
               label="Place by a click in game"
-              onCapture={(cell) => attempt(() => builder.place(kind, cell))}
+              onCapture={(cell) => builder.place(kind, cell)}
             />
           )}
         </fieldset>

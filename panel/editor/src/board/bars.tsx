@@ -15,7 +15,7 @@ import { Chip } from "./Token";
 import type { Builder } from "./useBuilder";
 
 export function PieceBar({ builder, piece }: { builder: Builder; piece: Piece }) {
-  const lift = (y: number) => () => builder.onShove({ y });
+  const lift = (y: number) => () => attempt(() => builder.onShove({ y }));
   return (
     <fieldset aria-label="Chosen piece">
       <Chip look={piece.look} />
@@ -115,7 +115,7 @@ export function BrushBar({ builder, brushes }: { builder: Builder; brushes: stri
 
 export function WholeBar({ builder, first }: { builder: Builder; first: Piece }) {
   const rotate = (quarters: number) => () => attempt(() => builder.rotate(quarters));
-  const lift = (y: number) => () => builder.moveWhole({ y });
+  const lift = (y: number) => () => attempt(() => builder.moveWhole({ y }));
   return (
     <fieldset aria-label="Whole puzzle">
       <span>
@@ -159,7 +159,7 @@ function Destination(props: { label: string; action: string; from: Cell; go(cell
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        submit();
+        void attempt(submit);
       }}
     >
       <label>

@@ -44,6 +44,13 @@ export function useBuilder(entry: Entry, kit: Kit) {
   const edit = (change: (data: Fields) => Fields, gesture?: string) =>
     changeEntry(entry.id, change, gesture);
   const piecesNow = () => piecesOf(kit, draft().entries.get(entry.id)?.data ?? {});
+  /** Refuses a move that would lose a piece. */
+  const shift = (change: (data: Fields) => Fields, gesture?: string) =>
+    edit((data) => {
+      const next = change(data);
+      if (piecesOf(kit, next).length >= piecesOf(kit, data).length) return next;
+      throw new Error("No piece can be in block 0 0 0, which counts as not set.");
+    }, gesture);
   const fits = (what: Kind, cell: Cell, mover?: Piece) =>
     !piecesNow().some(
       (other) =>
@@ -67,18 +74,18 @@ export function useBuilder(entry: Entry, kit: Kit) {
 
   function move(piece: Piece, cell: Cell, gesture: string) {
     if (!fits(piece.kind, cell, piece)) return;
-    edit((data) => piece.kind.move?.(data, piece, cell) ?? data, gesture);
+    shift((data) => piece.kind.move?.(data, piece, cell) ?? data, gesture);
     choose(piece, cell);
   }
 
   function moveWhole(step: Step, gesture?: string, world?: string) {
-    edit((data) => movedWhole(data, step, world), gesture);
+    shift((data) => movedWhole(data, step, world), gesture);
     setCursor((old) => ({ ...shifted(old, step), world: world ?? old.world }));
   }
 
   const turn = (piece = chosen) => edit((data) => piece?.kind.turn?.(data, piece) ?? data);
   const remove = (piece = chosen) => edit((data) => piece?.kind.remove(data, piece) ?? data);
-  const rotate = (quarters: number) => edit((data) => rotatedWhole(kit, data, quarters));
+  const rotate = (quarters: number) => shift((data) => rotatedWhole(kit, data, quarters));
 
   /** A tool that places sees only its own layer, so that pieces can be stacked. */
   function pieceFor(cell: Cell): Piece | undefined {

@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 import type { Cell } from "../board/cells";
 import { closeDialog, Dialog, showDialog } from "../controls/Dialog";
 import { IconButton } from "../controls/IconButton";
-import { notify } from "../controls/notices";
+import { attempt, notify } from "../controls/notices";
 import { may } from "../draft/store";
 import { api, ask, type Refusal, type Shapes } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
@@ -83,7 +83,7 @@ function Waiting({ player, onCapture }: { player: Player } & Receiver) {
   const deliver = useEffectEvent((cell: Cell) => {
     closeDialog();
     notify(`Captured ${cell.x} ${cell.y} ${cell.z} in ${cell.world}.`);
-    onCapture(cell);
+    void attempt(() => onCapture(cell));
   });
   useEffect(() => {
     let wanted = true;

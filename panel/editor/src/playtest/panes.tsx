@@ -122,7 +122,7 @@ function FactInput(props: { name: string; value: number; set?(value: number): vo
   });
   return (
     <label>
-      <span>{props.name}</span>
+      <span title={props.name}>{props.name}</span>
       <input
         ref={input}
         type="number"

@@ -11,7 +11,7 @@ const SHIRTS = "#3fc1c9 #8fce6b #f09a5b #b696ff #f27d9b #f3d545 #7fb0ff #c9ced8"
 
 export const lookOf = (player: Player, seat: number): Look => ({
   colour: SHIRTS[seat % SHIRTS.length] as string,
-  text: player.name.slice(0, 2),
+  text: player.name.charAt(0),
   round: true,
 });
 
@@ -51,7 +51,9 @@ export function thingsIn(sight: Sight, pieces: readonly Piece[]): Thing[] {
       put({ ...own, look, ...(isLit && { name: `${own.name}, lit`, mood: "lit" }) });
     } else {
       const thing = plain(block);
-      put({ ...thing, look: { ...thing.look, glyph: alike?.look.glyph } });
+      const isGhost = !alike && block.material.endsWith("GLASS");
+      const glyph = isGhost ? "glass" : alike?.look.glyph;
+      put({ ...thing, look: { ...thing.look, glyph }, mood: isGhost ? "ghost" : "" });
     }
   }
   for (const block of sight.built) {
@@ -65,7 +67,7 @@ export function thingsIn(sight: Sight, pieces: readonly Piece[]): Thing[] {
     cell: cellIn(player),
     name: player.name,
     look: lookOf(player, seat),
-    mood: seat === sight.watched ? "small player watched" : "small player",
+    mood: seat === sight.watched ? "small watched" : "small",
   }));
   return [...things.values(), ...dropped, ...players];
 }
