@@ -86,7 +86,7 @@ export function usePlaytest(entry: Entry) {
     } else if (frame.type === "changed") {
       setState((old) => ({ ...old, sight: old.sight && { ...old.sight, ...frame.sight } }));
     } else if (frame.type === "refused") {
-      notify(frame.message, true);
+      notify(frame.message);
     } else {
       const halt = { type: frame.type, message: frame.message };
       setState(({ round }) => ({ round, halt }));
