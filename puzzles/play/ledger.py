@@ -4,20 +4,30 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
 from django.utils import timezone
 
 from puzzles.play import feed
-from puzzles.play.models import ChainProgress, Completion, Fact, GroupBoard, GroupSolve, HeldReward
+from puzzles.play.models import (
+    ChainProgress,
+    Completion,
+    Fact,
+    GroupBoard,
+    GroupSolve,
+    HeldReward,
+    Keepsake,
+)
 from puzzles.play.rows import delete, put, select
 from puzzles.rules.effects import Effect
 from puzzles.rules.entries.facts import Written
-from puzzles.rules.ledger import ChainStep, GroupRecord, Score
+from puzzles.rules.ledger import Bests, ChainStep, GroupRecord, Score
 from puzzles.rules.notices import Notice
 from puzzles.rules.state import Run
 from stats import reading
+from stats.boards import FASTEST, Scope
 from stats.database import to_datetime, to_milliseconds
 from stats.recording import RunReport, record_names, record_runs
 from stats.statements import digits, insert, moment
@@ -32,6 +42,7 @@ class _Unwritten:
     records: dict[tuple[str, str], GroupRecord] = field(default_factory=dict)
     completions: list[tuple[str, str, str]] = field(default_factory=list)
     solves: list[tuple[str, str]] = field(default_factory=list)
+    keepsakes: dict[tuple[str, str], Any] = field(default_factory=dict)
 
     def write(self) -> None:
         facts = [
@@ -52,6 +63,9 @@ class _Unwritten:
         insert(Completion, ("player", "puzzle", "group"), self.completions)
         solves = [(*key, moment(timezone.now())) for key in self.solves]
         insert(GroupSolve, ("group", "puzzle", "solved_at"), solves)
+        kept = [(*key, json.dumps(v)) for key, v in self.keepsakes.items() if v is not None]
+        put(Keepsake, ("player", "name"), ("value",), kept)
+        delete(Keepsake, ("player", "name"), [k for k, v in self.keepsakes.items() if v is None])
 
 
 class DatabaseLedger:
@@ -75,6 +89,7 @@ class DatabaseLedger:
         self._completions: dict[str, dict[str, str | None]] = {}
         self._records: dict[tuple[str, str], GroupRecord | None] = {}
         self._solves: dict[str, set[str]] = {}
+        self._keepsakes: dict[str, dict[str, Any]] = {}
         self._unwritten = _Unwritten()
         self._runs: dict[str, RunReport] = {}
         self._notices: dict[int | None, list[Notice]] = defaultdict(list)
@@ -153,6 +168,24 @@ class DatabaseLedger:
         if group:
             GroupBoard.objects.filter(puzzle=puzzle, group=group).delete()
             GroupSolve.objects.filter(puzzle=puzzle, group=group).delete()
+
+    def keepsakes(self, player: str) -> dict[str, Any]:
+        if player not in self._keepsakes:
+            rows = select(Keepsake, ("name", "value"), player=digits(player))
+            self._keepsakes[player] = {name: json.loads(value) for name, value in rows}
+        return self._keepsakes[player]
+
+    def set_keepsake(self, player: str, name: str, value: Any) -> None:
+        self.keepsakes(player)[name] = self._unwritten.keepsakes[digits(player), name] = value
+        if value is None:
+            del self._keepsakes[player][name]
+
+    def bests(self, area: str, player: str) -> tuple[Bests, Bests]:
+        self._flush_statistics()
+        fastest = reading.Ranking(FASTEST, Scope(area))
+        own, top = fastest.row_of(UUID(player)), fastest.after(b"", 1).rows
+        times = own.best_time_ms if own else None, top[0].best_time_ms if top else None
+        return Bests(times[0], 0, 0, 99), Bests(times[1], 0, 0, 99)
 
     def hold(self, player: str, effect: Effect) -> None:
         HeldReward.objects.create(player=player, effect=effect)

@@ -104,6 +104,35 @@ class PendingDelay(models.Model):
         return str(self.id)
 
 
+class AreaRecord(models.Model):
+    """The state of an area on a game server."""
+
+    server = models.ForeignKey(GameServer, models.CASCADE, db_index=False)
+    area = models.CharField(max_length=200)
+    #: A ``puzzles.rules.areas.state.AreaState``, as JSON.
+    state = models.TextField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("server", "area"), name="one_area_record"),)
+
+    def __str__(self) -> str:
+        return f"{self.area} on {self.server_id}"
+
+
+class Keepsake(models.Model):
+    """What a player keeps from an area; see ``puzzles.rules.areas.keepsakes``."""
+
+    player = models.UUIDField()
+    name = models.TextField()
+    value = JSONTextField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("player", "name"), name="one_keepsake"),)
+
+    def __str__(self) -> str:
+        return f"{self.name} of {self.player}"
+
+
 class TerrainColumn(models.Model):
     """What a game server last reported of one chunk."""
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from puzzles.play.models import PendingDelay, Presence, TerrainColumn
+from puzzles.play.models import AreaRecord, PendingDelay, Presence, TerrainColumn
 from puzzles.play.rows import delete, put
 from puzzles.rules import engine
+from puzzles.rules.areas.state import AreaState
 from puzzles.rules.realm import Realm
 from puzzles.rules.space import Block, Chunk
 from puzzles.rules.state import Delay, Player
@@ -17,6 +18,7 @@ from puzzles.rules.terrain import Column, Frame, Real, Terrain
 from stats.statements import digits
 
 PLAYER = TypeAdapter(Player)
+_AREA = TypeAdapter(AreaState)
 _DELAY = TypeAdapter(Delay)
 
 
@@ -24,6 +26,8 @@ def load(realm: Realm, server: int) -> None:
     realm.terrain = load_terrain(server)
     players = Presence.objects.filter(server=server).order_by("pk").values_list("state", flat=True)
     delays = PendingDelay.objects.filter(server=server).values_list("state", flat=True)
+    areas = AreaRecord.objects.filter(server=server).order_by("pk").values_list("area", "state")
+    realm.areas = {key: _AREA.validate_json(state) for key, state in areas}
     engine.restore(realm, map(PLAYER.validate_json, players), map(_DELAY.validate_json, delays))
 
 
@@ -41,6 +45,8 @@ class Changes:
     delays: list[tuple[str, int, str, str]] = field(default_factory=list)
     ended: list[tuple[str]] = field(default_factory=list)
     columns: list[tuple[Any, ...]] = field(default_factory=list)
+    areas: list[tuple[int, str, str]] = field(default_factory=list)
+    dropped: list[tuple[int, str]] = field(default_factory=list)
 
     def take_from(self, realm: Realm, server: int) -> None:
         for uuid in realm.changed_players:
@@ -55,11 +61,17 @@ class Changes:
                 self.delays.append((digits(key), server, digits(delay.player.uuid), state))
             else:
                 self.ended.append((digits(key),))
+        for key in realm.changed_areas:
+            if area := realm.areas.get(key):
+                self.areas.append((server, key, _AREA.dump_json(area).decode()))
+            else:
+                self.dropped.append((server, key))
         self.columns += (
             (server, *chunk, json.dumps(held)) for chunk, held in _changed(realm.terrain)
         )
         realm.changed_players.clear()
         realm.changed_delays.clear()
+        realm.changed_areas.clear()
         realm.terrain.changed.clear()
 
     def write(self) -> None:
@@ -67,6 +79,8 @@ class Changes:
         delete(Presence, ("server", "player"), self.gone)
         put(PendingDelay, ("id",), ("server", "player", "state"), self.delays)
         delete(PendingDelay, ("id",), self.ended)
+        put(AreaRecord, ("server", "area"), ("state",), self.areas)
+        delete(AreaRecord, ("server", "area"), self.dropped)
         put(TerrainColumn, ("server", "world", "x", "z"), ("contents",), self.columns)
 
 

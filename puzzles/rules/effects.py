@@ -103,6 +103,14 @@ class PlaySound(TypedDict):
     position: NotRequired[PointJson]
 
 
+class StopSound(TypedDict):
+    """Stop a sound that is playing for one player."""
+
+    type: Literal["stop_sound"]
+    player: str
+    sound: str
+
+
 class Particles(TypedDict):
     """Show particles to one player, where they are unless a position is given."""
 
@@ -244,7 +252,7 @@ class RunEntry(Numbered):
 Effect = (
     Message | Title | ShowBlock | ShowLines | Guard | PlaySound | Particles | CloseInventory | Watch
     | RunCommand | GiveItem | RemoveItem | DropItem | TakeItem | SetBlock | SetFrame | Teleport
-    | Potion | RunEntry
+    | Potion | RunEntry | StopSound
 )  # fmt: skip
 
 #: Effects that wait for their player's next join, on any server, if they cannot be delivered.

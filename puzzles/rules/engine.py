@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from heapq import heapify, heappop
 
 from puzzles.rules import events, notices
+from puzzles.rules.areas import visits
 from puzzles.rules.cascade import Cascade
 from puzzles.rules.effects import Effect
 from puzzles.rules.lifecycle import (
@@ -63,6 +64,8 @@ def advance(realm: Realm, now: int) -> None:
         if timer.kind == "delay":
             if delay := realm.delays.get(timer.key):
                 triggers.end_delay(realm, delay)
+        elif timer.kind == "area":
+            visits.wake(realm, timer.key)
         elif player := realm.players.get(timer.key):
             sessions.on_timers(realm, player)
             if player.recheck_at is not None and player.recheck_at <= realm.now:
@@ -95,11 +98,13 @@ def switch(realm: Realm, rulebook: Rulebook) -> None:
         for play in Play.in_realm(realm)
         if old.fingerprint(play.puzzle.id) != rulebook.fingerprint(play.puzzle.id)
     )
+    visits.close_changed(realm, rulebook)
     realm.rulebook, realm.rosters = rulebook, {}
     _send_watch(realm)
     for player in realm.players.values():
         realm.set_own_boards(player, audience.own_boards(realm, player))
         audience.locate(realm, player)
+        visits.follow(realm, player, midway=True)
     for player in realm.players.values():
         presence.regroup(realm, player)
         _settle(realm)
@@ -119,6 +124,7 @@ def restore(realm: Realm, players: Iterable[Player], delays: Iterable[Delay]) ->
                 play.session.state
             )
             play.draw()
+    visits.restore(realm)
     realm.changed_players.clear()
     _rebuild_timers(realm)
 
@@ -126,6 +132,7 @@ def restore(realm: Realm, players: Iterable[Player], delays: Iterable[Delay]) ->
 def suspend(realm: Realm) -> None:
     """End every session, with no trigger. Players keep their solves, should the server return."""
     sessions.call_off(Play.in_realm(realm))
+    visits.suspend(realm)
     for player in realm.players.values():
         audience.set_nearby(realm, player, frozenset())
     realm.cascade = Cascade()
@@ -134,6 +141,7 @@ def suspend(realm: Realm) -> None:
 def vacate(realm: Realm) -> None:
     """The server has restarted, so everyone has left it."""
     suspend(realm)
+    visits.tidy(realm)
     for player in list(realm.players.values()):
         presence.leave(realm, player)
     _settle(realm)
@@ -143,6 +151,10 @@ def _apply_for(realm: Realm, player: Player, event: events.PlayerEvent) -> None:
     match event:
         case events.Click() | events.Place() | events.Drop() | events.Pickup():
             sessions.on_input(realm, player, event)
+            if player.visits and isinstance(event, events.Click):
+                visits.click(realm, player, event)
+        case events.Mode():
+            visits.set_mode(realm, player, event.mode)
         case events.Taken():
             sessions.on_taken(realm, player, event)
         case events.Command():
@@ -178,6 +190,7 @@ def _survey(realm: Realm, survey: events.Survey) -> None:
     for key in realm.rulebook.watchers.get(box.low.chunk, ()):
         for play in Play.at_puzzle(realm, key):
             sessions.look_around(play)
+    visits.look_around(realm, box.low.chunk)
 
 
 def _on_notice(realm: Realm, notice: notices.Notice) -> None:
@@ -245,4 +258,5 @@ def _rebuild_timers(realm: Realm) -> None:
     realm.timers = [Timer(delay.due_at, "delay", delay.id) for delay in realm.delays.values()]
     for player in realm.players.values():
         realm.timers += (Timer(due_at, "player", player.uuid) for due_at in player.timers)
+    realm.timers += visits.timers(realm)
     heapify(realm.timers)

@@ -20,6 +20,7 @@ PlayerName = Annotated[
 ]
 Coordinate = Annotated[float, Field(ge=-WORLD_EDGE, le=WORLD_EDGE)]
 Whole = Annotated[int, Field(ge=-WORLD_EDGE, le=WORLD_EDGE)]
+GameMode = Literal["SURVIVAL", "ADVENTURE", "CREATIVE", "SPECTATOR"]
 EffectId = Annotated[int, Field(ge=0, le=2**53)]
 
 
@@ -65,6 +66,16 @@ class Join:
     position: Point
     groups: dict[Key, Key | None] = field(default_factory=dict)
     type: Literal["join"] = "join"
+    mode: GameMode | None = None
+
+
+@dataclass(slots=True)
+class Mode:
+    """A player's game mode changed. Until it is reported, they count as in survival."""
+
+    player: PlayerId
+    mode: GameMode
+    type: Literal["mode"] = "mode"
 
 
 @dataclass(slots=True)
@@ -249,7 +260,7 @@ class Captured:
 #: What a board can react to.
 Input = Click | Place | Drop | Pickup
 PlayerEvent = (
-    Join | Move | Input | Taken | Command | Death | Respawn | Quit | Admit | Values | Trigger
+    Join | Mode | Move | Input | Taken | Command | Death | Respawn | Quit | Admit | Values | Trigger
 )
 Event = PlayerEvent | Survey | Undelivered | Captured
 

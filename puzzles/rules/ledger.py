@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from puzzles.rules.effects import Effect
 from puzzles.rules.entries.facts import Written
 from puzzles.rules.notices import Notice
-from puzzles.rules.state import Run
+from puzzles.rules.state import AreaRun, Run
 
 
 class ChainStep(NamedTuple):
@@ -37,6 +37,19 @@ class Score(NamedTuple):
     attempts: int
 
 
+class Bests(NamedTuple):
+    """The best of each figure over untainted wins of an area. None before there is one."""
+
+    time_ms: int | None = None
+    actions: int | None = None
+    steps: int | None = None
+    bonuses: int | None = None
+
+    @classmethod
+    def of(cls, run: AreaRun) -> "Bests":
+        return cls(run.time_ms, run.actions, run.steps, len(run.bonuses))
+
+
 class Ledger(Protocol):
     def fact(self, fact: str, group: str) -> Written | None: ...
 
@@ -64,6 +77,15 @@ class Ledger(Protocol):
 
     def reopen(self, puzzle: str, player: str, group: str | None) -> None:
         """Forget the player's lasting solve, and a group's solve, board and completions."""
+
+    def keepsakes(self, player: str) -> Mapping[str, Any]:
+        """What a player keeps from areas, by name."""
+
+    def set_keepsake(self, player: str, name: str, value: Any) -> None:
+        """None takes it away."""
+
+    def bests(self, area: str, player: str) -> tuple[Bests, Bests]:
+        """A player's own records, and anyone's."""
 
     def hold(self, player: str, effect: Effect) -> None:
         """Keep a reward for a player who is not here."""

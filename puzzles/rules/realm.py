@@ -7,6 +7,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from puzzles.rules import catalog
+from puzzles.rules.areas.state import AreaState
 from puzzles.rules.boards.board import Picture
 from puzzles.rules.cascade import Cascade
 from puzzles.rules.effects import Effect
@@ -22,7 +23,7 @@ from puzzles.rules.terrain import Terrain
 
 class Timer(NamedTuple):
     due_at: int
-    kind: Literal["player", "delay"]
+    kind: Literal["player", "delay", "area"]
     key: str
 
 
@@ -54,6 +55,7 @@ class Realm:
 
         self.players: dict[str, Player] = {}
         self.delays: dict[str, Delay] = {}
+        self.areas: dict[str, AreaState] = {}
         self.terrain = Terrain()
 
         # Derived from the above.
@@ -61,6 +63,8 @@ class Realm:
         self.rosters: dict[str, Roster] = {}
         self.own_boards: dict[str, OwnBoards] = {}
         self.pictures: dict[tuple[str, str], Picture] = {}
+        self.visitors: dict[str, dict[str, Player]] = {}
+        self.area_pictures: dict[str, Picture] = {}
         self.timers: list[Timer] = []
         self.delays_of: Counter[str] = Counter()
 
@@ -74,6 +78,7 @@ class Realm:
         self.effects: list[Effect] = []
         self.changed_players: set[str] = set()
         self.changed_delays: set[str] = set()
+        self.changed_areas: set[str] = set()
         #: The triggers that ran, as (player, entry), if the owner has asked by setting a list.
         self.fired: list[tuple[str, str]] | None = None
         self.warnings: set[str] = set()

@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from random import Random
+from typing import Any
 
 from puzzles.rules import engine
 from puzzles.rules.effects import Effect
 from puzzles.rules.entries.facts import Fact, Written
 from puzzles.rules.events import Join, PlayerEvent, Survey, Values
-from puzzles.rules.ledger import ChainStep, GroupRecord, Score
+from puzzles.rules.ledger import Bests, ChainStep, GroupRecord, Score
 from puzzles.rules.lifecycle import facts
 from puzzles.rules.notices import FactChanged, LifespansDue, Notice
 from puzzles.rules.realm import Realm
 from puzzles.rules.rulebook import Rulebook
-from puzzles.rules.state import Run
+from puzzles.rules.state import AreaRun, Run
 
 ALL_FEATURES = frozenset({"guards", "world", "items", "values"})
 #: In one wait. The rest of it passes in a single step.
@@ -30,6 +31,7 @@ class MemoryLedger:
         self._completions: dict[str, dict[str, str | None]] = defaultdict(dict)
         self._records: dict[tuple[str, str], GroupRecord] = {}
         self._solves: set[tuple[str, str]] = set()
+        self._keepsakes: dict[str, dict[str, Any]] = defaultdict(dict)
         self._held: dict[str, list[Effect]] = defaultdict(list)
 
     def fact(self, fact: str, group: str) -> Written | None:
@@ -77,6 +79,19 @@ class MemoryLedger:
             self._solves.discard((puzzle, group))
             self._records.pop((puzzle, group), None)
 
+    def keepsakes(self, player: str) -> Mapping[str, Any]:
+        return self._keepsakes[player]
+
+    def set_keepsake(self, player: str, name: str, value: Any) -> None:
+        self._keepsakes[player][name] = value
+        if value is None:
+            del self._keepsakes[player][name]
+
+    def bests(self, area: str, player: str) -> tuple[Bests, Bests]:
+        runs = (run for run in self.runs.values() if run.entry == area and run.ending == "solved")
+        wins = [run for run in runs if isinstance(run, AreaRun) and not run.tainted]
+        return _best_of([run for run in wins if run.player == player]), _best_of(wins)
+
     def hold(self, player: str, effect: Effect) -> None:
         self._held[player].append(effect)
 
@@ -111,6 +126,13 @@ class MemoryLedger:
     def find_player(self, name: str) -> tuple[str, str] | None:
         latest = reversed(self.names.items())
         return next((each for each in latest if each[1].casefold() == name.casefold()), None)
+
+
+def _best_of(wins: Sequence[AreaRun]) -> Bests:
+    if not wins:
+        return Bests()
+    times, actions, steps, bonuses = zip(*map(Bests.of, wins), strict=True)
+    return Bests(min(times), min(actions), min(steps), max(bonuses))
 
 
 def _standing(score: Score) -> tuple[int, ...]:

@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from puzzles.rules import catalog
+from puzzles.rules.areas.layout import Atlas
 from puzzles.rules.boards.board import Board
 from puzzles.rules.effects import VariableJson, Watch
+from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.facts import (
@@ -42,6 +44,7 @@ class Rulebook:
         self.entries = {key: p.entry for key, p in self.parsed.items() if p.entry}
         self.boards = {p.id: board_for(p) for p in self.all(Puzzle)}
         self.nearness = Nearness(self.all(Puzzle))
+        self.areas = Atlas(self.all(Area))
         self.snippets = {
             key: text
             if isinstance(text := (texts or {}).get(snippets.PREFIX + key), str)
@@ -55,6 +58,10 @@ class Rulebook:
     def get(self, key: str, kind: type[E]) -> E | None:
         entry = self.entries.get(key)
         return entry if isinstance(entry, kind) else None
+
+    def can_be_won(self, key: str) -> bool:
+        """Whether a puzzle or an area has this id."""
+        return key in self.boards or key in self.areas
 
     def fingerprint(self, key: str) -> str | None:
         return self.parsed[key].fingerprint if key in self.parsed else None
@@ -149,6 +156,7 @@ class Rulebook:
     @cached_property
     def watch(self) -> Watch:
         boxes = dict.fromkeys(box for parts in self.watchers.values() for box in parts.values())
+        boxes |= dict.fromkeys(self.areas.watched)
         own = [p for p in self.parsed.values() if not isinstance(p.entry, Foreign)]
         texts = json.dumps([[p.data for p in own], self.snippets], ensure_ascii=False)
         variables: dict[str, VariableJson] = {

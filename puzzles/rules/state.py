@@ -7,7 +7,8 @@ epoch milliseconds. Give each new field a default, so that stored states still l
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from puzzles.rules.events import Point
+from puzzles.rules.events import GameMode, Point
+from puzzles.rules.space import Block
 
 Ending = Literal["open", "solved", "abandoned", "expired", "carried"]
 
@@ -52,6 +53,34 @@ class Session:
 
 
 @dataclass(slots=True)
+class AreaRun(Run):
+    """One stay in an area. Its entry is its one attempt, and a win ends it as ``solved``."""
+
+    steps: int = 0
+    actions: int = 0
+    #: The ids of those found.
+    bonuses: list[str] = field(default_factory=list)
+    tainted: bool = False
+
+
+@dataclass(slots=True)
+class Visit:
+    """One player's part in an area that they are inside."""
+
+    feet: Block
+    #: None in creative mode.
+    run: AreaRun | None = None
+    started_at: int = 0
+    bonuses: set[str] = field(default_factory=set)
+    #: Confirmed by their wins anywhere: a copy of the ledger's count.
+    lifetime_bonuses: int = 0
+    #: The lock that each key fits, by the id of its chest.
+    keys: dict[str, str] = field(default_factory=dict)
+    #: The distributor whose cube they carry.
+    cube: str | None = None
+
+
+@dataclass(slots=True)
 class Player:
     """A player on one game server."""
 
@@ -60,6 +89,8 @@ class Player:
     position: Point
     groups: dict[str, str | None] = field(default_factory=dict)
     dead: bool = False
+    mode: GameMode = "SURVIVAL"
+    visits: dict[str, Visit] = field(default_factory=dict)
     #: The puzzles within whose radius they are.
     nearby: frozenset[str] = frozenset()
     sessions: dict[str, Session] = field(default_factory=dict)

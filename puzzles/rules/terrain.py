@@ -94,6 +94,11 @@ class Terrain:
     def set_frame(self, block: Block, frame: Frame) -> None:
         self._changing(block.chunk).frames[block] = frame
 
+    def clear(self, block: Block) -> None:
+        if self.at(block):
+            del self._changing(block.chunk).blocks[block]
+            self._derived.clear()
+
     def record(self, survey: Survey) -> Box:
         box = Box.around([survey.low, survey.high])
         if survey.low.chunk != survey.high.chunk:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from puzzles.rules import catalog
 from puzzles.rules.consequences import Consequences
+from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.fields import Ref, StoredFactRef
@@ -15,6 +16,7 @@ from puzzles.rules.problems import Path, Problem, error, warning
 
 _ROLES = {
     "action": "an action",
+    "area": "an area",
     "audience": "a puzzle or an audience filter",
     "fact": "a fact",
     "group": "a group",
@@ -101,7 +103,7 @@ def _reference_problems(
     off: Collection[str],
 ) -> Iterator[Problem]:
     # Other extensions' entries, Typewriter's Basic ones included, run on with a dangling link.
-    report = error if isinstance(entry, Puzzle | Chain) else warning
+    report = error if isinstance(entry, Puzzle | Chain | Area) else warning
     for path, ref in references:
         if ref in off:
             yield warning("switched_off", path, f"Entry {ref} is switched off.")

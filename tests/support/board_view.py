@@ -22,7 +22,12 @@ def report(server, terrain):
     """Store a terrain as if a game server of that name had surveyed it."""
     terrain.changed.update(terrain.columns)
     realm = SimpleNamespace(
-        terrain=terrain, players={}, delays={}, changed_players=set(), changed_delays=set()
+        terrain=terrain,
+        players={},
+        delays={},
+        changed_players=set(),
+        changed_delays=set(),
+        changed_areas=set(),
     )
     with writing():
         changes = Changes()

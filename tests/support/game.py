@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 
 from puzzles.play.protocol import TaggedEvent
 from puzzles.rules import engine
+from puzzles.rules.areas.state import AreaState
 from puzzles.rules.realm import Realm
 from puzzles.rules.rehearsal import Rehearsal
 from puzzles.rules.rulebook import Rulebook
@@ -15,6 +16,7 @@ from tests.support.entries import at
 
 EVENT = TypeAdapter(TaggedEvent)
 STORED = TypeAdapter(tuple[list[Player], list[Delay]])
+AREAS = TypeAdapter(dict[str, AreaState])
 DATE = 1_790_000_000_000
 
 
@@ -62,6 +64,7 @@ class Game:
             realm = Realm(old.rulebook, old.ledger, old.random, features=old.features)
             realm.now, realm.date, realm.fired = old.now, old.date, old.fired
             realm.terrain = old.terrain
+            realm.areas = AREAS.validate_json(AREAS.dump_json(old.areas))
             stored = STORED.dump_json((list(old.players.values()), list(old.delays.values())))
             engine.restore(realm, *STORED.validate_json(stored))
             self.rehearsal.realms[index] = realm

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from puzzles.rules.effects import Line
-from puzzles.rules.space import STEPS, Block, Face, Step
+from puzzles.rules.space import COMPASS, OPPOSITE, STEPS, Block, Face, Step
 
 Color = Literal["RED", "GREEN", "BLUE", "YELLOW", "PURPLE", "CYAN", "WHITE"]
 RGB: dict[Color, int] = {
@@ -23,6 +23,13 @@ def mix(colors: Iterable[Color]) -> Color | None:
     for color in colors:
         rgb |= RGB[color]
     return _NAMES.get(rgb)
+
+
+def turned(facing: Face, clicked: Face | None) -> Face:
+    """A mirror faces away from a clicked side. Any other click turns it clockwise."""
+    if clicked is not None and clicked in COMPASS:
+        return OPPOSITE[clicked]
+    return COMPASS[(COMPASS.index(facing) + 1) % len(COMPASS)] if facing in COMPASS else "NORTH"
 
 
 class Beam(NamedTuple):

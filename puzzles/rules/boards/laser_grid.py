@@ -22,7 +22,7 @@ from puzzles.rules.entries.fields import (
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.events import Click, Input
 from puzzles.rules.problems import Problem, warning
-from puzzles.rules.space import COMPASS, OPPOSITE, STEPS, Block, Box, Face, Step
+from puzzles.rules.space import COMPASS, STEPS, Block, Box, Face, Step
 from puzzles.rules.terrain import Terrain
 
 Direction = Literal[
@@ -227,10 +227,7 @@ class LaserBoard(Board[LaserGrid, Lasers]):
         if not isinstance(event, Click):
             return None
         facings, index = list(state.facings), self.turnable[event.block]
-        if event.face is not None and event.face in COMPASS:
-            facings[index] = OPPOSITE[event.face]
-        else:
-            facings[index] = COMPASS[(COMPASS.index(facings[index]) + 1) % len(COMPASS)]
+        facings[index] = beams.turned(facings[index], event.face)
         return self._judge(state, self.traced(tuple(facings), turn.terrain))
 
     def on_surroundings(self, state: Lasers, turn: Turn) -> Outcome[Lasers] | None:

@@ -12,7 +12,7 @@ from puzzles.rules.state import Player, Run
 
 def can_start(realm: Realm, chain: Chain) -> bool:
     puzzles = chain.puzzle_entry_ids
-    return bool(puzzles) and all(key in realm.rulebook.boards for key in puzzles)
+    return bool(puzzles) and all(map(realm.rulebook.can_be_won, puzzles))
 
 
 def start(realm: Realm, player: Player, chain: Chain) -> bool:

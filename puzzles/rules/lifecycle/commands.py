@@ -1,6 +1,7 @@
 """The ``/typewriter puzzle`` commands."""
 
 from puzzles.rules.entries.chains import Chain, Menu
+from puzzles.rules.entries.entry import Ranked
 from puzzles.rules.events import Command
 from puzzles.rules.ledger import Score
 from puzzles.rules.lifecycle import chains, facts, presence, resets, sessions, sharing
@@ -20,7 +21,7 @@ USAGE = {
     "puzzle join <id>": "The same, worded for a puzzle that others are playing.",
     "puzzle chain <id>": "Starts a chain, by its id or its name.",
     "puzzle status": "Shows each puzzle as active, completed, stopped or inactive for you.",
-    "puzzle leaderboard <id>": "Shows your figures and the top ten of a puzzle or a chain.",
+    "puzzle leaderboard <id>": "Shows your figures and the top ten of a puzzle, area or chain.",
     "puzzle stop [id]": "Ends one of your sessions or all of them, and drops your chains.",
     "puzzle close": "Closes your open inventory.",
     "puzzle admin reset <player> <id>": "Reopens a puzzle for a player, or for their whole group.",
@@ -110,7 +111,7 @@ def _chain(voice: Voice, name: str) -> None:
     chain = rulebook.get(name, Chain) or next(named, None)
     if chain is None:
         voice.reply("command.chain.not_found", chain=name)
-    elif not voice.known_puzzles(chain.puzzle_entry_ids):
+    elif not any(map(rulebook.can_be_won, chain.puzzle_entry_ids)):
         voice.reply("command.chain.empty")
     elif not chains.can_start(voice.realm, chain):
         voice.reply("command.chain.invalid", chain=name)
@@ -135,7 +136,7 @@ def _status(voice: Voice) -> None:
 
 
 def _leaderboard(voice: Voice, key: str) -> None:
-    if not (voice.realm.rulebook.get(key, Chain) or _known(voice, key)):
+    if not (voice.realm.rulebook.get(key, Ranked) or _known(voice, key)):
         return
     own, top = voice.realm.ledger.scores(key, voice.uuid)
     voice.reply("command.leaderboard.header", puzzle=key)

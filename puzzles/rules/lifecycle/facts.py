@@ -135,4 +135,4 @@ def on_changed(realm: Realm, key: str, group: str) -> None:
 def _status(realm: Realm, player: Player, fact: StatusFact) -> bool:
     if isinstance(fact, SolvedFact):
         return is_solved(realm, player, fact.puzzle_id)
-    return fact.puzzle_id in player.sessions
+    return fact.puzzle_id in player.sessions or fact.puzzle_id in player.visits

@@ -1,6 +1,7 @@
 """Players coming, going and dying."""
 
 from puzzles.rules import events
+from puzzles.rules.areas import visits
 from puzzles.rules.lifecycle import audience, chains, facts, sessions, sharing
 from puzzles.rules.lifecycle.play import Play
 from puzzles.rules.lifecycle.voice import Voice
@@ -16,6 +17,8 @@ def join(realm: Realm, event: events.Join) -> None:
     facts.recount(realm, player)
     player.name, player.groups, player.position = event.name, event.groups, event.position
     catch_up(realm, player)
+    if event.mode and event.mode != player.mode:
+        visits.set_mode(realm, player, event.mode, arriving=True)
     move(realm, player, event.position)
 
 
@@ -25,6 +28,7 @@ def catch_up(realm: Realm, player: Player) -> None:
     for reward in realm.ledger.collect(player.uuid):
         Voice(realm, player).emit(reward)
     chains.resume(realm, player)
+    visits.recount_bonuses(realm, player)
     regroup(realm, player)
 
 
@@ -45,6 +49,8 @@ def move(realm: Realm, player: Player, position: events.Point) -> None:
         regroup(realm, player)
     if not realm.rulebook.cooperative.isdisjoint(player.sessions):
         sessions.on_moved(realm, player)
+    if realm.rulebook.areas:
+        visits.follow(realm, player)
 
 
 def set_values(realm: Realm, player: Player, event: events.Values) -> None:
@@ -63,13 +69,15 @@ def set_values(realm: Realm, player: Player, event: events.Values) -> None:
 
 
 def die(realm: Realm, player: Player) -> None:
+    visits.abandon(realm, player)
     forget(realm, player)
     player.dead = True
 
 
 def respawn(realm: Realm, player: Player, position: events.Point) -> None:
-    player.dead = False
     move(realm, player, position)
+    player.dead = False
+    visits.respawn(realm, player)
     regroup(realm, player)
 
 
@@ -88,6 +96,7 @@ def leave(realm: Realm, player: Player) -> None:
     del realm.players[player.uuid]
     facts.recount(realm, player)
     sessions.end_all(realm, player)
+    visits.abandon(realm, player)
     audience.set_nearby(realm, player, frozenset())
     realm.set_own_boards(player, None)
 

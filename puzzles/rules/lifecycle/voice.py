@@ -54,15 +54,12 @@ class Voice:
         self.tell(self.realm.rulebook.snippets[key], "chat", **values)
 
     def play(self, sound: Sound) -> None:
-        key = sound.sound_id.value
-        if sound.sound_id.type == "entry":
-            key = self._foreign_text(key, "soundId")
-        if not key:
+        if not (key := self._sound_key(sound)):
             return
         effect: PlaySound = {
             "type": "sound",
             "player": self.player.uuid,
-            "sound": key if ":" in key else f"minecraft:{key}",
+            "sound": key,
             "track": sound.track,
             "volume": sound.volume,
             "pitch": sound.pitch,
@@ -71,11 +68,21 @@ class Voice:
             effect["position"] = point(sound.sound_source.location)
         self.emit(effect)
 
+    def silence(self, sound: Sound) -> None:
+        if key := self._sound_key(sound):
+            self.emit({"type": "stop_sound", "player": self.player.uuid, "sound": key})
+
     def speaker_name(self, speaker: str) -> str:
         return self._foreign_text(speaker, "displayName")
 
     def known_puzzles(self, ids: Iterable[str]) -> list[str]:
         return [key for key in ids if key in self.realm.rulebook.boards]
+
+    def _sound_key(self, sound: Sound) -> str:
+        key = sound.sound_id.value
+        if sound.sound_id.type == "entry":
+            key = self._foreign_text(key, "soundId")
+        return key if ":" in key or not key else f"minecraft:{key}"
 
     def _foreign_text(self, key: str, field: str) -> str:
         entry = self.realm.rulebook.get(key, Foreign)

@@ -2,6 +2,8 @@
 
 import re
 
+from puzzles.rules.areas import snippets as of_areas
+
 #: Where these keys live in Typewriter's snippets.yml.
 PREFIX = "content.puzzle."
 
@@ -56,6 +58,7 @@ DEFAULTS: dict[str, str] = {
     "command.chain.already_completed": "<yellow>Every puzzle is already solved: <white>{chain}",
     "command.no_permission": "<red>You do not have permission to do that.",
     "command.unknown": "<red>Unknown puzzle command: <white>{command}",
+    **of_areas.DEFAULTS,
 }
 
 

@@ -1,0 +1,1 @@
+"""Areas: a box of components whose one state everyone inside shares."""

@@ -1,0 +1,76 @@
+"""The components that keep working while they are active: elevators and music."""
+
+from dataclasses import replace
+
+from puzzles.rules.areas.components import AreaComponent
+from puzzles.rules.areas.room import Room
+from puzzles.rules.lifecycle.voice import Voice
+
+#: How long an elevator takes over one block.
+LIFT_MS = 500
+_SHORTEST_REPEAT_MS = 1000
+
+
+def move_elevators(room: Room) -> None:
+    """Take each one block towards its stop, with its riders, if that is due."""
+    state = room.state
+    if state.lift_at is None or state.lift_at > room.realm.now:
+        return
+    state.lift_at = None
+    journeys = _journeys(room)
+    floors = {
+        part.block.shifted(0, state.lifts.get(part.id, 0) + 1, 0): step for part, step in journeys
+    }
+    for part, step in journeys:
+        state.lifts[part.id] = state.lifts.get(part.id, 0) + step
+    for player, visit in room.visits():
+        if step := floors.get(visit.feet, 0):
+            visit.feet = visit.feet.shifted(0, step, 0)
+            at = player.position = replace(player.position, y=visit.feet.y)
+            room.realm.touch(player)
+            Voice(room.realm, player).emit({
+                "type": "teleport", "player": player.uuid,
+                "position": {"world": at.world, "x": at.x, "y": at.y, "z": at.z},
+            })  # fmt: skip
+
+
+def plan_elevators(room: Room) -> None:
+    state = room.state
+    state.lift_at = (state.lift_at or room.realm.now + LIFT_MS) if _journeys(room) else None
+
+
+def _journeys(room: Room) -> list[tuple[AreaComponent, int]]:
+    """The elevators that are not at their stop, each with the way that it must go."""
+    state = room.state
+    gaps = (
+        (part, part.rise * (part.id in state.active) - state.lifts.get(part.id, 0))
+        for part in room.layout.of["ELEVATOR"]
+    )
+    return [(part, 1 if gap > 0 else -1) for part, gap in gaps if gap]
+
+
+def play_music(room: Room) -> None:
+    music, now = room.state.music, room.realm.now
+    for part in room.layout.of["MUSIC_BLOCK"]:
+        playing, again_at = part.id in music, music.get(part.id)
+        active = part.id in room.state.active
+        if playing and (not active or (again_at is not None and again_at <= now)):
+            del music[part.id]
+            for voice in room.voices():
+                voice.silence(part.sound)
+        if active and part.id not in music:
+            wait = max(round(part.repeat_after * 1000), _SHORTEST_REPEAT_MS)
+            music[part.id] = now + wait if part.repeat_after else None
+            for voice in room.voices():
+                voice.play(part.sound)
+
+
+def greet(room: Room, voice: Voice) -> None:
+    for key in room.state.music:
+        voice.play(room.layout.parts[key].sound)
+
+
+def see_off(room: Room, voice: Voice) -> None:
+    for part in map(room.layout.parts.__getitem__, room.state.music):
+        if part.stop_on_exit:
+            voice.silence(part.sound)

@@ -1,0 +1,78 @@
+"""One area in hand: its layout, its state, who is inside, and the world as it makes it."""
+
+from collections.abc import Iterator
+
+from puzzles.rules.areas.layout import LONGEST_BEAM, Layout
+from puzzles.rules.areas.state import AreaState
+from puzzles.rules.boards.beams import Beam, Optics
+from puzzles.rules.lifecycle.voice import Voice
+from puzzles.rules.realm import Realm
+from puzzles.rules.space import STEPS, Block
+from puzzles.rules.state import Player, Visit
+
+CUBE = "LIGHT_GRAY_GLAZED_TERRACOTTA"
+
+
+class Room:
+    __slots__ = ("id", "inside", "layout", "realm", "state")
+
+    def __init__(self, realm: Realm, layout: Layout) -> None:
+        self.realm, self.layout, self.id = realm, layout, layout.id
+        if self.id not in realm.areas:
+            realm.areas[self.id] = AreaState()
+        self.state = realm.areas[self.id]
+        self.inside = realm.visitors.setdefault(self.id, {})
+
+    @property
+    def sees_world(self) -> bool:
+        return "world" in self.realm.features
+
+    def visits(self) -> Iterator[tuple[Player, Visit]]:
+        return ((player, player.visits[self.id]) for player in self.inside.values())
+
+    def voices(self) -> Iterator[Voice]:
+        return (Voice(self.realm, player) for player in self.inside.values())
+
+    def blocks(self) -> dict[Block, str]:
+        """The block of each component and each cube, as they now are."""
+        state = self.state
+        blocks = {}
+        for key, part in self.layout.parts.items():
+            active = key in state.active
+            blocks[part.block.shifted(0, state.lifts.get(key, 0), 0)] = part.material_when(active)
+            if outlet := part.outlet:
+                blocks[outlet] = "REDSTONE_BLOCK" if active else "AIR"
+        return blocks | dict.fromkeys(state.cubes.values(), CUBE)
+
+    def obstacles(self) -> set[Block]:
+        """The cells that the area's own blocks fill. A plate is flat."""
+        plates = {plate.block for plate in self.layout.of["PRESSURE_PLATE"]}
+        filled = {cell for cell, material in self.blocks().items() if material != "AIR"}
+        return (filled - plates).union(self.state.cubes.values())
+
+    def own_cells(self) -> set[Block]:
+        """Where a report of the real world only echoes what the hub has set."""
+        return self.layout.owned.union(cell for cell, _ in self.state.placed)
+
+    def is_reported_powered(self, block: Block) -> bool:
+        real = self.realm.terrain.at(block)
+        return real is not None and real.powered
+
+    def beams(self) -> dict[str, Beam]:
+        """The beam of each active sender."""
+        layout, state, terrain = self.layout, self.state, self.realm.terrain
+        senders = [each for each in layout.of["LASER_SENDER"] if each.id in state.active]
+        if not senders:
+            return {}
+        obstacles, own = self.obstacles(), self.own_cells()
+
+        def is_wall(cell: Block) -> bool:
+            if cell in obstacles or not layout.box.holds(cell):
+                return True
+            return cell not in own and terrain.stops_light(cell)
+
+        mirrors = {m.block: state.facings.get(m.id, m.direction) for m in layout.of["MIRROR"]}
+        targets = {each.block for each in layout.of["LASER_RECEIVER"]}
+        targets.update(b.block for b in layout.of["BURNABLE_BLOCK"] if b.id in state.active)
+        optics = Optics(mirrors, targets, is_wall, LONGEST_BEAM, reflections=LONGEST_BEAM)
+        return {each.id: optics.trace(each.block, STEPS[each.direction]) for each in senders}
