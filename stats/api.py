@@ -11,14 +11,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from stats.boards import BOARDS, Board
+from stats.boards import SHOWN, Board
 from stats.reading import Row
 from stats.selection import Selection, absolute
 
 PAGE = 50
 
 _SELECTION = [
-    OpenApiParameter("board", enum=[board.slug for board in BOARDS]),
+    OpenApiParameter("board", enum=sorted({b.slug for boards in SHOWN.values() for b in boards})),
     OpenApiParameter("period", description="month, week, day, 2026-03, 2026-W11 or 2026-03-09"),
     OpenApiParameter("server", description="One server's name; without it, the whole network."),
 ]

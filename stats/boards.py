@@ -1,7 +1,8 @@
 """The figures that a standing holds, and the boards that order players by them."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
@@ -19,6 +20,22 @@ class Figures(NamedTuple):
     best_time_ms: int | None = None
     reached_date: int = 0
     best_date: int = 0
+    # The rest are an area's: totals over all runs, then records over untainted wins.
+    entries: int = 0
+    time_spent_ms: int = 0
+    steps: int = 0
+    actions: int = 0
+    fewest_steps: int | None = None
+    fewest_actions: int | None = None
+    most_bonuses: int | None = None
+
+    @property
+    def victories(self) -> int:
+        return self.solves
+
+    @property
+    def is_of_area(self) -> bool:
+        return bool(self.entries or self.time_spent_ms)
 
     def plus(self, other: "Figures") -> "Figures":
         """The same in any order, which is why a rebuild equals what was kept step by step."""
@@ -28,13 +45,28 @@ class Figures(NamedTuple):
             or (other.best_time_ms, other.best_date) < (self.best_time_ms, self.best_date)
         ):
             best = other
-        return Figures(
+        total = Figures(
             min(self.solves + other.solves, _LARGEST),
             min(self.attempts + other.attempts, _LARGEST),
             best.best_time_ms,
             max(self.reached_date, other.reached_date),
             best.best_date,
         )
+        if not (self.is_of_area or other.is_of_area):
+            return total
+        return total._replace(
+            entries=self.entries + other.entries,
+            time_spent_ms=self.time_spent_ms + other.time_spent_ms,
+            steps=self.steps + other.steps,
+            actions=self.actions + other.actions,
+            fewest_steps=_best(min, self.fewest_steps, other.fewest_steps),
+            fewest_actions=_best(min, self.fewest_actions, other.fewest_actions),
+            most_bonuses=_best(max, self.most_bonuses, other.most_bonuses),
+        )
+
+
+def _best(choose: Callable[[int, int], int], one: int | None, other: int | None) -> int | None:
+    return other if one is None else one if other is None else choose(one, other)
 
 
 class Scope(NamedTuple):
@@ -127,10 +159,59 @@ FASTEST = Board(
     columns=(BEST_TIME, SOLVES, ATTEMPTS),
 )
 
+VICTORIES = Column("victories", "Victories")
+ENTRIES = Column("entries", "Entries")
+TIME_SPENT = Column("time_spent_ms", "Time spent", is_time=True)
+STEPS = Column("steps", "Steps")
+ACTIONS = Column("actions", "Actions")
+FEWEST_STEPS = Column("fewest_steps", "Steps")
+FEWEST_ACTIONS = Column("fewest_actions", "Actions")
+MOST_BONUSES = Column("most_bonuses", "Bonuses")
+
+
+def _of_records(slug: str, title: str, column: Column, sign: str, *needs: str) -> Board:
+    order = (sign + column.figure, "best_time_ms", "best_date")
+    return Board(slug, title, order, ("best_time_ms", *needs), (column, BEST_TIME, VICTORIES))
+
+
+def _of_totals(slug: str, title: str, *columns: Column) -> Board:
+    order = tuple(f"-{column.figure}" for column in columns[:2])
+    return Board(slug, title, order, (columns[0].figure,), columns)
+
+
+#: Unlike ``FASTEST`` it has, at its end, those whose every win was tainted.
+WINNERS = Board(
+    "winners",
+    "Fastest",
+    order=("best_time_ms", "best_date", "reached_date"),
+    needs=("solves",),
+    columns=(BEST_TIME, VICTORIES, ENTRIES),
+)
+RECORD_BOARDS = (
+    WINNERS,
+    _of_records("fewest-actions", "Fewest actions", FEWEST_ACTIONS, ""),
+    _of_records("fewest-steps", "Fewest steps", FEWEST_STEPS, ""),
+    _of_records("bonuses", "Most bonuses", MOST_BONUSES, "-", "most_bonuses"),
+)
+_PASSAGE_BOARDS = (
+    _of_totals("entries", "Entries", ENTRIES, TIME_SPENT, VICTORIES),
+    _of_totals("time-spent", "Time spent", TIME_SPENT, ENTRIES, VICTORIES),
+    _of_totals("steps", "Steps", STEPS, TIME_SPENT, ENTRIES),
+    _of_totals("actions", "Actions", ACTIONS, TIME_SPENT, ENTRIES),
+)
+#: The places of ``MOST_SOLVES``, in an area's words.
+_MOST_VICTORIES = replace(MOST_SOLVES, title="Victories", columns=(VICTORIES, BEST_TIME, ENTRIES))
+
+AREA = "Puzzle Area"
 #: A standing has a place on each of these for which it has the figures, whatever its kind.
 BOARDS = (MOST_SOLVES, FASTEST)
+#: And that of an area, on each of these too.
+AREA_BOARDS = (*RECORD_BOARDS, *_PASSAGE_BOARDS)
 #: What each ``Leaderboard.kind`` shows, its default first. Any other kind is shown as None is.
-SHOWN: dict[str | None, tuple[Board, ...]] = {None: (MOST_SOLVES, FASTEST)}
+SHOWN: dict[str | None, tuple[Board, ...]] = {
+    None: (MOST_SOLVES, FASTEST),
+    AREA: (*RECORD_BOARDS, _MOST_VICTORIES, *_PASSAGE_BOARDS),
+}
 
 
 def boards_of(kind: str) -> tuple[Board, ...]:

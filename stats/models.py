@@ -115,6 +115,11 @@ class Run(models.Model):
     timeouts = models.BigIntegerField()
     progress = models.IntegerField()
     failed_steps = JSONTextField()
+    #: These four are an area's. A tainted run overlapped another, and sets no record.
+    steps = models.BigIntegerField(null=True)
+    actions = models.BigIntegerField(null=True)
+    bonuses = models.IntegerField(null=True)
+    tainted = models.BooleanField(db_default=False, default=False)
     #: Solved faster than a person can. It counts until it is voided.
     flagged = models.BooleanField(db_default=False, default=False)
     voided = models.BooleanField(db_default=False, default=False)
@@ -178,6 +183,14 @@ class Standing(Totals):
     #: The dates of the latest solve and of the best time, in epoch milliseconds; 0 if unknown.
     reached_date = models.BigIntegerField(default=0)
     best_date = models.BigIntegerField(default=0)
+    #: The rest are an area's; see ``Figures``.
+    entries = models.BigIntegerField(db_default=0, default=0)
+    time_spent_ms = models.BigIntegerField(db_default=0, default=0)
+    steps = models.BigIntegerField(db_default=0, default=0)
+    actions = models.BigIntegerField(db_default=0, default=0)
+    fewest_steps = models.BigIntegerField(null=True)
+    fewest_actions = models.BigIntegerField(null=True)
+    most_bonuses = models.IntegerField(null=True)
 
     in_every_scope: ClassVar[models.Manager["Standing"]] = models.Manager()
     #: Those of all time and the whole network.

@@ -46,7 +46,7 @@ class Result(NamedTuple):
 
 def summaries(leaderboards: Sequence[Leaderboard]) -> list[Summary]:
     rankings = {
-        each: [Ranking(board, Scope(each.pk)) for board in boards_of(each.kind)[:2]]
+        each: [Ranking(board, Scope(each.pk)) for board in boards_of(each.kind)]
         for each in leaderboards
     }
     by_prefix = {one.prefix: one for some in rankings.values() for one in some}
@@ -58,7 +58,7 @@ def summaries(leaderboards: Sequence[Leaderboard]) -> list[Summary]:
         Summary(
             each,
             sizes[ranking.end_of(some[0].prefix)],
-            [(one.board, rows[one.prefix]) for one in some if one.prefix in rows],
+            [(one.board, rows[one.prefix]) for one in some if one.prefix in rows][:2],
         )
         for each, some in rankings.items()
     ]

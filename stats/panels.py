@@ -6,7 +6,7 @@ from django.http import QueryDict
 from django.template.loader import render_to_string
 
 from stats import charts, overview, visible
-from stats.boards import FASTEST, boards_of
+from stats.boards import FASTEST, WINNERS, boards_of
 from stats.reading import Page
 from stats.selection import Selection
 
@@ -28,7 +28,7 @@ def board(selection: Selection, page: Page) -> dict[str, Any]:
     if selection.server in selection.servers:
         solves = solves.filter(server=selection.server)
     context = {"selection": selection, "page": page, "solves": list(solves[:_FEW])}
-    if FASTEST in boards_of(leaderboard.kind):
+    if {FASTEST, WINNERS}.intersection(boards_of(leaderboard.kind)):
         context["distribution"] = charts.distribution(selection.ranking.scope)
         context["progression"] = charts.progression(leaderboard.pk)
     return context

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Count, F, Min, Q, Sum
 
 from stats import ranking, standings
-from stats.boards import MOST_SOLVES, Board, Figures, Scope, player_in
+from stats.boards import MOST_SOLVES, RECORD_BOARDS, Board, Figures, Scope, player_in
 from stats.models import ImportedTotal, Player, Run, Standing
 from stats.recording import Total
 from stats.statements import digits, look_up
@@ -126,6 +126,18 @@ def top(entry: str, count: int, offset: int = 0) -> list[Row]:
 
 def row_of(entry: str, player: UUID) -> Row | None:
     return Ranking(MOST_SOLVES, Scope(entry)).row_of(player)
+
+
+def area_records(entry: str, player: UUID) -> tuple[list[int | None], list[int | None]]:
+    """The leading figure of each of ``RECORD_BOARDS``: a player's own, and the best of all."""
+    scope, names = Scope(entry), [board.columns[0].figure for board in RECORD_BOARDS]
+    own = row_of(entry, player)
+    leaders = ranking.leaders([board.prefix(scope) for board in RECORD_BOARDS])
+    bests = [
+        board.figures_in(key)[name] if (key := leaders.get(board.prefix(scope))) else None
+        for board, name in zip(RECORD_BOARDS, names, strict=True)
+    ]
+    return [getattr(own.figures, name) if own else None for name in names], bests
 
 
 def player_named(name: str) -> Player | None:

@@ -22,7 +22,7 @@ from stats.database import to_datetime, upsert
 from stats.feed import NewSolve
 from stats.identities import Identities, erased_among, identify
 from stats.models import Growth, ImportedTotal, Leaderboard, Player, Run, Source
-from stats.standings import UNDATED, Tally, When, gain
+from stats.standings import UNDATED, Passage, Tally, When, gain
 from stats.statements import digits, insert, look_up, moment
 
 #: A solve with less time than this for each attempt is flagged: nobody acts ten times a second.
@@ -62,6 +62,8 @@ class RunReport:
     server: str
     release: int
     new_attempts: int = 0
+    #: For a run through an area, whose one attempt is its entry.
+    passage: Passage | None = None
 
 
 class Total(NamedTuple):
@@ -118,6 +120,7 @@ def record_runs(reports: Collection[RunReport]) -> None:
     when, ended_at = When.at(now), moment(now)
     who = identify({digits(report.run.player) for report in reports})
     rows, solves, gains = [], [], Tally()
+    passages, sources = [], set()
     for report in reports:
         run, player = report.run, digits(report.run.player)
         if (owner := who.owners.get(player)) is None:
@@ -131,7 +134,14 @@ def record_runs(reports: Collection[RunReport]) -> None:
             solved and run.time_ms < FASTEST_ATTEMPT_MS * run.attempts,
         ))  # fmt: skip
         figures = gain(int(solved), run.attempts, run.time_ms * solved, when)
-        gains.add(owner, Scope(run.entry), figures._replace(attempts=report.new_attempts))
+        entries = 0
+        if passage := report.passage:
+            passages.append((*rows.pop(), *passage))
+            sources.add((run.entry, report.server, False))
+            figures = passage.gain(solved, run.time_ms, when) if ended else Figures()
+            entries = report.new_attempts
+        whole = figures._replace(attempts=report.new_attempts, entries=entries)
+        gains.add(owner, Scope(run.entry), whole)
         if ended:
             gains.add_parts(owner, run.entry, report.server, when, figures)
         if solved:
@@ -139,7 +149,9 @@ def record_runs(reports: Collection[RunReport]) -> None:
                 NewSolve(run.entry, player, digits(run.id), report.server, 1, figures.best_time_ms)
             )
     insert(Run, _RUN_START + _RUN_STATE, rows, key=("id",), changing=_RUN_STATE)
-    _note_sources({(solve.entry, solve.server, False) for solve in solves})
+    state = _RUN_STATE + Passage._fields
+    insert(Run, _RUN_START + state, passages, key=("id",), changing=state)
+    _note_sources(sources | {(solve.entry, solve.server, False) for solve in solves})
     _count(gains, solves, who, now)
 
 

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from stats import periods, ranking
-from stats.boards import BOARDS, Figures, Scope
+from stats.boards import AREA_BOARDS, BOARDS, Board, Figures, Scope
 from stats.database import to_milliseconds
 from stats.models import Growth, ImportedTotal, Player, Run, Standing
 from stats.statements import digits, insert, look_up
@@ -17,6 +17,8 @@ from stats.statements import digits, insert, look_up
 Seat = tuple[str, Scope]
 
 _KEY = ("player", "leaderboard", "period", "server")
+#: How many of the figures a puzzle has.
+_OF_PUZZLE = Figures._fields.index("entries")
 
 
 class When(NamedTuple):
@@ -38,6 +40,27 @@ def gain(solves: int, attempts: int, time_ms: int | None, when: When) -> Figures
     return Figures(
         solves, attempts, time_ms or None, when.date if solves else 0, when.date if time_ms else 0
     )
+
+
+class Passage(NamedTuple):
+    """What a run through an area has beyond a puzzle's. Each is a column of ``Run``."""
+
+    steps: int
+    actions: int
+    bonuses: int
+    tainted: bool
+
+    def gain(self, won: bool, time_ms: int, when: When) -> Figures:
+        """That of a run which has ended."""
+        counts = won and not self.tainted
+        figures = gain(int(won), 1, time_ms * counts, when)._replace(
+            entries=1, time_spent_ms=time_ms, steps=self.steps, actions=self.actions
+        )
+        if not counts:
+            return figures
+        return figures._replace(
+            fewest_steps=self.steps, fewest_actions=self.actions, most_bonuses=self.bonuses
+        )
 
 
 class Tally(dict[Seat, Figures]):
@@ -94,14 +117,25 @@ def restate(players: Collection[UUID], entry: str | None = None) -> None:
 def _recount(owners: Mapping[UUID, str], theirs: Q) -> Tally:
     tally = Tally()
     runs = Run.objects.filter(theirs, voided=False).values_list(
-        "player", "leaderboard", "server", "ending", "ended_at", "attempts", "time_ms"
+        "player",
+        "leaderboard",
+        "server",
+        "ending",
+        "ended_at",
+        "attempts",
+        "time_ms",
+        *Passage._fields,
     )
-    for player, entry, server, ending, ended_at, attempts, time_ms in runs:
+    for player, entry, server, ending, ended_at, attempts, time_ms, *rest in runs:
+        passage = None if rest[0] is None else Passage(*rest)
         if ended_at is None:
-            tally.add(owners[player], Scope(entry), Figures(attempts=attempts))
+            begun = Figures(attempts=attempts, entries=int(bool(passage)))
+            tally.add(owners[player], Scope(entry), begun)
             continue
         when, solved = When.at(ended_at), int(ending == Run.Ending.SOLVED)
         figures = gain(solved, attempts, time_ms * solved, when)
+        if passage:
+            figures = passage.gain(bool(solved), time_ms, when)
         tally.add_all(owners[player], entry, server, when, figures)
 
     columns = "player", "leaderboard", "source", "solves", "attempts"
@@ -125,19 +159,28 @@ def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Figures]:  # type: ignore[type
 
 
 def _store(standings: Mapping[Seat, Figures], *, replacing: bool) -> None:
-    rows = [(player, *scope, *figures) for (player, scope), figures in standings.items()]
-    insert(
-        Standing,
-        _KEY + Figures._fields,
-        rows,
-        key=_KEY if replacing else (),
-        changing=Figures._fields,
-    )
+    # A puzzle's rows are written without the columns that only an area fills.
+    for of_area, count in ((False, _OF_PUZZLE), (True, len(Figures._fields))):
+        rows = [
+            (player, *scope, *figures[:count])
+            for (player, scope), figures in standings.items()
+            if figures.is_of_area == of_area
+        ]
+        fields = Figures._fields[:count]
+        insert(Standing, _KEY + fields, rows, key=_KEY if replacing else (), changing=fields)
 
 
 def _places(standings: Mapping[Seat, Figures], hidden: Collection[str]) -> Iterator[bytes]:
+    yield from _places_on(BOARDS, standings, hidden)
+    of_areas = {seat: figures for seat, figures in standings.items() if figures.is_of_area}
+    yield from _places_on(AREA_BOARDS, of_areas, hidden)
+
+
+def _places_on(
+    boards: Iterable[Board], standings: Mapping[Seat, Figures], hidden: Collection[str]
+) -> Iterator[bytes]:
     scopes = {scope for _, scope in standings}
-    for board in BOARDS:
+    for board in boards:
         prefixes = {scope: board.prefix(scope) for scope in scopes}
         last_player, last_figures, position = "", None, None
         for (player, scope), figures in standings.items():

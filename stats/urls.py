@@ -5,6 +5,7 @@ from stats import api, views
 urlpatterns = [
     path("", views.home, name="home"),
     path("standings/", views.standings, name="standings"),
+    path("standings/areas/", views.overall_in_areas, name="area_standings"),
     path("players/", views.search, name="search"),
     path("players/<uuid:player>/", views.profile, name="profile"),
     path("puzzles/<path:entry>/", views.leaderboard, name="leaderboard"),

@@ -17,14 +17,15 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
-from stats import overview, panels, site, visible
+from stats import area_standings, overview, panels, site, visible
 from stats.audit import RefusedError
-from stats.boards import FASTEST, boards_of
+from stats.boards import FASTEST, WINNERS, boards_of
 from stats.periods import UNITS
 from stats.selection import Selection, absolute
 
 CSV_ROWS = 10_000
 _FOUND = 50
+_RECORDS = (FASTEST, 1), (WINNERS, 1)
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _VALUE = re.compile(rf"true|false|({_MONTH})[a-z]*[ -]?\d+", re.IGNORECASE)
 
@@ -52,7 +53,15 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @public
 def standings(request: HttpRequest) -> HttpResponse:
-    return render(request, "stats/standings.html", {"overall": overview.overall()})
+    context = {"overall": overview.overall(), "has_areas": area_standings.areas().exists()}
+    return render(request, "stats/standings.html", context)
+
+
+@public
+def overall_in_areas(request: HttpRequest) -> HttpResponse:
+    column = area_standings.column_named(request.GET.get("by", ""))
+    context = {"by": column, "columns": area_standings.COLUMNS, "rows": area_standings.top(column)}
+    return render(request, "stats/area_standings.html", context)
 
 
 @public
@@ -129,7 +138,7 @@ def profile(request: HttpRequest, player: UUID) -> HttpResponse:
         "player": shown,
         "results": results,
         "all_solves": sum(result.figures.solves for result in results),
-        "records": sum(rank[:2] == (FASTEST, 1) for result in results for rank in result.ranks),
+        "records": sum(rank[:2] in _RECORDS for result in results for rank in result.ranks),
         "history": solves[: panels.PAGE],
         "older": solves[panels.PAGE - 1].pk if solves[panels.PAGE :] else None,
         "totals_only": list(imported.values_list("source", flat=True).distinct()),

@@ -25,11 +25,11 @@ from puzzles.rules.effects import Effect
 from puzzles.rules.entries.facts import Written
 from puzzles.rules.ledger import Bests, ChainStep, GroupRecord, Score
 from puzzles.rules.notices import Notice
-from puzzles.rules.state import Run
+from puzzles.rules.state import AreaRun, Run
 from stats import reading
-from stats.boards import FASTEST, Scope
 from stats.database import to_datetime, to_milliseconds
 from stats.recording import RunReport, record_names, record_runs
+from stats.standings import Passage
 from stats.statements import digits, insert, moment
 
 
@@ -182,10 +182,8 @@ class DatabaseLedger:
 
     def bests(self, area: str, player: str) -> tuple[Bests, Bests]:
         self._flush_statistics()
-        fastest = reading.Ranking(FASTEST, Scope(area))
-        own, top = fastest.row_of(UUID(player)), fastest.after(b"", 1).rows
-        times = own.best_time_ms if own else None, top[0].best_time_ms if top else None
-        return Bests(times[0], 0, 0, 99), Bests(times[1], 0, 0, 99)
+        own, anyone = reading.area_records(area, UUID(player))
+        return Bests(*own), Bests(*anyone)
 
     def hold(self, player: str, effect: Effect) -> None:
         HeldReward.objects.create(player=player, effect=effect)
@@ -203,6 +201,9 @@ class DatabaseLedger:
         if run.id not in self._runs:
             self._runs[run.id] = RunReport(run, self.server, self.release)
         self._runs[run.id].new_attempts += attempts
+        if isinstance(run, AreaRun):
+            passage = Passage(run.steps, run.actions, len(run.bonuses), run.tainted)
+            self._runs[run.id].passage = passage
 
     def scores(self, puzzle: str, player: str) -> tuple[Score, Sequence[Score]]:
         self._flush_statistics()

@@ -223,6 +223,10 @@ class Migration(migrations.Migration):
                 ("timeouts", models.BigIntegerField()),
                 ("progress", models.IntegerField()),
                 ("failed_steps", stats.database.JSONTextField()),
+                ("steps", models.BigIntegerField(null=True)),
+                ("actions", models.BigIntegerField(null=True)),
+                ("bonuses", models.IntegerField(null=True)),
+                ("tainted", models.BooleanField(db_default=False, default=False)),
                 ("flagged", models.BooleanField(db_default=False, default=False)),
                 ("voided", models.BooleanField(db_default=False, default=False)),
                 (
@@ -337,6 +341,13 @@ class Migration(migrations.Migration):
                 ("server", models.CharField(blank=True, max_length=200)),
                 ("reached_date", models.BigIntegerField(default=0)),
                 ("best_date", models.BigIntegerField(default=0)),
+                ("entries", models.BigIntegerField(db_default=0, default=0)),
+                ("time_spent_ms", models.BigIntegerField(db_default=0, default=0)),
+                ("steps", models.BigIntegerField(db_default=0, default=0)),
+                ("actions", models.BigIntegerField(db_default=0, default=0)),
+                ("fewest_steps", models.BigIntegerField(null=True)),
+                ("fewest_actions", models.BigIntegerField(null=True)),
+                ("most_bonuses", models.IntegerField(null=True)),
                 (
                     "leaderboard",
                     models.ForeignKey(

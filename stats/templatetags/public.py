@@ -35,7 +35,7 @@ def address(selection: Selection, view: str = "leaderboard", **changes: Any) -> 
 @register.filter
 def figure(figures: Figures, column: Column) -> str:
     value = getattr(figures, column.figure)
-    return formatting.duration(value) if column.is_time else f"{value:,}"
+    return formatting.duration(value) if column.is_time else "–" if value is None else f"{value:,}"
 
 
 @register.filter
