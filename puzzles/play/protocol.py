@@ -77,6 +77,8 @@ class Received:
     events: Sequence[Event | BadEventError]
     #: The hub's date on its arrival.
     date: int
+    #: The length of its frame, which stands for what it costs to keep and to apply.
+    size: int
 
 
 class CaptureClick(TypedDict):
@@ -137,7 +139,7 @@ def read(text: str, date: int) -> Hello | Received:
         frame = _FRAME.validate_json(text)
     except ValidationError:
         return _read_one_by_one(text, date)
-    return frame if isinstance(frame, Hello) else Received(frame, frame.events, date)
+    return frame if isinstance(frame, Hello) else Received(frame, frame.events, date, len(text))
 
 
 def welcome(ack: int) -> str:
@@ -181,7 +183,7 @@ def _read_one_by_one(text: str, date: int) -> Hello | Received:
         raise HangUpError(Close.PROTOCOL, f"Bad frame: {_describe(invalid)}") from invalid
     if isinstance(frame, Hello):
         return frame
-    return Received(frame, [_read_event(each) for each in listed or ()], date)
+    return Received(frame, [_read_event(each) for each in listed or ()], date, len(text))
 
 
 def _read_event(raw: Any) -> Event | BadEventError:

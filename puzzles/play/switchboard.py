@@ -27,6 +27,9 @@ POLL = 0.25
 #: A socket's share of one commit, in batches, and how many may wait before it is no longer read.
 MOST_BATCHES = 20
 MOST_WAITING = 40
+#: The same two in characters, since one batch can be as large as thousands.
+MOST_TEXT = 256 * 1024
+MOST_TEXT_WAITING = 1024 * 1024
 #: A server that leaves this many characters unread is cut off, and resumes when it can.
 MOST_UNSENT = 32 * 1024 * 1024
 #: After a failed commit, its servers commit alone for this many seconds, in case one caused it.
@@ -41,6 +44,7 @@ class Line:
         self.hello = hello
         self.host: Host | None = None
         self.inbox: deque[Received] = deque()
+        self.waiting_text = 0
         self.has_room = asyncio.Event()
         self.outgoing: asyncio.Queue[str | HangUpError] = asyncio.Queue()
         self.unsent = 0
@@ -58,7 +62,12 @@ class Line:
         )
 
     def job(self) -> writer.Job:
-        batches = [self.inbox.popleft() for _ in range(min(len(self.inbox), MOST_BATCHES))]
+        batches: list[Received] = []
+        text = 0
+        while self.inbox and len(batches) < MOST_BATCHES and text < MOST_TEXT:
+            batches.append(self.inbox.popleft())
+            text += batches[-1].size
+        self.waiting_text -= text
         self.has_room.set()
         self.last_turn = time.monotonic()
         last = self.leaving and not self.inbox
@@ -67,6 +76,9 @@ class Line:
     def finish(self, job: writer.Job) -> None:
         self.host = job.host
         if self.unsent > MOST_UNSENT:
+            # It may never read them, and its resume sends again those that matter.
+            while not self.outgoing.empty():
+                self.outgoing.get_nowait()
             self.hang_up(HangUpError(Close.RETRY, "The server is not reading its effects."))
             return
         for frame in job.frames:
@@ -79,6 +91,7 @@ class Line:
     def hang_up(self, reason: HangUpError) -> None:
         self.closed, self.host = True, None
         self.inbox.clear()
+        self.waiting_text = 0
         self.has_room.set()
         self.outgoing.put_nowait(reason)
 
@@ -120,11 +133,12 @@ class Switchboard:
 
     async def submit(self, line: Line, received: Received) -> None:
         """Queue a batch. This waits while the line is full, which slows that socket alone."""
-        while len(line.inbox) >= MOST_WAITING:
+        while len(line.inbox) >= MOST_WAITING or line.waiting_text >= MOST_TEXT_WAITING:
             line.has_room.clear()
             await line.has_room.wait()
         if not line.closed:
             line.inbox.append(received)
+            line.waiting_text += received.size
             self._work.set()
 
     def disconnect(self, line: Line) -> None:

@@ -9,10 +9,14 @@ from puzzles.rules.notices import GroupSolved
 from puzzles.rules.realm import Realm
 from puzzles.rules.state import Player
 
+MOST_PLAYERS = 20_000
+
 
 def join(realm: Realm, event: events.Join) -> None:
     player = realm.players.get(event.player)
     if player is None:
+        if len(realm.players) >= MOST_PLAYERS:
+            raise events.BadEventError(f"A server may have {MOST_PLAYERS} players at most.")
         player = realm.players[event.player] = Player(event.player, event.name, event.position)
     facts.recount(realm, player)
     player.name, player.groups, player.position = event.name, event.groups, event.position

@@ -1,0 +1,57 @@
+"""One server can neither fill the hub's memory nor take the others' share of a commit."""
+
+import asyncio
+import json
+
+import pytest
+
+from puzzles.play import protocol, switchboard
+from puzzles.play.models import GameServer
+from puzzles.play.protocol import Close, Hello
+from puzzles.rules.events import BadEventError
+from puzzles.rules.lifecycle import presence
+from tests.support.entries import NEAR_LEVERS, levers
+from tests.support.game import Game
+
+
+def connected():
+    board = switchboard.Switchboard()
+    return board, board.connect(GameServer(pk=1), Hello(1, "first"))
+
+
+def test_large_batches_wait_on_their_socket_and_go_one_to_a_commit():
+    async def flood():
+        board, line = connected()
+        frame = {"type": "events", "seq": 1, "at": 0, "more": "x" * switchboard.MOST_TEXT}
+        large = protocol.read(json.dumps(frame), 0)
+        for _ in range(4):
+            await board.submit(line, large)
+        fifth = asyncio.create_task(board.submit(line, large))
+        await asyncio.sleep(0)
+        assert not fifth.done()
+        assert len(line.job().batches) == 1
+        await fifth
+        assert len(line.inbox) == 4
+
+    asyncio.run(flood())
+
+
+def test_a_server_that_does_not_read_is_cut_off_and_its_frames_are_freed():
+    _, line = connected()
+    for _ in range(3):
+        assert not line.closed
+        job = line.job()
+        job.frames = ["x" * (switchboard.MOST_UNSENT // 2 + 1)]
+        line.finish(job)
+    assert line.closed
+    assert line.outgoing.get_nowait().close == Close.RETRY
+    assert line.outgoing.empty()
+
+
+def test_a_full_server_refuses_a_new_player_but_not_a_repeated_join(monkeypatch):
+    monkeypatch.setattr(presence, "MOST_PLAYERS", 1)
+    game = Game(levers())
+    game.join("Steve", NEAR_LEVERS)
+    game.join("Steve", NEAR_LEVERS)
+    with pytest.raises(BadEventError, match="1 players at most"):
+        game.join("Alex", NEAR_LEVERS)
