@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import Min, Q
 from django.utils import timezone
 
 from puzzles.content.releases import live_edition
@@ -67,6 +67,9 @@ def prune_bulletins() -> int:
     old = Bulletin.objects.filter(
         pk__lt=feed.head(), created_at__lt=timezone.now() - BULLETINS_KEPT
     )
+    # Other news can be read off the rows, but a server that is away must still hear each reset.
+    if (slowest := Presence.objects.aggregate(at=Min("server__stream__cursor"))["at"]) is not None:
+        old = old.exclude(pk__gt=slowest, notices__contains='"type":"reset"')
     pruned = 0
     while batch := list(old.order_by("pk").values_list("pk", flat=True)[:_PRUNED_AT_ONCE]):
         with writing():

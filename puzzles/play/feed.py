@@ -3,17 +3,20 @@
 They are written under ``writing()``, so their ids commit in order and a cursor misses none.
 """
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
 from django.utils import timezone
-from pydantic import Field, TypeAdapter
+from pydantic import Field, TypeAdapter, ValidationError
 
 from puzzles.play.models import Bulletin
 from puzzles.rules.notices import Notice
 from stats.statements import moment, over
 from stats.wakeups import wake
+
+logger = logging.getLogger(__name__)
 
 TOPIC = "play"
 _PAGE = 2000
@@ -61,6 +64,15 @@ def head() -> int:
 def after(cursor: int) -> list[News]:
     rows = Bulletin.objects.filter(pk__gt=cursor).order_by("pk")
     return [
-        News(pk, origin, _NOTICES.validate_json(notices))
+        News(pk, origin, _read(pk, notices))
         for pk, origin, notices in rows.values_list("pk", "origin", "notices")[:_PAGE]
     ]
+
+
+def _read(pk: int, notices: str) -> list[Notice | CaptureAsked]:
+    try:
+        return _NOTICES.validate_json(notices)
+    except ValidationError:
+        # No cursor could pass it, so it would fail every commit of every server.
+        logger.exception("Bulletin %s cannot be read, and is skipped.", pk)
+        return []

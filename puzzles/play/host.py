@@ -1,9 +1,10 @@
 """Hosted play for one socket. All of it runs on the writer's thread, inside its transaction."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random
+from typing import TypeVar
 
 from django.db import Error as DatabaseError
 from django.utils import timezone
@@ -22,9 +23,12 @@ from puzzles.rules.notices import FactChanged
 from puzzles.rules.realm import Realm
 
 logger = logging.getLogger(__name__)
+T = TypeVar("T")
 
 #: How long after its hello a server that did not say what it holds may take to resend it.
 RESEND_TIME = 1000
+#: How long one that did say may pause. After a restore, it no longer has what the hub lacks.
+RESEND_PAUSE = 10_000
 
 
 @dataclass
@@ -84,6 +88,7 @@ class Host:
 
         self._held = hello.sent
         self._resend_until = commit.date + RESEND_TIME
+        self._heard_date = commit.date
         self._may_jump = True
         self._frames = [protocol.welcome(stream.ack)]
         if resent := outbox.unapplied(stream, hello.applied):
@@ -113,10 +118,14 @@ class Host:
         """Apply what has arrived and what is due. Returns the frames to send after the commit."""
         stream, realm = self.stream, self.realm
         lend_ledger(realm, self.server, stream, commit)
+        if batches:
+            self._heard_date = commit.date
+        elif self._held is not None and commit.date - self._heard_date > RESEND_PAUSE:
+            self._held = 0
         for received in batches:
             self._apply_batch(received, commit)
         if not batches and not self._resending(commit.date):
-            engine.advance(realm, clock.read(stream, commit.date))
+            self._advance(clock.read(stream, commit.date))
         self._hear_news(commit)
         if realm.effects:
             self._send_effects(stream.ack, commit)
@@ -151,13 +160,11 @@ class Host:
             self._frames += protocol.effects([], stream.ack, stream.ack)
             return
         buffered = self._resending(received.date)
-        engine.advance(
-            self.realm, clock.step(stream, int(batch.at), received.date, buffered=buffered)
-        )
+        self._advance(clock.step(stream, int(batch.at), received.date, buffered=buffered))
         self._hear_news(commit)
         for index, event in enumerate(received.events):
             try:
-                self._apply_event(event, commit)
+                self._apply_event(event, received, commit)
             except BadEventError as bad:
                 self._frames.append(protocol.bad_event(batch.seq, index, str(bad)))
             except DatabaseError:
@@ -171,12 +178,16 @@ class Host:
         commit.outbox.confirm(stream, batch.applied)
         self._send_effects(earlier, commit)
 
-    def _apply_event(self, event: Event | BadEventError, commit: Commit) -> None:
+    def _apply_event(
+        self, event: Event | BadEventError, received: Received, commit: Commit
+    ) -> None:
         if isinstance(event, BadEventError):
             raise event
         if isinstance(event, Undelivered):
             if effect := outbox.withdraw(self.stream, event.id):
-                engine.return_undelivered(self.realm, effect)
+                joins = [each.player for each in received.events if isinstance(each, Join)]
+                rejoined = effect.get("player") in joins
+                engine.return_undelivered(self.realm, effect, rejoined=rejoined)
             return
         if isinstance(event, Captured):
             capture.answer(event.request, event.player, event.block)
@@ -184,6 +195,19 @@ class Host:
         if isinstance(event, Join):
             commit.ledger.names[event.player] = event.name
         engine.apply(self.realm, event)
+
+    def _advance(self, now: int) -> None:
+        self._survive(engine.advance, now)
+        self.realm.now = now
+
+    def _survive(self, step: Callable[[Realm, T], None], cause: T) -> None:
+        """Log a fault in the rules. Failing the commit would bring it back at every resume."""
+        try:
+            step(self.realm, cause)
+        except DatabaseError:
+            raise
+        except Exception:
+            logger.exception("%s: the rules failed on %r", self.server.name, cause)
 
     def _hear_news(self, commit: Commit) -> None:
         """Take up the live release and others' notices; buffered batches predate both."""
@@ -201,7 +225,7 @@ class Host:
                     if isinstance(notice, feed.CaptureAsked):
                         self._ask_for_click(notice)
                     else:
-                        engine.hear(realm, notice)
+                        self._survive(engine.hear, notice)
 
     def _ask_for_click(self, asked: feed.CaptureAsked) -> None:
         player = self.realm.players.get(asked.player)

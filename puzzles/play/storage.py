@@ -1,11 +1,13 @@
 """A realm's own state, to and from its rows."""
 
 import json
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import TypeAdapter
+from django.db.models import QuerySet
+from pydantic import TypeAdapter, ValidationError
 
 from puzzles.play.models import AreaRecord, PendingDelay, Presence, TerrainColumn
 from puzzles.play.rows import delete, put
@@ -17,6 +19,9 @@ from puzzles.rules.state import Delay, Player
 from puzzles.rules.terrain import Column, Frame, Real, Terrain
 from stats.statements import digits
 
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
 PLAYER = TypeAdapter(Player)
 _AREA = TypeAdapter(AreaState)
 _DELAY = TypeAdapter(Delay)
@@ -24,11 +29,22 @@ _DELAY = TypeAdapter(Delay)
 
 def load(realm: Realm, server: int) -> None:
     realm.terrain = load_terrain(server)
-    players = Presence.objects.filter(server=server).order_by("pk").values_list("state", flat=True)
-    delays = PendingDelay.objects.filter(server=server).values_list("state", flat=True)
-    areas = AreaRecord.objects.filter(server=server).order_by("pk").values_list("area", "state")
-    realm.areas = {key: _AREA.validate_json(state) for key, state in areas}
-    engine.restore(realm, map(PLAYER.validate_json, players), map(_DELAY.validate_json, delays))
+    players = _readable(PLAYER, Presence.objects.filter(server=server))
+    delays = _readable(_DELAY, PendingDelay.objects.filter(server=server))
+    realm.areas = _readable(_AREA, AreaRecord.objects.filter(server=server), "area")
+    engine.restore(realm, players.values(), delays.values())
+
+
+def _readable(kind: TypeAdapter[T], rows: QuerySet[Any], by: str = "pk") -> dict[Any, T]:
+    """Stored states. One that cannot be read is deleted, or it would bar its server."""
+    found = {}
+    for key, state in rows.order_by("pk").values_list(by, "state"):
+        try:
+            found[key] = kind.validate_json(state)
+        except ValidationError:
+            logger.exception("An unreadable %s is dropped: %s", rows.model.__name__, state)
+            rows.filter(**{by: key}).delete()
+    return found
 
 
 def load_terrain(server: int) -> Terrain:

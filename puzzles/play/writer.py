@@ -64,6 +64,9 @@ def _host_for(job: Job, current: Mapping[int, tuple[str, int | None]], work: Com
             )
         return None
     if job.host is None:
+        if job.leaving and not job.batches:
+            # Its server gave up waiting, and a hello now would oust the socket that it has since.
+            return None
         job.host = Host(job.server, job.hello, work)
     elif epoch != job.host.stream.epoch:
         job.hang_up = _superseded(job.server)

@@ -30,6 +30,8 @@ from puzzles.rules.state import Delay, Player
 
 #: After a long gap, timers run at their own times for this many steps, and then at its end.
 MOST_STEPS_IN_ORDER = 10_000
+#: Past this many chunks, a server may report only those that are watched.
+MOST_CHUNKS = 10_000
 
 
 def apply(realm: Realm, event: events.PlayerEvent | events.Survey) -> None:
@@ -85,8 +87,12 @@ def hear(realm: Realm, notice: notices.Notice) -> None:
     _settle(realm)
 
 
-def return_undelivered(realm: Realm, effect: Effect) -> None:
+def return_undelivered(realm: Realm, effect: Effect, *, rejoined: bool) -> None:
+    """Hold a reward. Only a player who has just joined again is offered it here at once."""
     voice.hold(realm, effect)
+    if not rejoined:
+        # If their quit was lost, as in a restore, it would go back and forth for ever.
+        realm.inbox.clear()
     _settle(realm)
 
 
@@ -118,15 +124,26 @@ def restore(realm: Realm, players: Iterable[Player], delays: Iterable[Delay]) ->
     for player in players:
         realm.players[player.uuid] = player
         realm.set_own_boards(player, audience.own_boards(realm, player))
-        audience.set_nearby(realm, player, player.nearby)
+        nearby = frozenset(key for key in player.nearby if key in realm.rulebook.boards)
+        audience.set_nearby(realm, player, nearby)
+        _read_sessions(realm, player)
         for play in Play.of_player(realm, player):
-            play.session.state = sharing.codec(play.board.state_type).validate_python(
-                play.session.state
-            )
             play.draw()
     visits.restore(realm)
     realm.changed_players.clear()
     _rebuild_timers(realm)
+
+
+def _read_sessions(realm: Realm, player: Player) -> None:
+    """Give each stored board its type. One that an upgrade has outdated starts afresh."""
+    for key, session in list(player.sessions.items()):
+        try:
+            codec = sharing.codec(realm.board(player, key).state_type)
+            session.state = codec.validate_python(session.state)
+        except (KeyError, ValueError):
+            del player.sessions[key]
+            realm.warnings.add(f"A stored session of {key} could not be read, and starts afresh.")
+            realm.reconsider(player)
 
 
 def suspend(realm: Realm) -> None:
@@ -186,6 +203,9 @@ def _admit(realm: Realm, player: Player, event: events.Admit) -> None:
 
 
 def _survey(realm: Realm, survey: events.Survey) -> None:
+    chunk, known = survey.low.chunk, realm.terrain.columns
+    if len(known) >= MOST_CHUNKS and chunk not in known and chunk not in realm.rulebook.watchers:
+        raise events.BadEventError(f"This chunk is not watched, and {MOST_CHUNKS} are known.")
     box = realm.terrain.record(survey)
     for key in realm.rulebook.watchers.get(box.low.chunk, ()):
         for play in Play.at_puzzle(realm, key):

@@ -1,0 +1,136 @@
+"""Nothing that is stored, and nothing that was missed, keeps a server from playing."""
+
+import json
+from itertools import count
+from uuid import UUID
+
+import pytest
+from django.utils import timezone
+
+from puzzles.play import deadlines, feed, host, protocol, writer
+from puzzles.play.models import Bulletin, GameServer, HeldReward, Presence, Stream
+from puzzles.play.protocol import Hello
+from puzzles.play.resets import reset_puzzle
+from puzzles.rules import engine
+from puzzles.rules.lifecycle import triggers
+from tests.support.draft import ACTOR, publish
+from tests.support.entries import LEVERS, NEAR_LEVERS, at, entry, give, levers
+from tests.support.events import click, clicks, event, join, of_type, uuid_of
+
+STEVE = join("Steve", NEAR_LEVERS)
+SOLVE = clicks("Steve", LEVERS)
+
+
+class Socket:
+    """A server's turns at the writer, taken in this process."""
+
+    def __init__(self):
+        self.server = GameServer.objects.create(name="survival", token_hash="x")
+        self.seq, self.errors = count(1), []
+        self.hello()
+
+    def hello(self, **fields):
+        self.job = writer.Job(self.server, Hello(1, "first", **fields), None, [], leaving=False)
+        return self.turn()
+
+    def send(self, *events, at=0):
+        frame = {"type": "events", "seq": next(self.seq), "at": at, "events": events}
+        return self.turn(protocol.read(json.dumps(frame), writer.hub_date()))
+
+    def turn(self, *batches):
+        self.job.batches = batches
+        writer.commit([self.job])
+        assert self.job.hang_up is None
+        frames = list(map(json.loads, self.job.frames))
+        self.errors += of_type(frames, "error")
+        return [effect for frame in frames for effect in frame.get("effects", ())]
+
+    def pays(self, *events, **fields):
+        return len(of_type(self.send(*events, **fields), "give_item"))
+
+
+@pytest.fixture
+def socket(db):
+    wait = entry("wait", "delayed_action", duration=60_000, triggers=["reward"])
+    publish(levers(onComplete="reward"), give(), wait)
+    return Socket()
+
+
+def test_an_unreadable_player_is_dropped_and_the_others_play_on(socket):
+    socket.send(STEVE, join("Alex", NEAR_LEVERS), *SOLVE[:2])
+    Presence.objects.filter(player=uuid_of("Alex")).update(state="{")
+    socket.hello()
+    assert socket.pays(SOLVE[2]) == 1
+    assert Presence.objects.count() == 1
+
+
+@pytest.mark.parametrize("outdated", ["state", "puzzle"])
+def test_an_unreadable_session_starts_afresh(socket, outdated):
+    socket.send(STEVE, click("Steve", LEVERS[0]))
+    stored = json.loads(Presence.objects.get().state)
+    session = stored["sessions"]["door"]
+    if outdated == "state":
+        session["state"] = "of another version"
+    else:
+        session["run"]["entry"] = "gone"
+        stored |= {"sessions": {"gone": session}, "nearby": ["door", "gone"]}
+    Presence.objects.update(state=json.dumps(stored))
+    socket.hello()
+    assert socket.pays(*SOLVE) == 1
+
+
+def test_an_unreadable_bulletin_is_skipped(socket):
+    Bulletin.objects.filter(pk=feed.nudge()).update(notices='[{"type":"of_another_version"}]')
+    assert socket.pays(STEVE, *SOLVE) == 1
+
+
+def test_a_fault_in_a_timer_does_not_fail_the_commit(socket, monkeypatch):
+    socket.send(STEVE, event("trigger", "Steve", entry="wait"))
+    monkeypatch.setattr(triggers, "end_delay", lambda *_: 1 / 0)
+    assert socket.pays(*SOLVE, at=60_000) == 1
+
+
+def test_a_reset_is_kept_until_a_server_that_is_away_has_heard_it(socket):
+    assert socket.pays(STEVE, *SOLVE) == 1
+    reset_puzzle("door", UUID(uuid_of("Steve")), actor=ACTOR)
+    feed.nudge()
+    Bulletin.objects.update(created_at=timezone.now() - deadlines.BULLETINS_KEPT)
+    deadlines.prune_bulletins()
+    socket.hello()
+    assert socket.pays(STEVE, *SOLVE) == 1
+    deadlines.prune_bulletins()
+    assert not Bulletin.objects.filter(notices__contains="reset").exists()
+
+
+def test_a_reward_for_a_player_whose_quit_was_lost_waits_for_their_join(socket):
+    socket.send(STEVE, *SOLVE)
+    assert socket.pays({"type": "undelivered", "id": 1}) + socket.pays() == 0
+    assert HeldReward.objects.count() == 1
+    assert socket.pays(STEVE) == 1
+
+
+def test_a_reward_is_sent_again_to_a_player_who_is_back_in_the_same_batch(socket):
+    socket.send(STEVE, *SOLVE, event("quit", "Steve"))
+    assert socket.pays(STEVE, {"type": "undelivered", "id": 1}) == 1
+
+
+def test_deadlines_do_not_wait_for_ever_for_batches_that_a_restore_lost(socket, monkeypatch):
+    socket.send(STEVE, event("trigger", "Steve", entry="wait"))
+    socket.hello(sent=50)
+    assert not socket.job.host.wants_turn(feed.nudge(), writer.hub_date())
+    later = writer.hub_date() + 60_000 + host.RESEND_PAUSE
+    monkeypatch.setattr(writer, "hub_date", lambda: later)
+    assert len(of_type(socket.turn(), "give_item")) == 1
+
+
+def test_a_hello_whose_socket_has_gone_does_not_oust_the_newer_socket(socket):
+    writer.commit([writer.Job(socket.server, Hello(1, "first"), None, [], leaving=True)])
+    assert socket.pays(STEVE, *SOLVE) == 1
+    assert Stream.objects.get().connected
+
+
+def test_unwatched_chunks_are_kept_only_up_to_a_limit(socket, monkeypatch):
+    monkeypatch.setattr(engine, "MOST_CHUNKS", 1)
+    corners = [at(x, 0, 0) for x in (1600, 3200, 1601)]
+    socket.send(*({"type": "survey", "low": each, "high": each} for each in corners))
+    assert [error["index"] for error in socket.errors] == [1]
