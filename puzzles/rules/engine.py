@@ -204,7 +204,7 @@ def _admit(realm: Realm, player: Player, event: events.Admit) -> None:
 
 def _survey(realm: Realm, survey: events.Survey) -> None:
     chunk, known = survey.low.chunk, realm.terrain.columns
-    if len(known) >= MOST_CHUNKS and chunk not in known and chunk not in realm.rulebook.watchers:
+    if len(known) >= MOST_CHUNKS and chunk not in known and chunk not in realm.rulebook.chunks:
         raise events.BadEventError(f"This chunk is not watched, and {MOST_CHUNKS} are known.")
     box = realm.terrain.record(survey)
     for key in realm.rulebook.watchers.get(box.low.chunk, ()):

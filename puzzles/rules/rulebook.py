@@ -24,7 +24,7 @@ from puzzles.rules.entries.facts import (
 )
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.nearness import Nearness
-from puzzles.rules.space import Box, Chunk
+from puzzles.rules.space import Block, Box, Chunk
 from puzzles.rules.texts import snippets
 from puzzles.rules.texts.placeholders import PLACEHOLDER
 
@@ -141,6 +141,11 @@ class Rulebook:
     @cached_property
     def variable_puzzles(self) -> list[catalog.Parsed]:
         return [self.parsed[key] for key in self.boards if self.parsed[key].variables]
+
+    @cached_property
+    def chunks(self) -> frozenset[Chunk]:
+        """All that a game server is asked to watch."""
+        return frozenset(Block(**box["low"]).chunk for box in self.watch["boxes"])
 
     @cached_property
     def watchers(self) -> dict[Chunk, dict[str, Box]]:
