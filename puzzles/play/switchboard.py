@@ -32,7 +32,7 @@ MOST_TEXT = 256 * 1024
 MOST_TEXT_WAITING = 1024 * 1024
 #: A server that leaves this many characters unread is cut off, and resumes when it can.
 MOST_UNSENT = 32 * 1024 * 1024
-#: After a failed commit, its servers commit alone for this many seconds, in case one caused it.
+#: Back from a failed commit, a server commits alone for this many seconds, in case it caused it.
 QUARANTINE = 10
 
 
@@ -51,6 +51,7 @@ class Line:
         self.leaving = False
         self.closed = False
         self.last_turn = 0.0
+        self.alone_until = 0.0
 
     def wants_turn(self, head: int, date: int, now: float) -> bool:
         return (
@@ -103,7 +104,7 @@ class Switchboard:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
         self._head = 0
         self._next_poll = self._next_beat = 0.0
-        self._suspects: dict[int, float] = {}
+        self._suspects: set[int] = set()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -128,6 +129,8 @@ class Switchboard:
                 reason = HangUpError(Close.REVOKED, "This server's token has been revoked.")
             older.hang_up(reason)
         line = self._lines[server.pk] = Line(server, hello)
+        if server.pk in self._suspects:
+            line.alone_until = time.monotonic() + QUARANTINE
         self._work.set()
         return line
 
@@ -151,8 +154,10 @@ class Switchboard:
 
     async def _run(self) -> None:
         while True:
+            # Python 3.11's wait_for loses a cancel that comes with work, and so would never stop.
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._work.wait(), TICK if self._lines else 1)
+                async with asyncio.timeout(TICK if self._lines else 1):
+                    await self._work.wait()
             self._work.clear()
             try:
                 await self._keep_up()
@@ -162,7 +167,7 @@ class Switchboard:
             metrics.SOCKETS.set(len(self._lines))
             date, now = hub_date(), time.monotonic()
             busy = [line for line in self._lines.values() if line.wants_turn(self._head, date, now)]
-            alone = [line for line in busy if self._suspects.get(line.server.pk, 0) > now]
+            alone = [line for line in busy if line.alone_until > now]
             for group in ([line for line in busy if line not in alone], *([one] for one in alone)):
                 await self._commit([line for line in group if not line.closed])
             if busy:
@@ -188,12 +193,15 @@ class Switchboard:
             metrics.FAILED_COMMITS.inc()
             logger.exception("A commit failed; its servers will reconnect and resend.")
             for line in lines:
-                self._suspects[line.server.pk] = time.monotonic() + QUARANTINE
+                self._suspects.add(line.server.pk)
                 line.hang_up(HangUpError(Close.RETRY, "The hub could not save. Resend."))
             return
         metrics.BATCHES.inc(sum(len(job.batches) for job in jobs))
         metrics.EVENTS.inc(sum(len(batch.events) for job in jobs for batch in job.batches))
+        now = time.monotonic()
         for line, job in zip(lines, jobs, strict=True):
+            if 0 < line.alone_until < now:
+                self._suspects.discard(line.server.pk)
             if not line.closed:
                 line.finish(job)
 

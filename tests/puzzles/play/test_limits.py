@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -46,6 +47,29 @@ def test_a_server_that_does_not_read_is_cut_off_and_its_frames_are_freed():
     assert line.closed
     assert line.outgoing.get_nowait().close == Close.RETRY
     assert line.outgoing.empty()
+
+
+def test_a_server_that_fails_commits_is_kept_apart_however_late_it_returns(monkeypatch):
+    clock, commits = SimpleNamespace(now=100), []
+    monkeypatch.setattr(switchboard, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(switchboard.writer, "beat", lambda: None)
+    monkeypatch.setattr(switchboard.feed, "head", lambda: 0)
+
+    def commit(jobs):
+        commits.append([job.server.pk for job in jobs])
+        raise ValueError
+
+    async def play():
+        board, line = connected()
+        async with board.running():
+            assert (await line.outgoing.get()).close == Close.RETRY
+            clock.now += 2 * switchboard.QUARANTINE
+            for line in [board.connect(GameServer(pk=pk), Hello(1, "first")) for pk in (1, 2)]:
+                await line.outgoing.get()
+
+    monkeypatch.setattr(switchboard.writer, "commit", commit)
+    asyncio.run(play())
+    assert commits == [[1], [2], [1]]
 
 
 def test_a_full_server_refuses_a_new_player_but_not_a_repeated_join(monkeypatch):
