@@ -14,5 +14,6 @@ urlpatterns = [
     path("api/v1/", include("panel.api.urls")),
     path("console/servers/<int:pk>/link/", include("panel.linking.urls")),
     path("console/", include("panel.console.urls")),
+    path("", include("puzzles.words.urls")),
     path("", include("stats.urls")),
 ]

@@ -1,4 +1,4 @@
-"""Compiles the editor when a wheel is built."""
+"""Compiles the editor and takes in the dictionary when a wheel is built."""
 
 from pathlib import Path
 from runpy import run_path
@@ -7,6 +7,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 editor = run_path(str(Path(__file__).with_name("editor.py")))
+dictionary = run_path(str(Path(__file__).with_name("dictionary.py")))
 
 
 class EditorHook(BuildHookInterface):
@@ -15,3 +16,5 @@ class EditorHook(BuildHookInterface):
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         editor["build"]()
+        dictionary["take_in"]()
+        build_data["artifacts"].append("/puzzles/words/built_in/")

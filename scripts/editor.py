@@ -82,7 +82,7 @@ def _install(*, checkers: bool) -> None:
     stamp, lock = MODULES / "lock.sha256", _checksum([SOURCE / "package-lock.json"])
     if _read(stamp) == lock and (not checkers or (MODULES / "typescript").exists()):
         return
-    _npm("ci", "--ignore-scripts", "--include=dev" if checkers else "--omit=dev")
+    npm("ci", "--ignore-scripts", "--include=dev" if checkers else "--omit=dev")
     stamp.write_text(lock)
 
 
@@ -94,7 +94,7 @@ def _take_names() -> None:
     wanted = {f"package/minecraft-data/data/pc/{NAMES_VERSION}/{k}.json": k for k in kinds}
     names = {}
     with tempfile.TemporaryDirectory() as folder:
-        _npm("pack", NAMES_PACKAGE, "--prefer-offline", "--pack-destination", folder)
+        npm("pack", NAMES_PACKAGE, "--prefer-offline", "--pack-destination", folder)
         with tarfile.open(next(Path(folder).iterdir()), "r|gz", bufsize=2**16) as archive:
             for member in archive:
                 if member.name in wanted and (file := archive.extractfile(member)):
@@ -119,7 +119,7 @@ def _node() -> tuple[str, list[str]]:
     return node, [node, str(home / "lib/node_modules/npm/bin/npm-cli.js")]
 
 
-def _npm(*arguments: str) -> None:
+def npm(*arguments: str) -> None:
     quiet = ["--no-audit", "--no-fund", "--no-update-notifier", "--loglevel=error"]
     _run([*_node()[1], *arguments, *quiet])
 

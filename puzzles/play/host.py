@@ -14,10 +14,10 @@ from puzzles.play import capture, clock, feed, outbox, protocol, storage
 from puzzles.play.ledger import DatabaseLedger
 from puzzles.play.models import Fact, GameServer, Stream
 from puzzles.play.outbox import Outbox
-from puzzles.play.protocol import CaptureClick, Hello, Received
+from puzzles.play.protocol import CaptureClick, Event, Hello, Received
 from puzzles.rules import engine
 from puzzles.rules.entries.facts import SessionFact, Written
-from puzzles.rules.events import BadEventError, Captured, Event, Join, Undelivered
+from puzzles.rules.events import BadEventError, Captured, Join, Undelivered
 from puzzles.rules.lifecycle.voice import Voice
 from puzzles.rules.notices import FactChanged
 from puzzles.rules.realm import Realm

@@ -26,6 +26,7 @@ from puzzles.rules.entries.facts import Written
 from puzzles.rules.ledger import Bests, ChainStep, GroupRecord, Score
 from puzzles.rules.notices import Notice
 from puzzles.rules.state import AreaRun, Run
+from puzzles.words.ledger import DatabaseWordLedger
 from stats import reading
 from stats.database import to_datetime, to_milliseconds
 from stats.recording import RunReport, record_names, record_runs
@@ -84,6 +85,7 @@ class DatabaseLedger:
         self.names: dict[str, str] = {}
         #: The last bulletin that ``flush`` posted.
         self.posted = 0
+        self.words = DatabaseWordLedger(self)
         self._facts: dict[tuple[str, str], Written | None] = {}
         self._chains: dict[str, dict[str, ChainStep]] = {}
         self._completions: dict[str, dict[str, str | None]] = {}

@@ -11,9 +11,11 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from puzzles.rules.effects import Effect
-from puzzles.rules.events import BadEventError, EffectId, Event, Key
+from puzzles.rules.events import BadEventError, EffectId, Key
+from puzzles.rules.events import Event as PuzzleEvent
 from puzzles.rules.texts.minimessage import Component, to_components
 from puzzles.rules.texts.placeholders import fill_message
+from puzzles.rules.words.events import WordEvent
 
 VERSION = 1
 MOST_FRAME_BYTES = 4 * 1024 * 1024
@@ -21,6 +23,7 @@ MOST_EVENTS = 20_000
 EFFECTS_PER_FRAME = 1000
 
 Count = Annotated[int, Field(ge=0, le=2**53)]
+Event = PuzzleEvent | WordEvent
 TaggedEvent = Annotated[Event, Field(discriminator="type")]
 
 

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 from puzzles.rules.entries.items import Stack
 from puzzles.rules.space import BlockJson
 from puzzles.rules.texts.minimessage import Component
+from puzzles.rules.words.effects import DURABLE_IN_WORDS, WordEffect
 
 Slot = Literal["chat", "action_bar"]
 
@@ -252,10 +253,10 @@ class RunEntry(Numbered):
 Effect = (
     Message | Title | ShowBlock | ShowLines | Guard | PlaySound | Particles | CloseInventory | Watch
     | RunCommand | GiveItem | RemoveItem | DropItem | TakeItem | SetBlock | SetFrame | Teleport
-    | Potion | RunEntry | StopSound
+    | WordEffect | Potion | RunEntry | StopSound
 )  # fmt: skip
 
 #: Effects that wait for their player's next join, on any server, if they cannot be delivered.
 REWARDS = frozenset({"command", "give_item", "remove_item", "drop_item", "potion", "run_entry"})
 #: Effects that are stored, numbered and resent.
-DURABLE = REWARDS | {"take_item", "set_block", "set_frame", "teleport"}
+DURABLE = REWARDS | DURABLE_IN_WORDS | {"take_item", "set_block", "set_frame", "teleport"}

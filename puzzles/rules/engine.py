@@ -27,6 +27,8 @@ from puzzles.rules.lifecycle.play import Play
 from puzzles.rules.realm import Realm, Timer
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Delay, Player
+from puzzles.rules.words import play as words
+from puzzles.rules.words.events import WordEvent
 
 #: After a long gap, timers run at their own times for this many steps, and then at its end.
 MOST_STEPS_IN_ORDER = 10_000
@@ -34,7 +36,7 @@ MOST_STEPS_IN_ORDER = 10_000
 MOST_CHUNKS = 10_000
 
 
-def apply(realm: Realm, event: events.PlayerEvent | events.Survey) -> None:
+def apply(realm: Realm, event: events.PlayerEvent | events.Survey | WordEvent) -> None:
     """Raises ``BadEventError``, having changed nothing, if the event cannot apply."""
     # Most events are moves, so they are tried first.
     if type(event) is events.Move and (mover := realm.players.get(event.player)):
@@ -43,6 +45,8 @@ def apply(realm: Realm, event: events.PlayerEvent | events.Survey) -> None:
         _survey(realm, event)
     elif isinstance(event, events.Join):
         presence.join(realm, event)
+    elif isinstance(event, WordEvent):
+        words.apply(realm, event)
     elif player := realm.players.get(event.player):
         _apply_for(realm, player, event)
     elif isinstance(event, events.Taken):
@@ -107,6 +111,7 @@ def switch(realm: Realm, rulebook: Rulebook) -> None:
     visits.close_changed(realm, rulebook)
     realm.rulebook, realm.rosters = rulebook, {}
     _send_watch(realm)
+    words.set_up(realm, before=old)
     for player in realm.players.values():
         realm.set_own_boards(player, audience.own_boards(realm, player))
         audience.locate(realm, player)
@@ -119,6 +124,7 @@ def switch(realm: Realm, rulebook: Rulebook) -> None:
 def restore(realm: Realm, players: Iterable[Player], delays: Iterable[Delay]) -> None:
     """Take up stored state, under the rulebook that it was stored with, and draw it again."""
     _send_watch(realm)
+    words.set_up(realm)
     realm.delays = {delay.id: delay for delay in delays}
     realm.delays_of = Counter(delay.player.uuid for delay in realm.delays.values())
     for player in players:

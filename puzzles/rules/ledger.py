@@ -7,6 +7,7 @@ from puzzles.rules.effects import Effect
 from puzzles.rules.entries.facts import Written
 from puzzles.rules.notices import Notice
 from puzzles.rules.state import AreaRun, Run
+from puzzles.rules.words.ledger import WordLedger
 
 
 class ChainStep(NamedTuple):
@@ -51,6 +52,9 @@ class Bests(NamedTuple):
 
 
 class Ledger(Protocol):
+    @property
+    def words(self) -> WordLedger: ...
+
     def fact(self, fact: str, group: str) -> Written | None: ...
 
     def set_fact(self, fact: str, group: str, written: Written) -> None: ...

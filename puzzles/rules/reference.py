@@ -13,6 +13,7 @@ from puzzles.rules.entries.fields import Fields
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.lifecycle.commands import ADMIN, USAGE
 from puzzles.rules.texts import snippets
+from puzzles.rules.words import commands as word_commands
 
 Schema = dict[str, Any]
 Row = tuple[str, ...]
@@ -42,6 +43,12 @@ def _commands() -> Iterator[str]:
     rows = (
         (_code(usage), meaning, _code(ADMIN) if " admin " in usage else "")
         for usage, meaning in USAGE.items()
+    )
+    yield _table(("Command", "Does", "Permission"), rows)
+    yield f"The [word game](word-game.md)'s stand alone. `{word_commands.ADMIN}` allows them all."
+    rows = (
+        (_code(f"/{usage}"), meaning, _code(word_commands.PERMISSIONS[usage.split()[0]]))
+        for usage, meaning in word_commands.USAGE.items()
     )
     yield _table(("Command", "Does", "Permission"), rows)
 

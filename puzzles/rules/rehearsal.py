@@ -15,6 +15,8 @@ from puzzles.rules.notices import FactChanged, LifespansDue, Notice
 from puzzles.rules.realm import Realm
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import AreaRun, Run
+from puzzles.rules.words.events import WordEvent
+from puzzles.rules.words.ledger import MemoryWordLedger
 
 ALL_FEATURES = frozenset({"guards", "world", "items", "values"})
 #: In one wait. The rest of it passes in a single step.
@@ -27,6 +29,7 @@ class MemoryLedger:
         self.runs: dict[str, Run] = {}
         self.notices: list[Notice] = []
         self.names: dict[str, str] = {}
+        self.words = MemoryWordLedger()
         self._chains: dict[str, dict[str, ChainStep]] = defaultdict(dict)
         self._completions: dict[str, dict[str, str | None]] = defaultdict(dict)
         self._records: dict[tuple[str, str], GroupRecord] = {}
@@ -153,7 +156,7 @@ class Rehearsal:
         for realm in self.realms:
             realm.date, realm.fired = date, []
 
-    def apply(self, event: PlayerEvent | Survey, server: int = 0) -> None:
+    def apply(self, event: PlayerEvent | Survey | WordEvent, server: int = 0) -> None:
         realm = self.realms[server]
         if isinstance(event, Join):
             self.ledger.names.pop(event.player, None)

@@ -23,6 +23,7 @@ from puzzles.rules.entries.facts import (
     TimedFact,
 )
 from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.word_game import WordGame
 from puzzles.rules.nearness import Nearness
 from puzzles.rules.space import Block, Box, Chunk
 from puzzles.rules.texts import snippets
@@ -45,6 +46,7 @@ class Rulebook:
         self.boards = {p.id: board_for(p) for p in self.all(Puzzle)}
         self.nearness = Nearness(self.all(Puzzle))
         self.areas = Atlas(self.all(Area))
+        self.word_game = next(self.all(WordGame), None)
         self.snippets = {
             key: text
             if isinstance(text := (texts or {}).get(snippets.PREFIX + key), str)

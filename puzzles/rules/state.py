@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from puzzles.rules.events import GameMode, Point
 from puzzles.rules.space import Block
+from puzzles.rules.words.ledger import Stay
 
 Ending = Literal["open", "solved", "abandoned", "expired", "carried"]
 
@@ -112,6 +113,8 @@ class Player:
     recheck_at: int | None = None
     #: On the copy that a delay holds: how many delays in a row began after they had left.
     delays_away: int = 0
+    #: Where they are in the word game, if one runs.
+    stay: Stay | None = None
 
     @property
     def timers(self) -> list[int]:

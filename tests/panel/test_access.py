@@ -16,11 +16,12 @@ from tests.support.staff import session_key, signed_in
 
 #: A route that is not here must declare the power that it needs.
 PUBLIC = {
-    "", "healthz", "theme.css", "standings/", "standings/areas/", "players/", "players/<uuid:player>/",
+    "", "healthz", "theme.css", "standings/", "standings/areas/",
+    "players/", "players/<uuid:player>/",
     "puzzles/<path:entry>/", "embed/<path:entry>/", "csv/<path:entry>/",
     "accounts/login/", "accounts/logout/",
     "accounts/invitations/<token>/", "accounts/recovery/<token>/",
-    "api/v1/schema/",
+    "api/v1/schema/", "api/v1/words/score/", "words/pack.zip",
     "api/v1/leaderboards/<path:entry>/", "api/v1/leaderboards/<path:entry>/players/<uuid:player>/",
 }  # fmt: skip
 #: Who may open each socket.

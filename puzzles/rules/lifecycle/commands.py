@@ -11,6 +11,7 @@ from puzzles.rules.notices import Reset
 from puzzles.rules.realm import Realm
 from puzzles.rules.state import Player
 from puzzles.rules.texts.placeholders import Markup
+from puzzles.rules.words import commands as word_commands
 
 ADMIN = "puzzle.admin"
 #: What follows ``/typewriter``, and what it does.
@@ -53,6 +54,8 @@ def run(realm: Realm, player: Player, command: Command) -> None:
             voice.emit({"type": "close_inventory", "player": player.uuid})
         case ["puzzle", "admin", *rest]:
             _admin(voice, rest, command)
+        case [name, *_] if name in word_commands.PERMISSIONS:
+            word_commands.run(voice, words, command)
         case _:
             voice.reply("command.unknown", command=command.line)
 

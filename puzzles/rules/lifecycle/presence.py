@@ -76,6 +76,8 @@ def die(realm: Realm, player: Player) -> None:
     visits.abandon(realm, player)
     forget(realm, player)
     player.dead = True
+    if player.stay:
+        player.stay.glassing = False
 
 
 def respawn(realm: Realm, player: Player, position: events.Point) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from puzzles.rules.areas import snippets as of_areas
+from puzzles.rules.words.snippets import WORD_SNIPPETS
 
 #: Where these keys live in Typewriter's snippets.yml.
 PREFIX = "content.puzzle."
@@ -59,6 +60,7 @@ DEFAULTS: dict[str, str] = {
     "command.no_permission": "<red>You do not have permission to do that.",
     "command.unknown": "<red>Unknown puzzle command: <white>{command}",
     **of_areas.DEFAULTS,
+    **WORD_SNIPPETS,
 }
 
 

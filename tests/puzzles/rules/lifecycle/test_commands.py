@@ -197,4 +197,6 @@ def test_a_snippet_can_be_reworded_or_blanked_and_one_that_is_no_text_keeps_its_
 
 def test_every_key_that_the_rules_name_is_a_snippet():
     source = "".join(path.read_text() for path in Path(snippets.__file__).parents[1].rglob("*.py"))
-    assert set(re.findall(r'"((?:area|command|play)\.[a-z_.]+)"', source)) == set(snippets.DEFAULTS)
+    assert set(re.findall(r'"((?:area|command|play|words)\.[a-z_.]+)"', source)) == set(
+        snippets.DEFAULTS
+    )

@@ -1,0 +1,1 @@
+"""The word game: letter blocks, Nether codes, glassing beds and the logo block."""

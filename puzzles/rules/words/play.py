@@ -1,0 +1,139 @@
+"""The ways into the word game."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+from uuid import UUID
+
+from pydantic import TypeAdapter
+
+from puzzles.rules.events import BadEventError, Point
+from puzzles.rules.lifecycle.voice import Voice
+from puzzles.rules.realm import Realm
+from puzzles.rules.rulebook import Rulebook
+from puzzles.rules.space import Block
+from puzzles.rules.state import Player
+from puzzles.rules.words import catalogue, codes, commands, events, glassing, letters, logo
+from puzzles.rules.words.effects import WordSetup
+from puzzles.rules.words.ledger import Site
+from puzzles.rules.words.turn import Ticket, Tiles, Turn, drop, is_gold_or_pyrite, level_of
+
+FEATURE = "words"
+PACK_PATH = "words/pack.zip"
+_TICKET = TypeAdapter(Ticket)
+
+
+class _Part(NamedTuple):
+    """What is done with one kind of block."""
+
+    #: Given the struck block and all of its kind that count.
+    strike: Callable[[Turn, Block, Tiles], None]
+    #: Given the blocks that the server has removed. False gives them back.
+    settle: Callable[[Turn, Ticket, Tiles], bool]
+
+
+_PARTS = {
+    "letter": _Part(letters.strike, letters.settle),
+    "digit": _Part(codes.strike, codes.settle),
+    "operator": _Part(glassing.strike, glassing.settle),
+    "logo": _Part(logo.strike, logo.settle),
+}
+
+
+def set_up(realm: Realm, before: Rulebook | None = None) -> None:
+    """Tell the server of the game, unless that is as it was under the rulebook ``before``."""
+    setup = _setup(realm.rulebook) if FEATURE in realm.features else None
+    if FEATURE not in realm.features or setup == (before and _setup(before)):
+        return
+    realm.effects.append({"type": "word_game", "game": setup} if setup else {"type": "word_game"})
+
+
+def apply(realm: Realm, event: events.WordEvent) -> None:
+    game = realm.rulebook.word_game
+    if isinstance(event, events.DragonDied):
+        if game:
+            logo.on_dragon(realm, event.ground)
+        return
+    player = realm.players.get(event.player)
+    if player is None:
+        if not isinstance(event, events.BlocksTaken):
+            raise BadEventError(f"Player {event.player} has not joined.")
+        # Their blocks are gone, so what they earned waits for them.
+        player = Player(event.player, "", Point(*event.blocks[0].block))
+    turn = game and Turn(realm, player, game)
+    match event:
+        case events.Mine():
+            found = letters.roll(turn, event) if turn else []
+            drop(Voice(realm, player), found or [{"material": event.material, "amount": 1}])
+        case events.BlocksTaken():
+            ticket, tiles = _read(event)
+            if not (turn and _PARTS[ticket.kind].settle(turn, ticket, tiles)):
+                drop(Voice(realm, player), (catalogue.stack_of(t.id) for t in tiles.values()))
+        case events.Strike() if turn:
+            _strike(turn, event)
+        case events.Whereabouts() if turn:
+            _arrive(turn, event)
+        case events.BedExploded() if turn:
+            glassing.on_bed(turn, event)
+
+
+def _setup(rulebook: Rulebook) -> WordSetup | None:
+    if (game := rulebook.word_game) is None:
+        return None
+    plugins = {
+        "WorldGuard": game.protection.world_guard,
+        "GriefPrevention": game.protection.grief_prevention,
+    }
+    return {
+        "items": list(catalogue.ITEMS.values()),
+        "recipes": catalogue.RECIPES,
+        "woods": list(catalogue.WOODS),
+        "tools": [*catalogue.GOLD_TOOLS, *catalogue.PYRITE_TOOLS],
+        "commands": list(commands.PERMISSIONS),
+        "protection": [name for name, asked in plugins.items() if asked],
+        "pack": PACK_PATH,
+        "pack_required": game.pack_required,
+    }
+
+
+def _arrive(turn: Turn, event: events.Whereabouts) -> None:
+    stay, site = turn.stay, None
+    if event.dimension == "nether" and stay.dimension != "nether":
+        stay.glassing = False
+    if event.structure and event.dimension == "nether":
+        world, x, z = event.structure.low.chunk
+        site = Site(world, event.structure.kind, x, z)
+        if site != stay.site:
+            codes.discover(turn, site)
+    stay.dimension, stay.site = event.dimension, site
+    turn.realm.touch(turn.player)
+
+
+def _strike(turn: Turn, event: events.Strike) -> None:
+    tiles = _known(each for each in event.blocks if not each.protected)
+    struck = tiles.get(event.block)
+    if struck is None or not is_gold_or_pyrite(event.tool):
+        return
+    # Silk Touch is how a logo block is picked up again.
+    if struck.kind != "logo" or not level_of(event.tool, "silk_touch"):
+        alike = {block: tile for block, tile in tiles.items() if tile.kind == struck.kind}
+        _PARTS[struck.kind].strike(turn, event.block, alike)
+
+
+def _read(event: events.BlocksTaken) -> tuple[Ticket, Tiles]:
+    try:
+        ticket = _TICKET.validate_json(event.ticket)
+        ticket = ticket._replace(id=str(UUID(ticket.id)))
+    except ValueError:
+        raise BadEventError("The ticket is not one that the hub gave.") from None
+    tiles = _known(event.blocks)
+    fits = len(tiles) == len(event.blocks) and (
+        ticket.kind != "digit" or len(tiles) == codes.DIGITS
+    )
+    if not fits or any(tile.kind != ticket.kind for tile in tiles.values()):
+        raise BadEventError("The blocks are not those that the ticket asked for.")
+    return ticket, tiles
+
+
+def _known(reported: Iterable[events.ReportedTile]) -> Tiles:
+    found = ((each.block, catalogue.TILES.get(catalogue.full_id(each.id))) for each in reported)
+    return {block: tile for block, tile in found if tile}

@@ -1,0 +1,1 @@
+"""The word game's rows, dictionary, resource pack and public pages."""

@@ -1,0 +1,99 @@
+"""The word game's rows, for the length of one ``writing()`` transaction."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Protocol
+
+from django.db.models import QuerySet
+
+from puzzles.rules.words.dictionary import Dictionary
+from puzzles.rules.words.ledger import Deed, Outcome, Search, Secret, Site
+from puzzles.rules.words.scoring import Verdict
+from puzzles.words import powers, vocabulary
+from puzzles.words.models import Discovery, GlassingSwitch, Guess, Spelling, Structure
+from stats.database import to_datetime
+from stats.identities import erased_among
+
+
+class Turns(Protocol):
+    """Knows whose turn it is."""
+
+    server: str
+
+
+class DatabaseWordLedger:
+    """No other writer runs meanwhile. The constraint on guesses would refuse a second jackpot."""
+
+    def __init__(self, turns: Turns) -> None:
+        self._turns = turns
+
+    @cached_property
+    def dictionary(self) -> Dictionary:
+        return vocabulary.current()
+
+    def record_word(self, deed: Deed, verdict: Verdict) -> bool:
+        if Spelling.objects.filter(pk=deed.id).exists():
+            return False
+        if not erased_among([deed.player]):
+            Spelling.objects.create(
+                id=deed.id,
+                player=deed.player,
+                word=verdict.word,
+                same_color=verdict.same_color,
+                hundredths=int(verdict.score * 100),
+                made_at=to_datetime(deed.date),
+            )
+        return True
+
+    def discover(self, site: Site, code: int, player: str) -> tuple[Secret, bool]:
+        server = self._turns.server
+        if structure := self._own().filter(**site._asdict()).order_by("-server").first():
+            if structure.server != server:
+                Structure.objects.filter(pk=structure.pk).update(server=server)
+            return _secret(structure), False
+        structure = Structure.objects.create(server=server, code=code, **site._asdict())
+        if not erased_among([player]):
+            Discovery.objects.create(structure=structure, player=player)
+        return Secret(site, code, discoverer=player), True
+
+    def record_guess(self, deed: Deed, site: Site, number: int, outcome: Outcome) -> bool:
+        if Guess.objects.filter(pk=deed.id).exists():
+            return False
+        structure = Structure.objects.get(server=self._turns.server, **site._asdict())
+        if outcome == "correct":
+            Structure.objects.filter(pk=structure.pk).update(claimed=True)
+        if not erased_among([deed.player]):
+            structure.guesses.create(
+                id=deed.id,
+                player=deed.player,
+                number=number,
+                outcome=outcome,
+                made_at=to_datetime(deed.date),
+            )
+        return True
+
+    def secrets(self, search: Search) -> Sequence[Secret]:
+        return [_secret(each) for each in powers.matching(self._own(), search).order_by("pk")]
+
+    def purge(self, search: Search, actor: str) -> int:
+        found = powers.matching(self._own(), search)
+        return powers.purge_structures(found, actor=self._in_game(actor))
+
+    def glassing(self) -> bool | None:
+        switches = GlassingSwitch.objects.filter(server=self._turns.server)
+        return switches.values_list("enabled", flat=True).first()
+
+    def switch_glassing(self, enabled: bool | None, actor: str) -> None:
+        powers.switch_glassing(self._turns.server, enabled, actor=self._in_game(actor))
+
+    def _own(self) -> QuerySet[Structure]:
+        own = Structure.objects.filter(server__in=(self._turns.server, ""))
+        return own.select_related("discovery")
+
+    def _in_game(self, name: str) -> str:
+        return f"{name} on {self._turns.server}"[:150]
+
+
+def _secret(structure: Structure) -> Secret:
+    discoverer = str(structure.discovery.player) if hasattr(structure, "discovery") else ""
+    return Secret(structure.site, structure.code, structure.claimed, discoverer)

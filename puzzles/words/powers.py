@@ -1,0 +1,53 @@
+"""Staff's powers over the word game, in the panel and through its commands."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from puzzles.play import feed
+from puzzles.play.models import HeldReward
+from puzzles.rules.notices import PlayerChanged
+from puzzles.rules.words.commands import blocks_for
+from puzzles.rules.words.ledger import Search
+from puzzles.words.models import GlassingSwitch, Structure
+from stats.audit import Actor, RefusedError, audit
+from stats.database import writing
+
+
+def matching(structures: QuerySet[Structure], search: Search) -> QuerySet[Structure]:
+    columns = ("world", "kind", "code", "discovery__player")
+    wanted = zip(columns, search, strict=True)
+    return structures.filter(**{column: value for column, value in wanted if value is not None})
+
+
+def purge_structures(structures: QuerySet[Structure], *, actor: Actor) -> int:
+    """Forget them and their guesses. Each then gets a new code, and can be won again."""
+    with writing():
+        first = structures.first()
+        count = structures.delete()[1].get(Structure._meta.label, 0)
+        if count:
+            audit(actor, "purge_structures", str(first) if count == 1 else f"{count} structures")
+    return count
+
+
+def switch_glassing(server: str, enabled: bool | None, *, actor: Actor) -> None:
+    """With None, the server follows the published setting again."""
+    with writing():
+        if enabled is None:
+            GlassingSwitch.objects.filter(server=server).delete()
+        else:
+            GlassingSwitch.objects.update_or_create(server=server, defaults={"enabled": enabled})
+        audit(actor, "switch_glassing", server, after={"enabled": enabled})
+
+
+def give_blocks(player: UUID, color: str, text: str, *, actor: Actor) -> int:
+    """Give the blocks that spell a text, now or at the player's next join. Returns how many."""
+    items = blocks_for(color, text)
+    if not items:
+        raise RefusedError("There are blocks only for A to Z, digits, + - * / and @, the logo.")
+    gifts = ({"type": "give_item", "player": str(player), "item": item} for item in items)
+    with writing():
+        HeldReward.objects.bulk_create(HeldReward(player=player, effect=gift) for gift in gifts)
+        feed.post([PlayerChanged(str(player))])
+        audit(actor, "give_blocks", str(player), after={"color": color, "text": text})
+    return sum(item["amount"] for item in items)
