@@ -86,6 +86,7 @@ interface Effects {
   away_notice: { components: Component; text: string };
   capture: { request: number };
   close_inventory: object;
+  stop_sound: { sound: string };
   command: { as: "console" | "player"; line: string; sudo?: boolean };
   drop_item: { item: Stack; position?: Address };
   give_item: { item: Stack };

@@ -9,7 +9,7 @@ import { Vec3 } from "vec3";
 
 const FACES = ["DOWN", "UP", "NORTH", "SOUTH", "WEST", "EAST"];
 const YAWS = { SOUTH: 0, WEST: 90, NORTH: 180, EAST: 270 };
-const NOTED = /^(block_change|sound_effect|set_title_.*|close_window|entity_effect)$/;
+const NOTED = /^(block_change|sound_effect|stop_sound|set_title_.*|close_window|entity_effect)$/;
 
 const bots = new Map();
 const vector = ({ x, y, z }) => new Vec3(x, y, z);

@@ -52,6 +52,7 @@ def _blocks() -> dict[Block, str]:
         blocks.update(_chapel(chapel))
     blocks.update(_sanctum())
     blocks.update(_porch())
+    blocks.update(_wings())
     blocks.update(_furniture())
     return {block: material for block, material in blocks.items() if material != "AIR"}
 
@@ -116,6 +117,17 @@ def _porch() -> Iterator[tuple[Block, str]]:
     for tier in range(1, 4):
         for x in range(tier - 4, 5 - tier):
             yield spot(x, 0, _WALL_HEIGHT + 1 + tier), "CUT_SANDSTONE"
+
+
+def _wings() -> Iterator[tuple[Block, str]]:
+    for side, x, z in product((-1, 1), range(7, 17), range(2, 9)):
+        foot = spot(side * x, z)
+        yield foot.beside("DOWN"), "DARK_PRISMARINE" if z == 5 else "SMOOTH_QUARTZ"
+        if x in (7, 16) or z in (2, 8):
+            yield from _wall(foot)
+    doorways = [spot(x, 5, height) for x, height in product((-7, 7), (1, 2))]
+    yield from ((block, "AIR") for block in doorways)
+    yield from ((block, "OBSIDIAN") for block in plan.GATE)
 
 
 def _furniture() -> Iterator[tuple[Block, str]]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from puzzles.rules.space import Block
+from puzzles.rules.space import Block, Box
 
 WORLD = "world"
 #: The height of the floor's blocks. Players stand one above.
@@ -78,3 +78,10 @@ MOSAIC = (
 FRAMES = {FRAME_HALL.at(4, 1, 2): 1, FRAME_HALL.at(4, -1, 2): 5}
 
 PLATES = PLATE_HALL.at(2, -2), PLATE_HALL.at(2, 2)
+
+#: East and west of the porch. The treasury's far wall, with its gate, is part of it.
+TREASURY, CLOISTER = Box(spot(8, 3), spot(16, 7, 4)), Box(spot(-15, 3), spot(-8, 7, 4))
+GATE = spot(16, 5), spot(16, 5, 2)
+CUBE_BUTTON, CUBE, CUBE_PLATE = spot(8, 3), spot(10, 3), spot(10, 7)
+SENDER, TREASURY_MIRROR, HOARD = spot(12, 3), spot(12, 6), spot(15, 3)
+LAMP = spot(-14, 5)

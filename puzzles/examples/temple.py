@@ -1,8 +1,8 @@
-"""The temple's pages: every type of puzzle, a chain, a shared puzzle and a menu."""
+"""The temple's pages: every type of puzzle, a chain, a shared puzzle, a menu and two areas."""
 
 from typing import Any, NamedTuple
 
-from puzzles.examples import plan
+from puzzles.examples import plan, wings
 from puzzles.rules.catalog import EntryData, new_entry
 from puzzles.rules.entries.fields import Position
 from puzzles.rules.space import Block
@@ -25,6 +25,7 @@ def pages() -> list[ExamplePage]:
         ExamplePage("temple_puzzles", "manifest", puzzles),
         ExamplePage("temple_story", "sequence", _story([each["id"] for each in puzzles])),
         ExamplePage("temple_facts", "static", _facts()),
+        ExamplePage("temple_areas", "manifest", wings.entries()),
     ]
 
 

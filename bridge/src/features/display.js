@@ -3,6 +3,10 @@
 import { showParticles, tell, textTag } from "../game/packets.js";
 
 const TRACKS = "master music record weather block hostile neutral player ambient voice".split(" ");
+/** A client that is sent a malformed name disconnects. */
+const SOUND_KEY = /^[a-z0-9_.-]+:[a-z0-9_./-]+$/;
+/** The flag of `stop_sound` that names one sound, on any track. */
+const BY_NAME = 2;
 /** Particles that need more than the protocol gives, other than dust. */
 const WITH_DATA =
   /^(block.*|falling_dust|dust_.*_transition|dust_pillar|entity_effect|item|sculk_charge|shriek|vibration|trail)$/;
@@ -25,8 +29,7 @@ export function display(bridge) {
   });
 
   bridge.handle("sound", ({ sound, track, volume, pitch, position }, player) => {
-    // A client that is sent a malformed name disconnects.
-    if (!/^[a-z0-9_.-]+:[a-z0-9_./-]+$/.test(sound)) throw new Error("That is no sound's key.");
+    if (!SOUND_KEY.test(sound)) throw new Error("That is no sound's key.");
     const { x, y, z } = position ?? player.position;
     player._client.write("sound_effect", {
       sound: { data: { soundName: sound } },
@@ -34,6 +37,10 @@ export function display(bridge) {
       ...{ x: Math.round(x * 8), y: Math.round(y * 8), z: Math.round(z * 8) },
       ...{ volume, pitch, seed: 0n },
     });
+  });
+
+  bridge.handle("stop_sound", ({ sound }, player) => {
+    if (SOUND_KEY.test(sound)) player._client.write("stop_sound", { flags: BY_NAME, sound });
   });
 
   bridge.handle("particles", (effect, player) => {

@@ -3,6 +3,8 @@
 import { addressOf, keyOf } from "../game/places.js";
 
 const OPERATORS_PERMISSIONS = ["puzzle.admin"];
+/** In the order of Minecraft's ids. */
+const MODES = ["SURVIVAL", "CREATIVE", "ADVENTURE", "SPECTATOR"];
 
 /** @param {Bridge} bridge */
 export function presence(bridge) {
@@ -11,7 +13,8 @@ export function presence(bridge) {
   /** @param {Player} player */
   function announce(player) {
     const { username: name, puzzleGroups: groups } = player;
-    bridge.report("join", player, { name, position: addressOf(server, player), groups });
+    const [position, mode] = [addressOf(server, player), MODES[player.gameMode]];
+    bridge.report("join", player, { name, position, groups, mode });
   }
 
   /** @param {Player} player */
@@ -34,6 +37,11 @@ export function presence(bridge) {
     player.updateHealth = (/** @type {number} */ health) => {
       if (health <= 0 && player.health > 0) bridge.report("death", player);
       updateHealth(health);
+    };
+    const setGameMode = player.setGameMode;
+    player.setGameMode = (/** @type {number} */ id) => {
+      setGameMode(id);
+      bridge.report("mode", player, { mode: MODES[player.gameMode] });
     };
     player.setPuzzleGroups = (/** @type {Record<string, string>} */ groups) => {
       player.puzzleGroups = groups;

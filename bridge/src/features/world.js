@@ -1,6 +1,6 @@
 // The feature `world`: surveys of the real blocks and frames that the hub watches.
 
-import { centreOf, chunkOf, holds, keyOf, worlds } from "../game/places.js";
+import { beside, centreOf, chunkOf, FACES, holds, keyOf, worlds } from "../game/places.js";
 
 /** The most that is read in one tick, and so the most in one survey. */
 const BLOCKS_PER_TICK = 2048;
@@ -27,12 +27,11 @@ export function world(bridge) {
     for (const block of cellsOf(box)) {
       const real = blocks.at(block);
       if (/^(cave_|void_)?air$/.test(real.name)) continue;
-      const { powered, power } = real.getProperties();
       found.push({
         block,
         material: real.name.toUpperCase(),
         solid: real.boundingBox === "block",
-        powered: powered === true || Number(power) > 0,
+        powered: [block, ...neighboursOf(block)].some((cell) => givesPower(blocks.at(cell))),
       });
     }
     const hanging = frames
@@ -49,7 +48,10 @@ export function world(bridge) {
       for (const layers of slices(box)) ask(layers);
     }
   });
-  bridge.on("block", noticeChange);
+  bridge.on("block", (/** @type {Address} */ block) => {
+    // Its neighbours may have gained or lost its power.
+    for (const cell of [block, ...neighboursOf(block)]) noticeChange(cell);
+  });
   bridge.on("frame", noticeChange);
 
   bridge.on("tick", () => {
@@ -77,6 +79,15 @@ export function world(bridge) {
     if (frame) frames.set({ ...frame, rotation, item: item ?? frame.item });
     else noticeChange(block);
   });
+}
+
+/** @param {Address} block */
+const neighboursOf = (block) => FACES.map((_, direction) => beside(block, direction));
+
+/** @param {any} real flying-squid has no redstone, so power reaches only the blocks beside it. */
+function givesPower(real) {
+  const { powered, power } = real?.getProperties() ?? {};
+  return real?.name === "redstone_block" || powered === true || Number(power) > 0;
 }
 
 /** @param {Box} box */
