@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from inspect import cleandoc
 from typing import Any
 
+from puzzles.rules.areas.conditions import Condition
 from puzzles.rules.catalog import ENTRY_TYPES
 from puzzles.rules.entries.actions import Action
 from puzzles.rules.entries.entry import Entry
@@ -69,8 +70,8 @@ def _entries() -> Iterator[str]:
             yield f"{_prose(summary)} Type `{kind.blueprint}`, on a {kind.page_type} page."
             if rows := [row for row in _fields(kind, family) if row not in common]:
                 yield _table(_FIELD_COLUMNS, rows)
-    yield "## Criteria and modifiers"
-    for title, part in (("Criterion", Criterion), ("Modifier", Modifier)):
+    yield "## Criteria, modifiers and conditions"
+    for title, part in (("Criterion", Criterion), ("Modifier", Modifier), ("Condition", Condition)):
         yield f"### {title}"
         yield _table(_FIELD_COLUMNS, _fields(part))
 

@@ -10,11 +10,13 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from panel.accounts.access import Power
+from panel.api.playtest import areas
 from panel.api.playtest.walls import Walls, blocks_around, walls_at
 from panel.api.shapes import Count, ObjectField, Shape
 from puzzles.content.models import Page
 from puzzles.rules import catalog
 from puzzles.rules.boards.laser_grid import LaserBoard, LaserGrid
+from puzzles.rules.entries.areas import Area
 from puzzles.rules.space import WORLD_EDGE, Block
 
 #: Cells that one request may trace, since live play shares the process.
@@ -81,6 +83,9 @@ class BeamsView(APIView):
         """An entry's beams as a player first finds them. Nothing is stored."""
         asked = SketchSerializer.read(request)
         grid = catalog.parse(asked["entry"]).entry
+        if isinstance(grid, Area):
+            terrain = _walls(grid.box.low, asked).terrain
+            return Response(BeamsSerializer(areas.first_beams(grid, asked["entry"], terrain)).data)
         if not isinstance(grid, LaserGrid) or not grid.anchors:
             return Response({"beams": [], "lit": 0})
         if len(grid.emitters) * grid.beam_length > _MOST_CELLS:

@@ -14,6 +14,7 @@ from puzzles.content.searching import answer
 from puzzles.rules import events
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.facts import StoredFact
+from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.lifecycle.commands import ADMIN
 from puzzles.rules.rehearsal import Rehearsal
 from puzzles.rules.solvers import Performer, Solution, solve
@@ -44,13 +45,16 @@ class Playtest:
         self._set_by_hand: dict[tuple[str, str], int] = {}
         self._script: Iterator[None] | None = None
         # Where the answer takes no search, it tells how many must play, and with which items.
-        quick = None if type(scene.puzzle) in SEARCHES else solve(scene.puzzle, scene.terrain)
+        quick, shared = None, False
+        if isinstance(puzzle := scene.puzzle, Puzzle):
+            quick = None if type(puzzle) in SEARCHES else solve(puzzle, scene.terrain)
+            shared = puzzle.shares_progress
         known = quick if isinstance(quick, Solution) else Solution((), 0)
         self._kit = [step["item"] for step in known.steps if step["type"] == "give"]
 
         for player in earlier.players if earlier else ():
             self._add_player(player.name, player.team)
-        fewest = 1 if earlier else max(known.players, 2 if scene.puzzle.shares_progress else 1)
+        fewest = 1 if earlier else max(known.players, 2 if shared else 1)
         while len(self.players) < min(fewest, len(NAMES)):
             self._add_player()
         self.watched = self.players[0]
@@ -105,6 +109,8 @@ class Playtest:
 
     def show_solution(self) -> None:
         """Begin to play the solver's answer. Nothing may have been played yet."""
+        if not isinstance(self.scene.puzzle, Puzzle):
+            raise RefusedError("No solver knows areas.")
         found = answer(self.scene.parsed, self.scene.terrain)
         if not isinstance(found, Solution):
             raise RefusedError(f"There is no solution to show. {found.reason}")

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import dist
 
+from panel.api.playtest import areas
 from panel.api.playtest.walls import walls_at
 from puzzles.content.snapshot import Snapshot
 from puzzles.rules import catalog
 from puzzles.rules.boards.item_frame import ItemFrame
+from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.facts import Fact, PlaceholderGroup
 from puzzles.rules.entries.fields import FactRef
@@ -25,7 +27,7 @@ _MOST_ANCHORS = 50
 class Scene:
     draft: Snapshot
     parsed: catalog.Parsed
-    puzzle: Puzzle
+    puzzle: Puzzle | Area
     #: The game server whose pages and walls are used.
     server: str | None
     terrain: Terrain
@@ -67,6 +69,8 @@ class Scene:
     @cached_property
     def places_to_stand(self) -> list[Block]:
         """Cells on the puzzle's side of any wall; first the free ones within its radius."""
+        if isinstance(self.puzzle, Area):
+            return areas.places_to_stand(self.puzzle, self.terrain)
         anchors, radius = self.puzzle.anchors[:_MOST_ANCHORS], self.puzzle.activation_radius
         low, high = Box.around(anchors)
         cells = {anchor._replace(y=low.y) for anchor in anchors}
@@ -93,7 +97,7 @@ def load_scene(row: int, server: str | None) -> Scene:
     if flaw := _flaw(parsed):
         raise RefusedError(flaw)
     puzzle = parsed.entry
-    if not isinstance(puzzle, Puzzle) or not puzzle.anchors:
+    if not isinstance(puzzle, Puzzle | Area) or not puzzle.anchors:
         raise RefusedError("Only a puzzle with pieces at fixed positions can be playtested.")
     _, server, terrain = walls_at(puzzle.anchors[0], page.servers, server)
     if isinstance(puzzle, ItemFrame):
@@ -108,7 +112,7 @@ def load_scene(row: int, server: str | None) -> Scene:
 def _flaw(parsed: catalog.Parsed) -> str | None:
     """Why an entry cannot be played."""
     problems = list(parsed.problems)
-    if isinstance(parsed.entry, Puzzle):
+    if isinstance(parsed.entry, Puzzle | Area):
         problems += parsed.entry.problems({})
     for problem in problems:
         if problem.severity == "error":

@@ -2,6 +2,7 @@
 
 from math import ceil
 
+from panel.api.playtest import areas
 from panel.api.playtest.playtest import Playtest
 from panel.api.playtest.stage import Json, StandIn
 from panel.api.playtest.walls import surroundings
@@ -47,7 +48,12 @@ def sight_of(playtest: Playtest) -> Json:
         ],
         "beams": [line for lines in watched.lines.values() for line in lines],
         "clicks": [block for guard in watched.guards.values() for block in guard["clicks"]],
-        "placements": [block for guard in watched.guards.values() for block in guard["placements"]],
+        "placements": [
+            block
+            for key, guard in watched.guards.items()
+            if key not in realm.rulebook.areas
+            for block in guard["placements"]
+        ],
         "chat": list(watched.chat),
         "action_bar": watched.action_bar,
         "title": watched.title,
@@ -72,6 +78,8 @@ def _player(playtest: Playtest, stand_in: StandIn) -> Json:
 
 
 def _standing(realm: Realm, player: Player, key: str) -> Json:
+    if key in realm.rulebook.areas:
+        return {"status": areas.status(player, key)}
     if session := player.sessions.get(key):
         play = Play(realm, player, session)
         return {
@@ -107,7 +115,6 @@ def _timers(realm: Realm, player: Player, key: str) -> list[Json]:
         for name, due_at in timers
         if due_at and due_at > realm.now
     ]
-    played = (
-        {"name": "Played", "seconds": (realm.now - session.started_at) // 1000} if session else None
-    )
+    stay = session or player.visits.get(key)
+    played = {"name": "Played", "seconds": (realm.now - stay.started_at) // 1000} if stay else None
     return [played, *running] if played else running

@@ -65,9 +65,9 @@ _RULES: dict[str, Any] = {
 }
 
 
-def _of(*kinds: Kind) -> Any:
+def _of(*kinds: Kind, **hints: Any) -> Any:
     """Field metadata that names the kinds for which a field means something."""
-    return Field(json_schema_extra={"x-kinds": list(kinds)})
+    return Field(json_schema_extra={"x-kinds": list(kinds), **hints})
 
 
 class AreaRef(Ref):
@@ -83,7 +83,7 @@ class AreaComponent(Fields):
     """What it does."""
     position: Position = Position()
     """The hub places its block here."""
-    condition: Annotated[Condition | None, _of(*MODS)] = None
+    condition: Annotated[Condition | None, _of(*MODS, **{"x-widget": "condition"})] = None
     """When it is active. With none, a sender, a solidifier or a distributor always is."""
     material: Material | None = None
     """Its block. Blank is the usual one of its kind."""

@@ -38,9 +38,9 @@ class Condition(Fields):
     max: Count | None = None
     """The most that meets it. Blank is ∞."""
     target: str = ""
-    """For ``COMPONENT_STATE``, the id of the component to follow."""
+    """The id of the component whose state it follows."""
     inverted: bool = False
-    """For ``COMPONENT_STATE``, whether it is met while the target is not active."""
+    """Whether it is met while its target is not active."""
     min_duration: Wait = 0
     """How long the condition must keep a new value before the state follows."""
     min_hold: Wait = 0

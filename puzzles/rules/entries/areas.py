@@ -13,7 +13,7 @@ from puzzles.rules.entries.entry import Entry, Ranked
 from puzzles.rules.entries.fields import Fields, Int, Position, StoredFactRef, TriggerRef, widget
 from puzzles.rules.entries.sounds import Sound
 from puzzles.rules.problems import Problem
-from puzzles.rules.space import Box
+from puzzles.rules.space import Block, Box
 
 MOST_COMPONENTS = 1000
 
@@ -38,12 +38,10 @@ class Area(Zone, Ranked):
     roles = frozenset({"area", "puzzle"})
 
     victory: Annotated[Condition, widget("condition", mods=list(FOR_VICTORY))] = Condition()
-    """What must hold as a player leaves, for them to win. ``NO_VICTORY`` makes a hub."""
+    """What must hold as a player leaves, for them to win. With no victory, it is a hub."""
     victory_zones: tuple[Zone, ...] = ()
-    """For ``VICTORY_AREA``: a player wins by leaving from one of these, on foot or by teleport."""
-    components: Annotated[
-        tuple[AreaComponent, ...], Field(max_length=MOST_COMPONENTS), widget("components")
-    ] = ()
+    """With the Victory area mod, a player wins by walking or teleporting out from one."""
+    components: Annotated[tuple[AreaComponent, ...], Field(max_length=MOST_COMPONENTS)] = ()
     """The area's pieces."""
     checkpoint: Position = Position()
     """Where a player who has entered comes back after a death. With no world, there is none."""
@@ -63,6 +61,10 @@ class Area(Zone, Ranked):
     @property
     def is_hub(self) -> bool:
         return self.victory.mod == "NO_VICTORY"
+
+    @property
+    def anchors(self) -> tuple[Block, ...]:
+        return self.box.low, *(each.block for each in self.components)
 
     def of_kind(self, kind: Kind) -> list[AreaComponent]:
         return [each for each in self.components if each.kind == kind]

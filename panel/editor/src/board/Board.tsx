@@ -43,6 +43,7 @@ export default function Board({ entry }: { entry: Entry }) {
   const brushed = kind?.brushes && { colour: colourOf(builder.brush) };
   const summary = [
     kit.sequence && pieces.length > 0 && kit.sequence.read(entry.data),
+    pieces.length > 0 && kit.explain?.(entry.data, chosen),
     failure ?? (light?.beams.length && `Receivers lit at the start: ${light.lit}`),
     problems
       ?.find(({ code }) => code === "solvable")
@@ -81,6 +82,7 @@ export default function Board({ entry }: { entry: Entry }) {
         setCursor={builder.point}
         subject={pieces.map(({ cell }) => cell)}
         beams={light?.beams ?? []}
+        marks={kit.marks?.(entry.data)}
         preview={brushed ?? kind?.look}
         onPress={builder.onPress}
         onTap={builder.onTap}

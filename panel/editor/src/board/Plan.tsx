@@ -16,7 +16,8 @@ import { inWords } from "../draft/words";
 import type { Shapes } from "../hub/client";
 import { type Camera, fitted, showing, useRoom, zoomed } from "./camera";
 import { type Cell, idOf, nearestIn, type Step, sameCell, shifted } from "./cells";
-import { Beams, Ground, Rulers, type Thing, Things } from "./Scenery";
+import type { Marks } from "./kit";
+import { Beams, Ground, Markings, Rulers, type Thing, Things } from "./Scenery";
 import type { Look } from "./Token";
 import { type Walls, WallsSource } from "./walls";
 import "./board.css";
@@ -39,6 +40,7 @@ interface Props {
   walls: Walls;
   things: readonly Thing[];
   beams: Shapes["Beam"][];
+  marks?: Marks;
   /** Shown in the free cell under the pointer. */
   preview?: Look;
   /** Without a `Drag`, moving the pointer pans. */
@@ -220,6 +222,7 @@ export function Plan(props: Props) {
               <Rulers camera={camera} room={room} />
               <g className="world" transform={inWorld} data-origin={`${origin.x} ${origin.z}`}>
                 {pointed && <rect className="pointed" {...square(pointed)} />}
+                {props.marks && <Markings marks={props.marks} {...origin} />}
                 <Beams beams={props.beams} {...origin} />
                 <Things things={[...things, ...ghost]} {...origin} />
                 <rect className="cursor" {...square(cursor)} />

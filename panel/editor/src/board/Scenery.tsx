@@ -3,7 +3,8 @@ import { memo } from "react";
 import { colourOf } from "../form/materials";
 import type { Shapes } from "../hub/client";
 import type { Camera, Room } from "./camera";
-import { type Cell, idOf } from "./cells";
+import { boundsOf, type Cell, idOf } from "./cells";
+import type { Marks } from "./kit";
 import { type Look, Token } from "./Token";
 
 export interface Thing {
@@ -34,6 +35,32 @@ export const Ground = memo(({ blocks, x, y, z }: { blocks: Shapes["RealBlock"][]
     </>
   );
 });
+
+export function Markings({ marks, x, z }: { marks: Marks } & Origin) {
+  const boxes = marks.boxes.map(({ from, to, name }, index) => {
+    const { west, east, north, south } = boundsOf([from, to]);
+    const size = { width: east - west + 1, height: south - north + 1 };
+    return <rect key={index} className={`outline ${name}`} x={west - x} y={north - z} {...size} />;
+  });
+  const links = marks.links.map(({ from, to, name }) => {
+    const [east, south] = [to.x - from.x, to.z - from.z];
+    const tip = Math.max(Math.hypot(east, south) - 0.55, 0);
+    const angle = (Math.atan2(south, east) * 180) / Math.PI;
+    const place = `translate(${from.x - x + 0.5} ${from.z - z + 0.5}) rotate(${angle})`;
+    return (
+      <g
+        key={`${name} ${idOf(from)} ${idOf(to)}`}
+        className="dependency"
+        data-name={name}
+        transform={place}
+      >
+        <path className="shaft" d={`M0 0H${tip}`} />
+        <path d={`M${tip - 0.2} -0.14l0.2 0.14l-0.2 0.14`} />
+      </g>
+    );
+  });
+  return [...boxes, ...links];
+}
 
 export function Beams({ beams, x, y, z }: { beams: Shapes["Beam"][] } & Origin) {
   return beams.map(({ start, end, color }, index) => {

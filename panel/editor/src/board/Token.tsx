@@ -16,6 +16,7 @@ const GLYPHS = {
   plate: "M6 17.5h12M12 6v7M9 10.5l3 3 3-3",
   dial: `${ring(6.5)}M12 15V9M10 10.5l2-2 2 2`,
   pedestal: "M8 18h8M10 18v-4h4v4M8 14h8M12 5.5l2.5 2.75L12 11 9.5 8.25z",
+  corner: "M8 16V8h8",
   brush: "M17 7l-6 6M7 17c3 0 4-1 4-4c-3 0-4 1-4 4",
 };
 

@@ -34,6 +34,8 @@ export interface Kind {
   brushes?: string[];
   /** Whether players see it only as the rules draw it. */
   drawn?: boolean;
+  /** Whether it only marks a place, so that nobody can stand on it. */
+  aloof?: boolean;
   /** What players see otherwise than the builder. */
   inPlay?: Partial<Look>;
   pieces(data: Fields): Piece[];
@@ -55,6 +57,9 @@ export interface Sequence {
   click(data: Fields, piece: Piece, earlier: readonly Piece[]): Fields;
 }
 
+/** What is drawn under the pieces: outlines, and arrows to what depends on a piece. */
+export type Marks = Record<"boxes" | "links", { from: Cell; to: Cell; name: string }[]>;
+
 export interface Kit {
   blueprint: string;
   /** Later ones are drawn on top. */
@@ -66,6 +71,11 @@ export interface Kit {
   stacks?: boolean;
   /** Whether the hub traces beams for it. */
   beams?: boolean;
+  /** Whether no solver knows the type. */
+  unsolved?: boolean;
+  marks?(data: Fields): Marks;
+  /** A sentence on the chosen piece, or else on the whole. */
+  explain?(data: Fields, piece?: Piece): string;
 }
 
 export const piecesOf = (kit: Kit, data: Fields) => kit.kinds.flatMap((kind) => kind.pieces(data));

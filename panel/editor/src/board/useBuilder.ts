@@ -69,7 +69,8 @@ export function useBuilder(entry: Entry, kit: Kit) {
     if (what.brushes || fits(what, cell)) edit((data) => what.add(data, cell, brush), gesture);
     const placed = piecesNow().filter((piece) => piece.kind === what);
     const piece = nearestIn(placed, cell);
-    choose(piece, piece?.cell ?? cell);
+    // A corner may be raised, and the next pieces still belong on this layer.
+    choose(piece, what.aloof ? cell : (piece?.cell ?? cell));
   }
 
   function move(piece: Piece, cell: Cell, gesture: string) {

@@ -23,6 +23,9 @@ export interface Schema {
   /** Set by `guessSchema` on the items of a list, which it judges by the first. */
   guessed?: boolean;
   "x-widget"?: string;
+  /** Of an area: the kinds of component that have a field, and the mods that are legal. */
+  "x-kinds"?: string[];
+  "x-mods"?: string[] | Record<string, string[]>;
   "x-role"?: string;
   "x-unit"?: string;
   "x-placeholders"?: string[];

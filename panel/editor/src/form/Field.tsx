@@ -1,6 +1,7 @@
 /** One field of the form, with the control that its schema asks for. */
 import { Variable } from "lucide-react";
 import { type ComponentType, type ReactNode, useId } from "react";
+import { ComponentFields, ConditionFields } from "../area/AreaFields";
 import { asFields, isFields, isVariable, same, startsWith } from "../draft/json";
 import { blankOf, guessSchema, resolve, type Schema } from "../draft/schema";
 import { valueInWords } from "../draft/words";
@@ -39,6 +40,8 @@ function controlFor(schema: Schema): [Control, Layout] {
     case "criterion":
     case "modifier":
       return [FactRule, "group"];
+    case "condition":
+      return [ConditionFields, "group"];
     case "optional":
       return [OptionalFields, "group"];
     case "item":
@@ -46,6 +49,7 @@ function controlFor(schema: Schema): [Control, Layout] {
     case "sound":
       return [SoundFields, "group"];
   }
+  if (schema["x-mods"]) return [ComponentFields, "group"];
   if (schema.discriminator) return [UnionFields, "group"];
   if (schema.enum) return [Select, "row"];
   switch (schema.type) {

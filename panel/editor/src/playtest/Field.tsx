@@ -32,6 +32,8 @@ const STATUS: Record<Player["status"], string> = {
   playing: "Playing",
   locked: "Locked out",
   solved: "Solved",
+  outside: "Outside: walk in to start a run",
+  tainted: "Playing, tainted by another player",
   away: "Out of range: walk closer",
   expired: "The lifespan ran out: walk away and back",
   stopped: "Stopped by a command",
@@ -62,7 +64,13 @@ export function Field({ entry, sight, round, send }: Props) {
 
   /** Onto a piece such as a plate, whatever its layer; or else at the height where they stand. */
   function walk(cell: Cell) {
-    send({ type: "walk", block: nearestIn(pieces, cell)?.cell ?? { ...cell, y: feet.y } });
+    send({
+      type: "walk",
+      block: nearestIn(
+        pieces.filter(({ kind }) => !kind.aloof),
+        cell,
+      )?.cell ?? { ...cell, y: feet.y },
+    });
   }
 
   function onTap(cell: Cell) {
@@ -117,6 +125,7 @@ export function Field({ entry, sight, round, send }: Props) {
       walls={changed.size ? { ...known, blocks } : known}
       things={thingsIn(sight, pieces)}
       beams={sight.beams}
+      marks={kitOf(entry)?.marks?.(entry.data)}
     >
       <div className="plan-notes">
         <p className={`standing ${player.status}`} role="status">

@@ -9,6 +9,7 @@ import {
   UserMinus,
   UserPlus,
 } from "lucide-react";
+import { kitOf } from "../board/kits";
 import { Chip } from "../board/Token";
 import { IconButton } from "../controls/IconButton";
 import { Link } from "../controls/Link";
@@ -51,12 +52,14 @@ export default function Playtest({ entry }: { entry: Entry }) {
         <button type="button" className="quiet" onClick={() => start()}>
           <RotateCcw /> Restart
         </button>
-        <button
-          type="button"
-          onClick={() => (sight.solving ? send({ type: "stop_solution" }) : start(true))}
-        >
-          {sight.solving ? <Square /> : <Play />} {sight.solving ? "Take over" : "Show solution"}
-        </button>
+        {!kitOf(entry)?.unsolved && (
+          <button
+            type="button"
+            onClick={() => (sight.solving ? send({ type: "stop_solution" }) : start(true))}
+          >
+            {sight.solving ? <Square /> : <Play />} {sight.solving ? "Take over" : "Show solution"}
+          </button>
+        )}
       </div>
       <Field {...{ entry, sight, round, send }} />
       <div className="panes">

@@ -10,7 +10,16 @@ import { openSocket, type Shapes } from "../hub/client";
 export interface Player extends Cell {
   name: string;
   team: string | null;
-  status: "playing" | "locked" | "solved" | "away" | "expired" | "stopped" | "kept_out";
+  status:
+    | "playing"
+    | "locked"
+    | "solved"
+    | "away"
+    | "expired"
+    | "stopped"
+    | "kept_out"
+    | "outside"
+    | "tainted";
   progress?: number;
   steps?: number;
   mistakes?: number;

@@ -58,7 +58,13 @@ export function thingsIn(sight: Sight, pieces: readonly Piece[]): Thing[] {
   }
   for (const block of sight.built) {
     const isCovered = sight.drawn.some((drawn) => idOf(drawn) === idOf(block));
-    if (block.material !== "AIR" && !isCovered) put(plain(block));
+    if (block.material === "AIR" || isCovered) continue;
+    const thing = plain(block);
+    const own = pieces.find(
+      ({ kind, cell }) => kind.drawn && !kind.aloof && idOf(cell) === idOf(block),
+    );
+    const look = { ...own?.look, ...own?.kind.inPlay, ...thing.look };
+    put({ ...thing, look, name: own ? `${own.name}: ${thing.name}` : thing.name });
   }
   const dropped = sight.dropped.map(plain).map((thing) => {
     return { ...thing, name: `Dropped: ${thing.name}`, mood: "small" };

@@ -1,19 +1,9 @@
 import { inWords } from "../../draft/words";
 import { angleOf, constantOf } from "../cells";
 import { blockLook, type Kit, listed } from "../kit";
+import { COLOUR, shadeOf } from "../light";
 
-const LIGHT: Record<string, string> = {
-  RED: "#f0524f",
-  GREEN: "#4cc95e",
-  BLUE: "#5583f7",
-  YELLOW: "#f3d545",
-  PURPLE: "#d666e8",
-  CYAN: "#47d3df",
-  WHITE: "#f2f2f2",
-};
-const COLOUR = { label: "Colour", usual: "RED", choices: Object.keys(LIGHT) };
 const AIMS = "NORTH NORTH_EAST EAST SOUTH_EAST SOUTH SOUTH_WEST WEST NORTH_WEST UP DOWN".split(" ");
-const shadeOf = (stored: unknown) => LIGHT[constantOf(stored, "RED")] ?? "#8b8e91";
 const named = (stored: unknown) => inWords(constantOf(stored, "RED"));
 
 export default {
