@@ -47,7 +47,6 @@ def test_an_area_is_built_with_legal_conditions_and_playtested_by_two(open_edito
     expect(page.locator('.dependency[data-name="disappearing_1 → sender_1"]')).to_be_attached()
     assert serious_faults(page) == []
     wait_until_saved(page)
-    page.screenshot(path="/tmp/areas-board.png")  # SHOT
 
     open_view(page, "Playtest")
     expect(thing(page, "disappearing_1: Obsidian")).to_be_visible()
@@ -56,7 +55,6 @@ def test_an_area_is_built_with_legal_conditions_and_playtested_by_two(open_edito
     expect(page.locator(".beam")).to_have_count(1)
     page.get_by_role("button", name="Add a player").click()
     expect(page.locator(".standing")).to_contain_text("tainted")
-    page.screenshot(path="/tmp/areas-play.png")  # SHOT
     click_cell(page, 4, 0)
     expect(page.get_by_role("log", name="Chat")).to_contain_text("First victory!")
     publish_in(page)
