@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pydantic_core import from_json, to_json
 from websockets.asyncio.client import ClientConnection, connect
 
-from benchmarks.sync.traffic import FEATURES, TICK, Traffic
+from benchmarks.sync.traffic import FEATURES, SURVEYS, TICK, Traffic
 
 #: At saturation each server keeps this many batches unanswered.
 IN_FLIGHT = 3
@@ -41,6 +41,13 @@ class Load:
 
     async def run(self, url: str, tokens: list[str]) -> "Load":
         sockets = [await open_socket(url, token) for token in tokens[: self.servers]]
+        # The world is reported once, when a server starts, which is not the load to be measured.
+        for socket in () if self.singly else sockets:
+            await socket.send(
+                to_json({"type": "events", "seq": 1, "at": 0, "events": SURVEYS}), text=True
+            )
+            while from_json(await socket.recv())["ack"] < 1:
+                pass
         self._began = time.perf_counter()
         await asyncio.gather(*(self._play(number, each) for number, each in enumerate(sockets)))
         return self
@@ -50,7 +57,7 @@ class Load:
         waiting: deque[tuple[int, float, int]] = deque()
         room = asyncio.Semaphore(IN_FLIGHT)
         listener = asyncio.create_task(self._listen(socket, traffic, waiting, room))
-        seq = tick = 0
+        seq = tick = 1
         # Servers' ticks are not in step with each other.
         due = self._began + number * TICK / 1000 / self.servers
         while time.perf_counter() < self._began + self.warm_up + self.seconds:

@@ -20,6 +20,7 @@ FEATURES = ["guards", "items", "world"]
 
 
 VENUE = Venue(temple.entries(), building.terrain(), plan.SPAWN)
+SURVEYS = list(VENUE.surveys())
 #: Of every puzzle that one player can solve.
 SOLUTIONS = [each for each in VENUE.solutions.values() if each.players == 1]
 
@@ -31,7 +32,7 @@ class Traffic:
         self.counts: Counter[str] = Counter()
         self._ticks = 0
         self._performers: dict[str, Performer] = {}
-        self._replies = list(VENUE.surveys())
+        self._replies: list[Json] = []
         self._seats = [self._visitors() for _ in range(players)]
 
     def tick(self) -> list[Json]:
