@@ -20,7 +20,7 @@ class Figures(NamedTuple):
     best_time_ms: int | None = None
     reached_date: int = 0
     best_date: int = 0
-    # The rest are an area's: totals over all runs, then records over untainted wins.
+    # An area's: totals over all runs, then records over untainted wins.
     entries: int = 0
     time_spent_ms: int = 0
     steps: int = 0
@@ -28,6 +28,24 @@ class Figures(NamedTuple):
     fewest_steps: int | None = None
     fewest_actions: int | None = None
     most_bonuses: int | None = None
+    # The word game's. Scores are in hundredths, and ``best_date`` is the best word's.
+    words: int = 0
+    codes: int = 0
+    hundredths: int = 0
+    best_hundredths: int = 0
+    best_word: str = ""
+
+    @property
+    def total_score(self) -> float:
+        return self.hundredths / 100
+
+    @property
+    def best_score(self) -> float:
+        return self.best_hundredths / 100
+
+    @property
+    def is_of_words(self) -> bool:
+        return bool(self.words or self.codes)
 
     @property
     def victories(self) -> int:
@@ -52,6 +70,16 @@ class Figures(NamedTuple):
             max(self.reached_date, other.reached_date),
             best.best_date,
         )
+        if self.is_of_words or other.is_of_words:
+            best = min(self, other, key=lambda f: (-f.best_hundredths, f.best_date, f.best_word))
+            total = total._replace(
+                words=self.words + other.words,
+                codes=self.codes + other.codes,
+                hundredths=self.hundredths + other.hundredths,
+                best_hundredths=best.best_hundredths,
+                best_word=best.best_word,
+                best_date=total.best_date if total.best_time_ms else best.best_date,
+            )
         if not (self.is_of_area or other.is_of_area):
             return total
         return total._replace(
@@ -202,7 +230,21 @@ _PASSAGE_BOARDS = (
 #: The places of ``MOST_SOLVES``, in an area's words.
 _MOST_VICTORIES = replace(MOST_SOLVES, title="Victories", columns=(VICTORIES, BEST_TIME, ENTRIES))
 
-AREA = "Puzzle Area"
+WORDS, CODES = Column("words", "Words"), Column("codes", "Codes")
+TOTAL_SCORE = Column("total_score", "Total score")
+WORD_BOARDS = (
+    Board(
+        "best-word",
+        "Best word",
+        order=("-best_hundredths", "best_date"),
+        needs=("words",),
+        columns=(Column("best_score", "Score"), Column("best_word", "Word"), WORDS),
+    ),
+    Board("score", "Total score", ("-hundredths", "words"), ("words",), (TOTAL_SCORE, WORDS)),
+    Board("codes", "Codes cracked", ("-codes", "-hundredths"), ("codes",), (CODES, TOTAL_SCORE)),
+)
+
+AREA, WORD_GAME = "Puzzle Area", "Word Game"
 #: A standing has a place on each of these for which it has the figures, whatever its kind.
 BOARDS = (MOST_SOLVES, FASTEST)
 #: And that of an area, on each of these too.
@@ -211,6 +253,7 @@ AREA_BOARDS = (*RECORD_BOARDS, *_PASSAGE_BOARDS)
 SHOWN: dict[str | None, tuple[Board, ...]] = {
     None: (MOST_SOLVES, FASTEST),
     AREA: (*RECORD_BOARDS, _MOST_VICTORIES, *_PASSAGE_BOARDS),
+    WORD_GAME: WORD_BOARDS,
 }
 
 

@@ -13,7 +13,7 @@ from stats.standings import Seat
 from stats.statements import insert, moment
 
 _FIELDS = (
-    "leaderboard", "player", "run", "server", "count", "time_ms",
+    "leaderboard", "player", "run", "server", "count", "time_ms", "word", "hundredths",
     "at", "is_first", "is_record", "is_personal_best",
 )  # fmt: skip
 
@@ -25,6 +25,8 @@ class NewSolve(NamedTuple):
     server: str
     solves: int
     time_ms: int | None
+    word: str = ""
+    hundredths: int | None = None
 
 
 def head() -> int:

@@ -120,6 +120,9 @@ class Run(models.Model):
     actions = models.BigIntegerField(null=True)
     bonuses = models.IntegerField(null=True)
     tainted = models.BooleanField(db_default=False, default=False)
+    #: These two are the word game's, where each word is a run. A cracked code is one with no word.
+    word = models.TextField(blank=True, db_default="", default="")
+    hundredths = models.IntegerField(null=True)
     #: Solved faster than a person can. It counts until it is voided.
     flagged = models.BooleanField(db_default=False, default=False)
     voided = models.BooleanField(db_default=False, default=False)
@@ -183,7 +186,7 @@ class Standing(Totals):
     #: The dates of the latest solve and of the best time, in epoch milliseconds; 0 if unknown.
     reached_date = models.BigIntegerField(default=0)
     best_date = models.BigIntegerField(default=0)
-    #: The rest are an area's; see ``Figures``.
+    #: The rest are an area's or the word game's; see ``Figures``.
     entries = models.BigIntegerField(db_default=0, default=0)
     time_spent_ms = models.BigIntegerField(db_default=0, default=0)
     steps = models.BigIntegerField(db_default=0, default=0)
@@ -191,6 +194,11 @@ class Standing(Totals):
     fewest_steps = models.BigIntegerField(null=True)
     fewest_actions = models.BigIntegerField(null=True)
     most_bonuses = models.IntegerField(null=True)
+    words = models.BigIntegerField(db_default=0, default=0)
+    codes = models.IntegerField(db_default=0, default=0)
+    hundredths = models.BigIntegerField(db_default=0, default=0)
+    best_hundredths = models.IntegerField(db_default=0, default=0)
+    best_word = models.TextField(blank=True, db_default="", default="")
 
     in_every_scope: ClassVar[models.Manager["Standing"]] = models.Manager()
     #: Those of all time and the whole network.
@@ -228,6 +236,9 @@ class Solve(models.Model):
     at = models.DateTimeField()
     count = models.BigIntegerField(default=1)
     time_ms = models.BigIntegerField(null=True)
+    #: In the word game, as on its run.
+    word = models.TextField(blank=True, db_default="", default="")
+    hundredths = models.IntegerField(null=True)
     #: These three say how things stood when it was recorded. Nobody had solved the puzzle before:
     is_first = models.BooleanField(default=False)
     is_record = models.BooleanField(default=False)

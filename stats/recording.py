@@ -22,7 +22,7 @@ from stats.database import to_datetime, upsert
 from stats.feed import NewSolve
 from stats.identities import Identities, erased_among, identify
 from stats.models import Growth, ImportedTotal, Leaderboard, Player, Run, Source
-from stats.standings import UNDATED, Passage, Tally, When, gain
+from stats.standings import UNDATED, Passage, Spelling, Tally, When, gain
 from stats.statements import digits, insert, look_up, moment
 
 #: A solve with less time than this for each attempt is flagged: nobody acts ten times a second.
@@ -153,6 +153,21 @@ def record_runs(reports: Collection[RunReport]) -> None:
     insert(Run, _RUN_START + state, passages, key=("id",), changing=state)
     _note_sources(sources | {(solve.entry, solve.server, False) for solve in solves})
     _count(gains, solves, who, now)
+
+
+def record_spelling(
+    run: str, entry: str, player: str, spelling: Spelling, *, server: str, release: int
+) -> None:
+    """Count a word, or a cracked code, as a run that was solved at once."""
+    now, player = timezone.now(), digits(player)
+    who, when, gains = identify([player]), When.at(now), Tally()
+    if owner := who.owners.get(player):
+        start = digits(run), entry, player, server, release, moment(now)
+        state = moment(now), "solved", 0, 0, 0, 0, 0, "{}", False
+        insert(Run, _RUN_START + _RUN_STATE + Spelling._fields, [(*start, *state, *spelling)])
+        _note_sources({(entry, server, False)})
+        gains.add_all(owner, entry, server, when, spelling.gain(when))
+        _count(gains, [NewSolve(entry, player, digits(run), server, 1, None, *spelling)], who, now)
 
 
 def record_totals(source: str, totals: Collection[Total], *, reread: bool = False) -> int:

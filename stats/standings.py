@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from stats import periods, ranking
-from stats.boards import AREA_BOARDS, BOARDS, Board, Figures, Scope
+from stats.boards import AREA_BOARDS, BOARDS, WORD_BOARDS, Board, Figures, Scope
 from stats.database import to_milliseconds
 from stats.models import Growth, ImportedTotal, Player, Run, Standing
 from stats.statements import digits, insert, look_up
@@ -60,6 +60,25 @@ class Passage(NamedTuple):
             return figures
         return figures._replace(
             fewest_steps=self.steps, fewest_actions=self.actions, most_bonuses=self.bonuses
+        )
+
+
+class Spelling(NamedTuple):
+    """What a run of the word game has: a word and its score, or neither for a cracked code."""
+
+    word: str = ""
+    hundredths: int = 0
+
+    def gain(self, when: When) -> Figures:
+        figures = gain(1, 0, None, when)
+        if not self.word:
+            return figures._replace(codes=1)
+        return figures._replace(
+            words=1,
+            hundredths=self.hundredths,
+            best_hundredths=self.hundredths,
+            best_word=self.word,
+            best_date=when.date,
         )
 
 
@@ -124,9 +143,10 @@ def _recount(owners: Mapping[UUID, str], theirs: Q) -> Tally:
         "ended_at",
         "attempts",
         "time_ms",
+        *Spelling._fields,
         *Passage._fields,
     )
-    for player, entry, server, ending, ended_at, attempts, time_ms, *rest in runs:
+    for player, entry, server, ending, ended_at, attempts, time_ms, word, score, *rest in runs:
         passage = None if rest[0] is None else Passage(*rest)
         if ended_at is None:
             begun = Figures(attempts=attempts, entries=int(bool(passage)))
@@ -136,6 +156,8 @@ def _recount(owners: Mapping[UUID, str], theirs: Q) -> Tally:
         figures = gain(solved, attempts, time_ms * solved, when)
         if passage:
             figures = passage.gain(bool(solved), time_ms, when)
+        elif score is not None:
+            figures = Spelling(word, score).gain(when)
         tally.add_all(owners[player], entry, server, when, figures)
 
     columns = "player", "leaderboard", "source", "solves", "attempts"
@@ -159,12 +181,12 @@ def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Figures]:  # type: ignore[type
 
 
 def _store(standings: Mapping[Seat, Figures], *, replacing: bool) -> None:
-    # A puzzle's rows are written without the columns that only an area fills.
-    for of_area, count in ((False, _OF_PUZZLE), (True, len(Figures._fields))):
+    # A puzzle's rows are written without the columns that only areas and the word game fill.
+    for is_wide, count in ((False, _OF_PUZZLE), (True, len(Figures._fields))):
         rows = [
             (player, *scope, *figures[:count])
             for (player, scope), figures in standings.items()
-            if figures.is_of_area == of_area
+            if (figures.is_of_area or figures.is_of_words) == is_wide
         ]
         fields = Figures._fields[:count]
         insert(Standing, _KEY + fields, rows, key=_KEY if replacing else (), changing=fields)
@@ -174,6 +196,8 @@ def _places(standings: Mapping[Seat, Figures], hidden: Collection[str]) -> Itera
     yield from _places_on(BOARDS, standings, hidden)
     of_areas = {seat: figures for seat, figures in standings.items() if figures.is_of_area}
     yield from _places_on(AREA_BOARDS, of_areas, hidden)
+    of_words = {seat: figures for seat, figures in standings.items() if figures.is_of_words}
+    yield from _places_on(WORD_BOARDS, of_words, hidden)
 
 
 def _places_on(

@@ -11,13 +11,14 @@ import { guards } from "./features/guards.js";
 import { items } from "./features/items.js";
 import { presence } from "./features/presence.js";
 import { values } from "./features/values.js";
+import { words } from "./features/words.js";
 import { world } from "./features/world.js";
 import { mendPlayer, mendServer } from "./game/mends.js";
 
 const MINECRAFT = "1.21.4";
 const CORE = [presence, clicks, drawing, deeds];
 /** The protocol's optional features, by the names that `hello` gives them. */
-const FEATURES = { components: display, capture, guards, world, items, values, away };
+const FEATURES = { components: display, capture, guards, world, items, values, words, away };
 
 /**
  * @param {Server} server

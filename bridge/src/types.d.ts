@@ -82,7 +82,21 @@ interface Click {
   claimed: boolean;
 }
 
+interface Tile {
+  block: Address;
+  id: string;
+}
+
+interface WordSetup {
+  items: { id: string; name: string; material: string; state?: BlockState }[];
+  woods: string[];
+  tools: string[];
+  commands: string[];
+}
+
 interface Effects {
+  word_game: { game?: WordSetup };
+  take_blocks: { ticket: string; blocks: Tile[] };
   away_notice: { components: Component; text: string };
   capture: { request: number };
   close_inventory: object;

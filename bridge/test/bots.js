@@ -90,6 +90,11 @@ const ACTIONS = {
     for (const status of [0, 2])
       await guess(bot, "block_dig", { status, location: block, face: 1 });
   },
+  /** Hits a block, and stops before it breaks. */
+  async punch(bot, block) {
+    for (const status of [0, 1])
+      await guess(bot, "block_dig", { status, location: block, face: 1 });
+  },
   /** Holds something on the hotbar or, with no material, nothing. */
   hold(bot, material) {
     const hotbar = bot.inventory.slots.slice(36, 45);

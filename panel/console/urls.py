@@ -11,6 +11,7 @@ from panel.console.views import (
     servers,
     site,
     staff,
+    words,
 )
 
 app_name = "console"
@@ -51,6 +52,15 @@ urlpatterns = [
     path("staff/<int:pk>/deactivate/", staff.deactivate, name="deactivate"),
     path("staff/<int:pk>/reactivate/", staff.reactivate, name="reactivate"),
     path("staff/<int:pk>/recover/", staff.recover, name="recover"),
+    path("words/", words.rewards, name="words"),
+    path("words/dictionary/", words.dictionary, name="dictionary"),
+    path("words/dictionary/upload/", words.upload, name="upload_dictionary"),
+    path("words/dictionary/reset/", words.reset, name="reset_dictionary"),
+    path("words/dictionary/rule/", words.rule, name="rule_on_words"),
+    path("words/structures/", words.structures, name="structures"),
+    path("words/structures/purge/", words.purge, name="purge_structures"),
+    path("words/give/", words.give, name="give_blocks"),
+    path("words/glassing/<int:pk>/", words.glassing, name="switch_glassing"),
     path("account/", account.account, name="account"),
     path("account/password/", account.set_password, name="set_password"),
     path("account/tokens/", account.create_token, name="create_api_token"),

@@ -1,8 +1,11 @@
 """Scoring a word outside the game."""
 
+from dataclasses import dataclass
+from decimal import Decimal
+
 from puzzles.play.published import published
-from puzzles.rules.entries.word_game import WordGame
-from puzzles.rules.words.scoring import Verdict, judge, shortest
+from puzzles.rules.entries.word_game import LONGEST_WORD, WordGame
+from puzzles.rules.words.scoring import POINTS, Verdict, judge, shortest
 from puzzles.words import vocabulary
 
 DEFAULT_GAME = WordGame(id="")
@@ -18,12 +21,34 @@ def score(game: WordGame, typed: str, *, same_color: bool) -> Verdict:
     return judge(game, vocabulary.current(), vocabulary.as_blocks(typed), same_color=same_color)
 
 
-def why_missed(game: WordGame, verdict: Verdict) -> str:
-    length = shortest(game, same_color=verdict.same_color)
-    colors = "one colour" if verdict.same_color else "mixed colours"
-    return {
-        None: "",
-        "not_letters": "Blocks have only the letters A to Z.",
-        "too_short": f"A word in {colors} needs at least {length} letters.",
-        "unknown": "It is not in the dictionary.",
-    }[verdict.miss]
+@dataclass(frozen=True)
+class Trial:
+    """A typed word, as the calculator and the console's tester show it."""
+
+    game: WordGame
+    typed: str
+
+    @property
+    def values(self) -> dict[str, Decimal]:
+        return POINTS
+
+    @property
+    def letters(self) -> list[tuple[str, Decimal | None]]:
+        return [
+            (each, POINTS.get(each)) for each in vocabulary.as_blocks(self.typed)[:LONGEST_WORD]
+        ]
+
+    @property
+    def outcomes(self) -> list[tuple[Verdict, str]]:
+        """In one colour and in several, each with the reason if it misses."""
+        verdicts = (score(self.game, self.typed, same_color=same) for same in (True, False))
+        return [(verdict, self._why_missed(verdict)) for verdict in verdicts]
+
+    def _why_missed(self, verdict: Verdict) -> str:
+        length = shortest(self.game, same_color=verdict.same_color)
+        return {
+            None: "",
+            "not_letters": "Blocks have only the letters A to Z.",
+            "too_short": f"It needs at least {length} letters.",
+            "unknown": "It is not in the dictionary.",
+        }[verdict.miss]

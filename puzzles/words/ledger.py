@@ -10,15 +10,19 @@ from puzzles.rules.words.dictionary import Dictionary
 from puzzles.rules.words.ledger import Deed, Outcome, Search, Secret, Site
 from puzzles.rules.words.scoring import Verdict
 from puzzles.words import powers, vocabulary
-from puzzles.words.models import Discovery, GlassingSwitch, Guess, Spelling, Structure
+from puzzles.words.models import Discovery, GlassingSwitch, Guess, Structure
 from stats.database import to_datetime
 from stats.identities import erased_among
+from stats.models import Run
+from stats.recording import record_spelling
+from stats.standings import Spelling
 
 
 class Turns(Protocol):
     """Knows whose turn it is."""
 
     server: str
+    release: int
 
 
 class DatabaseWordLedger:
@@ -32,17 +36,9 @@ class DatabaseWordLedger:
         return vocabulary.current()
 
     def record_word(self, deed: Deed, verdict: Verdict) -> bool:
-        if Spelling.objects.filter(pk=deed.id).exists():
+        if Run.objects.filter(pk=deed.id).exists():
             return False
-        if not erased_among([deed.player]):
-            Spelling.objects.create(
-                id=deed.id,
-                player=deed.player,
-                word=verdict.word,
-                same_color=verdict.same_color,
-                hundredths=int(verdict.score * 100),
-                made_at=to_datetime(deed.date),
-            )
+        self._rank(deed, Spelling(verdict.word.upper(), int(verdict.score * 100)))
         return True
 
     def discover(self, site: Site, code: int, player: str) -> tuple[Secret, bool]:
@@ -62,6 +58,7 @@ class DatabaseWordLedger:
         structure = Structure.objects.get(server=self._turns.server, **site._asdict())
         if outcome == "correct":
             Structure.objects.filter(pk=structure.pk).update(claimed=True)
+            self._rank(deed, Spelling())
         if not erased_among([deed.player]):
             structure.guesses.create(
                 id=deed.id,
@@ -85,6 +82,10 @@ class DatabaseWordLedger:
 
     def switch_glassing(self, enabled: bool | None, actor: str) -> None:
         powers.switch_glassing(self._turns.server, enabled, actor=self._in_game(actor))
+
+    def _rank(self, deed: Deed, spelling: Spelling) -> None:
+        server, release = self._turns.server, self._turns.release
+        record_spelling(deed.id, deed.entry, deed.player, spelling, server=server, release=release)
 
     def _own(self) -> QuerySet[Structure]:
         own = Structure.objects.filter(server__in=(self._turns.server, ""))

@@ -73,20 +73,6 @@ class Guess(models.Model):
         return f"{self.number:03}"
 
 
-class Spelling(models.Model):
-    """A word that scored."""
-
-    id = models.UUIDField(primary_key=True)
-    player = models.UUIDField(db_index=True)
-    word = models.CharField(max_length=400)
-    same_color = models.BooleanField()
-    hundredths = models.PositiveIntegerField()
-    made_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.word
-
-
 class GlassingSwitch(models.Model):
     """Staff's choice for one server, in place of the published setting."""
 

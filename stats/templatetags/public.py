@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from stats import formatting, site
 from stats.boards import Column, Figures
-from stats.models import SiteSettings
+from stats.models import Run, SiteSettings, Solve
 from stats.selection import Selection, absolute
 
 register = template.Library()
@@ -35,7 +35,17 @@ def address(selection: Selection, view: str = "leaderboard", **changes: Any) -> 
 @register.filter
 def figure(figures: Figures, column: Column) -> str:
     value = getattr(figures, column.figure)
+    if isinstance(value, str | float):
+        return value if isinstance(value, str) else f"{value:,.2f}"
     return formatting.duration(value) if column.is_time else "–" if value is None else f"{value:,}"
+
+
+@register.filter
+def result(played: Run | Solve) -> str:
+    """Its time or, in the word game, its word."""
+    if played.hundredths is None:
+        return formatting.duration(played.time_ms)
+    return f"{played.word} {played.hundredths / 100:,.2f}" if played.word else "Code cracked"
 
 
 @register.filter

@@ -21,7 +21,7 @@ PUBLIC = {
     "puzzles/<path:entry>/", "embed/<path:entry>/", "csv/<path:entry>/",
     "accounts/login/", "accounts/logout/",
     "accounts/invitations/<token>/", "accounts/recovery/<token>/",
-    "api/v1/schema/", "api/v1/words/score/", "words/pack.zip",
+    "api/v1/schema/", "api/v1/words/score/", "words/", "words/pack.zip",
     "api/v1/leaderboards/<path:entry>/", "api/v1/leaderboards/<path:entry>/players/<uuid:player>/",
 }  # fmt: skip
 #: Who may open each socket.

@@ -40,8 +40,8 @@ def settle(turn: Turn, ticket: Ticket, tiles: Tiles) -> bool:
             tiers = game.bastion_rewards if ticket.site.kind == "bastion" else game.fortress_rewards
             rewards = pay(tiers, Decimal(number), game.arithmetic)
             turn.reply("words.code.correct", guess=number)
-            for material, amount in rewards:
-                turn.reply("words.code.reward", amount=amount, item=_spoken(material, amount))
+            for reward in rewards:
+                turn.reply("words.code.reward", amount=reward.amount, item=reward.label)
             drop(turn, in_stacks(rewards))
         case "too_high":
             turn.reply("words.code.too_high", guess=number)
@@ -60,8 +60,3 @@ def _outcome(secret: Secret, number: int) -> Outcome:
     if number == secret.code:
         return "correct"
     return "too_high" if number > secret.code else "too_low"
-
-
-def _spoken(material: str, amount: int) -> str:
-    name = material.replace("_", " ").title()
-    return name if amount == 1 or name.endswith("s") else f"{name}s"

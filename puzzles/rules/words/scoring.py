@@ -33,6 +33,12 @@ class Reward(NamedTuple):
     material: str
     amount: int
 
+    @property
+    def label(self) -> str:
+        """Such as ``16 Ender Pearls``, without the number."""
+        name = self.material.replace("_", " ").title()
+        return name if self.amount == 1 or name.endswith("s") else f"{name}s"
+
 
 class Verdict(NamedTuple):
     word: str

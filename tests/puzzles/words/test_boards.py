@@ -1,0 +1,57 @@
+from uuid import UUID, uuid4
+
+from stats import moderation
+from stats.database import writing
+from stats.models import Place, Standing
+from stats.recording import record_names, record_spelling
+from stats.standings import Spelling, restate
+from tests.support.draft import publish
+from tests.support.events import uuid_of
+from tests.support.words import word_game
+
+STEVE, ALEX = UUID(uuid_of("Steve")), UUID(uuid_of("Alex"))
+
+
+def spell(player, *spelling):
+    run = uuid4()
+    with writing():
+        record_spelling(str(run), "words", str(player), Spelling(*spelling), server="a", release=1)
+    return run
+
+
+def everything():
+    return set(Standing.in_every_scope.values_list()), {str(each) for each in Place.objects.all()}
+
+
+def test_the_boards_follow_play_and_moderation(db, client):
+    def board(slug, figure):
+        rows = client.get(f"/api/v1/leaderboards/words/?board={slug}").json()["results"]
+        return [(row["player"]["name"], row[figure]) for row in rows]
+
+    publish(word_game())
+    record_names({str(STEVE): "Steve", str(ALEX): "Alex"})
+    spell(STEVE, "CAT", 39561)
+    spell(STEVE, "ACT", 39561)
+    spell(STEVE)
+    best = spell(ALEX, "QUARTZ", 59484)
+    spell(ALEX, "CATS", 17110)
+    assert board("best-word", "best_score") == [("Alex", 594.84), ("Steve", 395.61)]
+    assert board("score", "total_score") == [("Steve", 791.22), ("Alex", 765.94)]
+    assert board("codes", "codes") == [("Steve", 1)]
+    assert "QUARTZ 594.84" in client.get(f"/players/{ALEX}/").text
+    assert "594.84,QUARTZ" in client.get("/csv/words/").getvalue().decode()
+    kept = everything()
+    restate([STEVE, ALEX])
+    assert everything() == kept
+
+    moderation.void_run(best, actor="test")
+    assert board("best-word", "best_word")[1] == ("Alex", "CATS")
+    assert "QUARTZ" not in client.get(f"/players/{ALEX}/").text
+    moderation.merge_players(ALEX, STEVE, actor="test")
+    assert board("score", "total_score") == [("Steve", 962.32)]
+    moderation.unmerge_players(ALEX, actor="test")
+    moderation.hide_player(STEVE, actor="test")
+    assert board("score", "words") == [("Alex", 1)]
+    moderation.erase_player(ALEX, actor="test")
+    spell(ALEX, "CAT", 39561)
+    assert board("score", "words") == []
