@@ -216,7 +216,7 @@ def _survey(realm: Realm, survey: events.Survey) -> None:
     for key in realm.rulebook.watchers.get(box.low.chunk, ()):
         for play in Play.at_puzzle(realm, key):
             sessions.look_around(play)
-    visits.look_around(realm, box.low.chunk)
+    visits.look_around(realm, box)
 
 
 def _on_notice(realm: Realm, notice: notices.Notice) -> None:

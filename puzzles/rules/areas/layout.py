@@ -50,14 +50,29 @@ class Layout:
         seconds = {rule.min for rule in timed} | {r.max + 1 for r in timed if r.max is not None}
         return sorted(second * 1000 for second in seconds)
 
+    @cached_property
+    def _listening(self) -> list[Block]:
+        """The blocks at which a redstone signal counts."""
+        return [
+            part.block
+            for part in self.area.components
+            if part.kind == "REDSTONE_SENSOR" or (part.rule and part.rule.mod == "REDSTONE")
+        ]
+
+    def minds(self, surveyed: Box) -> bool:
+        """False for the report of one block that lies outside, or that the hub has set itself."""
+        block = surveyed.low
+        if block != surveyed.high or block in self._listening:
+            return True
+        return self.box.holds(block) and block not in self.owned
+
     def watched(self) -> Iterator[Box]:
         """The parts of the real world that the area needs to know."""
         if self.of["CUBE_DISTRIBUTOR"]:
             yield self.box
             return
+        yield from (Box(block, block) for block in self._listening)
         for part in self.area.components:
-            if part.kind == "REDSTONE_SENSOR" or (part.rule and part.rule.mod == "REDSTONE"):
-                yield Box(part.block, part.block)
             if part.kind in ("LASER_SENDER", "MIRROR"):
                 turns = COMPASS if part.kind == "MIRROR" and part.rotatable else ()
                 yield from (self._ray(part.block, face) for face in (part.direction, *turns))

@@ -12,7 +12,7 @@ from puzzles.rules.lifecycle import facts
 from puzzles.rules.lifecycle.voice import Voice
 from puzzles.rules.realm import Realm, Timer
 from puzzles.rules.rulebook import Rulebook
-from puzzles.rules.space import Block, Chunk
+from puzzles.rules.space import Block, Box
 from puzzles.rules.state import Player, Visit
 
 
@@ -82,9 +82,9 @@ def wake(realm: Realm, key: str) -> None:
         _update(Room(realm, realm.rulebook.areas[key]))
 
 
-def look_around(realm: Realm, chunk: Chunk) -> None:
-    for layout in realm.rulebook.areas.in_chunk(chunk):
-        if realm.visitors.get(layout.id):
+def look_around(realm: Realm, surveyed: Box) -> None:
+    for layout in realm.rulebook.areas.in_chunk(surveyed.low.chunk):
+        if realm.visitors.get(layout.id) and layout.minds(surveyed):
             _update(Room(realm, layout))
 
 

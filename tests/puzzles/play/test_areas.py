@@ -117,6 +117,10 @@ def test_the_overall_standings_rank_by_any_total(played, client):
     assert client.get("/standings/areas/?by=luck").status_code == 400
 
 
+def test_a_board_with_no_winner_points_to_the_visitors(lobby, client):
+    assert 'board=entries">See who has visited' in client.get("/puzzles/room/").text
+
+
 def test_a_winner_is_told_of_records_against_the_boards(lobby):
     lobby.win("Alex", 20)
     lobby.win("Steve", 30, MIRROR, MIRROR)
