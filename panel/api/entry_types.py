@@ -17,6 +17,7 @@ from puzzles.rules import catalog
 from puzzles.rules.entries.actions import Action
 from puzzles.rules.entries.entry import Entry, Ranked
 from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.word_game import WordGame
 
 #: A form's sections in order, and whether each starts open. An entry's own fields are in "".
 _SECTIONS = {
@@ -27,7 +28,16 @@ _SECTIONS = {
     "Rules": False,
     "Messages": False,
     "Sounds": False,
+    "Nether codes": False,
+    "Where it plays": False,
+    "Beds and the dragon": False,
     "Leaderboard": False,
+}
+_OF_WORD_GAME = {
+    **dict.fromkeys(("word_rewards", "arithmetic"), "Reward"),
+    **dict.fromkeys(("fortress_rewards", "bastion_rewards"), "Nether codes"),
+    **dict.fromkeys(("include", "exclude", "protection", "pack_required"), "Where it plays"),
+    **dict.fromkeys(("glassing", "logo_loot"), "Beds and the dragon"),
 }
 
 
@@ -101,6 +111,8 @@ def _describe(kind: type[Entry], schema: dict[str, Any]) -> dict[str, Any]:
 def _section(kind: type[Entry], name: str, hints: dict[str, Any]) -> str:
     if issubclass(kind, Ranked) and name in Ranked.model_fields:
         return "Leaderboard"
+    if kind is WordGame:
+        return _OF_WORD_GAME.get(name, "")
     if hints.get("items", hints).get("x-role") == "action":
         return "What follows"
     if issubclass(kind, Action):

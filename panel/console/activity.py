@@ -69,7 +69,8 @@ class Activity:
                 yield from self._changes(earlier.get(run.pk), run)
 
     def _changes(self, was: Run | None, run: Run) -> Iterator[Event]:
-        if was is None:
+        # A word has no start apart from its end.
+        if was is None and run.hundredths is None:
             yield Event(run.started_at, "start", run.player, run.server, run)
         slips = {
             "mistake": run.mistakes - (was.mistakes if was else 0),

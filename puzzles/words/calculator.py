@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from puzzles.content.releases import live_edition, rulebook_of
 from puzzles.play.published import published
 from puzzles.rules.entries.word_game import LONGEST_WORD, WordGame
 from puzzles.rules.words.scoring import POINTS, Verdict, judge, shortest
@@ -13,8 +14,8 @@ DEFAULT_GAME = WordGame(id="")
 
 def published_game(server: str | None = None) -> WordGame | None:
     """The game that a server runs or, failing that, any that is live."""
-    games = published(WordGame, server).values()
-    return next((game for game, _ in reversed(games)), None)
+    own = rulebook_of(live_edition(), server).word_game
+    return own or next((game for game, _ in published(WordGame).values()), None)
 
 
 def score(game: WordGame, typed: str, *, same_color: bool) -> Verdict:

@@ -7,6 +7,7 @@ from stats.recording import record_names, record_spelling
 from stats.standings import Spelling, restate
 from tests.support.draft import publish
 from tests.support.events import uuid_of
+from tests.support.staff import signed_in
 from tests.support.words import word_game
 
 STEVE, ALEX = UUID(uuid_of("Steve")), UUID(uuid_of("Alex"))
@@ -28,7 +29,7 @@ def test_the_boards_follow_play_and_moderation(db, client):
         rows = client.get(f"/api/v1/leaderboards/words/?board={slug}").json()["results"]
         return [(row["player"]["name"], row[figure]) for row in rows]
 
-    publish(word_game())
+    publish(word_game(), servers=["a"])
     record_names({str(STEVE): "Steve", str(ALEX): "Alex"})
     spell(STEVE, "CAT", 39561)
     spell(STEVE, "ACT", 39561)
@@ -40,6 +41,9 @@ def test_the_boards_follow_play_and_moderation(db, client):
     assert board("codes", "codes") == [("Steve", 1)]
     assert "QUARTZ 594.84" in client.get(f"/players/{ALEX}/").text
     assert "594.84,QUARTZ" in client.get("/csv/words/").getvalue().decode()
+    for page in (f"players/{ALEX}", "puzzles/words"):
+        assert "QUARTZ 594.84" in signed_in(name=page[:7]).get(f"/console/{page}/").text
+    assert "spelt QUARTZ 594.84" in signed_in(name="watcher").get("/console/").text
     kept = everything()
     restate([STEVE, ALEX])
     assert everything() == kept

@@ -31,6 +31,14 @@ def test_the_score_api_follows_the_published_game(db, client):
     assert [each["amount"] for each in score(client, "cat")["rewards"]] == [4, 2]
 
 
+def test_each_server_is_scored_by_its_own_game(db, client):
+    for name, length in (("east", 3), ("west", 4)):
+        publish(word_game(id=name, sameColorLength=length), servers=[name])
+    for name, valid in (("east", True), ("west", False)):
+        answer = client.get(f"/api/v1/words/score/?word=cat&same_color=true&server={name}")
+        assert answer.json()["valid"] is valid
+
+
 def test_staff_change_the_dictionary(db, client):
     vocabulary.rule_on_words("cat", False, actor="test")
     vocabulary.rule_on_words("Zzyzx", True, actor="test")
@@ -71,6 +79,7 @@ def test_a_jackpot_is_paid_once_when_two_right_guesses_race(hub):
     assert paid == [("BLAZE_ROD", 12), *((f"cyan_{digit}", 1) for digit in code)]
     win = Guess.objects.get(outcome="correct")
     assert (str(win.player), Guess.objects.count()) == (events.uuid_of("Al"), 2)
+    assert hub.get("/api/v1/leaderboards/words/?board=codes").json()["results"][0]["codes"] == 1
     win.id = uuid4()
     with pytest.raises(IntegrityError):
         win.save()
