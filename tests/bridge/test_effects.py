@@ -70,7 +70,8 @@ def test_moves_commands_deaths_and_quits_are_reported(scripted, guest):
     for x in (0.7, 1.2, 1.4):
         kai.go(at(x, 64, 0.5))
     kai.say("/tw puzzle list")
-    assert scripted.await_event("move")["position"] == at(1.2, 64, 0.5)
+    # The server may take in both steps within the new block before it tells of the first.
+    assert scripted.await_event("move")["position"] in (at(1.2, 64, 0.5), at(1.4, 64, 0.5))
     assert scripted.await_event("command", line="puzzle list")["permissions"] == []
     boss.say("/typewriter puzzle admin reload")
     assert scripted.await_event("command", player=boss.uuid)["permissions"] == ["puzzle.admin"]

@@ -58,9 +58,8 @@ def test_positions_equal_a_plain_sort_as_buckets_split_and_join(db, small_bucket
     assert set(Bucket.objects.values_list("start", "size")) == {(each, 0) for each in prefixes}
 
 
+@pytest.mark.once
 def test_sqlite_keeps_places_and_standings_in_their_keys(db):
-    if connection.vendor != "sqlite":
-        pytest.skip("Only SQLite has tables without row ids.")
     with connection.cursor() as cursor:
         cursor.execute("SELECT name FROM sqlite_master WHERE sql LIKE '%WITHOUT ROWID'")
         assert {("stats_place",), ("stats_standing",)} <= set(cursor.fetchall())

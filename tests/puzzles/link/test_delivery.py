@@ -47,18 +47,18 @@ def test_other_extensions_snippets_and_comments_stay_to_the_letter(server, line_
 def test_what_only_the_hub_plays_is_left_out_and_survives_the_servers_edits(server):
     draft.draft(entries.entry("words", "word_game"), servers=["survival"])
     edit_draft("DoorReward", triggers=["words", "DoorOpen"])
-    edit_draft("DoorLevers", onTimeout="words")
+    edit_draft("DoorFact", group="words")
     publish()
     server.sync()
     assert not server.entry("words")
     assert server.entry("DoorReward")["triggers"] == ["DoorOpen"]
-    assert server.entry("DoorLevers")["onTimeout"] is None
+    assert server.entry("DoorFact")["group"] is None
     server.edit("DoorReward", triggers=["DoorRattle"])
-    server.edit("DoorLevers", amount=2)
+    server.edit("DoorFact", comment="Edited")
     server.sync()
     assert drafted("words")
     assert drafted("DoorReward").data["triggers"] == ["DoorRattle", "words"]
-    assert drafted("DoorLevers").data.items() >= {"onTimeout": "words", "amount": 2}.items()
+    assert drafted("DoorFact").data.items() >= {"group": "words", "comment": "Edited"}.items()
 
 
 def test_a_switched_off_entry_leaves_the_server_and_stays_in_the_draft(server):
