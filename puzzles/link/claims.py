@@ -53,7 +53,7 @@ class Claim:
         if row[2]:
             raise HangUpError(Close.RETRY, "The hub had given this socket up for lost.")
         if row[1] != self.epoch:
-            raise HangUpError(Close.REPLACED, "A newer socket has connected with this token.")
+            raise HangUpError.replaced()
 
     def link(self) -> Link:
         return Link.objects.select_related("server").get(pk=self.server.pk)
@@ -83,4 +83,4 @@ def _end_hosted_play(server: GameServer, stream: Stream) -> None:
 
 
 def _revoked() -> HangUpError:
-    return HangUpError(Close.REVOKED, "This server's token has been revoked.")
+    return HangUpError.revoked()

@@ -42,6 +42,14 @@ class HangUpError(Exception):
         super().__init__(message)
         self.close = close
 
+    @classmethod
+    def replaced(cls) -> "HangUpError":
+        return cls(Close.REPLACED, "A newer socket has connected with this token.")
+
+    @classmethod
+    def revoked(cls) -> "HangUpError":
+        return cls(Close.REVOKED, "This server's token has been revoked.")
+
     @property
     def frame(self) -> str:
         return _encode({"type": "error", "code": self.close.name.lower(), "message": str(self)})

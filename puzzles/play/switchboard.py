@@ -122,11 +122,9 @@ class Switchboard:
     def connect(self, server: GameServer, hello: Hello) -> Line:
         if (older := self._lines.get(server.pk)) and not older.closed:
             if older.server.token_hash == server.token_hash:
-                reason = HangUpError(
-                    Close.REPLACED, "A newer socket has connected with this token."
-                )
+                reason = HangUpError.replaced()
             else:
-                reason = HangUpError(Close.REVOKED, "This server's token has been revoked.")
+                reason = HangUpError.revoked()
             older.hang_up(reason)
         line = self._lines[server.pk] = Line(server, hello)
         if server.pk in self._suspects:

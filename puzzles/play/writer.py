@@ -57,7 +57,7 @@ def beat() -> None:
 def _host_for(job: Job, current: Mapping[int, tuple[str, int | None]], work: Commit) -> Host | None:
     token_hash, epoch = current.get(job.server.pk, (None, None))
     if token_hash != job.server.token_hash:
-        job.hang_up = HangUpError(Close.REVOKED, "This server's token has been revoked.")
+        job.hang_up = HangUpError.revoked()
         if job.host:
             Stream.objects.filter(pk=job.server.pk, epoch=job.host.stream.epoch).update(
                 connected=False
@@ -77,7 +77,7 @@ def _host_for(job: Job, current: Mapping[int, tuple[str, int | None]], work: Com
 def _superseded(server: GameServer) -> HangUpError:
     if Stream.objects.filter(server=server, lapsed=True).exists():
         return HangUpError(Close.RETRY, "The hub had given this socket up for lost.")
-    return HangUpError(Close.REPLACED, "A newer socket has connected with this token.")
+    return HangUpError.replaced()
 
 
 def _take_turn(job: Job, host: Host, work: Commit) -> None:
