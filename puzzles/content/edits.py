@@ -7,10 +7,12 @@ from django.db.models import Max
 
 from puzzles.content.differences import field_changes
 from puzzles.content.drafts import StaleError, check_storable, new_key, store_entries
-from puzzles.content.models import KEY_LENGTH, Entry, Page
+from puzzles.content.models import KEY_LENGTH, Entry, Page, Revision
 from puzzles.rules.catalog import EntryData, blueprint_of
-from stats.audit import Actor, RefusedError, audit
+from stats.audit import Actor, RefusedError, audit, continued_record
 from stats.database import writing
+
+State = dict[str, Any]
 
 
 class NewEntry(TypedDict):
@@ -64,13 +66,12 @@ def edit_entries(edits: Sequence[EntryEdit], *, actor: Actor) -> list[Entry]:
 
 
 def _apply(edit: EntryEdit, entry: Entry, actor: Actor) -> bool:
-    before = _state(entry)
+    before, subject = _state(entry), str(entry)
     entry.data = _spelled_as(entry.data, _checked(edit.get("data", entry.data)))
     entry.page_id = edit.get("page", entry.page_id)
     entry.enabled = edit.get("enabled", entry.enabled)
     entry.deleted = edit.get("deleted", entry.deleted)
-    changes = list(field_changes(before, _state(entry)))
-    if not changes:
+    if not any(field_changes(before, _state(entry))):
         # So a save whose answer was lost can be sent again.
         return False
     if edit["version"] != entry.version:
@@ -79,18 +80,36 @@ def _apply(edit: EntryEdit, entry: Entry, actor: Actor) -> bool:
     if entry.page_id != before["page"]:
         _require_page(entry.page_id)
         _place_last([entry])
-    action = "edit_entry"
     if entry.deleted != before["deleted"]:
         action = "delete_entry" if entry.deleted else "restore_entry"
-    old = {change.field: change.before for change in changes}
-    audit(actor, action, str(entry), before=old, after={c.field: c.after for c in changes})
+    else:
+        action, before = "edit_entry", _fold_last_record(entry, subject, before, actor)
+    old, new = _details(before, _state(entry) | {"version": entry.version + 1})
+    audit(actor, action, str(entry), before=old, after=new)
     return True
 
 
-def _state(entry: Entry) -> dict[str, Any]:
-    return {name: getattr(entry, name) for name in ("data", "enabled", "deleted")} | {
-        "page": entry.page_id
-    }
+def _fold_last_record(entry: Entry, subject: str, state: State, actor: Actor) -> State:
+    """The state to audit an edit from. If it carries a record on, that record makes way for it."""
+    record = continued_record(actor, "edit_entry", subject)
+    if record is None or record.before is None:
+        return state
+    first = entry.revisions.filter(version=record.before["version"]).first()
+    # It may be of another entry with this name and id, or someone else may have edited since.
+    if first is None or _details(_state(first), state) != (record.before, record.after):
+        return state
+    record.delete()
+    return _state(first)
+
+
+def _state(row: Entry | Revision) -> State:
+    names = "version", "data", "enabled", "deleted"
+    return {name: getattr(row, name) for name in names} | {"page": row.page_id}
+
+
+def _details(before: State, after: State) -> tuple[State, State]:
+    changes = list(field_changes(before, after))
+    return {c.field: c.before for c in changes}, {c.field: c.after for c in changes}
 
 
 def _require_page(pk: int) -> None:

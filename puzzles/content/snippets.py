@@ -6,7 +6,7 @@ from typing import Any
 from puzzles.content.drafts import DRAFT, StaleError, check_storable
 from puzzles.content.models import Snippet
 from puzzles.rules.texts.snippets import DEFAULTS, PREFIX, placeholders_of
-from stats.audit import Actor, RefusedError, audit
+from stats.audit import Actor, RefusedError, audit, continued_record
 from stats.database import writing
 from stats.wakeups import wake
 
@@ -47,6 +47,10 @@ def edit_snippet(key: str, was: Any, value: Any, *, actor: Actor) -> Wording:
                 Snippet.objects.filter(key=key).delete()
             else:
                 Snippet.objects.update_or_create(key=key, defaults={"value": value})
-            audit(actor, "edit_snippet", key, before=current.value, after=value)
+            before, record = current.value, continued_record(actor, "edit_snippet", key)
+            if record and record.after == before:
+                before = record.before
+                record.delete()
+            audit(actor, "edit_snippet", key, before=before, after=value)
             wake(DRAFT)
     return Wording(key, value, current.default, current.placeholders)

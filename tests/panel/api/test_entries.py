@@ -1,10 +1,13 @@
 import json
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from puzzles.content.models import Entry
+from stats.audit import audit_head
 from stats.models import AuditRecord
-from tests.support.draft import draft
+from tests.support.draft import draft, publish
 from tests.support.entries import entry, fact, levers, say
 
 
@@ -64,7 +67,55 @@ def test_history_and_the_audit_log_say_who_changed_what(api_as):
     assert (newest["author"], oldest["author"], oldest["changes"]) == ("alex", "test", [])
     assert newest["changes"] == [{"path": ["amount"], "before": 3, "after": 5}]
     record = AuditRecord.objects.get(action="edit_entry")
-    assert (record.actor, record.after) == ("alex", {"data.amount": 5})
+    assert (record.actor, record.after) == ("alex", {"version": 2, "data.amount": 5})
+
+
+def save(api, row, **changes):
+    row.refresh_from_db()
+    api.edit(row, data=row.data | changes)
+
+
+def edit_records():
+    records = AuditRecord.objects.filter(action="edit_entry").order_by("pk")
+    return list(records.values_list("actor", "before", "after"))
+
+
+def test_a_streak_of_saves_is_one_audit_record_whose_id_grows_with_each(api_as):
+    alex = api_as("editor", "alex")
+    one, two = draft(say("one", message="a"), say("two", message="a"))
+    heads = [audit_head()]
+    for row, changes in (
+        (one, {"message": "b", "name": "renamed"}),
+        (two, {"message": "b"}),
+        (one, {"message": "c", "name": "one", "notes": ["x", "y"]}),
+        (one, {"notes": ["y"]}),
+        (two, {"message": "a"}),
+    ):
+        save(alex, row, **changes)
+        heads.append(audit_head())
+    assert heads == sorted(set(heads))
+    assert edit_records() == [
+        (
+            "alex",
+            {"version": 1, "data.message": "a", "data.notes": None},
+            {"version": 4, "data.message": "c", "data.notes": ["y"]},
+        ),
+        ("alex", {"version": 1}, {"version": 3}),
+    ]
+
+
+def test_a_pause_another_editor_or_another_kind_of_change_ends_a_streak(api_as):
+    alex, sam = api_as("editor", "alex"), api_as("editor", "sam")
+    [row] = draft(say("one"))
+    save(alex, row, message="first")
+    AuditRecord.objects.update(at=timezone.now() - timedelta(minutes=6))
+    save(alex, row, message="after a pause")
+    save(sam, row, message="by another")
+    save(alex, row, message="after another")
+    publish()
+    save(alex, row, message="after a publish")
+    spans = [(who, old["version"], new["version"]) for who, old, new in edit_records()]
+    assert spans == [("alex", 1, 2), ("alex", 2, 3), ("sam", 3, 4), ("alex", 4, 5), ("alex", 5, 6)]
 
 
 def test_a_long_history_comes_in_parts_that_lose_no_change(api):

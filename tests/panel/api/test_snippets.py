@@ -1,4 +1,5 @@
 from puzzles.content.models import Snippet
+from stats.models import AuditRecord
 
 KEY = "content.puzzle.play.cooldown_wait"
 
@@ -15,6 +16,14 @@ def test_a_snippet_is_reworded_and_reset(api):
     api.patch("snippets", {"key": KEY, "was": default, "value": "Stale"}, 409)
     api.patch("snippets", {"key": KEY, "was": " Wait ", "value": default})
     assert not Snippet.objects.exists()
+
+
+def test_a_streak_of_saves_is_one_audit_record(api):
+    default = snippet(api)["default"]
+    for was, value in ((default, "W"), ("W", "Wait")):
+        api.patch("snippets", {"key": KEY, "was": was, "value": value})
+    record = AuditRecord.objects.get(action="edit_snippet")
+    assert (record.before, record.after) == (default, "Wait")
 
 
 def test_another_extensions_snippet_has_no_default(api):
