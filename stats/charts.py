@@ -2,6 +2,7 @@
 
 from itertools import count, pairwise
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import F, Min, Q, Window
 from django.utils import timezone
@@ -72,7 +73,8 @@ def distribution(scope: Scope) -> Distribution | None:
 
 def progression(entry: str) -> Progression | None:
     """Each solve that beat all before it, as if voided runs and hidden players had never been."""
-    cursor, known, undated_ms = _records(entry)
+    cursor, known, fastest_imported = _records(entry)
+    undated_ms = _best_undated(entry, fastest_imported) if fastest_imported else None
     since = Solve.objects.filter(pk__gt=cursor, is_record=True).values_list("pk", flat=True)
     candidates = visible.solves().filter(Q(pk__in=[*known, *since]), leaderboard=entry)
     solves, times = [], [undated_ms] if undated_ms else []
@@ -97,16 +99,21 @@ def progression(entry: str) -> Progression | None:
 
 
 @rationed
-def _records(entry: str) -> tuple[int, list[int], int | None]:
+def _records(entry: str) -> tuple[int, list[int], list[UUID]]:
+    """A cursor, the records up to it, and whose imports are fastest. Any may be hidden since."""
     cursor = feed.head()
     timed = visible.solves().filter(leaderboard=entry, time_ms__isnull=False)
     lowest = timed.annotate(lowest=Window(Min("time_ms"), order_by="pk"))
     records = lowest.filter(time_ms=F("lowest")).values_list("pk", flat=True)
-    undated = Q(leaderboard=entry, undated_time_ms__isnull=False)
-    # Whether a player is shown is asked of the fastest few alone.
-    fastest = ImportedTotal.objects.filter(undated).order_by("undated_time_ms")[:200]
-    shown = visible.imported_totals().filter(undated, player__in=fastest.values("player"))
-    return cursor, list(records), shown.aggregate(best=Min("undated_time_ms"))["best"]
+    undated = ImportedTotal.objects.filter(leaderboard=entry, undated_time_ms__isnull=False)
+    fastest = undated.order_by("undated_time_ms").values_list("player", flat=True)[:200]
+    return cursor, list(records), list(fastest)
+
+
+def _best_undated(entry: str, players: list[UUID]) -> int | None:
+    shown = visible.imported_totals().filter(leaderboard=entry, player__in=players)
+    best: int | None = shown.aggregate(best=Min("undated_time_ms"))["best"]
+    return best
 
 
 def _round_step(least_ms: float) -> int:

@@ -14,13 +14,11 @@ from time import monotonic, thread_time
 
 from channels.db import database_sync_to_async
 from django.conf import settings
-from django.db.models import Max
 from django.http import Http404
 from django.urls import set_script_prefix
 
 from stats import feed, panels
-from stats.audit import RefusedError
-from stats.models import AuditRecord
+from stats.audit import RefusedError, audit_head
 
 logger = logging.getLogger(__name__)
 
@@ -92,7 +90,7 @@ class Gallery:
         """Returns the processor time that it took."""
         started = thread_time()
         set_script_prefix(settings.FORCE_SCRIPT_NAME or "/")
-        version = feed.head(), AuditRecord.objects.aggregate(Max("pk")), monotonic() // _REFRESH
+        version = feed.head(), audit_head(), monotonic() // _REFRESH
         fresh = self._frames if version == self._version else {}
         self._frames = {topic: fresh.get(topic) or _frames(topic) for topic in topics}
         self._version = version

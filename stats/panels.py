@@ -1,17 +1,21 @@
 """The parts of pages that follow play. A page and its live updates render the same templates."""
 
+from functools import lru_cache
+from time import monotonic
 from typing import Any
 
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
 from stats import charts, overview, visible
-from stats.boards import FASTEST, WINNERS, boards_of
+from stats.audit import audit_head
+from stats.boards import FASTEST, WINNERS, Scope, boards_of
 from stats.reading import Page
 from stats.selection import Selection
 
 PAGE = 25
 _FEW = 10
+_CHART_SECONDS = 5
 
 
 def home() -> dict[str, Any]:
@@ -27,21 +31,39 @@ def board(selection: Selection, page: Page) -> dict[str, Any]:
     solves = visible.solves().filter(leaderboard=leaderboard).order_by("-pk")
     if selection.server in selection.servers:
         solves = solves.filter(server=selection.server)
-    context = {"selection": selection, "page": page, "solves": list(solves[:_FEW])}
-    if {FASTEST, WINNERS}.intersection(boards_of(leaderboard.kind)):
-        context["distribution"] = charts.distribution(selection.ranking.scope)
-        context["progression"] = charts.progression(leaderboard.pk)
-    return context
+    return {"selection": selection, "page": page, "solves": list(solves[:_FEW])}
+
+
+def recent_charts(selection: Selection) -> str:
+    """A board's charts as HTML. They may be a few seconds behind play, but never behind staff."""
+    version = audit_head(), monotonic() // _CHART_SECONDS
+    return _kept_charts(selection.leaderboard.kind, selection.ranking.scope, version)
 
 
 def render_live(topic: str) -> dict[str, str]:
     """Each panel's HTML, by name. A topic is blank for the home page, or else a query string."""
-    names: tuple[str, ...]
-    if topic:
-        query = QueryDict(topic).dict()
-        selection = Selection.of(query.get("entry", ""), query)
-        context = board(selection, selection.page({}, PAGE))
-        names = ("rows", "charts", "latest")
-    else:
-        context, names = home(), ("puzzles", "overall", "latest")
+    if not topic:
+        return _rendered(home(), "puzzles", "overall", "latest")
+    query = QueryDict(topic).dict()
+    selection = Selection.of(query.get("entry", ""), query)
+    panels = _rendered(board(selection, selection.page({}, PAGE)), "rows", "latest")
+    return panels | {"charts": _charts(selection.leaderboard.kind, selection.ranking.scope)}
+
+
+def _rendered(context: dict[str, Any], *names: str) -> dict[str, str]:
     return {name: render_to_string(f"stats/panels/{name}.html", context) for name in names}
+
+
+def _charts(kind: str, scope: Scope) -> str:
+    if {FASTEST, WINNERS}.isdisjoint(boards_of(kind)):
+        return ""
+    context = {
+        "distribution": charts.distribution(scope),
+        "progression": charts.progression(scope.entry),
+    }
+    return render_to_string("stats/panels/charts.html", context)
+
+
+@lru_cache(maxsize=256)
+def _kept_charts(kind: str, scope: Scope, version: object) -> str:
+    return _charts(kind, scope)

@@ -76,6 +76,7 @@ def leaderboard(request: HttpRequest, entry: str) -> HttpResponse:
     period = selection.period
     context = panels.board(selection, page) | {
         "boards": boards_of(selection.leaderboard.kind),
+        "charts": panels.recent_charts(selection),
         "units": UNITS,
         "has_later": period and period.next.first_day <= timezone.localdate(),
         "steps": [steps[step] for step in chain if step in steps],

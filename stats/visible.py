@@ -1,5 +1,7 @@
 """What the public may see. Every public page, feed and endpoint starts from one of these."""
 
+from functools import cache
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from stats.models import ImportedTotal, Leaderboard, Player, Run, Solve, Standing
@@ -19,13 +21,19 @@ def standings() -> QuerySet[Standing]:
 
 
 def solves() -> QuerySet[Solve]:
-    voided = Run.objects.filter(pk=OuterRef("run"), voided=True)
-    shown = Solve.objects.filter(_shown(), ~Exists(voided))
-    return shown.select_related("leaderboard", "player__merged_into")
+    return _solves().all()
 
 
 def imported_totals() -> QuerySet[ImportedTotal]:
     return ImportedTotal.objects.filter(_shown())
+
+
+@cache
+def _solves() -> QuerySet[Solve]:
+    """Built once and only ever copied: building it takes longer than running it."""
+    voided = Run.objects.filter(pk=OuterRef("run"), voided=True)
+    shown = Solve.objects.filter(_shown(), ~Exists(voided))
+    return shown.select_related("leaderboard", "player__merged_into")
 
 
 def _shown() -> Q:

@@ -4,6 +4,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from stats import panels
 from tests.support.hub import Hub
 
 settings.register_profile(
@@ -29,6 +30,12 @@ def require(*programs, hint):
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up(f"No {programs[0]}. Get it with: {hint}")
     return found
+
+
+@pytest.fixture(autouse=True)
+def no_charts_kept():
+    """Each test's database starts afresh, which a hub's never does."""
+    panels._kept_charts.cache_clear()
 
 
 @pytest.fixture

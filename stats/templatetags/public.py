@@ -1,13 +1,16 @@
+from collections.abc import Iterator
 from hashlib import blake2b
 from typing import Any
 from uuid import UUID
 
 from django import template
 from django.urls import reverse
+from django.utils.html import format_html
 
 from stats import formatting, site
-from stats.boards import Column, Figures
+from stats.boards import Board, Column, Figures
 from stats.models import Run, SiteSettings, Solve
+from stats.reading import Row
 from stats.selection import Selection, absolute
 
 register = template.Library()
@@ -30,6 +33,34 @@ def theme_address(settings: SiteSettings) -> str:
 @register.simple_tag
 def address(selection: Selection, view: str = "leaderboard", **changes: Any) -> str:
     return selection.address(view, **{name: str(value) for name, value in changes.items()})
+
+
+@register.simple_tag
+def player_link(uuid: UUID, name: object) -> str:
+    return format_html(
+        '<a class="player" href="{}"><span class="face tint-{}" aria-hidden="true">{}</span>'
+        "<bdi>{}</bdi></a>",
+        reverse("profile", args=[uuid]),
+        tint(uuid),
+        initial(name),
+        name,
+    )
+
+
+@register.filter
+def lines(rows: list[Row], board: Board) -> Iterator[dict[str, Any]]:
+    """A board's rows as text. A template takes several times as long to work that out."""
+    for row in rows:
+        lead, second, *minor = (figure(row.figures, column) for column in board.columns)
+        yield {
+            "uuid": row.uuid,
+            "place": str(row.rank),
+            "rank": f"{row.rank:,}",
+            "player": player_link(row.uuid, row.name),
+            "lead": lead,
+            "second": second,
+            "minor": minor,
+        }
 
 
 @register.filter
