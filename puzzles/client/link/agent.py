@@ -22,7 +22,7 @@ from puzzles.client.link.rcon import RELOAD, Rcon, reset_command
 A = TypeVar("A", bound=frames.Frame)
 _FINAL_CLOSES = (4400, 4401, 4409)
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 5.0
-#: Seconds before what failed is tried again. A write may leave a backup, and RCON may hang.
+#: Seconds before what failed is tried again. A write sends whole files, and RCON may hang.
 _RETRY_WRITE, _RETRY_RELOAD, _RETRY_SIGN_IN = 15, 5, 60
 
 

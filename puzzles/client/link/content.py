@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
-from itertools import chain, count
 
+from puzzles.client.link.backups import back_up
 from puzzles.client.link.faults import OutageError, logger
 from puzzles.client.link.folder import Folder, Stamp, is_partial, partial_beside
 from puzzles.client.link.frames import Write, digest_of, is_page
@@ -62,7 +61,8 @@ class Content:
             for write in writes:
                 if write.content is not None:
                     await self._folder.create(partials[write.path], write.content, like=write.path)
-            await self._back_up({w.path: old[w.path] or b"" for w in writes if w.replaces})
+                if write.replaces:
+                    await back_up(self._folder, write.path, old[write.path] or b"")
             for write in sorted(writes, key=lambda write: write.content is not None):
                 if not await self._is_still_wanted(write):
                     return False
@@ -91,17 +91,6 @@ class Content:
         if await self._folder.stamp("staging"):
             return False
         return _digest(await self._folder.read(write.path)) == write.replaces
-
-    async def _back_up(self, files: dict[str, bytes]) -> None:
-        if not files:
-            return
-        taken = await self._folder.list("backup") or {}
-        stamp = f"{datetime.now().astimezone():%Y-%m-%d_%H-%M-%S}"
-        names = chain([stamp], (f"{stamp}_{number}" for number in count(2)))
-        backup = f"backup/{next(name for name in names if name not in taken)}"
-        for path, data in files.items():
-            await self._folder.create(f"{backup}/{path}", data, like=path)
-        logger.info("The files to be replaced are kept in %s.", backup)
 
 
 def _digest(data: bytes | None) -> str | None:

@@ -174,7 +174,7 @@ def test_a_release_that_would_remove_every_page_waits_for_staff(server):
     write_release(server.link, 2, actor="test")
     server.sync()
     assert server.pages() == {}
-    assert len(list(server.path.glob("backup/*/pages/*.json"))) == 3
+    assert len(list(server.path.glob("backup/puzzlehub/pages/*/0001_*.json"))) == 3
 
 
 def test_a_reload_can_wait_for_staff_and_covers_only_the_writes_before_it(server):

@@ -109,7 +109,7 @@ def test_three_servers_from_adoption_to_relinking(hub, tmp_path, stack):
         assert folder.entry("DoorOpen")["material"] == "GLASS"
     assert [folder.entry("DoorLevers")["amount"] for folder in folders] == [3, 4, 3]
     assert lobby.entry("saga")["name"] == "longer"
-    (backup,) = rented.path.glob("backup/*/pages/DoorPuzzles.json")
+    (backup,) = rented.path.glob("backup/puzzlehub/pages/DoorPuzzles.json/*")
     assert json.loads(backup.read_text())["entries"][0]["amount"] == 5
     eventually(lambda: not link_of("survival").reload_due)
     assert rcon.commands == ["tw reload"]

@@ -6,11 +6,11 @@ from pathlib import PureWindowsPath
 
 import pytest
 
-from puzzles.client.link import watching
+from puzzles.client.link import backups, watching
 from puzzles.client.link.content import Content
 from puzzles.client.link.faults import OutageError, SetupError
 from puzzles.client.link.folder import LocalFolder, check_is_typewriters, partial_beside
-from puzzles.client.link.frames import Write
+from puzzles.client.link.frames import Write, digest_of
 from puzzles.client.link.sftp import SftpFolder
 from puzzles.formats.typewriter.disk import json_name
 from tests.support.hosting import PASSWORD, SftpHost
@@ -56,12 +56,37 @@ def test_files_are_replaced_made_and_removed_with_backups(server, content, run):
         Write(path="snippets.yml", replaces=digests["snippets.yml"], content=None),
     ]
     assert run(content.write(writes))
-    (backup,) = (f"backup/{each.name}" for each in server.path.glob("backup/*"))
     expected = {path: data for path, (data, _) in before.items()}
-    expected |= {f"{backup}/{path}": expected.pop(path) for path in (PAGE, "snippets.yml")}
+    for path in (PAGE, "snippets.yml"):
+        (copy,) = (server.path / "backup/puzzlehub" / path).iterdir()
+        expected[copy.relative_to(server.path).as_posix()] = expected.pop(path)
     expected |= {PAGE: b"new", "pages/Café.json": b"made"}
     assert {path: data for path, (data, _) in server.files().items()} == expected
     assert (server.path / PAGE).stat().st_mode & 0o777 == 0o640
+
+
+def copies(server):
+    return [copy.read_bytes() for copy in sorted(server.path.glob(f"backup/puzzlehub/{PAGE}/*"))]
+
+
+def test_a_files_first_backup_and_its_latest_are_kept(server, content, run, monkeypatch):
+    monkeypatch.setattr(backups, "LATEST_KEPT", 2)
+    original = (server.path / PAGE).read_bytes()
+    others = ["backup/2025-01-01_00-00-00/old.json", f"backup/puzzlehub/{PAGE}/mine.json"]
+    for path in others:
+        server.save(path, "not the agent's")
+    for version in (b"1", b"2", b"3", b"4", b"5"):
+        known = digest_of((server.path / PAGE).read_bytes())
+        assert run(content.write([Write(path=PAGE, replaces=known, content=version)]))
+    assert copies(server) == [original, b"3", b"4", b"not the agent's"]
+    assert (server.path / others[0]).exists()
+
+
+def test_a_write_that_is_tried_again_is_backed_up_once_and_whole(server, run):
+    server.save(partial_beside(f"backup/puzzlehub/{PAGE}/any"), "half a co")
+    for _ in range(2):
+        run(backups.back_up(LocalFolder(server.path), PAGE, b"original"))
+    assert copies(server) == [b"original"]
 
 
 def test_a_file_that_has_changed_or_appeared_is_not_replaced(server, content, run):
