@@ -23,13 +23,12 @@ from puzzles.formats.typewriter.facts import FACTS_FILE, FactValue, write_facts
 from puzzles.formats.typewriter.pages import PageFile, write_page
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets, write_snippets
 from puzzles.play.models import GameServer
-from puzzles.rules.catalog import blueprint_of
+from puzzles.rules.catalog import is_hub_only, parse
 from puzzles.rules.texts.snippets import PREFIX
 from stats.audit import RefusedError
 from stats.database import writing
 
-#: Entry types that only the hub can play. Typewriter logs and skips them.
-HUB_ONLY = frozenset({"puzzle_area", "word_game"})
+REPORT_FILE = "puzzlehub-export.txt"
 
 File = tuple[str, Iterable[bytes]]
 
@@ -56,6 +55,9 @@ def export_zip(target: IO[bytes], *, server: str | None = None) -> ExportReport:
         for path, chunks in export.files():
             with archive.open(path, "w") as file:
                 file.writelines(chunks)
+        # Whoever downloads a zip sees no other report.
+        if export.report.left_out:
+            archive.writestr(REPORT_FILE, f"{export.report}\n".encode(errors="replace"))
     return export.report
 
 
@@ -63,7 +65,7 @@ def page_file(page: PageSnapshot, left_out: list[LeftOut]) -> PageFile:
     """A page as Typewriter can run it. The entries that it cannot are added to ``left_out``."""
     entries = []
     for entry in page.entries:
-        if entry.enabled and blueprint_of(entry.data) not in HUB_ONLY:
+        if entry.enabled and not is_hub_only(entry.data):
             entries.append(entry.data)
         else:
             reason = (
@@ -114,6 +116,7 @@ class _Export:
             taken.add(path.casefold())
             self.report.pages += 1
             yield path, [write_page(page_file(page, self.report.left_out))]
+        self.report.notes += _references_to_hub_only(self.pages)
 
     def _snippets(self) -> Iterator[File]:
         kept = kept_for(KeptFile.Kind.SNIPPETS, self.server).last()
@@ -156,6 +159,23 @@ class _Export:
     def _assets(self) -> Iterator[File]:
         for file in kept_for(KeptFile.Kind.ASSET, self.server).reverse():
             yield "/".join(map(safe_name, file.name.split("/"))), [unpack(file)]
+
+
+def _references_to_hub_only(pages: Sequence[PageSnapshot]) -> Iterator[str]:
+    """They stay in the files, so that importing those again does not empty them in the draft."""
+    rows = [row for page in pages for row in page.entries]
+    left_out = {row.key: row.data.get("name") or "entry" for row in rows if is_hub_only(row.data)}
+    if not left_out:
+        return
+    entries = (parse(row.data).entry for row in rows if row.enabled and row.key not in left_out)
+    for entry in filter(None, entries):
+        for path, ref in entry.references():
+            if ref in left_out:
+                yield (
+                    f"{entry.label} ({entry.id}) still refers to {left_out[ref]} ({ref}) in "
+                    f"{'.'.join(map(str, path))}. Only the hub plays that entry, so in Typewriter "
+                    "the reference leads nowhere."
+                )
 
 
 def _own_snippets(published: dict[str, Any], kept: KeptFile) -> dict[str, Any]:

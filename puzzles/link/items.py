@@ -14,14 +14,13 @@ from typing import Any, Self
 
 from puzzles.content.releases import Edition, snapshot_of
 from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
-from puzzles.formats.exporting import HUB_ONLY
 from puzzles.formats.typewriter.disk import json_name
 from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.pages import OMITTED, PageFile, read_page, write_page
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets
 from puzzles.link.models import Link
 from puzzles.rules import catalog
-from puzzles.rules.catalog import EntryData, blueprint_of
+from puzzles.rules.catalog import EntryData
 from puzzles.rules.texts.snippets import PREFIX
 
 Items = dict[str, Any]
@@ -110,7 +109,7 @@ class Rendering:
             entry.key
             for page in snapshot.pages
             for entry in page.entries
-            if blueprint_of(entry.data) in HUB_ONLY
+            if catalog.is_hub_only(entry.data)
         }
         self._files = {page.pk: _read_back(page) for page in snapshot.pages}
 
@@ -130,7 +129,7 @@ class Rendering:
         for item, value in whole.items():
             if not (self.hub_only and item.startswith(ENTRY)):
                 yield item, value
-            elif blueprint_of(value["data"]) not in HUB_ONLY:
+            elif not catalog.is_hub_only(value["data"]):
                 yield item, value | {"data": _without_references(value["data"], self.hub_only)}
 
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
-from puzzles.formats.exporting import HUB_ONLY
 from puzzles.link.draft import digest_of_entry
 from puzzles.link.models import Arrival, Link
 from puzzles.rules import catalog
@@ -41,7 +40,7 @@ def unchanged_arrivals(entries: Collection[EntrySnapshot]) -> set[int]:
 
 
 def _problems(running: list[EntrySnapshot]) -> Iterator[tuple[int, Problem]]:
-    left_out = {row.key: row.pk for row in running if catalog.blueprint_of(row.data) in HUB_ONLY}
+    left_out = {row.key: row.pk for row in running if catalog.is_hub_only(row.data)}
     for pk in left_out.values():
         yield pk, warning("hub_only", (), "Typewriter has no such entry type, so it is left out.")
     parsed = {row.pk: catalog.parse(row.data).entry for row in running if row.key not in left_out}

@@ -69,6 +69,10 @@ def blueprint_of(data: Mapping[str, Any]) -> str:
     return str(data.get("blueprintId") or data.get("type") or "")
 
 
+def is_hub_only(data: Mapping[str, Any]) -> bool:
+    return ENTRY_TYPES.get(blueprint_of(data), Foreign).hub_only
+
+
 def new_entry(blueprint: str, entry_id: str, name: str) -> EntryData:
     """An entry with every field at its default, as Typewriter would store it."""
     fields = ENTRY_TYPES[blueprint](id=entry_id, name=name).model_dump(mode="json")

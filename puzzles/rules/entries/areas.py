@@ -36,6 +36,7 @@ class Area(Zone, Ranked):
     title = "Puzzle Area"
     page_type = "manifest"
     roles = frozenset({"area", "puzzle"})
+    hub_only = True
 
     victory: Annotated[Condition, widget("condition", mods=list(FOR_VICTORY))] = Condition()
     """What must hold as a player leaves, for them to win. With no victory, it is a hub."""

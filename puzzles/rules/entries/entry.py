@@ -20,6 +20,8 @@ class Entry(Fields):
     page_type: ClassVar[PageType]
     #: The kinds of reference that may point at this entry; see ``Ref.role``.
     roles: ClassVar[frozenset[str]] = frozenset()
+    #: Typewriter has no such type, so exports and linked servers go without it.
+    hub_only: ClassVar[bool] = False
 
     id: str
     name: str = ""

@@ -92,6 +92,7 @@ class WordGame(Ranked):
     blueprint = "word_game"
     title = "Word Game"
     page_type = "manifest"
+    hub_only = True
 
     drops: Drops = Drops()
     """How letter blocks are found."""

@@ -25,7 +25,7 @@ from tests.puzzles.formats.folders import (
     page,
     write,
 )
-from tests.support.draft import ACTOR
+from tests.support.draft import ACTOR, publish
 from tests.support.entries import entry, fact, say
 
 SAMPLE = files_in(DOOR)
@@ -144,6 +144,19 @@ def test_what_typewriter_cannot_run_is_left_out_and_named(bring):
         ("off", "It is switched off."),
         ("room", "Typewriter has no such entry type."),
     ]
+
+
+def test_a_reference_to_what_only_the_hub_plays_is_kept_and_reported(db):
+    publish(say("hello", triggers=["bye", "words"]), say("bye"), entry("words", "word_game"))
+    report = export_zip(download := io.BytesIO())
+    assert report.notes == [
+        "hello (hello) still refers to words (words) in triggers.1. Only the hub plays that "
+        "entry, so in Typewriter the reference leads nowhere."
+    ]
+    with zipfile.ZipFile(download) as archive:
+        hello, _ = json.loads(archive.read("pages/sequence.json"))["entries"]
+        assert hello["triggers"] == ["bye", "words"]
+        assert archive.read("puzzlehub-export.txt").decode() == f"{report}\n"
 
 
 def test_group_solves_travel_in_the_artifact_and_a_reset_one_stays_reset(bring, take):

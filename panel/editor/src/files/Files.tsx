@@ -39,7 +39,7 @@ export function Files() {
       <h2>Export for Typewriter</h2>
       <p className="muted">
         {release
-          ? `Release ${release} with facts and statistics, as a zip to unpack in plugins/Typewriter. Entries that are switched off, areas and the word game are left out.`
+          ? `Release ${release} with facts and statistics, as a zip to unpack in plugins/Typewriter. Entries that are switched off, areas and the word game are left out. References to them stay and lead nowhere; puzzlehub-export.txt in the zip has the details.`
           : "An export holds the live release. Publish the draft first."}
       </p>
       {!!release && (
