@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from typing import Any
 from uuid import UUID
@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from stats import formatting, site
-from stats.boards import Board, Column, Figures
-from stats.models import Run, SiteSettings, Solve
+from stats.boards import AREA, RECORD_BOARDS, WORD_GAME, Board, Column, Figures
+from stats.models import Leaderboard, Run, SiteSettings, Solve
 from stats.reading import Row
 from stats.selection import Selection, absolute
 
@@ -77,6 +77,19 @@ def result(played: Run | Solve) -> str:
     if played.hundredths is None:
         return formatting.duration(played.time_ms)
     return f"{played.word} {played.hundredths / 100:,.2f}" if played.word else "Code cracked"
+
+
+@register.filter
+def feat(leaderboard: Leaderboard) -> str:
+    """What its players call a solve."""
+    return {AREA: "win", WORD_GAME: "word"}.get(leaderboard.kind, "solve")
+
+
+@register.filter
+def records_and_totals(boards: Sequence[Board]) -> list[tuple[str, list[Board]]]:
+    """An area's boards, which are too many for one row of tabs."""
+    records = [board for board in boards if board in RECORD_BOARDS]
+    return [("Records", records), ("Totals", [each for each in boards if each not in records])]
 
 
 @register.filter

@@ -8,12 +8,12 @@ from django.test.utils import CaptureQueriesContext
 
 from stats import charts, moderation, overview, panels, rationing, site
 from stats.audit import RefusedError
-from stats.boards import Scope
+from stats.boards import AREA, Scope
 from stats.database import writing
 from stats.models import AuditRecord, Leaderboard
 from stats.recording import Listing, publish_leaderboards
 from tests.stats.plays import ALEX, DUCK, STAFF, STEVE, listed, name, on, play, read, record, report
-from tests.support.staff import signed_in
+from tests.support.staff import signed_in, words
 
 pytestmark = pytest.mark.usefixtures("vault")
 BOARD = "/puzzles/vault/"
@@ -113,6 +113,15 @@ def test_a_chain_links_to_its_public_puzzles(client):
     with writing():
         publish_leaderboards([listing, *others])
     assert [step.pk for step in client.get("/puzzles/tour/").context["steps"]] == ["vault", "maze"]
+
+
+def test_an_areas_page_groups_its_boards_and_speaks_of_wins(client):
+    with writing():
+        publish_leaderboards([Listing("room", AREA, "Room", True)])
+    text = words(client.get("/puzzles/room/"))
+    assert re.search("Records ?Fastest.*Most bonuses Totals ?Victories.*Time spent", text)
+    assert "Latest wins The next win will" in text
+    assert "sets no time" in text
 
 
 def test_a_profile_has_ranks_records_and_all_history(client):
