@@ -39,7 +39,8 @@ def status(request: HttpRequest, pk: int) -> HttpResponse:
         for item, header in (sides.theirs | sides.draft.items).items()
         if item.startswith(PAGE)
     }
-    conflicts, unwritten = sides.conflicts, sides.unwritten
+    # Before the folder is read, everything would seem to be missing from it.
+    conflicts, unwritten = sides.conflicts, sides.unwritten if link.adopted_at else []
     unnamed = KeptFile.objects.filter(kind=KeptFile.Kind.ARTIFACT, server="")
     context = {
         "link": link,

@@ -4,6 +4,8 @@ import pytest
 
 from puzzles.link import resets
 from puzzles.link.models import Reset
+from tests.support import draft
+from tests.support.entries import say
 from tests.support.linking import STEVE, Linked, drafted, edit_draft, publish
 from tests.support.staff import audited, signed_in, words
 
@@ -28,6 +30,14 @@ def test_the_page_says_what_is_unavailable_and_why_nothing_is_written(server):
     assert "Nothing is written while the server has a staging/ folder" in text
     assert "Unavailable: single runs" in text
     assert "totals, not single runs" in text
+
+
+def test_a_folder_that_has_not_been_read_is_not_said_to_lack_anything(db, tmp_path):
+    draft.publish(say("hello"))
+    unread = Linked(tmp_path / "lobby").connect().link
+    text = words(signed_in().get(f"/console/servers/{unread.pk}/link/"))
+    assert "has not been read yet" in text
+    assert not re.search("differs|Write these", text)
 
 
 def test_a_conflict_shows_both_sides_as_text_and_a_publisher_chooses(server):
