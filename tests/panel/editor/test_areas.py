@@ -46,6 +46,9 @@ def test_an_area_is_built_with_legal_conditions_and_playtested_by_two(open_edito
     assert offered(f"{door}.target") == ["Bonus 1"]
     expect(page.locator('.dependency[data-name="disappearing_1 → sender_1"]')).to_be_attached()
     assert serious_faults(page) == []
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert tools.bounding_box()["height"] < 70
+    page.set_viewport_size({"width": 1440, "height": 900})
     wait_until_saved(page)
 
     open_view(page, "Playtest")

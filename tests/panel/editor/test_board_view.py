@@ -70,7 +70,7 @@ def test_a_door_and_a_laser_grid_are_built_playtested_published_and_rolled_back(
     click_cell(page, 12, -10)
     click_cell(page, 14, -10)
     expect(page.get_by_role("log", name="Chat")).to_contain_text("Puzzle completed!")
-    expect(page.get_by_role("log", name="Triggers")).to_contain_text("Set block: AIR at 12 64 -12")
+    expect(page.get_by_role("log", name="Triggers")).to_contain_text("Set block: Air at 12 64 -12")
 
     press(page, "Add entry")
     choose(page, "Laser Grid")

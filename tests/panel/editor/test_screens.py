@@ -83,6 +83,9 @@ def test_every_type_has_a_form_that_bears_any_value_and_changes_nothing(open_edi
             data["id"],
         )
         expect(page.get_by_label("Entry name")).to_have_value(data["name"])
+        if data["type"] == "word_game":
+            tester = page.get_by_role("link", name="Try words")
+            expect(tester).to_have_attribute("href", "/console/words/?game=word_game")
     wait_until_saved(page)
     assert set(Entry.objects.values_list("version", flat=True)) == {1}
 

@@ -252,7 +252,9 @@ export function Plan(props: Props) {
         {props.children}
       </div>
       <footer>
-        <p id={helpId}>{props.help}</p>
+        <p id={helpId} title={props.help}>
+          {props.help}
+        </p>
         <span className="whereabouts" aria-live={pointed ? "off" : "polite"}>
           {describe(pointed ?? cursor)}
         </span>

@@ -21,6 +21,8 @@ const FAMILIES = { puzzle: Puzzle, action: Zap, fact: Database, group: Users, au
 /** The class that gives an entry of this type its colour. */
 export function familyOf(type: EntryType | undefined): string {
   if (!type) return "foreign";
+  // It is played like a puzzle, though no reference may point at it as one.
+  if (type.blueprint === "word_game") return "puzzle";
   return Object.keys(FAMILIES).find((role) => type.roles.includes(role)) ?? "other";
 }
 

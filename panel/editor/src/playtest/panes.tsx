@@ -14,6 +14,14 @@ function nameFor(key: string, page: number): string {
   return entry ? nameOf(entry) : key;
 }
 
+/** Such as "Red stained glass at 15 64 6", with the position kept on one line. */
+function blockInWords(text: string): string {
+  return text.replace(
+    /^(\w+) at (.+)/,
+    (_, material, at) => `${inWords(material)} at ${at.replaceAll(" ", "\u00a0")}`,
+  );
+}
+
 /** Its CSS keeps the end in sight as lines are added. */
 function Lines({ label, children }: { label: string; children: ReactNode }) {
   return (
@@ -82,7 +90,7 @@ export function Log({ sight, page }: { sight: Sight; page: number }) {
               ) : (
                 <>
                   {kind === "warning" ? <SeverityMark severity={kind} /> : `${inWords(kind)}:`}{" "}
-                  {text.replace("minecraft:", "")}
+                  {kind === "set_block" ? blockInWords(text) : text.replace("minecraft:", "")}
                 </>
               )}
               {sight.players.length > 1 && player && <span className="muted"> for {player}</span>}
