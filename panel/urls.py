@@ -4,6 +4,8 @@ from drf_spectacular.views import SpectacularAPIView
 from panel import views
 from panel.operations.metrics import Metrics
 
+handler500 = "panel.outages.server_error"
+
 urlpatterns = [
     path("healthz", views.health, name="health"),
     path("metrics", Metrics.as_view()),
