@@ -1,27 +1,26 @@
 """The ASGI application: pages, sockets, and the switchboard that lives as long as they do."""
 
 import os
-from collections.abc import Awaitable, Callable, MutableMapping
 from typing import Any
 
 from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "panel.settings")
-pages = get_asgi_application()
+pages: Any = get_asgi_application()
 
 from channels.routing import ProtocolTypeRouter  # noqa: E402 - these need the apps loaded
 from django.conf import settings  # noqa: E402
 
 import panel.celery  # noqa: E402, F401 - so that tasks queued by views find their broker
+from panel.gate.asgi import Message, Receive, Send  # noqa: E402
+from panel.gate.bodies import limit_body  # noqa: E402
+from panel.gate.rates import limit_rate  # noqa: E402
 from panel.operations.locks import hub_running  # noqa: E402
 from panel.sockets import socket_router  # noqa: E402
 from puzzles.play.switchboard import Switchboard  # noqa: E402
 
-Message = MutableMapping[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
-
 switchboard = Switchboard()
+sockets: Any = socket_router(switchboard)
 
 
 async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
@@ -34,7 +33,7 @@ async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
 
 
 _router: Any = ProtocolTypeRouter(
-    {"http": pages, "websocket": socket_router(switchboard), "lifespan": lifespan}
+    {"http": limit_rate(limit_body(pages)), "websocket": limit_rate(sockets), "lifespan": lifespan}
 )
 
 

@@ -130,6 +130,23 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_CLIENT_IP_CALLABLE = "panel.accounts.throttling.client_address"
 AXES_DISABLE_ACCESS_LOG = True
 
+# Requests a minute from one address; 0 is no limit.
+_rate_limit = environment.text("RATE_LIMIT") or "1200"
+if not _rate_limit.isdecimal():
+    raise ImproperlyConfigured(
+        "PUZZLEHUB_RATE_LIMIT must be a number of requests a minute, or 0 for no limit, "
+        f"not {_rate_limit!r}."
+    )
+RATE_LIMIT = int(_rate_limit)
+_IN_MEMORY = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+CACHES = {
+    "default": _IN_MEMORY,
+    # Past this many addresses, those heard from longest ago are forgotten.
+    "rates": _IN_MEMORY | {"LOCATION": "rates", "OPTIONS": {"MAX_ENTRIES": 2000}},
+}
+# As much as an imported page, all of which the editor may send back in one request.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "panel.accounts.api_tokens.BearerAuthentication",
@@ -172,12 +189,21 @@ if _log_format not in ("plain", "json"):
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"unknown_host": {"()": "panel.unknown_host.InOneLine"}},
+    "filters": {
+        "unknown_host": {"()": "panel.unknown_host.InOneLine"},
+        "repeats": {"()": "panel.repeated_faults.OnceAMinute"},
+    },
     "formatters": {
         "plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"},
         "json": {"()": "panel.logs.JsonFormatter"},
     },
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": _log_format}},
+    "handlers": {
+        "console": {
+            "class": "logging.StreamHandler",
+            "formatter": _log_format,
+            "filters": ["repeats"],
+        }
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},

@@ -35,14 +35,18 @@ def revoke_api_token(token: ApiToken, *, actor: Actor) -> None:
             audit(actor, "revoke_api_token", str(token))
 
 
+def valid_token(presented: str) -> ApiToken | None:
+    found = ApiToken.objects.filter(token_hash=hash_token(presented), user__is_active=True)
+    return found.select_related("user").first()
+
+
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
-        presented = _bearer(request)
+        presented = bearer(request.headers.get("Authorization", ""))
         # Any other token is a game server's or a proxy's, and must not bar the public API.
         if not presented.startswith(PREFIX):
             return None
-        found = ApiToken.objects.filter(token_hash=hash_token(presented), user__is_active=True)
-        token = found.select_related("user").first()
+        token = valid_token(presented)
         if token is None:
             raise AuthenticationFailed("This API token is not valid, or has been revoked.")
         now = timezone.now()
@@ -52,7 +56,7 @@ class BearerAuthentication(BaseAuthentication):
 
     def authenticate_header(self, request: Request) -> str | None:
         """A script is answered with 401, and a browser whose session has ended with 403."""
-        return "Bearer" if _bearer(request) else None
+        return "Bearer" if bearer(request.headers.get("Authorization", "")) else None
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
@@ -63,6 +67,6 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
         return {"type": "http", "scheme": "bearer"}
 
 
-def _bearer(request: Request) -> str:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+def bearer(authorization: str) -> str:
+    scheme, _, token = authorization.partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""

@@ -1,19 +1,16 @@
 """The base of every socket that a signed-in browser opens."""
 
 import asyncio
-from importlib import import_module
-from types import SimpleNamespace
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
-from django.contrib.auth import get_user
 from django.db import Error as DatabaseError
-from django.http import HttpRequest, parse_cookie
 
 from panel.accounts.access import Power, powers_of
 from panel.accounts.models import User
+from panel.accounts.sessions import user_with_cookie
 
 FORBIDDEN = 4403
 _TRY_AGAIN = 1013
@@ -50,10 +47,7 @@ class StaffSocket(AsyncJsonWebsocketConsumer):
     @database_sync_to_async
     def _authorise(self) -> bool:
         # Read afresh each time, so that a sign-out or a new password ends the socket too.
-        key = parse_cookie(self._header(b"cookie")).get(settings.SESSION_COOKIE_NAME)
-        session = import_module(settings.SESSION_ENGINE).SessionStore(key)
-        user = get_user(cast("HttpRequest", SimpleNamespace(session=session)))
-        if isinstance(user, User):
+        if user := user_with_cookie(self._header(b"cookie")):
             self.user = user
         return self.access in powers_of(user)
 

@@ -1,4 +1,4 @@
-"""Whom a failed sign-in counts against."""
+"""Whom a failed sign-in, or a public request, counts against."""
 
 from ipaddress import IPv6Address, ip_address, ip_network
 
@@ -8,9 +8,13 @@ _UNKNOWN = "::"
 
 
 def client_address(request: HttpRequest) -> str:
-    """Behind a proxy that it trusts, uvicorn has put the forwarded address here, unchecked."""
+    return subscriber(request.META.get("REMOTE_ADDR", ""))
+
+
+def subscriber(host: str) -> str:
+    """Behind a proxy that it trusts, uvicorn gives the forwarded address as the host, unchecked."""
     try:
-        address = ip_address(request.META.get("REMOTE_ADDR", ""))
+        address = ip_address(host)
     except ValueError:
         return _UNKNOWN
     if isinstance(address, IPv6Address):

@@ -1,6 +1,8 @@
 import json
 import sys
 
+import pytest
+
 from tests.support.hub import ROOT, Hub
 
 
@@ -18,6 +20,10 @@ def test_the_log_can_be_json(tmp_path):
         assert json.loads(hub.run().stderr)["message"] == "b"
 
 
-def test_an_unknown_log_format_is_explained(fresh_hub):
-    fresh_hub.env["PUZZLEHUB_LOG_FORMAT"] = "xml"
-    assert "plain or json" in fresh_hub.run("check", status=1).stderr
+@pytest.mark.parametrize(
+    ("name", "value", "advice"),
+    [("LOG_FORMAT", "xml", "plain or json"), ("RATE_LIMIT", "20/s", "requests a minute, or 0")],
+)
+def test_a_bad_setting_is_explained(fresh_hub, name, value, advice):
+    fresh_hub.env[f"PUZZLEHUB_{name}"] = value
+    assert advice in fresh_hub.run("check", status=1).stderr

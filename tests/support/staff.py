@@ -31,9 +31,12 @@ def sign_in(page, hub, role="owner", name=None):
     return client.user
 
 
+def cookie_of(client):
+    return {"Cookie": f"{settings.SESSION_COOKIE_NAME}={session_key(client)}"}
+
+
 def staff_socket(hub, path, client):
-    cookie = f"{settings.SESSION_COOKIE_NAME}={session_key(client)}"
-    return hub.socket(path, origin=hub.url, additional_headers={"Cookie": cookie})
+    return hub.socket(path, origin=hub.url, additional_headers=cookie_of(client))
 
 
 def secret_in(response):
