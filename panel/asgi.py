@@ -15,6 +15,7 @@ import panel.celery  # noqa: E402, F401 - so that tasks queued by views find the
 from panel.gate.asgi import Message, Receive, Send  # noqa: E402
 from panel.gate.bodies import limit_body  # noqa: E402
 from panel.gate.rates import limit_rate  # noqa: E402
+from panel.gate.readers import limit_unread  # noqa: E402
 from panel.operations.locks import hub_running  # noqa: E402
 from panel.sockets import socket_router  # noqa: E402
 from puzzles.play.switchboard import Switchboard  # noqa: E402
@@ -33,7 +34,11 @@ async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
 
 
 _router: Any = ProtocolTypeRouter(
-    {"http": limit_rate(limit_body(pages)), "websocket": limit_rate(sockets), "lifespan": lifespan}
+    {
+        "http": limit_rate(limit_body(pages)),
+        "websocket": limit_rate(limit_unread(sockets)),
+        "lifespan": lifespan,
+    }
 )
 
 

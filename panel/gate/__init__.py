@@ -1,4 +1,4 @@
-"""Limits on requests, applied before Django sees them.
+"""Limits on requests and sockets, applied around Django.
 
 Django stores a whole body before any middleware runs, and never sees a socket.
 """

@@ -46,6 +46,7 @@ def test_this_machine_is_limited_only_through_a_proxy(ask):
     assert statuses(ask, address="127.0.0.1", headers={"X-Forwarded-For": "127.0.0.1"})[-1] == 429
 
 
+@pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
 def test_health_checks_and_assets_are_never_refused(ask, settings):
     assert statuses(ask, "/healthz") == statuses(ask, "/static/icon.svg") == [200] * 3
     settings.FORCE_SCRIPT_NAME = "/puzzles"
