@@ -22,6 +22,8 @@ SNIPPETS_FILE = "snippets.yml"
 _NEEDS_QUOTES = re.compile(
     r"(?i:y|n|yes|no|on|off)$|[-+.\d]|.*[\0-\x1f\x7f-\x9f\u2028\u2029]", re.DOTALL
 )
+#: What ruamel.yaml lets out, in place of a YAMLError, for a value that does not fit its tag.
+_VALUE_FAULTS = (ValueError, TypeError, LookupError, AttributeError, OverflowError, AssertionError)
 
 
 def read_snippets(file: str, data: bytes) -> dict[str, Any]:
@@ -70,7 +72,7 @@ def _load(file: str, data: bytes) -> Any:
         elif re.search(r"(?m):\xa0|^ *\xa0", text):
             cause = "there is a no-break space where a plain one belongs, here or just above"
         raise BadFileError(file, f"Not valid YAML: {cause:.200}.", line) from fault
-    except (ValueError, TypeError, KeyError, AssertionError) as fault:
+    except _VALUE_FAULTS as fault:
         raise BadFileError(file, f"A value cannot be read ({fault}). Put it in quotes.") from fault
     if tree is not None and not isinstance(tree, dict):
         raise BadFileError(file, "It should hold keys and values, such as key: text.", 1)
