@@ -67,12 +67,12 @@ def test_a_peer_that_does_not_read_delays_nobody_and_is_let_go(transactional_db,
             await asyncio.gather(*(each.spoken_to.wait() for each in stuck))
             sound = open_each("sound", reads=True)
             await asyncio.gather(*(each.spoken_to.wait() for each in sound))
+            assert not any(each.consumer.done() for each in stuck + sound)
 
             monkeypatch.setattr(readers, "UNREAD", 0)
             overdue = open_each("overdue", reads=False)
             await asyncio.gather(*(each.consumer for each in overdue))
             assert all(each.spoken_to.is_set() for each in overdue)
-            assert not any(each.consumer.done() for each in stuck + sound)
             await asyncio.gather(*(each.hang_up() for each in stuck + sound))
 
     asyncio.run(visit())

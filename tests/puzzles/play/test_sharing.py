@@ -27,6 +27,7 @@ from tests.support.entries import (
     when,
 )
 from tests.support.events import click, clicks, command, event, join, of_type, texts, uuid_of
+from tests.support.hub import Hub
 
 SHARED = levers(isShared=True, fact="opened", onComplete="reward", showHints=False)
 
@@ -35,9 +36,9 @@ SHARED = levers(isShared=True, fact="opened", onComplete="reward", showHints=Fal
 def wires(hub, token):
     """Publishes entries, then connects two servers."""
 
-    def connect(*entries):
+    def connect(*entries, second_hub=hub):
         publish(*entries)
-        return hub.wire(token), hub.wire(add_server("lobby", actor=ACTOR))
+        return hub.wire(token), second_hub.wire(add_server("lobby", actor=ACTOR))
 
     return connect
 
@@ -50,8 +51,11 @@ def trigger(name, key):
     return event("trigger", name, entry=key)
 
 
-def test_a_group_on_two_servers_plays_one_puzzle_and_each_member_is_paid_once(wires):
-    one, two = wires(SHARED | {"cooldownOnFail": 600}, give(), *PARTY)
+def test_a_group_on_two_hub_processes_plays_one_puzzle_and_each_member_is_paid_once(
+    hub, wires, tmp_path
+):
+    other = hub.enter_context(Hub.on_test_database(tmp_path / "other")).start()
+    one, two = wires(SHARED | {"cooldownOnFail": 600}, give(), *PARTY, second_hub=other)
     steve, alex, kai = map(uuid_of, ("Steve", "Alex", "Kai"))
     one.send(join("Steve", NEAR_LEVERS, groups=RED))
     two.send(join("Alex", NEAR_LEVERS, groups=RED))
