@@ -62,6 +62,8 @@ def database(folder: Path) -> dict[str, Any]:
             ),
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
+            # Play has a statement for each count of rows; see ``stats.statements``.
+            "cached_statements": 1000,
         },
         "TEST": {"NAME": folder / "test.sqlite3"},
     }

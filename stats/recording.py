@@ -18,12 +18,12 @@ from django.utils import timezone
 
 from stats import feed, standings
 from stats.boards import Figures, Scope
-from stats.database import to_datetime, upsert
+from stats.database import to_datetime
 from stats.feed import NewSolve
 from stats.identities import Identities, erased_among, identify
 from stats.models import Growth, ImportedTotal, Leaderboard, Player, Run, Source
 from stats.standings import UNDATED, Passage, Spelling, Tally, When, gain
-from stats.statements import digits, insert, look_up, moment
+from stats.statements import digits, insert, look_up, moment, put
 
 #: A solve with less time than this for each attempt is flagged: nobody acts ten times a second.
 FASTEST_ATTEMPT_MS = 100
@@ -88,12 +88,8 @@ class Listing(NamedTuple):
 def publish_leaderboards(listings: Collection[Listing]) -> None:
     """Make these, and only these, the published leaderboards."""
     Leaderboard.objects.filter(published=True).update(published=False)
-    upsert(
-        Leaderboard,
-        ("entry_id", "kind", "title", "listed", "steps", "published"),
-        ((*listing, True) for listing in listings),
-        key=("entry_id",),
-    )
+    rows = [(*listing[:-1], json.dumps(listing.steps), True) for listing in listings]
+    put(Leaderboard, ("entry_id",), ("kind", "title", "listed", "steps", "published"), rows)
 
 
 def record_names(names: Mapping[str, str], *, seen: bool = True) -> None:
@@ -102,16 +98,16 @@ def record_names(names: Mapping[str, str], *, seen: bool = True) -> None:
     Without ``seen``, as for a usercache, no player counts as just seen, and one whom the hub has
     seen itself keeps the name that they had then.
     """
-    erased = erased_among(names)
-    now = timezone.now() if seen else None
-    kept = {digits(uuid): name[:64] for uuid, name in names.items()}
-    rows = ((uuid, name, name.casefold(), now) for uuid, name in kept.items() if uuid not in erased)
-    fields = "uuid", "name", "folded_name", "seen_at"
-    if_never_seen = {
-        field: f"CASE WHEN stored.seen_at IS NULL THEN excluded.{field} ELSE stored.{field} END"
-        for field in fields
-    }
-    upsert(Player, fields, rows, key=("uuid",), merge=None if seen else if_never_seen)
+    named = {digits(uuid): name[:64] for uuid, name in names.items()}
+    left_out = erased_among(named)
+    if not seen:
+        known = look_up(Player, ("uuid",), [(uuid,) for uuid in named], ("seen_at",))
+        left_out.update(digits(uuid) for uuid, seen_at in known if seen_at)
+    now = moment(timezone.now()) if seen else None
+    rows = [
+        (uuid, name, name.casefold(), now) for uuid, name in named.items() if uuid not in left_out
+    ]
+    put(Player, ("uuid",), ("name", "folded_name", "seen_at"), rows)
 
 
 def record_runs(reports: Collection[RunReport]) -> None:

@@ -1,71 +1,85 @@
-"""SQL over many given rows at once, for the paths on which the ORM costs more than the query.
+"""SQL by key and over many given rows, for the paths on which the ORM costs more than the query.
 
 Values go to the driver as they are: a UUID as its 32 hex digits, a date through ``moment``.
 """
 
 # ruff: noqa: S608 - the SQL is made of constants and column names, never of values
-from collections.abc import Collection, Iterator, Sequence
-from datetime import datetime
+from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
+Fields = tuple[str, ...]
 Rows = Collection[Sequence[Any]]
 
-_SQLITE_ROWS = 500
+_IS_SQLITE = connection.vendor == "sqlite"
+#: Each count of rows is a statement of its own to SQLite. With few, all of them stay compiled.
+_SQLITE_ROWS = 32
 
 
-def over(model: type[Model], fields: tuple[str, ...], rows: Rows, sql: str) -> list[Any]:
-    """Run SQL in which ``{given}`` is a table of these rows, with these fields' columns."""
+def run(sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+    """The rows of one statement, if it gives any."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if not _IS_SQLITE:
+        with database.cursor() as cursor:
+            cursor.execute(sql, parameters)  # type: ignore[arg-type]
+            return list(cursor.fetchall()) if cursor.description else []
+    # Django's cursor takes several times as long as SQLite does to find a row.
+    if database.connection is None:
+        database.ensure_connection()
+    with database.wrap_database_errors:
+        return database.connection.execute(_for_sqlite(sql), parameters).fetchall()  # type: ignore[no-any-return]
+
+
+def over(model: type[Model], fields: Fields, rows: Rows, sql: str) -> list[Any]:
+    """Run SQL in which ``{given}`` is a table of these rows, with these fields' columns.
+
+    In an ``INSERT``, ``{rows}`` stands for them all.
+    """
     if not rows:
         return []
-    connection = connections[DEFAULT_DB_ALIAS]
-    parts = _as_arrays if connection.vendor == "postgresql" else _as_values
-    found: list[Any] = []
-    with connection.cursor() as cursor:
-        for table, parameters in parts(_columns(model, fields), rows):
-            cursor.execute(sql.format(given=table), parameters)
-            if cursor.description:
-                found += cursor.fetchall()
+    if not _IS_SQLITE:
+        arrays = map(_array, _columns(model, fields).values(), zip(*rows, strict=True))
+        return run(_with_given(model, fields, sql, 0), list(arrays))
+    found, remaining = [], iter(rows)
+    while some := list(islice(remaining, _SQLITE_ROWS)):
+        found += run(_with_given(model, fields, sql, len(some)), list(chain.from_iterable(some)))
     return found
 
 
-def look_up(
-    model: type[Model], key: tuple[str, ...], rows: Rows, fields: tuple[str, ...] = ()
-) -> list[Any]:
+def select(model: type[Model], fields: Fields, **equal: object) -> list[Any]:
+    return run(_select(model, fields, tuple(equal)), tuple(equal.values()))
+
+
+def look_up(model: type[Model], key: Fields, rows: Rows, fields: Fields = ()) -> list[Any]:
     """The key and fields of each stored row that has one of these unique keys."""
-    columns = ", ".join(f"stored.{name}" for name in _columns(model, key + fields))
-    match = " AND ".join(f"stored.{name} = given.{name}" for name in _columns(model, key))
-    source = f"{model._meta.db_table} AS stored WHERE {match}"
-    if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
-        # Left a plain join, a long list of keys would have the planner read the whole table.
-        source = f"LATERAL (SELECT * FROM {source} LIMIT 1) AS stored"
-    return over(model, key, rows, f"SELECT {columns} FROM {{given}} CROSS JOIN {source}")
+    return over(model, key, rows, _look_up(model, key, key + fields))
 
 
 def insert(
-    model: type[Model],
-    fields: tuple[str, ...],
-    rows: Rows,
-    *,
-    key: tuple[str, ...] = (),
-    changing: tuple[str, ...] = (),
+    model: type[Model], fields: Fields, rows: Rows, *, key: Fields = (), changing: Fields = ()
 ) -> None:
     """Insert rows. Where ``key`` exists, set only ``changing``, so other indexes are left alone."""
-    sql = f"INSERT INTO {model._meta.db_table} ({', '.join(_columns(model, fields))})"
-    sql += " SELECT * FROM {given} WHERE true"
-    if key:
-        updates = ", ".join(f"{name} = excluded.{name}" for name in _columns(model, changing))
-        sql += f" ON CONFLICT ({', '.join(_columns(model, key))})"
-        sql += f" DO UPDATE SET {updates}" if updates else " DO NOTHING"
-    over(model, fields, rows, sql)
+    over(model, fields, rows, _insert(model, fields, key, changing))
+
+
+def put(model: type[Model], key: Fields, fields: Fields, rows: Rows) -> None:
+    """Insert or replace rows, each its key and then its fields. No two may share a key."""
+    if rows:
+        insert(model, key + fields, rows, key=key, changing=fields)
+
+
+def delete(model: type[Model], key: Fields, rows: Rows) -> None:
+    over(model, key, rows, _delete(model, key))
 
 
 def moment(value: datetime) -> str:
-    return str(connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value(value))
+    """As Django stores it: SQLite keeps UTC, with no zone on it."""
+    return str(value.astimezone(UTC).replace(tzinfo=None) if _IS_SQLITE else value)
 
 
 def digits(uuid: object) -> str:
@@ -74,20 +88,63 @@ def digits(uuid: object) -> str:
 
 
 @cache
-def _columns(model: type[Model], fields: tuple[str, ...]) -> dict[str, str]:
+def _for_sqlite(sql: str) -> str:
+    return sql.replace("%s", "?")
+
+
+@cache
+def _select(model: type[Model], fields: Fields, key: Fields) -> str:
+    match = " AND ".join(f"{column} = %s" for column in _columns(model, key))
+    return f"SELECT {', '.join(_columns(model, fields))} FROM {model._meta.db_table} WHERE {match}"
+
+
+@cache
+def _look_up(model: type[Model], key: Fields, fields: Fields) -> str:
+    columns = ", ".join(f"stored.{name}" for name in _columns(model, fields))
+    match = " AND ".join(f"stored.{name} = given.{name}" for name in _columns(model, key))
+    source = f"{model._meta.db_table} AS stored WHERE {match}"
+    if not _IS_SQLITE:
+        # Left a plain join, a long list of keys would have the planner read the whole table.
+        source = f"LATERAL (SELECT * FROM {source} LIMIT 1) AS stored"
+    return f"SELECT {columns} FROM {{given}} CROSS JOIN {source}"
+
+
+@cache
+def _insert(model: type[Model], fields: Fields, key: Fields, changing: Fields) -> str:
+    sql = f"INSERT INTO {model._meta.db_table} ({', '.join(_columns(model, fields))})"
+    sql += " {rows}"
+    if key:
+        updates = ", ".join(f"{name} = excluded.{name}" for name in _columns(model, changing))
+        sql += f" ON CONFLICT ({', '.join(_columns(model, key))})"
+        sql += f" DO UPDATE SET {updates}" if updates else " DO NOTHING"
+    return sql
+
+
+@cache
+def _delete(model: type[Model], key: Fields) -> str:
+    return f"DELETE FROM {model._meta.db_table} WHERE id IN ({_look_up(model, key, ('id',))})"
+
+
+@cache
+def _with_given(model: type[Model], fields: Fields, sql: str, count: int) -> str:
+    columns = _columns(model, fields)
+    if not _IS_SQLITE:
+        arrays = ", ".join(f"%s::{kind}[]" for kind in columns.values())
+        given = f"unnest({arrays}) AS given ({', '.join(columns)})"
+        return sql.format(given=given, rows=f"SELECT * FROM {given}")
+    rows = "VALUES " + ", ".join([f"({', '.join(['%s'] * len(columns))})"] * count)
+    names = ", ".join(f"column{number} AS {name}" for number, name in enumerate(columns, 1))
+    return sql.format(given=f"(SELECT {names} FROM ({rows})) AS given", rows=rows)
+
+
+@cache
+def _columns(model: type[Model], fields: Fields) -> dict[str, str]:
     """Each field's quoted column, with its type. A type's length would cut text short."""
-    connection = connections[DEFAULT_DB_ALIAS]
     by_name = {field.name: field for field in model._meta.concrete_fields}
     return {
         f'"{by_name[name].column}"': str(by_name[name].db_type(connection)).partition("(")[0]
         for name in fields
     }
-
-
-def _as_arrays(columns: dict[str, str], rows: Rows) -> Iterator[tuple[str, list[Any]]]:
-    arrays = ", ".join(f"%s::{kind}[]" for kind in columns.values())
-    table = f"unnest({arrays}) AS given ({', '.join(columns)})"
-    yield table, list(map(_array, columns.values(), zip(*rows, strict=True)))
 
 
 def _array(kind: str, values: Sequence[Any]) -> str:
@@ -100,12 +157,3 @@ def _array(kind: str, values: Sequence[Any]) -> str:
     else:
         items = ["NULL" if value is None else str(value) for value in values]
     return f"{{{','.join(items)}}}"
-
-
-def _as_values(columns: dict[str, str], rows: Rows) -> Iterator[tuple[str, list[Any]]]:
-    names = ", ".join(f"column{number} AS {name}" for number, name in enumerate(columns, 1))
-    slots = f"({', '.join(['%s'] * len(columns))})"
-    remaining = iter(rows)
-    while batch := list(islice(remaining, _SQLITE_ROWS)):
-        table = f"(SELECT {names} FROM (VALUES {', '.join([slots] * len(batch))})) AS given"
-        yield table, [value for row in batch for value in row]

@@ -25,6 +25,12 @@ def wake(topic: str) -> None:
     transaction.on_commit(lambda: _wake_now(topic), robust=True)
 
 
+def wake_others(topic: str) -> None:
+    """As ``wake``, for a caller that has no need to wake its own process."""
+    if not isinstance(get_channel_layer(), InMemoryChannelLayer):
+        wake(topic)
+
+
 async def listen(topic: str, on_wake: Callable[[], None]) -> None:
     """Call ``on_wake`` at each wake-up, until cancelled. One listener a process is enough."""
     _loops["serving"] = asyncio.get_running_loop()

@@ -67,7 +67,7 @@ class Dossier:
         presence = max(presences, key=lambda p: (p.server.stream.online, p.pk), default=None)
         self.server = presence.server.name if presence else None
         self.online = presence is not None and presence.server.stream.online
-        self._player = PLAYER.validate_json(presence.state) if presence else None
+        self._player = PLAYER.decode(presence.state) if presence else None
 
     def facts(self) -> list[FactRow]:
         entries = published(StoredFact, self.server)

@@ -58,13 +58,13 @@ def server_rows() -> list[ServerRow]:
 
 def playing() -> QuerySet[Presence]:
     """The players who have a session. Most have none, and are not worth parsing."""
-    return Presence.objects.exclude(state__contains='"sessions":{}')
+    return Presence.objects.filter(state__contains='"sessions":{')
 
 
 def session_rows() -> list[SessionRow]:
     """The newest first."""
     states = playing().order_by("-pk").values_list("server__name", "state")[:MOST_PLAYERS]
-    players = [(server, PLAYER.validate_json(state)) for server, state in states]
+    players = [(server, PLAYER.decode(state)) for server, state in states]
     boards = Leaderboard.objects.in_bulk({key for _, player in players for key in player.sessions})
     rows = [
         SessionRow(server, player, str(boards.get(key, key)), session)

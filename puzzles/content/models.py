@@ -110,9 +110,10 @@ class Release(models.Model):
     """A published draft, whole. The one with the highest number is live."""
 
     number = models.PositiveIntegerField(primary_key=True)
+    #: Before the content, since every commit of play reads it and SQLite reads a row in order.
+    digest = models.CharField(max_length=64)
     #: A ``Snapshot``.
     content = JSONTextField()
-    digest = models.CharField(max_length=64)
     author = models.CharField(max_length=150)
     note = models.TextField(blank=True)
     #: For a trial, the one server that got the draft; the rest kept what they had.

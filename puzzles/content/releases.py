@@ -6,6 +6,7 @@ from typing import NamedTuple
 from puzzles.content.models import Release
 from puzzles.content.snapshot import Snapshot
 from puzzles.rules.rulebook import Rulebook
+from stats.statements import run
 
 
 class Edition(NamedTuple):
@@ -19,8 +20,8 @@ NOTHING_PUBLISHED = Edition(0, "")
 
 
 def live_edition() -> Edition:
-    row = Release.objects.order_by("-number").values_list("number", "digest").first()
-    return Edition(*row) if row else NOTHING_PUBLISHED
+    rows = run("SELECT number, digest FROM content_release ORDER BY number DESC LIMIT 1")
+    return Edition(*rows[0]) if rows else NOTHING_PUBLISHED
 
 
 def edition(number: int) -> Edition:

@@ -90,7 +90,7 @@ def session_states(server: str | None) -> defaultdict[str, dict[str, Any]]:
     edition = live_edition()
     rows = Presence.objects.filter(server__name=server) if server else Presence.objects.all()
     for name, state in rows.order_by("pk").values_list("server__name", "state"):
-        player, rulebook = PLAYER.validate_json(state), rulebook_of(edition, name)
+        player, rulebook = PLAYER.decode(state), rulebook_of(edition, name)
         for puzzle, session in player.sessions.items():
             cooldown = session.cooldown_until
             states[player.uuid][puzzle] = _BLANK_STATE | {

@@ -14,7 +14,7 @@ from puzzles.formats.typewriter.facts import UUID_TEXT, FactValue
 from puzzles.play import feed
 from puzzles.play.models import Fact, GroupSolve, Presence
 from puzzles.rules.notices import FactChanged, GroupSolved
-from stats.database import upsert
+from stats.statements import moment, put
 
 #: A world's group is a UUID, like a player's, but a fact has few worlds.
 _FEW = 100
@@ -41,8 +41,8 @@ def merge_facts(server: str, values: Sequence[FactValue]) -> int:
     ]
     if not news:
         return 0
-    fields = "server", "entry", "group", "value", "last_update"
-    upsert(ImportedFact, fields, ((server, *fact) for fact in news), key=fields[:3])
+    key = "server", "entry", "group"
+    put(ImportedFact, key, ("value", "last_update"), [(server, *fact) for fact in news])
     stored = Fact.objects.filter(group__in=groups).values_list(
         "entry", "group", "updated_at", "origin"
     )
@@ -51,9 +51,8 @@ def merge_facts(server: str, values: Sequence[FactValue]) -> int:
     for fact in news:
         at, current = fact.written_at(zone), live.get(fact[:2])
         if current is None or current[0] < at or current == (at, server):
-            rows.append((fact.entry, fact.group, fact.value, at, server))
-    fields = "entry", "group", "value", "updated_at", "origin"
-    upsert(Fact, fields, rows, key=fields[:2])
+            rows.append((fact.entry, fact.group, fact.value, moment(at), server))
+    put(Fact, ("entry", "group"), ("value", "updated_at", "origin"), rows)
     _tell_play([FactChanged(entry, group) for entry, group, *_ in rows])
     return len(news)
 

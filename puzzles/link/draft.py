@@ -14,7 +14,7 @@ from puzzles.link.items import PAGE, SNIPPET, Items, View
 from puzzles.link.models import Arrival, Link
 from puzzles.play.models import GameServer
 from puzzles.rules.catalog import EntryData
-from stats.database import upsert
+from stats.statements import put
 from stats.wakeups import wake
 
 
@@ -23,8 +23,8 @@ def digest_of_entry(data: EntryData) -> str:
 
 
 def note_arrivals(entries: Mapping[int, EntryData]) -> None:
-    rows = ((pk, digest_of_entry(data)) for pk, data in entries.items())
-    upsert(Arrival, ("entry", "digest"), rows, key=("entry",))
+    rows = [(pk, digest_of_entry(data)) for pk, data in entries.items()]
+    put(Arrival, ("entry",), ("digest",), rows)
 
 
 def add_page(key: str, header: dict[str, Any], server: GameServer) -> PageSnapshot:

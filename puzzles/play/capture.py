@@ -27,7 +27,7 @@ def capturable_players() -> list[tuple[str, str, str]]:
     ):
         stream = presence.server.stream
         if stream.online and "capture" in stream.features:
-            player = PLAYER.validate_json(presence.state)
+            player = PLAYER.decode(presence.state)
             found.append((player.uuid, player.name, presence.server.name))
     return sorted(found, key=lambda row: row[1].casefold())
 

@@ -6,20 +6,23 @@ They are written under ``writing()``, so their ids commit in order and a cursor 
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
 from django.utils import timezone
 from pydantic import Field, TypeAdapter, ValidationError
 
+from puzzles.play.encoding import to_json
 from puzzles.play.models import Bulletin
 from puzzles.rules.notices import Notice
-from stats.statements import moment, over
-from stats.wakeups import wake
+from stats.statements import moment, over, run
+from stats.wakeups import wake, wake_others
 
 logger = logging.getLogger(__name__)
 
 TOPIC = "play"
-_PAGE = 2000
+_AFTER = "SELECT id, origin, notices FROM play_bulletin WHERE id > %s ORDER BY id LIMIT 2000"
+_INSERT = "INSERT INTO play_bulletin (origin, notices, created_at) {rows} RETURNING id"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,10 @@ class CaptureAsked:
     player: str
     request: int
     type: Literal["capture_asked"] = "capture_asked"
+
+    @property
+    def address(self) -> str:
+        return self.player
 
 
 _NOTICES = TypeAdapter(list[Annotated[Notice | CaptureAsked, Field(discriminator="type")]])
@@ -40,16 +47,14 @@ class News(NamedTuple):
 
 def post(notices: Sequence[Notice | CaptureAsked]) -> int:
     """Tell every game server's play. Returns the bulletin's id."""
-    return post_all({None: notices})
-
-
-def post_all(by_origin: Mapping[int | None, Sequence[Notice | CaptureAsked]]) -> int:
-    now = moment(timezone.now())
-    rows = [(key, _NOTICES.dump_json(list(each)).decode(), now) for key, each in by_origin.items()]
-    fields = "origin", "notices", "created_at"
-    sql = f"INSERT INTO play_bulletin ({', '.join(fields)}) SELECT * FROM {{given}} RETURNING id"  # noqa: S608
     wake(TOPIC)
-    return int(max(over(Bulletin, fields, rows, sql))[0])
+    return _insert({None: notices})
+
+
+def post_from_play(by_origin: Mapping[int | None, Sequence[Notice]]) -> int:
+    """The writer of this process learns of these from the id that is returned."""
+    wake_others(TOPIC)
+    return _insert(by_origin)
 
 
 def nudge() -> int:
@@ -58,21 +63,25 @@ def nudge() -> int:
 
 
 def head() -> int:
-    return Bulletin.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+    return run("SELECT MAX(id) FROM play_bulletin")[0][0] or 0
 
 
 def after(cursor: int) -> list[News]:
-    rows = Bulletin.objects.filter(pk__gt=cursor).order_by("pk")
-    return [
-        News(pk, origin, _read(pk, notices))
-        for pk, origin, notices in rows.values_list("pk", "origin", "notices")[:_PAGE]
-    ]
+    return [News(pk, origin, _read(notices)) for pk, origin, notices in run(_AFTER, [cursor])]
 
 
-def _read(pk: int, notices: str) -> list[Notice | CaptureAsked]:
+def _insert(by_origin: Mapping[int | None, Sequence[Notice | CaptureAsked]]) -> int:
+    now = moment(timezone.now())
+    rows = [(origin, to_json(notices), now) for origin, notices in by_origin.items()]
+    return int(max(over(Bulletin, ("origin", "notices", "created_at"), rows, _INSERT))[0])
+
+
+# Servers take their turns in different commits, and each commit reads the bulletin again.
+@lru_cache(maxsize=256)
+def _read(notices: str) -> list[Notice | CaptureAsked]:
     try:
         return _NOTICES.validate_json(notices)
     except ValidationError:
         # No cursor could pass it, so it would fail every commit of every server.
-        logger.exception("Bulletin %s cannot be read, and is skipped.", pk)
+        logger.exception("A bulletin cannot be read, and is skipped: %s", notices)
         return []

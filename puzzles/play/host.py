@@ -17,7 +17,7 @@ from puzzles.play.outbox import Outbox
 from puzzles.play.protocol import CaptureClick, Event, Hello, Received
 from puzzles.rules import engine
 from puzzles.rules.entries.facts import SessionFact, Written
-from puzzles.rules.events import BadEventError, Captured, Join, Undelivered
+from puzzles.rules.events import BadEventError, Captured, Join, Move, Undelivered
 from puzzles.rules.lifecycle.voice import Voice
 from puzzles.rules.notices import FactChanged
 from puzzles.rules.realm import Realm
@@ -155,7 +155,7 @@ class Host:
             commit.ledger.announce(FactChanged(fact, group))
 
     def _apply_batch(self, received: Received, commit: Commit) -> None:
-        stream, batch = self.stream, received.batch
+        stream, realm, batch = self.stream, self.realm, received.batch
         if batch.seq <= stream.ack:
             self._frames += protocol.effects([], stream.ack, stream.ack)
             return
@@ -164,7 +164,10 @@ class Host:
         self._hear_news(commit)
         for index, event in enumerate(received.events):
             try:
-                self._apply_event(event, received, commit)
+                if type(event) is Move:
+                    engine.move(realm, event)
+                else:
+                    self._apply_event(event, received, commit)
             except BadEventError as bad:
                 self._frames.append(protocol.bad_event(batch.seq, index, str(bad)))
             except DatabaseError:
@@ -218,14 +221,20 @@ class Host:
             stream.release = commit.ledger.release = commit.release.number
             engine.switch(realm, releases.rulebook_of(commit.release, self.server.name))
             self._send_away_notice()
-        for news in commit.news:
-            if news.id > stream.cursor:
-                stream.cursor = news.id
-                for notice in news.notices if news.origin != self.server.pk else ():
-                    if isinstance(notice, feed.CaptureAsked):
-                        self._ask_for_click(notice)
-                    else:
-                        self._survive(engine.hear, notice)
+        if not commit.news or commit.news[-1].id <= stream.cursor:
+            return
+        heard, own, stream.cursor = stream.cursor, self.server.pk, commit.news[-1].id
+        fresh = [
+            notice
+            for news in commit.news
+            if news.id > heard and news.origin != own
+            for notice in news.notices
+        ]
+        for notice in engine.concerning(realm, fresh):
+            if isinstance(notice, feed.CaptureAsked):
+                self._ask_for_click(notice)
+            else:
+                self._survive(engine.hear, notice)
 
     def _ask_for_click(self, asked: feed.CaptureAsked) -> None:
         player = self.realm.players.get(asked.player)

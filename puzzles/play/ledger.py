@@ -11,6 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from puzzles.play import feed
+from puzzles.play.encoding import to_json
 from puzzles.play.models import (
     ChainProgress,
     Completion,
@@ -20,7 +21,6 @@ from puzzles.play.models import (
     HeldReward,
     Keepsake,
 )
-from puzzles.play.rows import delete, put, select
 from puzzles.rules.effects import Effect
 from puzzles.rules.entries.facts import Written
 from puzzles.rules.ledger import Bests, ChainStep, GroupRecord, Score
@@ -31,7 +31,7 @@ from stats import reading
 from stats.database import to_datetime, to_milliseconds
 from stats.recording import RunReport, record_names, record_runs
 from stats.standings import Passage
-from stats.statements import digits, insert, moment
+from stats.statements import delete, digits, insert, moment, put, select
 
 
 @dataclass(slots=True)
@@ -59,7 +59,7 @@ class _Unwritten:
         put(ChainProgress, ("player", "chain"), ("puzzle", "started_at"), steps)
         ended = [key for key, step in self.chains.items() if step is None]
         delete(ChainProgress, ("player", "chain"), ended)
-        records = [(*key, json.dumps(record)) for key, record in self.records.items()]
+        records = [(*key, to_json(record)) for key, record in self.records.items()]
         put(GroupBoard, ("group", "puzzle"), ("record",), records)
         insert(Completion, ("player", "puzzle", "group"), self.completions)
         solves = [(*key, moment(timezone.now())) for key in self.solves]
@@ -100,7 +100,7 @@ class DatabaseLedger:
         self._flush_statistics()
         self._flush_rows()
         if self._notices:
-            self.posted = feed.post_all(self._notices)
+            self.posted = feed.post_from_play(self._notices)
             self._notices.clear()
 
     def fact(self, fact: str, group: str) -> Written | None:

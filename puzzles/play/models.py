@@ -134,7 +134,7 @@ class Keepsake(models.Model):
 
 
 class TerrainColumn(models.Model):
-    """What a game server last reported of one chunk."""
+    """What a game server last reported of one chunk's blocks."""
 
     server = models.ForeignKey(GameServer, models.CASCADE, db_index=False)
     world = models.CharField(max_length=200)
@@ -149,6 +149,27 @@ class TerrainColumn(models.Model):
 
     def __str__(self) -> str:
         return f"{self.world} {self.x} {self.z}"
+
+
+class ItemFrame(models.Model):
+    """Apart from its chunk's blocks, since a click turns it."""
+
+    server = models.ForeignKey(GameServer, models.CASCADE, db_index=False)
+    world = models.CharField(max_length=200)
+    x = models.IntegerField()
+    y = models.IntegerField()
+    z = models.IntegerField()
+    #: Blank for an empty frame.
+    item = models.CharField(max_length=200, blank=True)
+    rotation = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("server", "world", "x", "y", "z"), name="one_frame"),
+        )
+
+    def __str__(self) -> str:
+        return f"frame at {self.world} {self.x} {self.y} {self.z}"
 
 
 class SentEffect(models.Model):

@@ -1,13 +1,12 @@
 """The effects that must reach a game server exactly once."""
 
-import json
 from collections.abc import Iterable
 from typing import cast
 
+from puzzles.play.encoding import to_json
 from puzzles.play.models import SentEffect, Stream
-from puzzles.play.rows import put
 from puzzles.rules.effects import DURABLE, Effect
-from stats.statements import over
+from stats.statements import over, put
 
 _FORGET = """
     DELETE FROM play_senteffect WHERE id IN (
@@ -30,7 +29,7 @@ class Outbox:
             if effect["type"] in DURABLE:
                 stream.last_effect += 1
                 numbered[index] = cast("Effect", {**effect, "id": stream.last_effect})
-                self._new.append((stream.pk, stream.last_effect, json.dumps(numbered[index])))
+                self._new.append((stream.pk, stream.last_effect, to_json(numbered[index])))
         return numbered
 
     def confirm(self, stream: Stream, applied: int) -> None:

@@ -7,9 +7,9 @@ from enum import IntEnum
 from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
-from pydantic_core import to_json
 from typing_extensions import TypedDict
 
+from puzzles.play.encoding import to_json
 from puzzles.rules.effects import Effect
 from puzzles.rules.events import BadEventError, EffectId, Key
 from puzzles.rules.events import Event as PuzzleEvent
@@ -214,4 +214,4 @@ def _describe(invalid: ValidationError) -> str:
 
 
 def _encode(frame: HubFrame) -> str:
-    return to_json(frame, inf_nan_mode="null").decode()
+    return to_json(frame)

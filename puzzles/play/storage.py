@@ -2,29 +2,30 @@
 
 import json
 import logging
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from django.db.models import QuerySet
-from pydantic import TypeAdapter, ValidationError
+from msgspec import DecodeError
+from msgspec.json import Decoder
 
-from puzzles.play.models import AreaRecord, PendingDelay, Presence, TerrainColumn
-from puzzles.play.rows import delete, put
+from puzzles.play.encoding import to_json
+from puzzles.play.models import AreaRecord, ItemFrame, PendingDelay, Presence, TerrainColumn
 from puzzles.rules import engine
 from puzzles.rules.areas.state import AreaState
 from puzzles.rules.realm import Realm
 from puzzles.rules.space import Block, Chunk
 from puzzles.rules.state import Delay, Player
 from puzzles.rules.terrain import Column, Frame, Real, Terrain
-from stats.statements import digits
+from stats.statements import delete, digits, put, select
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
-PLAYER = TypeAdapter(Player)
-_AREA = TypeAdapter(AreaState)
-_DELAY = TypeAdapter(Delay)
+PLAYER = Decoder(Player)
+_AREA = Decoder(AreaState)
+_DELAY = Decoder(Delay)
+_FRAME_KEY, _FRAME = ("server", "world", "x", "y", "z"), ("item", "rotation")
 
 
 def load(realm: Realm, server: int) -> None:
@@ -35,21 +36,31 @@ def load(realm: Realm, server: int) -> None:
     engine.restore(realm, players.values(), delays.values())
 
 
-def _readable(kind: TypeAdapter[T], rows: QuerySet[Any], by: str = "pk") -> dict[Any, T]:
+def _readable(kind: Decoder[T], rows: QuerySet[Any], by: str = "pk") -> dict[Any, T]:
     """Stored states. One that cannot be read is deleted, or it would bar its server."""
     found = {}
     for key, state in rows.order_by("pk").values_list(by, "state"):
         try:
-            found[key] = kind.validate_json(state)
-        except ValidationError:
+            found[key] = kind.decode(state)
+        except DecodeError:
             logger.exception("An unreadable %s is dropped: %s", rows.model.__name__, state)
             rows.filter(**{by: key}).delete()
     return found
 
 
 def load_terrain(server: int) -> Terrain:
-    rows = TerrainColumn.objects.filter(server=server).values_list("world", "x", "z", "contents")
-    return Terrain({(world, x, z): _column(world, contents) for world, x, z, contents in rows})
+    """A chunk that cannot be read counts as unknown, until its server reports it again."""
+    columns: dict[Chunk, Column] = {}
+    stored = select(TerrainColumn, ("world", "x", "z", "contents"), server=server)
+    for world, x, z, contents in stored:
+        try:
+            columns[world, x, z] = _column(world, json.loads(contents))
+        except (KeyError, TypeError, ValueError):
+            logger.exception("The stored chunk %s %s %s cannot be read.", world, x, z)
+    for *at, item, rotation in select(ItemFrame, _FRAME_KEY[1:] + _FRAME, server=server):
+        block = Block(*at)
+        columns.setdefault(block.chunk, Column()).frames[block] = Frame(item or None, rotation)
+    return Terrain(columns)
 
 
 @dataclass
@@ -61,34 +72,31 @@ class Changes:
     delays: list[tuple[str, int, str, str]] = field(default_factory=list)
     ended: list[tuple[str]] = field(default_factory=list)
     columns: list[tuple[Any, ...]] = field(default_factory=list)
+    frames: list[tuple[Any, ...]] = field(default_factory=list)
+    unhung: list[tuple[Any, ...]] = field(default_factory=list)
     areas: list[tuple[int, str, str]] = field(default_factory=list)
     dropped: list[tuple[int, str]] = field(default_factory=list)
 
     def take_from(self, realm: Realm, server: int) -> None:
         for uuid in realm.changed_players:
             if player := realm.players.get(uuid):
-                state = PLAYER.dump_json(player).decode()
-                self.presences.append((server, digits(uuid), state, player.next_lifespan))
+                self.presences.append((server, digits(uuid), to_json(player), player.next_lifespan))
             else:
                 self.gone.append((server, digits(uuid)))
         for key in realm.changed_delays:
             if delay := realm.delays.get(key):
-                state = _DELAY.dump_json(delay).decode()
-                self.delays.append((digits(key), server, digits(delay.player.uuid), state))
+                self.delays.append((digits(key), server, digits(delay.player.uuid), to_json(delay)))
             else:
                 self.ended.append((digits(key),))
         for key in realm.changed_areas:
             if area := realm.areas.get(key):
-                self.areas.append((server, key, _AREA.dump_json(area).decode()))
+                self.areas.append((server, key, to_json(area)))
             else:
                 self.dropped.append((server, key))
-        self.columns += (
-            (server, *chunk, json.dumps(held)) for chunk, held in _changed(realm.terrain)
-        )
         realm.changed_players.clear()
         realm.changed_delays.clear()
         realm.changed_areas.clear()
-        realm.terrain.changed.clear()
+        self._take_terrain(realm.terrain, server)
 
     def write(self) -> None:
         put(Presence, ("server", "player"), ("state", "lifespan_at"), self.presences)
@@ -98,19 +106,24 @@ class Changes:
         put(AreaRecord, ("server", "area"), ("state",), self.areas)
         delete(AreaRecord, ("server", "area"), self.dropped)
         put(TerrainColumn, ("server", "world", "x", "z"), ("contents",), self.columns)
+        put(ItemFrame, _FRAME_KEY, _FRAME, self.frames)
+        delete(ItemFrame, _FRAME_KEY, self.unhung)
 
-
-def _changed(terrain: Terrain) -> Iterator[tuple[Chunk, dict[str, Any]]]:
-    for chunk in terrain.changed:
-        column = terrain.columns[chunk]
-        blocks = [(*at[1:], r.material, r.solid, r.powered) for at, r in column.blocks.items()]
-        frames = [(*at[1:], frame.item, frame.rotation) for at, frame in column.frames.items()]
-        yield chunk, {"blocks": blocks, "frames": frames, "loaded": column.loaded}
+    def _take_terrain(self, terrain: Terrain, server: int) -> None:
+        for chunk in terrain.changed:
+            column = terrain.columns[chunk]
+            blocks = [(*at[1:], r.material, r.solid, r.powered) for at, r in column.blocks.items()]
+            contents = to_json({"blocks": blocks, "loaded": column.loaded})
+            self.columns.append((server, *chunk, contents))
+        for block in terrain.changed_frames:
+            if frame := terrain.frame(block):
+                self.frames.append((server, *block, frame.item or "", frame.rotation))
+            else:
+                self.unhung.append((server, *block))
+        terrain.changed.clear()
+        terrain.changed_frames.clear()
 
 
 def _column(world: str, contents: dict[str, Any]) -> Column:
-    return Column(
-        {Block(world, *row[:3]): Real(*row[3:]) for row in contents["blocks"]},
-        {Block(world, *row[:3]): Frame(*row[3:]) for row in contents["frames"]},
-        contents["loaded"],
-    )
+    blocks = {Block(world, *row[:3]): Real(*row[3:]) for row in contents["blocks"]}
+    return Column(blocks, loaded=contents["loaded"])

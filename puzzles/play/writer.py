@@ -2,18 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from django.utils import timezone
 
 from puzzles.content.releases import live_edition
 from puzzles.play import feed
 from puzzles.play.clock import hub_date
+from puzzles.play.encoding import to_json
 from puzzles.play.host import Commit, Host
 from puzzles.play.models import HEARTBEAT, GameServer, Pulse, Stream
 from puzzles.play.protocol import Close, HangUpError, Hello, Received
-from stats.database import upsert, writing
+from stats.database import writing
+from stats.statements import moment, over, put
 
-_STREAM_FIELDS = Stream._meta.concrete_fields
+_CURRENT = """
+    SELECT server.id, token_hash, epoch
+    FROM {given} CROSS JOIN play_gameserver AS server LEFT JOIN play_stream ON server_id = server.id
+    WHERE server.id = given.id"""
+_PLAIN = (
+    "name", "epoch", "ack", "applied", "last_effect", "cursor", "release",
+    "clock", "clock_at", "clock_offset", "connected", "lapsed", "players",
+)  # fmt: skip
+_STREAM = (*_PLAIN, "features", "seen_at")
+_plain_values = attrgetter("server_id", *_PLAIN)
 
 
 @dataclass(slots=True)
@@ -34,15 +46,14 @@ def commit(jobs: Sequence[Job]) -> int:
     """Give each job its turn, and return the id of the newest bulletin known."""
     with writing():
         work = Commit(hub_date(), live_edition())
-        rows = GameServer.objects.filter(pk__in=[job.server.pk for job in jobs]).order_by()
-        current = {row[0]: row[1:] for row in rows.values_list("pk", "token_hash", "stream__epoch")}
+        servers = [(job.server.pk,) for job in jobs]
+        current = {row[0]: row[1:] for row in over(GameServer, ("id",), servers, _CURRENT)}
         hosts = [(job, host) for job in jobs if (host := _host_for(job, current, work))]
         work.news = feed.after(min((host.stream.cursor for _, host in hosts), default=2**62))
         for job, host in hosts:
             _take_turn(job, host, work)
         work.write()
-        streams = ([getattr(host.stream, f.attname) for f in _STREAM_FIELDS] for _, host in hosts)
-        upsert(Stream, [f.name for f in _STREAM_FIELDS], streams, key=("server",))
+        put(Stream, ("server",), _STREAM, [_stream_row(host.stream) for _, host in hosts])
     return max(work.ledger.posted, work.news[-1].id if work.news else 0)
 
 
@@ -72,6 +83,10 @@ def _host_for(job: Job, current: Mapping[int, tuple[str, int | None]], work: Com
         job.hang_up = _superseded(job.server)
         return None
     return job.host
+
+
+def _stream_row(stream: Stream) -> tuple[object, ...]:
+    return *_plain_values(stream), to_json(stream.features), moment(stream.seen_at)
 
 
 def _superseded(server: GameServer) -> HangUpError:

@@ -4,8 +4,9 @@ Each changes a realm, leaves effects in it, and returns only when all that it se
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from heapq import heapify, heappop
+from typing import TypeVar
 
 from puzzles.rules import events, notices
 from puzzles.rules.areas import visits
@@ -30,6 +31,8 @@ from puzzles.rules.state import Delay, Player
 from puzzles.rules.words import play as words
 from puzzles.rules.words.events import WordEvent
 
+N = TypeVar("N", bound=notices.Addressed)
+
 #: After a long gap, timers run at their own times for this many steps, and then at its end.
 MOST_STEPS_IN_ORDER = 10_000
 #: Past this many chunks, a server may report only those that are watched.
@@ -38,9 +41,8 @@ MOST_CHUNKS = 10_000
 
 def apply(realm: Realm, event: events.PlayerEvent | events.Survey | WordEvent) -> None:
     """Raises ``BadEventError``, having changed nothing, if the event cannot apply."""
-    # Most events are moves, so they are tried first.
-    if type(event) is events.Move and (mover := realm.players.get(event.player)):
-        presence.move(realm, mover, event.position)
+    if isinstance(event, events.Move):
+        move(realm, event)
     elif isinstance(event, events.Survey):
         _survey(realm, event)
     elif isinstance(event, events.Join):
@@ -55,6 +57,14 @@ def apply(realm: Realm, event: events.PlayerEvent | events.Survey | WordEvent) -
     elif not isinstance(event, events.Quit):
         raise events.BadEventError(f"Player {event.player} has not joined.")
     _settle(realm)
+
+
+def move(realm: Realm, event: events.Move) -> None:
+    """``apply``, for the event that most are."""
+    if (player := realm.players.get(event.player)) is None:
+        raise events.BadEventError(f"Player {event.player} has not joined.")
+    if presence.move(realm, player, event.position):
+        _settle(realm)
 
 
 def advance(realm: Realm, now: int) -> None:
@@ -82,6 +92,15 @@ def advance(realm: Realm, now: int) -> None:
     # Ended sessions leave their timers behind.
     if len(realm.timers) > 1000 + 10 * (len(realm.players) + len(realm.delays)):
         _rebuild_timers(realm)
+
+
+def concerning(realm: Realm, heard: Sequence[N]) -> list[N]:
+    """Those of a network's many notices that ``hear`` could act on."""
+    addresses = {notice.address for notice in heard}
+    here = {None, *(realm.players.keys() & addresses)}
+    for kind in realm.rulebook.group_kinds:
+        here |= facts.roster(realm, kind).groups & addresses
+    return [notice for notice in heard if notice.address in here]
 
 
 def hear(realm: Realm, notice: notices.Notice) -> None:
@@ -264,7 +283,10 @@ def _settle(realm: Realm) -> None:
     if not (realm.inbox or realm.agenda or realm.cascade.begun):
         return
     _work(realm)
-    cascade, realm.cascade = realm.cascade, Cascade()
+    cascade = realm.cascade
+    if not (cascade.begun or cascade.hops):
+        return
+    realm.cascade = Cascade()
     for notice in cascade.notices():
         realm.ledger.announce(notice)
     if cascade.looping:

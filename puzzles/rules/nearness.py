@@ -16,6 +16,8 @@ _BLOCKS_REMEMBERED = 16_384
 _TO_CORNER = 0.87
 
 Spot = tuple[float, float, float]
+#: A puzzle, one of its positions, and its radius.
+Edge = tuple[str, Spot, float]
 
 
 class Reach(NamedTuple):
@@ -34,18 +36,12 @@ class Reach(NamedTuple):
             spots = tuple((p.x, p.y, p.z) for p in positions if p.world == world)
             yield cls(puzzle.id, world, spots, radius, max(dist(spots[0], s) for s in spots))
 
-    def covers(self, spot: Spot) -> bool:
-        distance = dist(spot, self.spots[0])
-        if distance <= self.radius or distance > self.radius + self.spread:
-            return distance <= self.radius
-        return any(dist(spot, other) <= self.radius for other in self.spots)
-
 
 class Nearness:
     def __init__(self, puzzles: Iterable[Puzzle]) -> None:
         self._by_chunk: dict[Chunk, list[Reach]] = {}
         self._by_world: dict[str, list[Reach]] = {}
-        self._of_block = lru_cache(_BLOCKS_REMEMBERED)(self._sort_reaches)
+        self.of_block = lru_cache(_BLOCKS_REMEMBERED)(self._of_block)
         for puzzle in puzzles:
             for reach in Reach.of(puzzle):
                 self._add(reach)
@@ -60,24 +56,23 @@ class Nearness:
 
     def at(self, point: Point) -> frozenset[str]:
         x, y, z = spot = point.x, point.y, point.z
-        within, on_edge = self._of_block(point.world, floor(x), floor(y), floor(z))
-        if on_edge and (covering := [reach.puzzle for reach in on_edge if reach.covers(spot)]):
-            return within.union(covering)
+        within, edges = self.of_block(point.world, floor(x), floor(y), floor(z))
+        for puzzle, centre, radius in edges:
+            if dist(spot, centre) <= radius:
+                within |= {puzzle}
         return within
 
-    def _sort_reaches(
-        self, world: str, x: int, y: int, z: int
-    ) -> tuple[frozenset[str], list[Reach]]:
+    def _of_block(self, world: str, x: int, y: int, z: int) -> tuple[frozenset[str], list[Edge]]:
         """The puzzles that reach all of a block, and the reaches that end inside it."""
-        within, on_edge = [], []
+        within, edges = [], []
         centre = x + 0.5, y + 0.5, z + 0.5
-        for reach in (
+        for puzzle, _, spots, radius, _ in (
             *self._by_chunk.get((world, x >> 4, z >> 4), ()),
             *self._by_world.get(world, ()),
         ):
-            beyond = min(dist(centre, spot) for spot in reach.spots) - reach.radius
-            if beyond < -_TO_CORNER:
-                within.append(reach.puzzle)
-            elif beyond <= _TO_CORNER:
-                on_edge.append(reach)
-        return frozenset(within), on_edge
+            beyond = {spot: dist(centre, spot) - radius for spot in spots}
+            if min(beyond.values()) < -_TO_CORNER:
+                within.append(puzzle)
+            else:
+                edges += [(puzzle, spot, radius) for spot in spots if beyond[spot] <= _TO_CORNER]
+        return frozenset(within), edges

@@ -1,11 +1,26 @@
 """What one game server's play, or the panel, tells all the others."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal, Protocol
+
+
+class Addressed(Protocol):
+    @property
+    def address(self) -> str | None:
+        """The player or group without whom a server has no use for this. None if all have."""
+
+
+class _ForGroup:
+    __slots__ = ()
+    group: str
+
+    @property
+    def address(self) -> str:
+        return self.group
 
 
 @dataclass(frozen=True, slots=True)
-class FactChanged:
+class FactChanged(_ForGroup):
     """A fact was written. ``hops`` counts the servers that passed the cause on."""
 
     fact: str
@@ -15,7 +30,7 @@ class FactChanged:
 
 
 @dataclass(frozen=True, slots=True)
-class GroupMoved:
+class GroupMoved(_ForGroup):
     """A group's record of a shared puzzle changed."""
 
     puzzle: str
@@ -24,14 +39,14 @@ class GroupMoved:
 
 
 @dataclass(frozen=True, slots=True)
-class GroupSolved:
+class GroupSolved(_ForGroup):
     puzzle: str
     group: str
     type: Literal["group_solved"] = "group_solved"
 
 
 @dataclass(frozen=True, slots=True)
-class GroupTriggered:
+class GroupTriggered(_ForGroup):
     """A Group Trigger ran. ``hops`` counts the servers that passed it on."""
 
     entry: str
@@ -50,6 +65,7 @@ class Reset:
     #: Sent again by the player's own server, which knows the group that they are in now.
     relayed: bool = False
     type: Literal["reset"] = "reset"
+    address: ClassVar[None] = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +75,10 @@ class PlayerChanged:
     player: str
     type: Literal["player_changed"] = "player_changed"
 
+    @property
+    def address(self) -> str:
+        return self.player
+
 
 @dataclass(frozen=True, slots=True)
 class LifespansDue:
@@ -66,6 +86,7 @@ class LifespansDue:
 
     players: tuple[str, ...]
     type: Literal["lifespans_due"] = "lifespans_due"
+    address: ClassVar[None] = None
 
 
 Notice = (

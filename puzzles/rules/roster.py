@@ -1,11 +1,17 @@
 """Who is in which group of one kind, so that finding a group's members needs no scan."""
 
+from collections.abc import KeysView
+
 
 class Roster:
     def __init__(self) -> None:
         self._groups: dict[str, str] = {}
         # Dictionaries stand in for ordered sets.
         self._members: dict[str, dict[str, None]] = {}
+
+    @property
+    def groups(self) -> KeysView[str]:
+        return self._members.keys()
 
     def members(self, group: str) -> list[str]:
         return list(self._members.get(group, ()))

@@ -3,13 +3,14 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
-from typing import Any, TypeVar
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 from puzzles.rules import catalog
 from puzzles.rules.areas.layout import Atlas
 from puzzles.rules.boards.board import Board
 from puzzles.rules.effects import VariableJson, Watch
+from puzzles.rules.entries.actions import GroupTrigger
 from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry, Foreign
@@ -19,6 +20,7 @@ from puzzles.rules.entries.facts import (
     Criterion,
     CronFact,
     Fact,
+    PlayerGroup,
     StatusFact,
     TimedFact,
 )
@@ -33,6 +35,15 @@ E = TypeVar("E", bound=Entry)
 AnyBoard = Board[Any, Any]
 #: The placeholders that the hub fills by itself.
 OWN_PLACEHOLDERS = frozenset({"player_name", "player_uuid", "player_world"})
+_BLOCKS_REMEMBERED = 16_384
+
+
+class Ground(NamedTuple):
+    """What a player who steps onto a block may set off."""
+
+    #: The puzzles that reach it, if nothing depends on where in the block they stand.
+    plain: frozenset[str] | None
+    in_area: bool
 
 
 class Rulebook:
@@ -46,6 +57,7 @@ class Rulebook:
         self.boards = {p.id: board_for(p) for p in self.all(Puzzle)}
         self.nearness = Nearness(self.all(Puzzle))
         self.areas = Atlas(self.all(Area))
+        self.ground = lru_cache(_BLOCKS_REMEMBERED)(self._ground)
         self.word_game = next(self.all(WordGame), None)
         self.snippets = {
             key: text
@@ -60,6 +72,12 @@ class Rulebook:
     def get(self, key: str, kind: type[E]) -> E | None:
         entry = self.entries.get(key)
         return entry if isinstance(entry, kind) else None
+
+    def _ground(self, world: str, x: int, y: int, z: int) -> Ground:
+        within, edges = self.nearness.of_block(world, x, y, z)
+        in_area = bool(self.areas.holding(Block(world, x, y, z)))
+        plain = not (edges or in_area) and self.cooperative.isdisjoint(within)
+        return Ground(within if plain else None, in_area)
 
     def can_be_won(self, key: str) -> bool:
         """Whether a puzzle or an area has this id."""
@@ -105,6 +123,12 @@ class Rulebook:
         for fact in self.all(StatusFact):
             facts[str(fact.puzzle_id)].append(fact)
         return dict(facts)
+
+    @cached_property
+    def group_kinds(self) -> frozenset[str]:
+        """The group entries in use in which a player may have company."""
+        used = {entry.group for entry in (*self.all(Fact), *self.all(GroupTrigger))}
+        return frozenset(used.intersection(self.entries) - {g.id for g in self.all(PlayerGroup)})
 
     @cached_property
     def sharing_groups(self) -> frozenset[str]:

@@ -57,7 +57,9 @@ class Block(NamedTuple):
         return Block(self.world, self.x + dx, self.y + dy, self.z + dz)
 
     def beside(self, face: Face) -> "Block":
-        return self.shifted(*STEPS[face])
+        world, x, y, z = self
+        dx, dy, dz = STEPS[face]
+        return Block(world, x + dx, y + dy, z + dz)
 
     def json(self) -> BlockJson:
         return {"world": self.world, "x": self.x, "y": self.y, "z": self.z}

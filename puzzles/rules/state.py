@@ -1,11 +1,13 @@
 """What a game server's play consists of. All of it is stored, so a restart loses none of it.
 
 A time named ``…_at`` or ``…_until`` is on the server's own clock; a ``date`` is the hub's, in
-epoch milliseconds. Give each new field a default, so that stored states still load.
+epoch milliseconds. A field at its default is not stored, so give each new field a default, and
+change none.
 """
 
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct, field
 
 from puzzles.rules.events import GameMode, Point
 from puzzles.rules.space import Block
@@ -14,8 +16,7 @@ from puzzles.rules.words.ledger import Stay
 Ending = Literal["open", "solved", "abandoned", "expired", "carried"]
 
 
-@dataclass(slots=True)
-class Run:
+class Run(Struct, omit_defaults=True):
     """One session's statistics. It ends as ``carried`` when another member solves for the group."""
 
     id: str
@@ -33,8 +34,7 @@ class Run:
     failed_steps: dict[int, int] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
-class Session:
+class Session(Struct, omit_defaults=True):
     """One player's stay at one board."""
 
     run: Run
@@ -53,7 +53,6 @@ class Session:
     group_mistakes: int = 0
 
 
-@dataclass(slots=True)
 class AreaRun(Run):
     """One stay in an area. Its entry is its one attempt, and a win ends it as ``solved``."""
 
@@ -64,8 +63,7 @@ class AreaRun(Run):
     tainted: bool = False
 
 
-@dataclass(slots=True)
-class Visit:
+class Visit(Struct, omit_defaults=True):
     """One player's part in an area that they are inside."""
 
     feet: Block
@@ -81,8 +79,7 @@ class Visit:
     cube: str | None = None
 
 
-@dataclass(slots=True)
-class Player:
+class Player(Struct, omit_defaults=True):
     """A player on one game server."""
 
     uuid: str
@@ -125,12 +122,11 @@ class Player:
 
     @property
     def next_lifespan(self) -> int | None:
-        times = (session.lifespan_at for session in self.sessions.values())
-        return min((time for time in times if time is not None), default=None)
+        times = [each.lifespan_at for each in self.sessions.values() if each.lifespan_at is not None]
+        return min(times) if times else None
 
 
-@dataclass(slots=True)
-class Delay:
+class Delay(Struct, omit_defaults=True):
     """A Delayed Action that is waiting. It goes on even if its player has left."""
 
     id: str

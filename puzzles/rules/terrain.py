@@ -1,6 +1,6 @@
 """What is known of a game server's real world. What it never reported counts as air."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -37,8 +37,9 @@ class Column:
 class Terrain:
     def __init__(self, columns: dict[Chunk, Column] | None = None) -> None:
         self.columns = columns or {}
-        #: The chunks that changed since the owner last emptied this set.
+        #: The chunks whose blocks changed, and the frames that did, since the owner last looked.
         self.changed: set[Chunk] = set()
+        self.changed_frames: set[Block] = set()
         self._derived: dict[Hashable, Any] = {}
 
     def derive(self, key: Hashable, work: Callable[[], T]) -> T:
@@ -92,12 +93,13 @@ class Terrain:
         return column.frames.get(block) if column else None
 
     def set_frame(self, block: Block, frame: Frame) -> None:
-        self._changing(block.chunk).frames[block] = frame
+        self._column(block.chunk).frames[block] = frame
+        self.changed_frames.add(block)
 
     def clear(self, block: Block) -> None:
         if self.at(block):
-            del self._changing(block.chunk).blocks[block]
-            self._derived.clear()
+            del self.columns[block.chunk].blocks[block]
+            self._note_change(block.chunk)
 
     def record(self, survey: Survey) -> Box:
         box = Box.around([survey.low, survey.high])
@@ -106,19 +108,34 @@ class Terrain:
         listed = [real.block for real in survey.blocks] + [one.block for one in survey.frames]
         if not all(map(box.holds, listed)):
             raise BadEventError("A survey lists a block outside its own box.")
-        column = self._changing(box.low.chunk)
-        self._derived.clear()
-        column.loaded = survey.loaded
+        column = self._column(box.low.chunk)
+        changed, column.loaded = column.loaded != survey.loaded, survey.loaded
         if survey.loaded:
-            column.blocks = {at: real for at, real in column.blocks.items() if not box.holds(at)}
-            column.frames = {at: one for at, one in column.frames.items() if not box.holds(at)}
-            for real in survey.blocks:
-                if real.material not in _AIR:
-                    column.blocks[real.block] = Real(real.material, real.solid, real.powered)
-            for frame in survey.frames:
-                column.frames[frame.block] = Frame(frame.item, frame.rotation)
+            reals = (real for real in survey.blocks if real.material not in _AIR)
+            blocks = {real.block: Real(real.material, real.solid, real.powered) for real in reals}
+            frames = {one.block: Frame(one.item, one.rotation) for one in survey.frames}
+            changed |= bool(_replace(column.blocks, box, blocks))
+            self.changed_frames |= _replace(column.frames, box, frames)
+        if changed:
+            self._note_change(box.low.chunk)
         return box
 
-    def _changing(self, chunk: Chunk) -> Column:
+    def _column(self, chunk: Chunk) -> Column:
+        if chunk not in self.columns:
+            self.columns[chunk] = Column()
+            self._note_change(chunk)
+        return self.columns[chunk]
+
+    def _note_change(self, chunk: Chunk) -> None:
         self.changed.add(chunk)
-        return self.columns.setdefault(chunk, Column())
+        self._derived.clear()
+
+
+def _replace(held: dict[Block, T], box: Box, new: Mapping[Block, T]) -> set[Block]:
+    """Make these all that is in a box. Returns the blocks at which that changed something."""
+    inside = {box.low} & held.keys() if box.low == box.high else set(filter(box.holds, held))
+    changed = {block for block in inside.union(new) if held.get(block) != new.get(block)}
+    for block in inside.difference(new):
+        del held[block]
+    held.update(new)
+    return changed

@@ -10,12 +10,12 @@ from uuid import uuid4
 
 from puzzles.formats.typewriter import limits
 from puzzles.formats.typewriter.text import decode
-from puzzles.play.rows import select
 from puzzles.rules.entries.word_game import LONGEST_WORD
 from puzzles.rules.words.dictionary import Dictionary, as_lines
 from puzzles.words.models import Vocabulary
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
+from stats.statements import select
 
 logger = logging.getLogger(__name__)
 

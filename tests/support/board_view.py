@@ -21,6 +21,7 @@ _MIDDLE_OF = """(world, [x, z]) => {
 def report(server, terrain):
     """Store a terrain as if a game server of that name had surveyed it."""
     terrain.changed.update(terrain.columns)
+    terrain.changed_frames.update(*(column.frames for column in terrain.columns.values()))
     realm = SimpleNamespace(
         terrain=terrain,
         players={},

@@ -19,8 +19,8 @@ class Migration(migrations.Migration):
             name="Release",
             fields=[
                 ("number", models.PositiveIntegerField(primary_key=True, serialize=False)),
-                ("content", stats.database.JSONTextField()),
                 ("digest", models.CharField(max_length=64)),
+                ("content", stats.database.JSONTextField()),
                 ("author", models.CharField(max_length=150)),
                 ("note", models.TextField(blank=True)),
                 ("trial_server", models.CharField(blank=True, max_length=64)),

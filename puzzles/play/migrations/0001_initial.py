@@ -365,4 +365,36 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="ItemFrame",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("world", models.CharField(max_length=200)),
+                ("x", models.IntegerField()),
+                ("y", models.IntegerField()),
+                ("z", models.IntegerField()),
+                ("item", models.CharField(blank=True, max_length=200)),
+                ("rotation", models.PositiveSmallIntegerField()),
+                (
+                    "server",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="play.gameserver",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("server", "world", "x", "y", "z"), name="one_frame"
+                    )
+                ],
+            },
+        ),
     ]

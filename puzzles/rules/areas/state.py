@@ -1,6 +1,7 @@
-"""What is stored of areas. Give each new field a default, so that stored states still load."""
+"""What is stored of areas, under the same terms as ``puzzles.rules.state``."""
 
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from puzzles.rules.space import Block, Face
 
@@ -8,8 +9,7 @@ from puzzles.rules.space import Block, Face
 VICTORY = ""
 
 
-@dataclass(slots=True)
-class AreaState:
+class AreaState(Struct, omit_defaults=True):
     """One area on one game server. It names no player: what is theirs is in their ``Visit``."""
 
     #: When the first player came in. None while it is empty.

@@ -48,13 +48,17 @@ def group_id(realm: Realm, player: Player, group: str) -> str | None:
 
 def members(realm: Realm, group: str, wanted: str) -> list[Player]:
     """The members of one group who are on this server."""
-    if isinstance(realm.rulebook.entries.get(group), PlayerGroup | None):
+    if group not in realm.rulebook.group_kinds:
         return [realm.players[wanted]] if wanted in realm.players else []
+    return [realm.players[uuid] for uuid in roster(realm, group).members(wanted)]
+
+
+def roster(realm: Realm, group: str) -> Roster:
     if group not in realm.rosters:
         realm.rosters[group] = Roster()
         for player in realm.players.values():
             realm.rosters[group].place(player.uuid, group_id(realm, player, group))
-    return [realm.players[uuid] for uuid in realm.rosters[group].members(wanted)]
+    return realm.rosters[group]
 
 
 def is_solved(realm: Realm, player: Player, key: str) -> bool:
@@ -116,8 +120,8 @@ def status_changed(realm: Realm, player: Player, puzzle: str) -> None:
 
 def recount(realm: Realm, player: Player) -> None:
     """A player is entering or leaving groups, whose Solved and Active facts count them."""
-    for kind, roster in realm.rosters.items():
-        roster.place(player.uuid, group_id(realm, player, kind) if realm.is_here(player) else None)
+    for kind, each in realm.rosters.items():
+        each.place(player.uuid, group_id(realm, player, kind) if realm.is_here(player) else None)
     if realm.rulebook.status_facts:
         for key in sorted({*player.sessions, *player.solved, *player.completed}):
             status_changed(realm, player, key)

@@ -1,6 +1,7 @@
 """One session in hand: what its board may do, and what its player sees of it."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from random import Random
 from typing import Self
 
@@ -10,7 +11,7 @@ from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.lifecycle.voice import Voice
 from puzzles.rules.realm import Realm
-from puzzles.rules.space import Block
+from puzzles.rules.space import Block, BlockJson
 from puzzles.rules.state import Player, Session
 from puzzles.rules.terrain import Terrain
 
@@ -21,8 +22,7 @@ class Play(Voice):
     __slots__ = ("board", "puzzle", "session")
 
     def __init__(self, realm: Realm, player: Player, session: Session) -> None:
-        super().__init__(realm, player)
-        self.session = session
+        self.realm, self.player, self.session = realm, player, session
         self.board = realm.board(player, session.run.entry)
         self.puzzle: Puzzle = self.board.puzzle
 
@@ -97,53 +97,59 @@ class Play(Voice):
 
     def draw_again(self, erased: Iterable[Block]) -> None:
         """Send the drawn blocks that a cancelled click has erased."""
-        drawn = self.realm.pictures[self.uuid, self.puzzle.id].blocks
-        for block in erased:
-            if block in drawn:
-                self.emit(self._drawing(block, drawn[block]))
+        player = self.player.uuid
+        drawn = self.realm.pictures[player, self.puzzle.id].blocks
+        self.realm.effects += [_drawing(player, at, drawn[at]) for at in erased if at in drawn]
 
     def erase(self) -> None:
         self._show(NOTHING)
         del self.realm.pictures[self.uuid, self.puzzle.id]
 
     def _show(self, new: Picture) -> None:
-        player, key = self.uuid, self.puzzle.id
-        old = self.realm.pictures.get((player, key), NOTHING)
-        self.realm.pictures[player, key] = new
-        if new.blocks is not old.blocks:
-            for block in old.blocks:
-                if block not in new.blocks:
-                    self._restore(block)
-            for block, look in new.blocks.items():
-                if old.blocks.get(block) != look:
-                    self.emit(self._drawing(block, look))
+        realm, player, key = self.realm, self.player.uuid, self.puzzle.id
+        old = realm.pictures.get((player, key), NOTHING)
+        realm.pictures[player, key] = new
+        if new is old or not realm.is_here(self.player):
+            return
+        effects, before, after = realm.effects, old.blocks, new.blocks
+        if after is not before:
+            for block in before:
+                if block not in after:
+                    effects.append(self._restoring(block))
+            for block, look in after.items():
+                if before.get(block) != look:
+                    effects.append(_drawing(player, block, look))
         if new.lines != old.lines:
-            self.emit({"type": "show_lines", "player": player, "key": key, "lines": new.lines})
-        if new.guarded != old.guarded and "guards" in self.realm.features:
-            clicks, placements = ([block.json() for block in part] for part in new.guarded)
-            self.emit({
+            effects.append({"type": "show_lines", "player": player, "key": key, "lines": new.lines})
+        if new.guarded != old.guarded and "guards" in realm.features:
+            clicks, placements = new.guarded
+            effects.append({
                 "type": "guard", "player": player, "key": key,
-                "clicks": clicks, "placements": placements,
+                "clicks": _listed(clicks), "placements": _listed(placements),
             })  # fmt: skip
 
-    def _restore(self, block: Block) -> None:
+    def _restoring(self, block: Block) -> ShowBlock:
+        player = self.player.uuid
         for other in self.player.sessions:
-            picture = self.realm.pictures.get((self.uuid, other))
+            picture = self.realm.pictures.get((player, other))
             if picture and block in picture.blocks:
-                self.emit(self._drawing(block, picture.blocks[block]))
-                return
-        real = self.terrain.at(block)
-        effect = self._drawing(block, Look(real.material if real else self.board.backdrop))
-        effect["restore"] = True
-        self.emit(effect)
+                return _drawing(player, block, picture.blocks[block])
+        real = self.realm.terrain.at(block)
+        return {
+            "type": "show_block", "player": player, "block": block.json(),
+            "material": real.material if real else self.board.backdrop, "restore": True,
+        }  # fmt: skip
 
-    def _drawing(self, block: Block, look: Look) -> ShowBlock:
-        effect: ShowBlock = {
-            "type": "show_block",
-            "player": self.uuid,
-            "block": block.json(),
-            "material": look.material,
-        }
-        if look.state:
-            effect["state"] = dict(look.state)
-        return effect
+
+def _drawing(player: str, block: Block, look: Look) -> ShowBlock:
+    effect: ShowBlock = {
+        "type": "show_block", "player": player, "block": block.json(), "material": look.material,
+    }  # fmt: skip
+    if look.state:
+        effect["state"] = dict(look.state)
+    return effect
+
+
+@lru_cache(maxsize=4096)
+def _listed(blocks: tuple[Block, ...]) -> list[BlockJson]:
+    return [block.json() for block in blocks]

@@ -1,5 +1,7 @@
 """Players coming, going and dying."""
 
+from math import floor
+
 from puzzles.rules import events
 from puzzles.rules.areas import visits
 from puzzles.rules.lifecycle import audience, chains, facts, sessions, sharing
@@ -43,8 +45,14 @@ def regroup(realm: Realm, player: Player) -> None:
     realm.reconsider(player)
 
 
-def move(realm: Realm, player: Player, position: events.Point) -> None:
-    changed_world = position.world != player.position.world
+def move(realm: Realm, player: Player, position: events.Point) -> bool:
+    """False if that changed nothing but their position, as with most moves."""
+    world = position.world
+    changed_world = world != player.position.world
+    ground = realm.rulebook.ground(world, floor(position.x), floor(position.y), floor(position.z))
+    if ground.plain == player.nearby and not (changed_world or player.visits or player.variables):
+        player.position = position
+        return False
     if changed_world:
         facts.recount(realm, player)
     player.position = position
@@ -53,8 +61,9 @@ def move(realm: Realm, player: Player, position: events.Point) -> None:
         regroup(realm, player)
     if not realm.rulebook.cooperative.isdisjoint(player.sessions):
         sessions.on_moved(realm, player)
-    if realm.rulebook.areas:
+    if ground.in_area or player.visits:
         visits.follow(realm, player)
+    return True
 
 
 def set_values(realm: Realm, player: Player, event: events.Values) -> None:

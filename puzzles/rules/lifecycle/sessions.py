@@ -15,6 +15,9 @@ from puzzles.rules.realm import Realm
 from puzzles.rules.space import STEPS, Block
 from puzzles.rules.state import Ending, Player, Run, Session
 
+_WRONG = Verdict.SLIP, Verdict.MISTAKE
+_HINTED = Verdict.STEP, Verdict.MISTAKE
+
 
 def start(realm: Realm, player: Player, key: str) -> None:
     session = Session(Run(realm.new_id(), key, player.uuid, realm.date), None, realm.now)
@@ -66,9 +69,11 @@ def call_off(plays: Iterable[Play]) -> None:
 
 def on_input(realm: Realm, player: Player, event: Input) -> None:
     all_erased: list[Block] = []
+    plays = []
     for play in Play.of_player(realm, player):
         if expire_if_due(play):
             continue
+        plays.append(play)
         sharing.pull(play)
         board, state = play.board, play.session.state
         erased = _erased_by(play, event)
@@ -77,8 +82,9 @@ def on_input(realm: Realm, player: Player, event: Input) -> None:
                 _start_try(play)
             _conclude(play, board.on_input(state, event, play))
         all_erased += erased
-    for play in Play.of_player(realm, player) if all_erased else ():
-        play.draw_again(all_erased)
+    for play in plays if all_erased else ():
+        if play.puzzle.id in player.sessions:
+            play.draw_again(all_erased)
 
 
 def on_taken(realm: Realm, player: Player, event: Taken) -> None:
@@ -148,12 +154,13 @@ def share_in_solve(realm: Realm, player: Player, puzzle: Puzzle, group: str) -> 
 
 
 def _may_act(play: Play, *, quietly: bool) -> bool:
-    if not quietly and play.locked:
+    locked, cooldown = play.locked, play.cooldown_left
+    if locked and not quietly:
         play.reply("play.max_attempts")
-    elif not quietly and play.cooldown_left:
+    elif cooldown and not quietly:
         wait = play.realm.rulebook.snippets["play.cooldown_wait"]
-        play.say(wait, seconds=ceil(play.cooldown_left / 1000))
-    return not (play.locked or play.cooldown_left)
+        play.say(wait, seconds=ceil(cooldown / 1000))
+    return not (locked or cooldown)
 
 
 def _erased_by(play: Play, event: Input) -> tuple[Block, ...]:
@@ -170,14 +177,14 @@ def _conclude(play: Play, outcome: Outcome[Any] | None, *, personal: bool = Fals
     """Apply a board's answer. A ``personal`` one, such as a playback, is not the group's move."""
     if outcome is None:
         return
-    session, verdict = play.session, outcome.verdict
-    before, steps_done = play.progress, play.board.progress(session.state)
+    session, verdict, puzzle = play.session, outcome.verdict, play.puzzle
+    steps_done, steps = play.board.progress(session.state), play.board.progress(outcome.state)
     session.state = outcome.state
-    session.run.progress = max(session.run.progress, play.board.progress(session.state))
+    session.run.progress = max(session.run.progress, steps)
     if verdict is Verdict.SOLVED:
         _solve(play, outcome.attempts)
         return
-    wrong = verdict in (Verdict.SLIP, Verdict.MISTAKE)
+    wrong = verdict in _WRONG
     if wrong:
         session.mistakes += 1
         session.run.mistakes += 1
@@ -188,10 +195,10 @@ def _conclude(play: Play, outcome: Outcome[Any] | None, *, personal: bool = Fals
     play.realm.touch(play.player)
     if wrong and play.locked:
         play.reply("play.max_attempts")
-    elif play.puzzle.show_hints and (
-        verdict in (Verdict.STEP, Verdict.MISTAKE) or play.progress > before
-    ):
-        play.tell(play.puzzle.hint_message, progress=play.progress, total=play.puzzle.reward)
+    elif puzzle.show_hints:
+        total = puzzle.reward
+        if verdict in _HINTED or min(steps, total) > steps_done:
+            play.tell(puzzle.hint_message, progress=min(steps, total), total=total)
     if verdict is Verdict.MISTAKE or (wrong and play.locked):
         _fail(play, play.puzzle.on_fail)
     if not personal:

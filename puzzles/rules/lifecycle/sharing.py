@@ -47,8 +47,8 @@ def arrive(play: Play) -> None:
 
 def pull(play: Play) -> None:
     """Copy the group's newest moves, mistakes and cooldown."""
-    session, realm, record = play.session, play.realm, _record(play)
-    if not record or record.version == session.group_version:
+    session, realm = play.session, play.realm
+    if not (record := _record(play)) or record.version == session.group_version:
         return
     was_locked = play.locked
     session.mistakes += max(0, record.mistakes - session.group_mistakes)

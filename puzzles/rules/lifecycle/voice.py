@@ -29,12 +29,13 @@ class Voice:
         return self.realm.is_here(self.player)
 
     def emit(self, effect: Effect) -> None:
-        if "player" not in effect or self.is_here:
-            if "components" in self.realm.features:
+        realm = self.realm
+        if realm.is_here(self.player) or "player" not in effect:
+            if "components" in realm.features:
                 add_components(effect)
-            self.realm.effects.append(effect)
+            realm.effects.append(effect)
         else:
-            hold(self.realm, effect)
+            hold(realm, effect)
 
     def text(self, template: str, **values: object) -> str:
         return fill_message(template, values, self._placeholder)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from puzzles.rules.texts.tags import Tag, escape, quote, scan
 
 PLACEHOLDER = re.compile(r'%([A-Za-z][A-Za-z0-9]{0,40}_[^%\s"]{1,150})%')
-_SLOT = re.compile(r"\{(\w+)\}|" + PLACEHOLDER.pattern)
+_SLOT = re.compile(rf"(\{{(\w+)\}}|{PLACEHOLDER.pattern})")
 _LINE_BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _LEGACY_CODES = re.compile(r"§[0-9a-fk-orxA-FK-ORX]?")
 _QUOTES = re.compile(r'\\.|"')
@@ -49,16 +49,21 @@ def clickable(message: str, command: str) -> Markup:
 
 def _mark(template: str, values: Mapping[str, object], lookup: Lookup) -> tuple[str, list[object]]:
     """The template with a mark in each slot that has a value, and those values."""
+    marked, slots = _slots(template)
     found = []
+    for slot, name, placeholder, following in slots:
+        value = values.get(name) if name else lookup(placeholder)
+        if value is not None:
+            found.append(value)
+        marked += (slot if value is None else _MARK) + following
+    return marked, found
 
-    def replace(slot: re.Match[str]) -> str:
-        value = values.get(slot[1]) if slot[1] else lookup(slot[2])
-        if value is None:
-            return slot[0]
-        found.append(value)
-        return _MARK
 
-    return _SLOT.sub(replace, template.replace(_MARK, "")), found
+@lru_cache(maxsize=4096)
+def _slots(template: str) -> tuple[str, list[tuple[str, ...]]]:
+    """The text before the first slot; then each slot, its two names, and the text after it."""
+    first, *rest = _SLOT.split(template.replace(_MARK, ""))
+    return first, [tuple(rest[start : start + 4]) for start in range(0, len(rest), 4)]
 
 
 def _join(marked: str, values: Iterator[object], render: Callable[[object], str]) -> str:

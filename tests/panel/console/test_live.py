@@ -2,7 +2,7 @@ from uuid import UUID
 
 from panel.console import live
 from puzzles.play.models import GameServer, Presence
-from puzzles.play.storage import PLAYER
+from puzzles.play.encoding import to_json
 from puzzles.rules.events import Point
 from puzzles.rules.state import Player, Run, Session
 from tests.support.staff import words
@@ -15,7 +15,7 @@ def test_players_beyond_the_list_are_counted_and_idle_ones_are_not(owner, token,
         player = Player(uuid, f"Player{number}", Point(world="world", x=0, y=0, z=0))
         if number < 5:
             player.sessions["door"] = Session(Run(uuid, "door", uuid, 0, mistakes=7), None, 0)
-        state = PLAYER.dump_json(player).decode()
+        state = to_json(player)
         Presence.objects.create(server=GameServer.objects.get(), player=uuid, state=state)
 
     page = words(owner.get("/console/"))

@@ -9,7 +9,7 @@ from puzzles.formats.importing import import_typewriter
 from puzzles.formats.kept import Packed, unpack
 from puzzles.formats.models import ImportedFact, KeptFile
 from puzzles.play import models
-from puzzles.play.storage import PLAYER
+from puzzles.play.encoding import to_json
 from puzzles.rules.events import Point
 from puzzles.rules.state import Player
 from stats.moderation import merge_players
@@ -21,7 +21,7 @@ from tests.support.staff import words
 def leave_traces(player, number):
     now, group, server = timezone.now(), str(player), models.GameServer.objects.get()
     models.Stream.objects.get_or_create(server=server)
-    state = PLAYER.dump_json(Player(group, NAMES[player], Point(world="world", x=0, y=0, z=0)))
+    state = to_json(Player(group, NAMES[player], Point(world="world", x=0, y=0, z=0)))
     reward = {"type": "give_item", "player": group}
     models.Presence.objects.create(server=server, player=player, state=state.decode())
     models.PendingDelay.objects.create(id=player, server=server, player=player, state="{}")

@@ -28,7 +28,7 @@ def report(server, *walls, loaded=True):
     blocks = [[*boards.cell(*wall), "STONE", True, False] for wall in walls]
     TerrainColumn.objects.update_or_create(
         server=register_server(server, actor=ACTOR), world="world", x=0, z=0,
-        defaults={"contents": {"blocks": blocks, "frames": [], "loaded": loaded}},
+        defaults={"contents": {"blocks": blocks, "loaded": loaded}},
     )  # fmt: skip
 
 
