@@ -43,7 +43,8 @@ def database(folder: Path) -> dict[str, Any]:
     if url.startswith(("postgres://", "postgresql://")):
         config: dict[str, Any] = env.db_url_config(url)
         options = {
-            "pool": {"min_size": 1, "max_size": 16, "timeout": 10},
+            # Left to back off, the pool would find a restarted database minutes late.
+            "pool": {"min_size": 1, "max_size": 16, "timeout": 10, "reconnect_timeout": 5},
             "connect_timeout": 5,
         }
         return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options | config.get("OPTIONS", {})}
@@ -58,7 +59,7 @@ def database(folder: Path) -> dict[str, Any]:
             "init_command": (
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA temp_store=MEMORY;"
                 "PRAGMA cache_size=-48000; PRAGMA journal_size_limit=67108864;"
-                "PRAGMA wal_autocheckpoint=4000"
+                "PRAGMA wal_autocheckpoint=30000"
             ),
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,

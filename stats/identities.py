@@ -1,12 +1,14 @@
 """Whom play under a UUID counts for, once moderation has had its say."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from hashlib import blake2b
 from typing import NamedTuple
 from uuid import UUID
 
 from stats.models import Erasure, Player
 from stats.statements import digits, insert, look_up
+
+_SLICE = 500
 
 
 class Identities(NamedTuple):
@@ -28,6 +30,14 @@ def erased_among(players: Iterable[UUID | str]) -> set[str]:
     by_digest = {erasure_digest(player): player for player in map(digits, players)}
     found = look_up(Erasure, ("digest",), [(digest,) for digest in by_digest])
     return {by_digest[digest] for (digest,) in found}
+
+
+def player_slices() -> Iterator[list[UUID]]:
+    """Every player's UUID, in order, a few hundred at a time."""
+    remaining = players = Player.objects.order_by("pk").values_list("pk", flat=True)
+    while some := list(remaining[:_SLICE]):
+        yield some
+        remaining = players.filter(pk__gt=some[-1])
 
 
 def identify(players: Collection[str]) -> Identities:

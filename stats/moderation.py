@@ -9,7 +9,7 @@ from django.dispatch import Signal
 
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
-from stats.identities import erasure_digest
+from stats.identities import erasure_digest, player_slices
 from stats.models import AuditRecord, Erasure, Growth, ImportedTotal, Player, Run, Solve, Standing
 from stats.standings import restate
 from stats.wakeups import wake
@@ -17,8 +17,6 @@ from stats.wakeups import wake
 TOPIC = "standings"
 #: Sent inside the erasure's transaction with ``player``, a UUID, once for each UUID erased.
 player_erased = Signal()
-
-_REBUILD_SLICE = 500
 
 
 def flagged_runs() -> QuerySet[Run]:
@@ -125,13 +123,10 @@ def readmit_player(player: UUID, *, actor: Actor) -> None:
 
 def rebuild_standings(*, actor: Actor, progress: Callable[[int], object] = int) -> None:
     """Work every standing out afresh, a slice of players at a time so that play goes on."""
-    players = Player.objects.order_by("pk").values_list("pk", flat=True)
-    remaining = players
-    while some := list(remaining[:_REBUILD_SLICE]):
+    for some in player_slices():
         with writing():
             restate(some)
         progress(len(some))
-        remaining = players.filter(pk__gt=some[-1])
     with writing():
         _announce(actor, "rebuild standings", "all leaderboards")
 

@@ -9,6 +9,7 @@ from django.db.models import Count, F, Min, Q, Sum
 
 from stats import ranking, standings
 from stats.boards import MOST_SOLVES, RECORD_BOARDS, Board, Figures, Scope, player_in
+from stats.identities import player_slices
 from stats.models import ImportedTotal, Player, Run, Standing
 from stats.recording import Total
 from stats.statements import digits, look_up
@@ -150,9 +151,12 @@ def totals(server: str | None = None) -> Iterator[Total]:
     """The network's totals, or one server's share under the UUIDs that it knows; by player."""
     columns = "leaderboard", "player", "attempts", "solves", "best_time_ms"
     if server is None:
-        rows = Standing.objects.order_by("player").values_list(*columns).iterator()
-        for entry, player, attempts, solves, time_ms in rows:
-            yield Total(entry, player, attempts, solves, time_ms or 0)
+        # Read in slices, since SQLite's log cannot be cut short while one query goes on.
+        for some in player_slices():
+            rows = Standing.objects.filter(player__gte=some[0], player__lte=some[-1])
+            rows = rows.order_by("player")
+            for entry, player, attempts, solves, time_ms in rows.values_list(*columns):
+                yield Total(entry, player, attempts, solves, time_ms or 0)
         return
     solved = Q(ending=Run.Ending.SOLVED)
     played = (

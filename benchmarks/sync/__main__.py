@@ -13,11 +13,17 @@ parser = argparse.ArgumentParser(prog="python -m benchmarks.sync", description=_
 parser.add_argument("scenario", choices=["latency", "saturation", "soak", "publish", "growth"])
 parser.add_argument("--players", type=int, default=5000, help="each sends four events a second")
 parser.add_argument("--seconds", type=float, default=30, help="measured, after the warm-up")
+parser.add_argument(
+    "--guesses", type=int, default=20, help="random clicks at a puzzle before a player solves it"
+)
 options = parser.parse_args()
 
 with tempfile.TemporaryDirectory(prefix="puzzlehub-") as folder:
     os.environ |= {"PUZZLEHUB_DATA": folder, "DJANGO_SETTINGS_MODULE": "panel.settings"}
     django.setup()
     from benchmarks.sync import scenarios
+    from benchmarks.sync.load import Load
 
-    getattr(scenarios, options.scenario)(options.players, options.seconds)
+    getattr(scenarios, options.scenario)(
+        Load(players=options.players, guesses=options.guesses, seconds=options.seconds)
+    )

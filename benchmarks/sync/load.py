@@ -1,12 +1,12 @@
 """Game servers on real sockets, and what they measure."""
 
 import asyncio
-import json
+import gc
 import time
 from collections import Counter, deque
 from dataclasses import dataclass, field
 
-from pydantic_core import from_json, to_json
+from msgspec.json import decode, encode
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.sync.traffic import FEATURES, SURVEYS, TICK, Traffic
@@ -19,17 +19,19 @@ IN_FLIGHT = 3
 class Load:
     servers: int = 20
     players: int = 5000
+    #: See ``Traffic``.
+    guesses: int = 20
     #: A batch every tick; otherwise as many as the hub will take.
     paced: bool = True
     #: One event to a frame, as the baseline needs.
     singly: bool = False
     #: In seconds. Nothing is measured until players have joined and spread out.
-    warm_up: float = 15
+    warm_up: float = 30
     seconds: float = 30
 
-    latencies: list[float] = field(default_factory=list)
-    events: int = 0
-    kinds: Counter[str] = field(default_factory=Counter)
+    latencies: list[float] = field(default_factory=list, init=False)
+    events: int = field(default=0, init=False)
+    kinds: Counter[str] = field(default_factory=Counter, init=False)
 
     @property
     def rate(self) -> float:
@@ -44,16 +46,19 @@ class Load:
         # The world is reported once, when a server starts, which is not the load to be measured.
         for socket in () if self.singly else sockets:
             await socket.send(
-                to_json({"type": "events", "seq": 1, "at": 0, "events": SURVEYS}), text=True
+                encode({"type": "events", "seq": 1, "at": 0, "events": SURVEYS}), text=True
             )
-            while from_json(await socket.recv())["ack"] < 1:
+            while decode(await socket.recv())["ack"] < 1:
                 pass
         self._began = time.perf_counter()
+        # This process's own pauses would count as the hub's.
+        gc.disable()
         await asyncio.gather(*(self._play(number, each) for number, each in enumerate(sockets)))
+        gc.enable()
         return self
 
     async def _play(self, number: int, socket: ClientConnection) -> None:
-        traffic = Traffic(self.players // self.servers, seed=number)
+        traffic = Traffic(self.players // self.servers, self.guesses, seed=number)
         waiting: deque[tuple[int, float, int]] = deque()
         room = asyncio.Semaphore(IN_FLIGHT)
         listener = asyncio.create_task(self._listen(socket, traffic, waiting, room))
@@ -71,7 +76,7 @@ class Load:
                 seq += 1
                 waiting.append((seq, due if self.paced else time.perf_counter(), len(part)))
                 batch = {"seq": seq, "at": tick * TICK, "applied": traffic.applied, "events": part}
-                await socket.send(to_json({"type": "events", **batch}), text=True)
+                await socket.send(encode({"type": "events", **batch}), text=True)
         while waiting and not listener.done():  # noqa: ASYNC110
             await asyncio.sleep(0.05)
         if listener.done():
@@ -89,7 +94,7 @@ class Load:
     ) -> None:
         start = self._began + self.warm_up
         while True:
-            frame = from_json(await socket.recv(decode=False))
+            frame = decode(await socket.recv(decode=False))
             if frame["type"] == "error":
                 raise RuntimeError(frame)
             now = time.perf_counter()
@@ -110,6 +115,6 @@ async def open_socket(url: str, token: str) -> ClientConnection:
         additional_headers=headers, max_size=None, proxy=None, ping_interval=None,
     )  # fmt: skip
     hello = {"protocol": 1, "stream": str(time.time()), "sent": 0, "features": FEATURES}
-    await socket.send(json.dumps({"type": "hello", **hello}))
+    await socket.send(encode({"type": "hello", **hello}), text=True)
     await socket.recv()
     return socket

@@ -1,6 +1,5 @@
 """What the hub is compared with, served as it is: ``python -m benchmarks.sync.references KIND``."""
 
-import json
 import sys
 from typing import Any
 
@@ -31,8 +30,8 @@ class Baseline(Ceiling):
     def store(self, event: dict[str, Any]) -> None:  # type: ignore[override]
         if "player" in event:
             with transaction.atomic():
-                apps.get_model("play.Presence").objects.update_or_create(
-                    server_id=1, player=event["player"], defaults={"state": json.dumps(event)}
+                apps.get_model("play.Keepsake").objects.update_or_create(
+                    player=event["player"], name="last event", defaults={"value": event}
                 )
 
 

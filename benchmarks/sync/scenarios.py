@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -45,17 +46,15 @@ def network(servers: int = 20) -> Iterator[tuple[Hub, list[str]]]:
         connection.creation.destroy_test_db(name, verbosity=0)
 
 
-def latency(players: int, seconds: float) -> None:
+def latency(load: Load) -> None:
     with network() as (hub, tokens):
-        _report(
-            uvloop.run(Load(players=players, seconds=seconds).run(hub.start().url, tokens)), hub
-        )
+        _report(uvloop.run(load.run(hub.start().url, tokens)), hub)
 
 
-def saturation(players: int, seconds: float) -> None:
+def saturation(load: Load) -> None:
     rates = {}
     with network() as (hub, tokens):
-        load = Load(players=players, seconds=seconds, paced=False, warm_up=30)
+        load = replace(load, paced=False)
         rates["hub"] = uvloop.run(load.run(hub.start().url, tokens)).rate
         _report(load, hub)
         hub.kill()
@@ -64,24 +63,22 @@ def saturation(players: int, seconds: float) -> None:
         for kind in ("baseline", "ceiling"):
             hub.launch(kind, str(hub.port))
             eventually(lambda: _is_listening(hub.port))
-            load = Load(
-                players=players, paced=False, singly=kind == "baseline", warm_up=2, seconds=6
-            )
+            load = replace(load, singly=kind == "baseline", warm_up=2, seconds=6)
             rates[kind] = uvloop.run(load.run(hub.url, tokens)).rate
             hub.kill()
     for kind, rate in rates.items():
         print(f"{kind}: {rate:,.0f} events/s, {rate / rates['baseline']:.0f}× the baseline")
 
 
-def soak(players: int, seconds: float) -> None:
+def soak(load: Load) -> None:
     async def sample(hub: Hub) -> None:
         while True:
-            await asyncio.sleep(seconds / 10)
+            await asyncio.sleep(load.seconds / 10)
             print(f"{_memory(hub, 'VmRSS')} MB", end="  ", flush=True)
 
     async def run(hub: Hub, tokens: list[str]) -> Load:
         sampler = asyncio.create_task(sample(hub))
-        load = await Load(players=players, seconds=seconds).run(hub.url, tokens)
+        await load.run(hub.url, tokens)
         sampler.cancel()
         return load
 
@@ -89,7 +86,7 @@ def soak(players: int, seconds: float) -> None:
         _report(uvloop.run(run(hub.start(), tokens)), hub)
 
 
-def publish(players: int, seconds: float) -> None:
+def publish(load: Load) -> None:
     async def arrival(server: ClientConnection) -> float:
         while '"watch"' not in str(await server.recv()):
             pass
@@ -115,14 +112,14 @@ def publish(players: int, seconds: float) -> None:
         uvloop.run(run(hub.start(), tokens))
 
 
-def growth(players: int, seconds: float) -> None:
+def growth(load: Load) -> None:
     rates = []
     for puzzles, runs in ((100, 10_000), (1000, 10_000), (100, 100_000)):
         with network() as (hub, tokens):
             draft(*_far_puzzles(puzzles))
             publish_draft(actor=ACTOR)
             _add_history(runs)
-            load = Load(players=players, seconds=seconds, paced=False, warm_up=20)
+            load = replace(load, paced=False)
             rates.append(uvloop.run(load.run(hub.start().url, tokens)).rate)
         change = rates[-1] / rates[0] - 1
         print(f"{puzzles:,} more puzzles, {runs:,} runs: {rates[-1]:,.0f} events/s ({change:+.0%})")

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from math import ceil, dist
+from math import ceil, copysign, dist
 from random import Random
 from typing import Any
 from uuid import UUID
 
 from puzzles.client.simulation import Venue
 from puzzles.examples import building, plan, temple
-from puzzles.rules.solvers import Performer, Solution
+from puzzles.rules.solvers import Performer
+from puzzles.rules.space import COMPASS, OPPOSITE
 
 Json = dict[str, Any]
 TICK = 50
@@ -22,11 +23,20 @@ FEATURES = ["guards", "items", "world"]
 VENUE = Venue(temple.entries(), building.terrain(), plan.SPAWN)
 SURVEYS = list(VENUE.surveys())
 #: Of every puzzle that one player can solve.
-SOLUTIONS = [each for each in VENUE.solutions.values() if each.players == 1]
+SOLUTIONS = {key: each for key, each in VENUE.solutions.items() if each.players == 1}
+#: The blocks that each one's solution uses or, if those differ from try to try, all that it has.
+PIECES = {
+    puzzle.id: [step["block"] for step in SOLUTIONS[puzzle.id].steps if "block" in step]
+    or [block.json() for block in puzzle.anchors]
+    for puzzle in VENUE.puzzles
+    if puzzle.id in SOLUTIONS
+}
 
 
 class Traffic:
-    def __init__(self, players: int, seed: int) -> None:
+    def __init__(self, players: int, guesses: int, seed: int) -> None:
+        #: About how many random clicks a player makes at a puzzle before solving it.
+        self.guesses = guesses
         self.random = Random(seed)
         self.applied = 0
         self.counts: Counter[str] = Counter()
@@ -56,17 +66,17 @@ class Traffic:
         while True:
             uuid = str(UUID(int=self.random.getrandbits(128), version=4))
             self._performers[uuid] = Performer(uuid)
-            yield from self._tour(uuid, self.random.sample(SOLUTIONS, stops))
+            yield from self._tour(uuid, self.random.sample(sorted(SOLUTIONS), stops))
             del self._performers[uuid]
             stops = len(SOLUTIONS)
 
-    def _tour(self, uuid: str, route: list[Solution]) -> Iterator[Json]:
+    def _tour(self, uuid: str, route: list[str]) -> Iterator[Json]:
         x, _, z = plan.SPAWN.centre
         here = {"world": plan.WORLD, "x": x, "y": plan.SPAWN.y, "z": z}
         name, party = f"Bot_{uuid[:8]}", {temple.PARTY: uuid}
         yield {"type": "join", "player": uuid, "name": name, "position": here, "groups": party}
         moves = clicks = 0
-        for step in (step for solution in route for step in solution.steps):
+        for step in (step for puzzle in route for step in self._tackle(puzzle)):
             stay = {"type": "move", "player": uuid, "position": here}
             if step["type"] == "walk":
                 path = _path(here, dict(step["position"]))
@@ -85,6 +95,22 @@ class Traffic:
                 yield event
                 yield from [stay] * turns
         yield {"type": "quit", "player": uuid}
+
+    def _tackle(self, puzzle: str) -> Iterator[Any]:
+        """Try its pieces at random, step out of its reach so that it resets, then solve it."""
+        steps = SOLUTIONS[puzzle].steps
+        if self.guesses:
+            yield (arrival := steps[0] if steps[0]["type"] == "walk" else steps[1])
+            items = [step for step in steps if step["type"] == "give"]
+            for _ in range(self.random.randint(self.guesses // 2, self.guesses * 3 // 2)):
+                yield from self.random.sample(items, min(1, len(items)))
+                face = self.random.choice(COMPASS)
+                piece = self.random.choice(PIECES[puzzle])
+                yield {"type": "click", "block": piece, "face": face, "facing": OPPOSITE[face]}
+            x, z = arrival["position"]["x"], arrival["position"]["z"]
+            nave = {"x": -copysign(2, x), "z": z} if abs(x) > 2 else {"x": x, "z": z + 9}
+            yield arrival | {"position": arrival["position"] | nave}
+        yield from steps
 
 
 def _path(start: Json, end: Json) -> list[Json]:

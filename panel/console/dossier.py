@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from puzzles.play import models
 from puzzles.play.clock import hub_date
+from puzzles.play.journal import player_on
 from puzzles.play.ledger import DatabaseLedger
 from puzzles.play.published import published
-from puzzles.play.storage import PLAYER
 from puzzles.rules.entries.facts import GlobalGroup, PlayerGroup, StoredFact, Written
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.lifecycle import facts, sharing
@@ -67,7 +67,7 @@ class Dossier:
         presence = max(presences, key=lambda p: (p.server.stream.online, p.pk), default=None)
         self.server = presence.server.name if presence else None
         self.online = presence is not None and presence.server.stream.online
-        self._player = PLAYER.decode(presence.state) if presence else None
+        self._player = player_on(presence.server_id, self._uuid) if presence else None
 
     def facts(self) -> list[FactRow]:
         entries = published(StoredFact, self.server)

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain, zip_longest
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 
 from puzzles.content.releases import live_edition
-from puzzles.play.models import GameServer, Presence, SentEffect, Stream
-from puzzles.play.storage import PLAYER
+from puzzles.play import journal
+from puzzles.play.models import GameServer, SentEffect, Stream
 from puzzles.rules.state import Player, Session
 from stats.database import to_datetime
 from stats.models import Leaderboard
@@ -56,19 +57,21 @@ def server_rows() -> list[ServerRow]:
     ]
 
 
-def playing() -> QuerySet[Presence]:
-    """The players who have a session. Most have none, and are not worth parsing."""
-    return Presence.objects.filter(state__contains='"sessions":{')
-
-
-def session_rows() -> list[SessionRow]:
-    """The newest first."""
-    states = playing().order_by("-pk").values_list("server__name", "state")[:MOST_PLAYERS]
-    players = [(server, PLAYER.decode(state)) for server, state in states]
+def session_rows() -> tuple[list[SessionRow], int]:
+    """Those of each server's latest players, the newest first; and how many more have one."""
+    occupied = GameServer.objects.filter(stream__players__gt=0).values_list("pk", "name")
+    by_server = [
+        [(name, each) for each in journal.read(server).values() if each.has_session]
+        for server, name in occupied
+    ]
+    latest_first = (reversed(playing) for playing in by_server)
+    playing = list(filter(None, chain.from_iterable(zip_longest(*latest_first))))
+    players = [(name, player) for name, each in playing[:MOST_PLAYERS] if (player := each.parse())]
     boards = Leaderboard.objects.in_bulk({key for _, player in players for key in player.sessions})
     rows = [
         SessionRow(server, player, str(boards.get(key, key)), session)
         for server, player in players
         for key, session in player.sessions.items()
     ]
-    return sorted(rows, key=lambda row: row.session.run.id, reverse=True)
+    rows.sort(key=lambda row: row.session.run.id, reverse=True)
+    return rows, len(playing[MOST_PLAYERS:])

@@ -19,8 +19,8 @@ from puzzles.formats.typewriter.artifact import (
     overlaid,
 )
 from puzzles.formats.typewriter.facts import FactValue, wall_seconds
-from puzzles.play.models import Completion, Fact, GroupSolve, Presence, Stream
-from puzzles.play.storage import PLAYER
+from puzzles.play import journal
+from puzzles.play.models import Completion, Fact, GroupSolve, Stream
 from puzzles.rules import catalog
 from puzzles.rules.entries.facts import SessionFact, StoredFact, Written
 from puzzles.rules.lifecycle.sharing import codec
@@ -72,9 +72,9 @@ def artifact_rest(server: str | None) -> dict[str, Any]:
     for file in kept_for(KeptFile.Kind.ARTIFACT, server):
         rest = overlaid(rest, json.loads(unpack(file)))
     rest.pop(GROUP_SOLVES, None)
-    states = session_states(server)
+    states = _session_states(server)
     lasting = Completion.objects.order_by("pk").values_list("player", "puzzle")
-    for player, puzzle in lasting.iterator():
+    for player, puzzle in lasting:
         states[str(player)][puzzle] = _BLANK_STATE | {"solved": True}
     if states:
         rest = overlaid(rest, {"states": states})
@@ -83,24 +83,24 @@ def artifact_rest(server: str | None) -> dict[str, Any]:
     return rest
 
 
-def session_states(server: str | None) -> defaultdict[str, dict[str, Any]]:
+def _session_states(server: str | None) -> defaultdict[str, dict[str, Any]]:
     """The ``states`` of the players who are online."""
     states: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-    offsets = dict(Stream.objects.values_list("server__name", "clock_offset"))
     edition = live_edition()
-    rows = Presence.objects.filter(server__name=server) if server else Presence.objects.all()
-    for name, state in rows.order_by("pk").values_list("server__name", "state"):
-        player, rulebook = PLAYER.decode(state), rulebook_of(edition, name)
-        for puzzle, session in player.sessions.items():
-            cooldown = session.cooldown_until
-            states[player.uuid][puzzle] = _BLANK_STATE | {
-                "progress": _progress(rulebook, puzzle, session),
-                "wrongAttempts": session.mistakes,
-                "startedAtTime": session.run.start_date,
-                "cooldownUntil": cooldown and cooldown - offsets.get(name, 0),
-            }
-        for puzzle in sorted(player.solved):
-            states[player.uuid][puzzle] = _BLANK_STATE | {"solved": True}
+    streams = Stream.objects.filter(server__name=server) if server else Stream.objects.all()
+    columns = streams.order_by("pk").values_list("pk", "server__name", "clock_offset")
+    for key, name, offset in columns:
+        for player in journal.players_on(key):
+            rulebook = rulebook_of(edition, name)
+            for puzzle, session in player.sessions.items():
+                states[player.uuid][puzzle] = _BLANK_STATE | {
+                    "progress": _progress(rulebook, puzzle, session),
+                    "wrongAttempts": session.mistakes,
+                    "startedAtTime": session.run.start_date,
+                    "cooldownUntil": session.cooldown_until and session.cooldown_until - offset,
+                }
+            for puzzle in sorted(player.solved):
+                states[player.uuid][puzzle] = _BLANK_STATE | {"solved": True}
     return states
 
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from django.conf import settings
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, Max, QuerySet, Sum
 from filelock import FileLock, Timeout
 
 from puzzles.content.releases import live_edition, snapshot_of
@@ -15,15 +15,24 @@ from puzzles.formats import live_export
 from puzzles.formats.models import KeptFile
 from puzzles.formats.typewriter.artifact import artifact_path, write_artifact
 from puzzles.formats.typewriter.disk import write_atomically
-from puzzles.formats.typewriter.text import to_json
-from puzzles.play.models import Completion, GroupSolve
-from stats.models import AuditRecord, Standing
+from puzzles.play.models import Completion, GroupSolve, JournalPage, Presence
+from stats import feed
+from stats.audit import audit_head
+from stats.models import Growth, ImportedTotal, Standing
 
 #: Past this many rows the file is written by a child process, since writing it holds the GIL.
-LARGE = 5000
+LARGE = 1000
 _ROW_BYTES = 200
 _PATIENCE = 600
-_CHILD = f"import django; django.setup(); from {__name__} import write_saved; write_saved()"
+_CHILD = f"""
+import os
+if hasattr(os, "nice"):
+    os.nice(19)
+import django
+django.setup()
+from {__name__} import write_saved
+write_saved()
+"""
 
 
 def saved_path() -> Path:
@@ -39,7 +48,7 @@ def save_artifact(*, wait: bool = False) -> bool:
         with FileLock(folder / "artifact.lock", timeout=_PATIENCE if wait else 0):
             path = saved_path()
             # Taken first, so that a change made during the save is saved the next time.
-            mark, rows = _mark()
+            mark, rows = _mark(), _rows()
             if not path.exists():
                 if not rows:
                     return False
@@ -71,26 +80,28 @@ def write_saved() -> None:
     write_atomically(saved_path(), chunks)
 
 
-def _mark() -> tuple[bytes, int]:
-    """A digest that changes when the artifact does, and about how many rows it has.
-
-    The database does the adding up, during which other threads run.
-    """
-    states = live_export.session_states(None)
-    totals = Standing.objects.aggregate(
-        Sum("attempts"), Sum("solves"), Sum("best_time_ms"), rows=Count("*")
-    )
-    solves = [
-        table.objects.aggregate(Max("pk"), rows=Count("pk")) for table in (Completion, GroupSolve)
+def _mark() -> bytes:
+    """A digest that changes whenever the artifact may have, from figures that are cheap to read."""
+    lasting = [
+        table.objects.aggregate(Max("pk"), Count("pk"))
+        for table in (Completion, GroupSolve, Presence)
     ]
-    kept = KeptFile.objects.filter(kind=KeptFile.Kind.ARTIFACT).order_by("pk")
-    files = list(kept.values_list("digest", "size"))
-    # Staff can move totals between players without changing their sum.
-    audited = AuditRecord.objects.aggregate(Max("pk"))
-    mark = to_json([states, str([totals, solves, audited]), files])
-    rows = sum(table["rows"] for table in (totals, *solves)) + len(states)
-    rows += sum(1 + size // _ROW_BYTES for _, size in files)
-    return hashlib.sha256(mark).hexdigest().encode(), rows
+    played = JournalPage.objects.aggregate(Sum("number")), feed.head()
+    imported = ImportedTotal.objects.count(), Growth.objects.aggregate(Max("pk"))
+    files = list(_kept().order_by("pk").values_list("digest", flat=True))
+    mark = str([lasting, played, imported, files, audit_head()])
+    return hashlib.sha256(mark.encode()).hexdigest().encode()
+
+
+def _rows() -> int:
+    """About how many the artifact has, if that is not above ``LARGE``."""
+    tables = Standing, Completion, GroupSolve, Presence
+    rows = sum(table.objects.all()[: LARGE + 1].count() for table in tables)
+    return rows + sum(1 + size // _ROW_BYTES for size in _kept().values_list("size", flat=True))
+
+
+def _kept() -> QuerySet[KeptFile]:
+    return KeptFile.objects.filter(kind=KeptFile.Kind.ARTIFACT)
 
 
 def _write_in_child() -> None:

@@ -75,9 +75,9 @@ class Claim:
 
 def _end_hosted_play(server: GameServer, stream: Stream) -> None:
     commit = Commit(hub_date(), live_edition())
-    realm = load_realm(server, stream, commit)
+    realm, stored = load_realm(server, stream, commit)
     engine.suspend(realm)
-    commit.changes.take_from(realm, stream.pk)
+    commit.changes.take_from(realm, stored)
     commit.write()
     stream.features, stream.release, stream.players = [FEATURE], 0, 0
 

@@ -5,9 +5,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from puzzles.play import feed
-from puzzles.play.models import Capture, Presence
-from puzzles.play.storage import PLAYER
+from puzzles.play import feed, journal
+from puzzles.play.models import Capture, Stream
 from puzzles.rules.events import BadEventError
 from puzzles.rules.space import Block
 from stats.audit import Actor, RefusedError, audit
@@ -21,14 +20,12 @@ LIFETIME = timedelta(minutes=5)
 
 def capturable_players() -> list[tuple[str, str, str]]:
     """The UUID, name and server of each player online where positions can be captured."""
-    found = []
-    for presence in Presence.objects.filter(server__stream__connected=True).select_related(
-        "server__stream"
-    ):
-        stream = presence.server.stream
-        if stream.online and "capture" in stream.features:
-            player = PLAYER.decode(presence.state)
-            found.append((player.uuid, player.name, presence.server.name))
+    found = [
+        (player.uuid, player.name, stream.server.name)
+        for stream in Stream.objects.select_related("server")
+        if stream.online and "capture" in stream.features
+        for player in journal.players_on(stream.pk)
+    ]
     return sorted(found, key=lambda row: row[1].casefold())
 
 

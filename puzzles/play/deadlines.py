@@ -48,9 +48,9 @@ def close_lapsed_streams() -> list[str]:
         commit = Commit(clock.hub_date(), live_edition())
         streams = list(lapsed.select_related("server"))
         for stream in streams:
-            realm = load_realm(stream.server, stream, commit)
+            realm, stored = load_realm(stream.server, stream, commit)
             engine.suspend(realm)
-            commit.changes.take_from(realm, stream.pk)
+            commit.changes.take_from(realm, stored)
             stream.epoch += 1
             stream.connected, stream.lapsed, stream.players = False, True, 0
             stream.save()

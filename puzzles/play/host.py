@@ -15,6 +15,7 @@ from puzzles.play.ledger import DatabaseLedger
 from puzzles.play.models import Fact, GameServer, Stream
 from puzzles.play.outbox import Outbox
 from puzzles.play.protocol import CaptureClick, Event, Hello, Received
+from puzzles.play.storage import Stored
 from puzzles.rules import engine
 from puzzles.rules.entries.facts import SessionFact, Written
 from puzzles.rules.events import BadEventError, Captured, Join, Move, Undelivered
@@ -48,7 +49,7 @@ class Commit:
         self.outbox.write()
 
 
-def load_realm(server: GameServer, stream: Stream, commit: Commit) -> Realm:
+def load_realm(server: GameServer, stream: Stream, commit: Commit) -> tuple[Realm, Stored]:
     """A server's play as it was last committed, under the release that it was playing."""
     realm = Realm(
         releases.rulebook_of(releases.edition(stream.release), server.name),
@@ -59,8 +60,7 @@ def load_realm(server: GameServer, stream: Stream, commit: Commit) -> Realm:
     )
     realm.now = stream.clock
     lend_ledger(realm, server, stream, commit)
-    storage.load(realm, server.pk)
-    return realm
+    return realm, storage.load(realm, server.pk)
 
 
 def lend_ledger(realm: Realm, server: GameServer, stream: Stream, commit: Commit) -> None:
@@ -80,7 +80,7 @@ class Host:
         stream.applied, stream.connected, stream.lapsed = 0, True, False
         stream.save()
         head = feed.nudge()
-        self.realm = load_realm(server, stream, commit)
+        self.realm, self._stored = load_realm(server, stream, commit)
         if hello.stream != stream.name:
             self._begin_stream(hello.stream, commit)
         if not self.realm.players and not self.realm.delays:
@@ -95,13 +95,13 @@ class Host:
             self._frames += protocol.effects(resent, stream.ack, stream.ack)
         self._send_away_notice()
 
-    def wants_turn(self, head: int, date: int) -> bool:
-        """Whether there is news to hear or a timer to run."""
-        if self._awaits_batches():
-            return False
+    def has_news(self, head: int) -> bool:
+        return head > self.stream.cursor and not self._awaits_batches()
+
+    def has_timer_due(self, date: int) -> bool:
         timers = self.realm.timers
         due = bool(timers) and timers[0].due_at <= clock.read(self.stream, date)
-        return head > self.stream.cursor or (due and not self._resending(date))
+        return due and not self._resending(date)
 
     def in_order(self, batches: Sequence[Received]) -> int:
         """How many of these leave no gap. Only a socket's first new batch may jump ahead."""
@@ -129,7 +129,7 @@ class Host:
         self._hear_news(commit)
         if realm.effects:
             self._send_effects(stream.ack, commit)
-        commit.changes.take_from(realm, self.server.pk)
+        commit.changes.take_from(realm, self._stored)
         stream.players, stream.seen_at = len(realm.players), timezone.now()
         while realm.warnings:
             logger.warning("%s: %s", self.server.name, realm.warnings.pop())

@@ -70,12 +70,10 @@ class Pulse(models.Model):
 
 
 class Presence(models.Model):
-    """A player on a game server, with their sessions."""
+    """A player on a game server. Their state is in its ``JournalPage`` rows."""
 
     server = models.ForeignKey(GameServer, models.CASCADE, db_index=False)
     player = models.UUIDField(db_index=True)
-    #: A ``puzzles.rules.state.Player``, as JSON.
-    state = models.TextField()
     #: When the first of their lifespans ends, on the server's clock.
     lifespan_at = models.BigIntegerField(null=True)
 
@@ -91,6 +89,23 @@ class Presence(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} on {self.server_id}"
+
+
+class JournalPage(models.Model):
+    """The players whom one turn changed; see ``puzzles.play.journal``."""
+
+    server = models.ForeignKey(GameServer, models.CASCADE, db_index=False)
+    #: Its place in the ring.
+    slot = models.PositiveSmallIntegerField()
+    number = models.BigIntegerField()
+    #: Each ``puzzles.rules.state.Player`` by their UUID, as JSON.
+    states = models.TextField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("server", "slot"), name="one_page"),)
+
+    def __str__(self) -> str:
+        return f"page {self.number} of {self.server_id}"
 
 
 class PendingDelay(models.Model):

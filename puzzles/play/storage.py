@@ -9,31 +9,56 @@ from django.db.models import QuerySet
 from msgspec import DecodeError
 from msgspec.json import Decoder
 
+from puzzles.play import journal
 from puzzles.play.encoding import to_json
-from puzzles.play.models import AreaRecord, ItemFrame, PendingDelay, Presence, TerrainColumn
+from puzzles.play.journal import Journal
+from puzzles.play.models import (
+    AreaRecord,
+    ItemFrame,
+    JournalPage,
+    PendingDelay,
+    Presence,
+    TerrainColumn,
+)
 from puzzles.rules import engine
 from puzzles.rules.areas.state import AreaState
 from puzzles.rules.realm import Realm
 from puzzles.rules.space import Block, Chunk
-from puzzles.rules.state import Delay, Player
+from puzzles.rules.state import Delay
 from puzzles.rules.terrain import Column, Frame, Real, Terrain
 from stats.statements import delete, digits, put, select
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
-PLAYER = Decoder(Player)
+_ABSENT = object()
 _AREA = Decoder(AreaState)
 _DELAY = Decoder(Delay)
 _FRAME_KEY, _FRAME = ("server", "world", "x", "y", "z"), ("item", "rotation")
 
 
-def load(realm: Realm, server: int) -> None:
+@dataclass
+class Stored:
+    """What the database has of one server's players, so that only what differs is written."""
+
+    journal: Journal
+    #: The ``lifespan_at`` of each ``Presence``.
+    lifespans: dict[str, int | None]
+
+
+def load(realm: Realm, server: int) -> Stored:
     realm.terrain = load_terrain(server)
-    players = _readable(PLAYER, Presence.objects.filter(server=server))
+    written = journal.read(server)
+    players = {uuid: player for uuid, each in written.items() if (player := each.parse())}
+    # One whose state cannot be read has left, until their server repeats their join.
+    rows = select(Presence, ("player",), server=server)
+    lost = {digits(uuid) for (uuid,) in rows}.difference(map(digits, players))
+    delete(Presence, ("server", "player"), [(server, uuid) for uuid in lost])
+    lifespans = {uuid: player.next_lifespan for uuid, player in players.items()}
     delays = _readable(_DELAY, PendingDelay.objects.filter(server=server))
     realm.areas = _readable(_AREA, AreaRecord.objects.filter(server=server), "area")
     engine.restore(realm, players.values(), delays.values())
+    return Stored(Journal(server, written), lifespans)
 
 
 def _readable(kind: Decoder[T], rows: QuerySet[Any], by: str = "pk") -> dict[Any, T]:
@@ -67,7 +92,8 @@ def load_terrain(server: int) -> Terrain:
 class Changes:
     """The changed rows of any number of realms, to be written together."""
 
-    presences: list[tuple[int, str, str, int | None]] = field(default_factory=list)
+    pages: list[tuple[int, int, int, str]] = field(default_factory=list)
+    presences: list[tuple[int, str, int | None]] = field(default_factory=list)
     gone: list[tuple[int, str]] = field(default_factory=list)
     delays: list[tuple[str, int, str, str]] = field(default_factory=list)
     ended: list[tuple[str]] = field(default_factory=list)
@@ -77,12 +103,10 @@ class Changes:
     areas: list[tuple[int, str, str]] = field(default_factory=list)
     dropped: list[tuple[int, str]] = field(default_factory=list)
 
-    def take_from(self, realm: Realm, server: int) -> None:
-        for uuid in realm.changed_players:
-            if player := realm.players.get(uuid):
-                self.presences.append((server, digits(uuid), to_json(player), player.next_lifespan))
-            else:
-                self.gone.append((server, digits(uuid)))
+    def take_from(self, realm: Realm, stored: Stored) -> None:
+        server = stored.journal.server
+        if realm.changed_players:
+            self._take_players(realm, stored, server)
         for key in realm.changed_delays:
             if delay := realm.delays.get(key):
                 self.delays.append((digits(key), server, digits(delay.player.uuid), to_json(delay)))
@@ -93,13 +117,13 @@ class Changes:
                 self.areas.append((server, key, to_json(area)))
             else:
                 self.dropped.append((server, key))
-        realm.changed_players.clear()
         realm.changed_delays.clear()
         realm.changed_areas.clear()
-        self._take_terrain(realm.terrain, server)
+        self.take_terrain(realm.terrain, server)
 
     def write(self) -> None:
-        put(Presence, ("server", "player"), ("state", "lifespan_at"), self.presences)
+        put(JournalPage, ("server", "slot"), ("number", "states"), self.pages)
+        put(Presence, ("server", "player"), ("lifespan_at",), self.presences)
         delete(Presence, ("server", "player"), self.gone)
         put(PendingDelay, ("id",), ("server", "player", "state"), self.delays)
         delete(PendingDelay, ("id",), self.ended)
@@ -109,7 +133,19 @@ class Changes:
         put(ItemFrame, _FRAME_KEY, _FRAME, self.frames)
         delete(ItemFrame, _FRAME_KEY, self.unhung)
 
-    def _take_terrain(self, terrain: Terrain, server: int) -> None:
+    def _take_players(self, realm: Realm, stored: Stored, server: int) -> None:
+        self.pages.append(stored.journal.next_page(realm.players, realm.changed_players))
+        lifespans = stored.lifespans
+        for uuid in realm.changed_players:
+            if (player := realm.players.get(uuid)) is None:
+                lifespans.pop(uuid, None)
+                self.gone.append((server, digits(uuid)))
+            elif lifespans.get(uuid, _ABSENT) != (due_at := player.next_lifespan):
+                lifespans[uuid] = due_at
+                self.presences.append((server, digits(uuid), due_at))
+        realm.changed_players.clear()
+
+    def take_terrain(self, terrain: Terrain, server: int) -> None:
         for chunk in terrain.changed:
             column = terrain.columns[chunk]
             blocks = [(*at[1:], r.material, r.solid, r.powered) for at, r in column.blocks.items()]

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from django.db import connections
 
-from puzzles.play import feed, metrics, writer
+from puzzles.play import checkpoints, feed, metrics, writer
 from puzzles.play.clock import hub_date
 from puzzles.play.host import Host
 from puzzles.play.models import HEARTBEAT, GameServer
@@ -22,6 +22,9 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 TICK = 0.05
+#: A server that plays hears the news with its next batch, rather than in a commit of its own,
+#: unless it has had no turn for this long.
+LULL = 1.5 * TICK
 #: With every wake-up lost, news is still found this soon, in seconds.
 POLL = 0.25
 #: A socket's share of one commit, in batches, and how many may wait before it is no longer read.
@@ -59,7 +62,8 @@ class Line:
             or bool(self.inbox)
             or self.leaving
             or now - self.last_turn > HEARTBEAT.seconds
-            or self.host.wants_turn(head, date)
+            or self.host.has_timer_due(date)
+            or (now - self.last_turn > LULL and self.host.has_news(head))
         )
 
     def job(self) -> writer.Job:
@@ -101,21 +105,24 @@ class Switchboard:
     def __init__(self) -> None:
         self._lines: dict[int, Line] = {}
         self._work = asyncio.Event()
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
+        self._thread = ThreadPoolExecutor(1, "writer", checkpoints.exempt_this_thread)
         self._head = 0
         self._next_poll = self._next_beat = 0.0
         self._suspects: set[int] = set()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        listener = asyncio.create_task(wakeups.listen(feed.TOPIC, self._on_wake))
-        loop = asyncio.create_task(self._run())
+        tasks = [
+            asyncio.create_task(wakeups.listen(feed.TOPIC, self._on_wake)),
+            asyncio.create_task(checkpoints.keep_up(self._write)),
+            asyncio.create_task(self._run()),
+        ]
         try:
             yield
         finally:
-            listener.cancel()
-            loop.cancel()
-            await asyncio.gather(listener, loop, return_exceptions=True)
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
             await self._write(connections.close_all)
             self._thread.shutdown()
 
@@ -176,9 +183,13 @@ class Switchboard:
         if now >= self._next_beat:
             self._next_beat = now + HEARTBEAT.seconds
             await self._write(writer.beat)
-        if self._lines and now >= self._next_poll:
+        # A commit reads the news itself.
+        if self._lines and now >= self._next_poll and not self._has_batches():
             self._next_poll = now + POLL
             self._head = await self._write(feed.head)
+
+    def _has_batches(self) -> bool:
+        return any(line.inbox for line in self._lines.values())
 
     async def _commit(self, lines: list[Line]) -> None:
         if not lines:

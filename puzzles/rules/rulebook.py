@@ -127,7 +127,7 @@ class Rulebook:
     @cached_property
     def group_kinds(self) -> frozenset[str]:
         """The group entries in use in which a player may have company."""
-        used = {entry.group for entry in (*self.all(Fact), *self.all(GroupTrigger))}
+        used = {e.group for e in self.entries.values() if isinstance(e, Fact | GroupTrigger)}
         return frozenset(used.intersection(self.entries) - {g.id for g in self.all(PlayerGroup)})
 
     @cached_property

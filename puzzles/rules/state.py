@@ -122,7 +122,9 @@ class Player(Struct, omit_defaults=True):
 
     @property
     def next_lifespan(self) -> int | None:
-        times = [each.lifespan_at for each in self.sessions.values() if each.lifespan_at is not None]
+        times = [
+            each.lifespan_at for each in self.sessions.values() if each.lifespan_at is not None
+        ]
         return min(times) if times else None
 
 

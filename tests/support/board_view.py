@@ -1,7 +1,5 @@
 """Known walls, and driving the board view and the playtest in a browser."""
 
-from types import SimpleNamespace
-
 from playwright.sync_api import expect
 
 from puzzles.play.servers import register_server
@@ -22,17 +20,9 @@ def report(server, terrain):
     """Store a terrain as if a game server of that name had surveyed it."""
     terrain.changed.update(terrain.columns)
     terrain.changed_frames.update(*(column.frames for column in terrain.columns.values()))
-    realm = SimpleNamespace(
-        terrain=terrain,
-        players={},
-        delays={},
-        changed_players=set(),
-        changed_delays=set(),
-        changed_areas=set(),
-    )
     with writing():
         changes = Changes()
-        changes.take_from(realm, register_server(server, actor="test").pk)
+        changes.take_terrain(terrain, register_server(server, actor="test").pk)
         changes.write()
 
 

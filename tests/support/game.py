@@ -2,8 +2,10 @@
 
 import json
 
+from msgspec.json import Decoder
 from pydantic import TypeAdapter
 
+from puzzles.play.encoding import to_json
 from puzzles.play.protocol import TaggedEvent
 from puzzles.rules import engine
 from puzzles.rules.areas.state import AreaState
@@ -15,8 +17,8 @@ from tests.support import events
 from tests.support.entries import at
 
 EVENT = TypeAdapter(TaggedEvent)
-STORED = TypeAdapter(tuple[list[Player], list[Delay]])
-AREAS = TypeAdapter(dict[str, AreaState])
+STORED = Decoder(tuple[list[Player], list[Delay]])
+AREAS = Decoder(dict[str, AreaState])
 DATE = 1_790_000_000_000
 
 
@@ -64,9 +66,9 @@ class Game:
             realm = Realm(old.rulebook, old.ledger, old.random, features=old.features)
             realm.now, realm.date, realm.fired = old.now, old.date, old.fired
             realm.terrain = old.terrain
-            realm.areas = AREAS.validate_json(AREAS.dump_json(old.areas))
-            stored = STORED.dump_json((list(old.players.values()), list(old.delays.values())))
-            engine.restore(realm, *STORED.validate_json(stored))
+            realm.areas = AREAS.decode(to_json(old.areas))
+            stored = to_json((list(old.players.values()), list(old.delays.values())))
+            engine.restore(realm, *STORED.decode(stored))
             self.rehearsal.realms[index] = realm
         for client in self.clients.values():
             client.drawn, client.lines, client.guards = {}, {}, {}

@@ -19,12 +19,11 @@ from puzzles.play.models import GameServer
 
 
 def live_context(activity: Activity) -> dict[str, Any]:
-    sessions = live.session_rows()
-    shown = len({(row.server, row.player.uuid) for row in sessions})
+    sessions, more_players = live.session_rows()
     return {
         "servers": live.server_rows(),
         "sessions": sessions,
-        "more_players": live.playing().count() - shown if shown >= live.MOST_PLAYERS else 0,
+        "more_players": more_players,
         "events": activity.look([row.session.run.id for row in sessions]),
     }
 

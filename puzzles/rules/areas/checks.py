@@ -41,7 +41,7 @@ def _words(name: str) -> str:
 def _corners(zone: Zone, path: Path) -> Iterator[Problem]:
     for field, corner in (("from", zone.from_), ("to", zone.to)):
         if not corner.world:
-            yield error("no_world", (*path, field), "The corner names no world.")
+            yield error("no_world", (*path, field), "Place this corner.")
     if zone.from_.world and zone.to.world and zone.from_.world != zone.to.world:
         message = f"This corner is in {zone.to.world}, the other in {zone.from_.world}."
         yield error("other_world", (*path, "to"), message)

@@ -1,6 +1,5 @@
 """What is stored of areas, under the same terms as ``puzzles.rules.state``."""
 
-
 from msgspec import Struct, field
 
 from puzzles.rules.space import Block, Face

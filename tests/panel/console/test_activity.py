@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from panel.console.activity import SHOWN, Activity
 from puzzles.rules.state import Run

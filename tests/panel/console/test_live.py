@@ -1,22 +1,23 @@
 from uuid import UUID
 
 from panel.console import live
-from puzzles.play.models import GameServer, Presence
-from puzzles.play.encoding import to_json
+from puzzles.play.models import GameServer
 from puzzles.rules.events import Point
 from puzzles.rules.state import Player, Run, Session
 from tests.support.staff import words
+from tests.support.stored import put_on
 
 
 def test_players_beyond_the_list_are_counted_and_idle_ones_are_not(owner, token, monkeypatch):
     monkeypatch.setattr(live, "MOST_PLAYERS", 2)
+    players = []
     for number in range(9):
         uuid = str(UUID(int=number))
         player = Player(uuid, f"Player{number}", Point(world="world", x=0, y=0, z=0))
         if number < 5:
             player.sessions["door"] = Session(Run(uuid, "door", uuid, 0, mistakes=7), None, 0)
-        state = to_json(player)
-        Presence.objects.create(server=GameServer.objects.get(), player=uuid, state=state)
+        players.append(player)
+    put_on(GameServer.objects.get(), *players)
 
     page = words(owner.get("/console/"))
 

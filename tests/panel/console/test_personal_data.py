@@ -11,20 +11,20 @@ from puzzles.formats.models import ImportedFact, KeptFile
 from puzzles.play import models
 from puzzles.play.encoding import to_json
 from puzzles.rules.events import Point
-from puzzles.rules.state import Player
+from puzzles.rules.state import Delay, Player
 from stats.moderation import merge_players
 from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, board, listed, name, play
 from tests.support.hub import ROOT
 from tests.support.staff import words
+from tests.support.stored import put_on
 
 
 def leave_traces(player, number):
     now, group, server = timezone.now(), str(player), models.GameServer.objects.get()
-    models.Stream.objects.get_or_create(server=server)
-    state = to_json(Player(group, NAMES[player], Point(world="world", x=0, y=0, z=0)))
+    put_on(server, state := Player(group, NAMES[player], Point(world="world", x=0, y=0, z=0)))
     reward = {"type": "give_item", "player": group}
-    models.Presence.objects.create(server=server, player=player, state=state.decode())
-    models.PendingDelay.objects.create(id=player, server=server, player=player, state="{}")
+    delay = to_json(Delay(group, "wait", 0, state))
+    models.PendingDelay.objects.create(id=player, server=server, player=player, state=delay)
     models.SentEffect.objects.create(server=server, number=number, effect=reward)
     models.HeldReward.objects.create(player=player, effect=reward)
     models.Fact.objects.create(entry="opened", group=group, value=3, updated_at=now)

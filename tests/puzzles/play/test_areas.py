@@ -35,13 +35,13 @@ class Server:
         self.now += seconds * 1000
         with writing():
             commit = Commit(clock.hub_date(), live_edition())
-            realm = load_realm(self.row, stream, commit)
+            realm, stored = load_realm(self.row, stream, commit)
             engine.advance(realm, self.now)
             for event in sent:
                 if event["type"] == "join":
                     commit.ledger.names[event["player"]] = event["name"]
                 engine.apply(realm, EVENT.validate_json(json.dumps(event)))
-            commit.changes.take_from(realm, self.row.pk)
+            commit.changes.take_from(realm, stored)
             commit.write()
         return realm.effects
 

@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 
 from puzzles.play import deadlines, feed, host, protocol, writer
-from puzzles.play.models import Bulletin, GameServer, HeldReward, Presence, Stream
+from puzzles.play.models import Bulletin, GameServer, HeldReward, JournalPage, Presence, Stream
 from puzzles.play.protocol import Hello
 from puzzles.play.resets import reset_puzzle
 from puzzles.rules import engine
@@ -58,7 +58,8 @@ def socket(db):
 
 def test_an_unreadable_player_is_dropped_and_the_others_play_on(socket):
     socket.send(STEVE, join("Alex", NEAR_LEVERS), *SOLVE[:2])
-    Presence.objects.filter(player=uuid_of("Alex")).update(state="{")
+    page = JournalPage.objects.get()
+    JournalPage.objects.update(states=json.dumps(json.loads(page.states) | {uuid_of("Alex"): 1}))
     socket.hello()
     assert socket.pays(SOLVE[2]) == 1
     assert Presence.objects.count() == 1
@@ -67,14 +68,14 @@ def test_an_unreadable_player_is_dropped_and_the_others_play_on(socket):
 @pytest.mark.parametrize("outdated", ["state", "puzzle"])
 def test_an_unreadable_session_starts_afresh(socket, outdated):
     socket.send(STEVE, click("Steve", LEVERS[0]))
-    stored = json.loads(Presence.objects.get().state)
+    stored = json.loads(JournalPage.objects.get().states)[uuid_of("Steve")]
     session = stored["sessions"]["door"]
     if outdated == "state":
         session["state"] = "of another version"
     else:
         session["run"]["entry"] = "gone"
         stored |= {"sessions": {"gone": session}, "nearby": ["door", "gone"]}
-    Presence.objects.update(state=json.dumps(stored))
+    JournalPage.objects.update(states=json.dumps({uuid_of("Steve"): stored}))
     socket.hello()
     assert socket.pays(*SOLVE) == 1
 
@@ -117,7 +118,7 @@ def test_a_reward_is_sent_again_to_a_player_who_is_back_in_the_same_batch(socket
 def test_deadlines_do_not_wait_for_ever_for_batches_that_a_restore_lost(socket, monkeypatch):
     socket.send(STEVE, event("trigger", "Steve", entry="wait"))
     socket.hello(sent=50)
-    assert not socket.job.host.wants_turn(feed.nudge(), writer.hub_date())
+    assert not socket.job.host.has_news(feed.nudge())
     later = writer.hub_date() + 60_000 + host.RESEND_PAUSE
     monkeypatch.setattr(writer, "hub_date", lambda: later)
     assert len(of_type(socket.turn(), "give_item")) == 1

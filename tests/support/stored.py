@@ -1,0 +1,18 @@
+"""Players in a server's stored state, without playing."""
+
+from puzzles.play import journal, storage
+from puzzles.play.models import Stream
+from puzzles.rules.rehearsal import Rehearsal
+from puzzles.rules.rulebook import Rulebook
+
+
+def put_on(server, *players):
+    Stream.objects.update_or_create(server=server, defaults={"players": len(players)})
+    realm = Rehearsal(Rulebook()).realms[0]
+    stored, changes = storage.load(realm, server.pk), storage.Changes()
+    for player in players:
+        realm.players[player.uuid] = player
+        realm.touch(player)
+        changes.take_from(realm, stored)
+    changes.write()
+    assert {player.uuid for player in players} <= journal.read(server.pk).keys()
