@@ -46,6 +46,8 @@ def database(folder: Path) -> dict[str, Any]:
             # Left to back off, the pool would find a restarted database minutes late.
             "pool": {"min_size": 1, "max_size": 16, "timeout": 10, "reconnect_timeout": 5},
             "connect_timeout": 5,
+            # Only ``stats.statements`` prepares any; the ORM sends its values in the text.
+            "prepare_threshold": 1,
         }
         return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options | config.get("OPTIONS", {})}
     if url and not url.startswith("sqlite:///"):

@@ -44,6 +44,10 @@ class Figures(NamedTuple):
         return self.best_hundredths / 100
 
     @property
+    def is_of_puzzle(self) -> bool:
+        return not (self.entries or self.time_spent_ms or self.words or self.codes)
+
+    @property
     def is_of_words(self) -> bool:
         return bool(self.words or self.codes)
 
@@ -70,6 +74,8 @@ class Figures(NamedTuple):
             max(self.reached_date, other.reached_date),
             best.best_date,
         )
+        if self.is_of_puzzle and other.is_of_puzzle:
+            return total
         if self.is_of_words or other.is_of_words:
             best = min(self, other, key=lambda f: (-f.best_hundredths, f.best_date, f.best_word))
             total = total._replace(
@@ -91,6 +97,10 @@ class Figures(NamedTuple):
             fewest_actions=_best(min, self.fewest_actions, other.fewest_actions),
             most_bonuses=_best(max, self.most_bonuses, other.most_bonuses),
         )
+
+
+#: How many of the figures a puzzle has.
+OF_PUZZLE = Figures._fields.index("entries")
 
 
 def _best(choose: Callable[[int, int], int], one: int | None, other: int | None) -> int | None:

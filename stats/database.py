@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from django.db import connections, models, transaction
+from django.db import connection, models, transaction
+
+from stats.statements import run
 
 _WRITE_LOCK = 0x70757A7A  # "puzz"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -21,10 +23,8 @@ def writing() -> Iterator[None]:
     a reader may follow a table with a plain id cursor.
     """
     with transaction.atomic():
-        connection = connections["default"]
         if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_WRITE_LOCK])
+            run("SELECT pg_advisory_xact_lock(%s)", [_WRITE_LOCK])
         yield
 
 

@@ -10,11 +10,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from math import isqrt
 from typing import NamedTuple, Protocol
 from uuid import UUID
 
 from django.utils import timezone
+from msgspec.json import encode
 
 from stats import feed, standings
 from stats.boards import Figures, Scope
@@ -121,28 +123,30 @@ def record_runs(reports: Collection[RunReport]) -> None:
         run, player = report.run, digits(report.run.player)
         if (owner := who.owners.get(player)) is None:
             continue
-        ended, solved = run.ending != "open", run.ending == "solved"
-        rows.append((
-            digits(run.id), run.entry, player, report.server, report.release,
-            moment(to_datetime(run.start_date)), ended_at if ended else None, run.ending,
+        ended, solved, run_id = run.ending != "open", run.ending == "solved", digits(run.id)
+        row = (
+            run_id, run.entry, player, report.server, report.release,
+            _start(run.start_date), ended_at if ended else None, run.ending,
             run.time_ms, run.attempts, run.mistakes, run.timeouts, run.progress,
-            json.dumps(run.failed_steps),
+            encode(run.failed_steps).decode(),
             solved and run.time_ms < FASTEST_ATTEMPT_MS * run.attempts,
-        ))  # fmt: skip
-        figures = gain(int(solved), run.attempts, run.time_ms * solved, when)
-        entries = 0
+        )  # fmt: skip
         if passage := report.passage:
-            passages.append((*rows.pop(), *passage))
+            passages.append((*row, *passage))
             sources.add((run.entry, report.server, False))
             figures = passage.gain(solved, run.time_ms, when) if ended else Figures()
-            entries = report.new_attempts
-        whole = figures._replace(attempts=report.new_attempts, entries=entries)
+            whole = figures._replace(attempts=report.new_attempts, entries=report.new_attempts)
+        else:
+            rows.append(row)
+            figures = whole = gain(int(solved), report.new_attempts, run.time_ms * solved, when)
+            if ended:
+                figures = gain(int(solved), run.attempts, run.time_ms * solved, when)
         gains.add(owner, Scope(run.entry), whole)
-        if ended:
+        if ended and any(figures):
             gains.add_parts(owner, run.entry, report.server, when, figures)
         if solved:
             solves.append(
-                NewSolve(run.entry, player, digits(run.id), report.server, 1, figures.best_time_ms)
+                NewSolve(run.entry, player, run_id, report.server, 1, figures.best_time_ms)
             )
     insert(Run, _RUN_START + _RUN_STATE, rows, key=("id",), changing=_RUN_STATE)
     state = _RUN_STATE + Passage._fields
@@ -224,6 +228,12 @@ def in_slices(totals: Iterable[Total]) -> Iterator[list[Total]]:
         for first in range(0, len(rows), width):
             band = sorted(rows[first : first + width], key=lambda total: total.best_time_ms)
             yield from (band[start : start + _SLICE] for start in range(0, len(band), _SLICE))
+
+
+# An open run is written again at each step.
+@lru_cache(maxsize=4096)
+def _start(date: int) -> str:
+    return moment(to_datetime(date))
 
 
 def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Figures]:

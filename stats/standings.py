@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from stats import periods, ranking
-from stats.boards import AREA_BOARDS, BOARDS, WORD_BOARDS, Board, Figures, Scope
+from stats.boards import AREA_BOARDS, BOARDS, OF_PUZZLE, WORD_BOARDS, Board, Figures, Scope
 from stats.database import to_milliseconds
 from stats.models import Growth, ImportedTotal, Player, Run, Standing
 from stats.statements import digits, insert, look_up
@@ -17,8 +17,6 @@ from stats.statements import digits, insert, look_up
 Seat = tuple[str, Scope]
 
 _KEY = ("player", "leaderboard", "period", "server")
-#: How many of the figures a puzzle has.
-_OF_PUZZLE = Figures._fields.index("entries")
 
 
 class When(NamedTuple):
@@ -182,22 +180,24 @@ def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Figures]:  # type: ignore[type
 
 def _store(standings: Mapping[Seat, Figures], *, replacing: bool) -> None:
     # A puzzle's rows are written without the columns that only areas and the word game fill.
-    for is_wide, count in ((False, _OF_PUZZLE), (True, len(Figures._fields))):
-        rows = [
-            (player, *scope, *figures[:count])
-            for (player, scope), figures in standings.items()
-            if (figures.is_of_area or figures.is_of_words) == is_wide
-        ]
-        fields = Figures._fields[:count]
+    narrow, wide = [], []
+    for (player, scope), figures in standings.items():
+        if figures.is_of_puzzle:
+            narrow.append((player, *scope, *figures[:OF_PUZZLE]))
+        else:
+            wide.append((player, *scope, *figures))
+    for rows, fields in ((narrow, Figures._fields[:OF_PUZZLE]), (wide, Figures._fields)):
         insert(Standing, _KEY + fields, rows, key=_KEY if replacing else (), changing=fields)
 
 
 def _places(standings: Mapping[Seat, Figures], hidden: Collection[str]) -> Iterator[bytes]:
-    yield from _places_on(BOARDS, standings, hidden)
-    of_areas = {seat: figures for seat, figures in standings.items() if figures.is_of_area}
-    yield from _places_on(AREA_BOARDS, of_areas, hidden)
-    of_words = {seat: figures for seat, figures in standings.items() if figures.is_of_words}
-    yield from _places_on(WORD_BOARDS, of_words, hidden)
+    solved = {seat: figures for seat, figures in standings.items() if figures.solves}
+    yield from _places_on(BOARDS, solved, hidden)
+    if others := [each for each in standings.items() if not each[1].is_of_puzzle]:
+        of_areas = {seat: figures for seat, figures in others if figures.is_of_area}
+        yield from _places_on(AREA_BOARDS, of_areas, hidden)
+        of_words = {seat: figures for seat, figures in others if figures.is_of_words}
+        yield from _places_on(WORD_BOARDS, of_words, hidden)
 
 
 def _places_on(

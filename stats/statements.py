@@ -4,7 +4,8 @@ Values go to the driver as they are: a UUID as its 32 hex digits, a date through
 """
 
 # ruff: noqa: S608 - the SQL is made of constants and column names, never of values
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from itertools import chain, islice
@@ -22,17 +23,32 @@ _SQLITE_ROWS = 32
 
 
 def run(sql: str, parameters: Sequence[object] = ()) -> list[Any]:
-    """The rows of one statement, if it gives any."""
+    """The rows of one statement, if it gives any.
+
+    Django's cursor takes several times as long as SQLite does to find a row, and has PostgreSQL
+    parse and plan each statement anew.
+    """
     database = connections[DEFAULT_DB_ALIAS]
-    if not _IS_SQLITE:
-        with database.cursor() as cursor:
-            cursor.execute(sql, parameters)  # type: ignore[arg-type]
-            return list(cursor.fetchall()) if cursor.description else []
-    # Django's cursor takes several times as long as SQLite does to find a row.
     if database.connection is None:
         database.ensure_connection()
+    driver = database.connection
     with database.wrap_database_errors:
-        return database.connection.execute(_for_sqlite(sql), parameters).fetchall()  # type: ignore[no-any-return]
+        if _IS_SQLITE:
+            return driver.execute(_for_sqlite(sql), parameters).fetchall()  # type: ignore[no-any-return]
+        from psycopg import Cursor  # noqa: PLC0415 - it is slow to import, and SQLite needs none
+
+        cursor = Cursor(driver).execute(sql, parameters)
+        return cursor.fetchall() if _gives_rows(sql) else []
+
+
+@contextmanager
+def pipelined() -> Iterator[None]:
+    """Inside a transaction, go on while PostgreSQL writes. Its errors come by the end of this."""
+    if _IS_SQLITE:
+        yield
+        return
+    with connection.wrap_database_errors, connection.connection.pipeline():
+        yield
 
 
 def over(model: type[Model], fields: Fields, rows: Rows, sql: str) -> list[Any]:
@@ -79,12 +95,17 @@ def delete(model: type[Model], key: Fields, rows: Rows) -> None:
 
 def moment(value: datetime) -> str:
     """As Django stores it: SQLite keeps UTC, with no zone on it."""
-    return str(value.astimezone(UTC).replace(tzinfo=None) if _IS_SQLITE else value)
+    return str(value.astimezone(UTC)).removesuffix("+00:00") if _IS_SQLITE else str(value)
 
 
 def digits(uuid: object) -> str:
     """A UUID in the form that these statements take, from any form that it comes in."""
     return uuid.replace("-", "").lower() if isinstance(uuid, str) else uuid.hex  # type: ignore[attr-defined]
+
+
+@cache
+def _gives_rows(sql: str) -> bool:
+    return sql.lstrip().startswith("SELECT") or "RETURNING" in sql
 
 
 @cache

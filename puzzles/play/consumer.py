@@ -6,6 +6,7 @@ from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from puzzles.client.link.frames import FEATURE
@@ -13,7 +14,7 @@ from puzzles.link.sockets import LinkSocket
 from puzzles.play import protocol
 from puzzles.play.clock import hub_date
 from puzzles.play.models import GameServer
-from puzzles.play.protocol import Close, HangUpError, Hello, Received
+from puzzles.play.protocol import Arrival, Close, HangUpError, Hello, Received
 from puzzles.play.servers import server_with_token
 from puzzles.play.switchboard import Line, Switchboard
 
@@ -21,9 +22,6 @@ HELLO_TIME = 10
 
 
 class GameConsumer(AsyncWebsocketConsumer):
-    # The switchboard listens for wake-ups once, for all the sockets of its process.
-    channel_layer_alias = "none"
-
     def __init__(self, switchboard: Switchboard) -> None:
         super().__init__()
         self.switchboard = switchboard
@@ -32,9 +30,13 @@ class GameConsumer(AsyncWebsocketConsumer):
         self.link: LinkSocket | None = None
         self.task: asyncio.Task[None] | None = None
 
-    async def dispatch(self, message: Any) -> None:
-        # Channels would visit the database thread for every frame; only the writer needs it.
-        await getattr(self, get_handler_name(message))(message)
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Channels would start a task and visit the database thread for every frame. Only the writer
+        # needs the database, and the switchboard listens to the layer for all sockets at once.
+        self.scope, self.base_send = scope, send
+        with suppress(StopConsumer):
+            while message := await receive():
+                await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         header = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
@@ -56,8 +58,10 @@ class GameConsumer(AsyncWebsocketConsumer):
                 raise HangUpError(Close.PROTOCOL, "Frames must be text.")
             if self.link:
                 await self.link.receive(text_data)
+            elif self.line:
+                await self.switchboard.submit(self.line, Arrival(text_data, hub_date()))
             else:
-                await self._take(self.server, protocol.read(text_data, hub_date()))
+                await self._open(self.server, protocol.read(text_data, hub_date()))
         except HangUpError as reason:
             await self._hang_up(reason)
 
@@ -69,23 +73,20 @@ class GameConsumer(AsyncWebsocketConsumer):
         if self.link:
             await self.link.close()
 
-    async def _take(self, server: GameServer, frame: Hello | Received) -> None:
-        if self.line and isinstance(frame, Received):
-            await self.switchboard.submit(self.line, frame)
-        elif self.line or not isinstance(frame, Hello):
-            raise HangUpError(Close.PROTOCOL, "A socket begins with one hello, and has no other.")
-        elif frame.protocol != protocol.VERSION:
+    async def _open(self, server: GameServer, frame: Hello | Received) -> None:
+        if not isinstance(frame, Hello):
+            raise HangUpError.out_of_turn()
+        if frame.protocol != protocol.VERSION:
             message = f"This hub speaks protocol {protocol.VERSION}, not {frame.protocol}."
             raise HangUpError(Close.PROTOCOL, message)
+        if self.task:
+            self.task.cancel()
+        if FEATURE in frame.features:
+            self.link = await LinkSocket.open(server, self.send)
+            self.task = asyncio.create_task(self._watch(self.link))
         else:
-            if self.task:
-                self.task.cancel()
-            if FEATURE in frame.features:
-                self.link = await LinkSocket.open(server, self.send)
-                self.task = asyncio.create_task(self._watch(self.link))
-            else:
-                self.line = self.switchboard.connect(server, frame)
-                self.task = asyncio.create_task(self._relay(self.line))
+            self.line = self.switchboard.connect(server, frame)
+            self.task = asyncio.create_task(self._relay(self.line))
 
     async def _await_hello(self) -> None:
         await asyncio.sleep(HELLO_TIME)

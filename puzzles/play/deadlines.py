@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import Min, Q
+from django.db.models import F, Min, Q
 from django.utils import timezone
 
 from puzzles.content.releases import live_edition
@@ -21,16 +21,15 @@ _PRUNED_AT_ONCE = 2000
 
 def sweep_lifespans() -> int:
     """Tell the sockets that own overdue sessions to expire them. Returns how many players."""
-    date = clock.hub_date()
-    overdue = [
-        Q(server=stream.pk, lifespan_at__lte=clock.read(stream, date))
-        for stream in Stream.objects.filter(connected=True, players__gt=0)
-        if stream.online
-    ]
-    if not overdue:
-        return 0
-    players = Presence.objects.filter(Q(*overdue, _connector=Q.OR)).values_list("player", flat=True)
-    if due := tuple(map(str, players)):
+    # The two times of which ``clock.read`` takes the later.
+    by_hub = F("server__stream__clock_offset") + clock.hub_date() - clock.GRACE
+    overdue = Presence.objects.filter(
+        Q(lifespan_at__lte=F("server__stream__clock")) | Q(lifespan_at__lte=by_hub),
+        lifespan_at__isnull=False,
+        server__stream__connected=True,
+        server__stream__seen_at__gt=timezone.now() - 3 * HEARTBEAT,
+    )
+    if due := tuple(map(str, overdue.values_list("player", flat=True))):
         with writing():
             feed.post([LifespansDue(due)])
     return len(due)

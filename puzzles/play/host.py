@@ -44,9 +44,10 @@ class Commit:
     changes: storage.Changes = field(default_factory=storage.Changes)
 
     def write(self) -> None:
-        self.ledger.flush()
+        # Those that read nothing go first, so that the database is busy during the statistics.
         self.changes.write()
         self.outbox.write()
+        self.ledger.flush()
 
 
 def load_realm(server: GameServer, stream: Stream, commit: Commit) -> tuple[Realm, Stored]:

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.db.models import Q
 from django.utils import timezone
+from msgspec.json import decode
 
 from puzzles.play import feed
 from puzzles.play.encoding import to_json
@@ -97,8 +98,8 @@ class DatabaseLedger:
         self._notices: dict[int | None, list[Notice]] = defaultdict(list)
 
     def flush(self) -> None:
-        self._flush_statistics()
         self._flush_rows()
+        self._flush_statistics()
         if self._notices:
             self.posted = feed.post_from_play(self._notices)
             self._notices.clear()
@@ -146,7 +147,7 @@ class DatabaseLedger:
     def group_record(self, puzzle: str, group: str) -> GroupRecord | None:
         if (group, puzzle) not in self._records:
             rows = select(GroupBoard, ("record",), group=group, puzzle=puzzle)
-            self._records[group, puzzle] = GroupRecord(*json.loads(rows[0][0])) if rows else None
+            self._records[group, puzzle] = GroupRecord(*decode(rows[0][0])) if rows else None
         return self._records[group, puzzle]
 
     def set_group_record(self, puzzle: str, group: str, record: GroupRecord) -> None:

@@ -4,12 +4,13 @@ import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired
 
 from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from puzzles.play.encoding import to_json
+from puzzles.play.skimming import skim
 from puzzles.rules.effects import Effect
 from puzzles.rules.events import BadEventError, EffectId, Key
 from puzzles.rules.events import Event as PuzzleEvent
@@ -50,6 +51,10 @@ class HangUpError(Exception):
     def revoked(cls) -> "HangUpError":
         return cls(Close.REVOKED, "This server's token has been revoked.")
 
+    @classmethod
+    def out_of_turn(cls) -> "HangUpError":
+        return cls(Close.PROTOCOL, "A socket begins with one hello, and has no other.")
+
     @property
     def frame(self) -> str:
         return _encode({"type": "error", "code": self.close.name.lower(), "message": str(self)})
@@ -80,6 +85,13 @@ class Batch:
     type: Literal["events"] = "events"
 
 
+class Arrival(NamedTuple):
+    """A frame that has not been read, and the hub's date when it came."""
+
+    text: str
+    date: int
+
+
 @dataclass(slots=True)
 class Received:
     """A batch, with the reason in place of each event that could not be read."""
@@ -88,8 +100,6 @@ class Received:
     events: Sequence[Event | BadEventError]
     #: The hub's date on its arrival.
     date: int
-    #: The length of its frame, which stands for what it costs to keep and to apply.
-    size: int
 
 
 class CaptureClick(TypedDict):
@@ -146,11 +156,17 @@ _EVENT: TypeAdapter[Event] = TypeAdapter(TaggedEvent)
 
 
 def read(text: str, date: int) -> Hello | Received:
+    rest, moves = skim(text)
+    if len(moves) > MOST_EVENTS:
+        return _read_one_by_one(text, date)
     try:
-        frame = _FRAME.validate_json(text)
+        frame = _FRAME.validate_json(rest)
     except ValidationError:
         return _read_one_by_one(text, date)
-    return frame if isinstance(frame, Hello) else Received(frame, frame.events, date, len(text))
+    if isinstance(frame, Hello):
+        return frame
+    others = iter(frame.events)
+    return Received(frame, [move or next(others) for move in moves] or frame.events, date)
 
 
 def welcome(ack: int) -> str:
@@ -194,7 +210,7 @@ def _read_one_by_one(text: str, date: int) -> Hello | Received:
         raise HangUpError(Close.PROTOCOL, f"Bad frame: {_describe(invalid)}") from invalid
     if isinstance(frame, Hello):
         return frame
-    return Received(frame, [_read_event(each) for each in listed or ()], date, len(text))
+    return Received(frame, [_read_event(each) for each in listed or ()], date)
 
 
 def _read_event(raw: Any) -> Event | BadEventError:

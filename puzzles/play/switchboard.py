@@ -15,7 +15,7 @@ from puzzles.play import checkpoints, feed, metrics, writer
 from puzzles.play.clock import hub_date
 from puzzles.play.host import Host
 from puzzles.play.models import HEARTBEAT, GameServer
-from puzzles.play.protocol import Close, HangUpError, Hello, Received
+from puzzles.play.protocol import Arrival, Close, HangUpError, Hello
 from stats import wakeups
 
 logger = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class Line:
         self.server = server
         self.hello = hello
         self.host: Host | None = None
-        self.inbox: deque[Received] = deque()
+        self.inbox: deque[Arrival] = deque()
         self.waiting_text = 0
         self.has_room = asyncio.Event()
         self.outgoing: asyncio.Queue[str | HangUpError] = asyncio.Queue()
@@ -67,16 +67,16 @@ class Line:
         )
 
     def job(self) -> writer.Job:
-        batches: list[Received] = []
+        arrivals: list[Arrival] = []
         text = 0
-        while self.inbox and len(batches) < MOST_BATCHES and text < MOST_TEXT:
-            batches.append(self.inbox.popleft())
-            text += batches[-1].size
+        while self.inbox and len(arrivals) < MOST_BATCHES and text < MOST_TEXT:
+            arrivals.append(self.inbox.popleft())
+            text += len(arrivals[-1].text)
         self.waiting_text -= text
         self.has_room.set()
         self.last_turn = time.monotonic()
         last = self.leaving and not self.inbox
-        return writer.Job(self.server, self.hello, self.host, batches, last)
+        return writer.Job(self.server, self.hello, self.host, arrivals, last)
 
     def finish(self, job: writer.Job) -> None:
         self.host = job.host
@@ -139,14 +139,14 @@ class Switchboard:
         self._work.set()
         return line
 
-    async def submit(self, line: Line, received: Received) -> None:
+    async def submit(self, line: Line, arrival: Arrival) -> None:
         """Queue a batch. This waits while the line is full, which slows that socket alone."""
         while len(line.inbox) >= MOST_WAITING or line.waiting_text >= MOST_TEXT_WAITING:
             line.has_room.clear()
             await line.has_room.wait()
         if not line.closed:
-            line.inbox.append(received)
-            line.waiting_text += received.size
+            line.inbox.append(arrival)
+            line.waiting_text += len(arrival.text)
             self._work.set()
 
     def disconnect(self, line: Line) -> None:

@@ -7,14 +7,14 @@ from operator import attrgetter
 from django.utils import timezone
 
 from puzzles.content.releases import live_edition
-from puzzles.play import feed
+from puzzles.play import feed, protocol
 from puzzles.play.clock import hub_date
 from puzzles.play.encoding import to_json
 from puzzles.play.host import Commit, Host
 from puzzles.play.models import HEARTBEAT, GameServer, Pulse, Stream
-from puzzles.play.protocol import Close, HangUpError, Hello, Received
+from puzzles.play.protocol import Arrival, Close, HangUpError, Hello, Received
 from stats.database import writing
-from stats.statements import moment, over, put
+from stats.statements import moment, over, pipelined, put
 
 _CURRENT = """
     SELECT server.id, token_hash, epoch
@@ -35,15 +35,30 @@ class Job:
     server: GameServer
     hello: Hello
     host: Host | None
-    batches: Sequence[Received]
+    arrivals: Sequence[Arrival]
     #: The socket has gone, so this is its last turn.
     leaving: bool
+    batches: list[Received] = field(default_factory=list)
     frames: list[str] = field(default_factory=list)
     hang_up: HangUpError | None = None
+
+    def read(self) -> None:
+        """Make its arrivals its batches, up to any that ends the socket."""
+        try:
+            for text, date in self.arrivals:
+                frame = protocol.read(text, date)
+                if isinstance(frame, Hello):
+                    raise HangUpError.out_of_turn()
+                self.batches.append(frame)
+        except HangUpError as reason:
+            self.hang_up = reason
 
 
 def commit(jobs: Sequence[Job]) -> int:
     """Give each job its turn, and return the id of the newest bulletin known."""
+    # Here rather than on the event loop, so that the events are played while they are in the cache.
+    for job in jobs:
+        job.read()
     with writing():
         work = Commit(hub_date(), live_edition())
         servers = [(job.server.pk,) for job in jobs]
@@ -52,8 +67,9 @@ def commit(jobs: Sequence[Job]) -> int:
         work.news = feed.after(min((host.stream.cursor for _, host in hosts), default=2**62))
         for job, host in hosts:
             _take_turn(job, host, work)
-        work.write()
-        put(Stream, ("server",), _STREAM, [_stream_row(host.stream) for _, host in hosts])
+        with pipelined():
+            put(Stream, ("server",), _STREAM, [_stream_row(host.stream) for _, host in hosts])
+            work.write()
     return max(work.ledger.posted, work.news[-1].id if work.news else 0)
 
 

@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, GetPydanticSchema, StringConstraints
+from msgspec import Meta, Struct
+from pydantic import (
+    AfterValidator,
+    Field,
+    GetCoreSchemaHandler,
+    GetPydanticSchema,
+    StringConstraints,
+)
+from pydantic_core import CoreSchema
 from typing_extensions import TypedDict
 
 from puzzles.rules.entries.items import Stack
@@ -12,9 +20,11 @@ from puzzles.rules.space import WORLD_EDGE, Block, Face
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _UUID = r"^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"
+_LONGEST_KEY = 200
+_InWorld = Annotated[float, Meta(ge=-WORLD_EDGE, le=WORLD_EDGE)]
 
 PlayerId = Annotated[str, StringConstraints(pattern=_UUID, to_lower=True)]
-Key = Annotated[str, StringConstraints(max_length=200, pattern=r"^[^\x00]*$")]
+Key = Annotated[str, StringConstraints(max_length=_LONGEST_KEY, pattern=r"^[^\x00]*$")]
 PlayerName = Annotated[
     str, StringConstraints(max_length=64), AfterValidator(lambda name: _CONTROLS.sub(" ", name))
 ]
@@ -43,14 +53,26 @@ ReportedBlock = Annotated[
 ]
 
 
-@dataclass(slots=True)
-class Point:
+class Position(TypedDict):
     """An exact place in a world."""
 
     world: Key
     x: Coordinate
     y: Coordinate
     z: Coordinate
+
+
+class Point(Struct, gc=False):
+    """A ``Position`` that msgspec can make, as it does for each move."""
+
+    world: Annotated[str, Meta(max_length=_LONGEST_KEY)]
+    x: _InWorld
+    y: _InWorld
+    z: _InWorld
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return handler.generate_schema(Annotated[Position, AfterValidator(lambda at: cls(**at))])
 
     @property
     def block(self) -> Block:

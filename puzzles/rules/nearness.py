@@ -59,7 +59,7 @@ class Nearness:
         within, edges = self.of_block(point.world, floor(x), floor(y), floor(z))
         for puzzle, centre, radius in edges:
             if dist(spot, centre) <= radius:
-                within |= {puzzle}
+                within = _shared(within | {puzzle})
         return within
 
     def _of_block(self, world: str, x: int, y: int, z: int) -> tuple[frozenset[str], list[Edge]]:
@@ -75,4 +75,10 @@ class Nearness:
                 within.append(puzzle)
             else:
                 edges += [(puzzle, spot, radius) for spot in spots if beyond[spot] <= _TO_CORNER]
-        return frozenset(within), edges
+        return _shared(frozenset(within)), edges
+
+
+@lru_cache(_BLOCKS_REMEMBERED)
+def _shared(puzzles: frozenset[str]) -> frozenset[str]:
+    """One object for equal sets, which then stays in the processor's cache."""
+    return puzzles

@@ -16,7 +16,11 @@ from puzzles.rules.words.ledger import Stay
 Ending = Literal["open", "solved", "abandoned", "expired", "carried"]
 
 
-class Run(Struct, omit_defaults=True):
+class _Stored(Struct, omit_defaults=True, gc=False):
+    """Nothing in one may refer back to it, since the garbage collector is spared them."""
+
+
+class Run(_Stored):
     """One session's statistics. It ends as ``carried`` when another member solves for the group."""
 
     id: str
@@ -34,7 +38,7 @@ class Run(Struct, omit_defaults=True):
     failed_steps: dict[int, int] = field(default_factory=dict)
 
 
-class Session(Struct, omit_defaults=True):
+class Session(_Stored):
     """One player's stay at one board."""
 
     run: Run
@@ -63,7 +67,7 @@ class AreaRun(Run):
     tainted: bool = False
 
 
-class Visit(Struct, omit_defaults=True):
+class Visit(_Stored):
     """One player's part in an area that they are inside."""
 
     feet: Block
@@ -79,7 +83,7 @@ class Visit(Struct, omit_defaults=True):
     cube: str | None = None
 
 
-class Player(Struct, omit_defaults=True):
+class Player(_Stored):
     """A player on one game server."""
 
     uuid: str
@@ -128,7 +132,7 @@ class Player(Struct, omit_defaults=True):
         return min(times) if times else None
 
 
-class Delay(Struct, omit_defaults=True):
+class Delay(_Stored):
     """A Delayed Action that is waiting. It goes on even if its player has left."""
 
     id: str

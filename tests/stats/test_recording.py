@@ -2,8 +2,6 @@ from random import Random
 from uuid import UUID, uuid4
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from panel.management.commands import rebuild_standings
 from stats import feed, moderation, reading, recording
@@ -24,6 +22,7 @@ from tests.stats.plays import (
     record,
     report,
 )  # fmt: skip
+from tests.support.queries import counted_queries
 
 pytestmark = pytest.mark.usefixtures("vault")
 
@@ -154,7 +153,7 @@ def test_a_usercache_names_players_without_seeing_them():
 def test_statements_do_not_grow_with_rows():
     def count(players):
         players = [uuid4() for _ in range(players)]
-        with CaptureQueriesContext(connection) as queries:
+        with counted_queries() as queries:
             record(*map(report, players))
             read("lobby", *((player, 3, 1, 900) for player in players))
         return len(queries)

@@ -3,8 +3,6 @@ from html import unescape
 from uuid import UUID, uuid4
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from stats import charts, moderation, overview, panels, rationing, site
 from stats.audit import RefusedError
@@ -13,6 +11,7 @@ from stats.database import writing
 from stats.models import AuditRecord, Leaderboard
 from stats.recording import Listing, publish_leaderboards
 from tests.stats.plays import ALEX, DUCK, STAFF, STEVE, listed, name, on, play, read, record, report
+from tests.support.queries import counted_queries
 from tests.support.staff import signed_in, words
 
 pytestmark = pytest.mark.usefixtures("vault")
@@ -237,7 +236,7 @@ def test_query_counts_do_not_grow_with_rows(client):
         found = []
         panels._kept_charts.cache_clear()
         for path in [*LISTS, f"/players/{STEVE}/", "/api/v1/leaderboards/vault/"]:
-            with CaptureQueriesContext(connection) as queries:
+            with counted_queries() as queries:
                 assert client.get(path).status_code == 200
             found.append(len(queries))
         return found

@@ -80,7 +80,7 @@ def _tune_interpreter() -> None:
     # would keep walking Django and every session, for longer than a game tick.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(10_000, 1, 200)
     # The writer gives up the GIL at each query, and would otherwise wait 5 ms to have it back.
     sys.setswitchinterval(0.001)
 

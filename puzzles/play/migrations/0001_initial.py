@@ -7,6 +7,16 @@ from django.db import migrations, models
 import stats.database
 
 
+def compress_the_journal_quickly(apps, schema_editor):
+    """PostgreSQL's default method takes longer over a page than all else that is done with it."""
+    if schema_editor.connection.vendor != "postgresql":
+        return
+    with schema_editor.connection.cursor() as cursor:
+        cursor.execute("SELECT enumvals FROM pg_settings WHERE name = 'default_toast_compression'")
+        how = "COMPRESSION lz4" if "lz4" in cursor.fetchone()[0] else "STORAGE EXTERNAL"
+    schema_editor.execute(f"ALTER TABLE play_journalpage ALTER COLUMN states SET {how}")
+
+
 class Migration(migrations.Migration):
     initial = True
 
@@ -423,4 +433,5 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.RunPython(compress_the_journal_quickly, migrations.RunPython.noop),
     ]

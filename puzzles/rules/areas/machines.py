@@ -1,6 +1,6 @@
 """The components that keep working while they are active: elevators and music."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from puzzles.rules.areas.components import AreaComponent
 from puzzles.rules.areas.room import Room

@@ -1,6 +1,6 @@
 """A run through an area: its start, its verdict on the way out, and what a win brings."""
 
-from dataclasses import asdict
+from msgspec.structs import asdict
 
 from puzzles.rules.areas import keepsakes
 from puzzles.rules.areas.room import Room

@@ -19,6 +19,8 @@ def locate(realm: Realm, player: Player) -> None:
     if nearby != player.nearby:
         set_nearby(realm, player, nearby)
         realm.reconsider(player)
+    # Even if it is equal, since ``move`` looks for the very object.
+    player.nearby = nearby
 
 
 def set_nearby(realm: Realm, player: Player, nearby: frozenset[str]) -> None:

@@ -50,7 +50,7 @@ def move(realm: Realm, player: Player, position: events.Point) -> bool:
     world = position.world
     changed_world = world != player.position.world
     ground = realm.rulebook.ground(world, floor(position.x), floor(position.y), floor(position.z))
-    if ground.plain == player.nearby and not (changed_world or player.visits or player.variables):
+    if ground.plain is player.nearby and not (changed_world or player.visits or player.variables):
         player.position = position
         return False
     if changed_world:

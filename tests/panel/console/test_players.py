@@ -1,6 +1,4 @@
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from puzzles.play.models import ChainProgress, Completion, Fact, GroupSolve
@@ -10,6 +8,7 @@ from tests.support.draft import publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, entry, fact, levers
 from tests.support.events import clicks, join, texts, uuid_of
 from tests.support.hub import eventually
+from tests.support.queries import counted_queries
 from tests.support.staff import audited, words
 
 PAGE = f"/console/players/{STEVE}/"
@@ -64,7 +63,7 @@ def test_the_pages_queries_do_not_grow_with_runs(moderator):
         for _ in range(runs):
             play(STEVE, entry="door")
         moderator.get(PAGE)
-        with CaptureQueriesContext(connection) as captured:
+        with counted_queries() as captured:
             moderator.get(PAGE)
         return len(captured)
 

@@ -3,8 +3,9 @@
 import json
 from contextlib import suppress
 from itertools import count
+from unittest.mock import patch
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from puzzles.content.publishing import publish_draft
@@ -12,6 +13,7 @@ from puzzles.examples import plan
 from puzzles.examples.loading import load_example
 from puzzles.play import protocol, writer
 from puzzles.play.models import GameServer
+from puzzles.rules.events import BadEventError
 from puzzles.rules.rehearsal import ALL_FEATURES
 from tests.support.draft import ACTOR
 from tests.support.events import click, command, event, join, move
@@ -71,6 +73,28 @@ def test_any_frame_is_read_or_refused(frame):
         assert isinstance(protocol.read(json.dumps(frame), 0), protocol.Hello | protocol.Received)
 
 
+STEP = move("Steve", (1.5, 64, -3))
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([STEP, *EVENTS]) | spoiled(STEP), max_size=5))
+@example([STEP | {"player": STEP["player"].upper()}, STEP | {"type": "respawn"}])
+@example([move("Steve", (3e7 + 1, 0, 0)), STEP])
+@example([move("Steve", ("1", 0, 0)), STEP])
+@example([STEP | {"position": STEP["position"] | {"world": "w" * 201}}])
+@example([STEP | {"position": STEP["position"] | {"world": "\0"}}])
+def test_skimming_the_moves_changes_nothing_that_is_read(listed):
+    def read():
+        received = protocol.read(text, 0)
+        events = [str(e) if isinstance(e, BadEventError) else e for e in received.events]
+        return received.batch.seq, received.batch.at, received.batch.applied, events
+
+    text = json.dumps({"type": "events", "seq": 3, "at": 5.5, "applied": 2, "events": listed})
+    skimmed = read()
+    with patch.object(protocol, "skim", lambda text: (text, [])):
+        assert skimmed == read()
+
+
 def test_any_batch_is_committed_and_answered(db):
     load_example(actor=ACTOR)
     publish_draft(actor=ACTOR)
@@ -87,7 +111,7 @@ def test_any_batch_is_committed_and_answered(db):
             {"type": "events", "seq": 1, "at": 0, "events": [EVENTS[0], *listed]},
             {"type": "events", "seq": 2, "at": at, "events": listed},
         ]
-        batches = [protocol.read(json.dumps(frame), 0) for frame in frames]
+        batches = [protocol.Arrival(json.dumps(frame), 0) for frame in frames]
         job = writer.Job(server, hello, None, batches, leaving=False)
         writer.commit([job])
         answers = list(map(json.loads, job.frames))

@@ -24,13 +24,13 @@ def test_large_batches_wait_on_their_socket_and_go_one_to_a_commit():
     async def flood():
         board, line = connected()
         frame = {"type": "events", "seq": 1, "at": 0, "more": "x" * switchboard.MOST_TEXT}
-        large = protocol.read(json.dumps(frame), 0)
+        large = protocol.Arrival(json.dumps(frame), 0)
         for _ in range(4):
             await board.submit(line, large)
         fifth = asyncio.create_task(board.submit(line, large))
         await asyncio.sleep(0)
         assert not fifth.done()
-        assert len(line.job().batches) == 1
+        assert len(line.job().arrivals) == 1
         await fifth
         assert len(line.inbox) == 4
 

@@ -1,52 +1,31 @@
 """Nothing that is stored, and nothing that was missed, keeps a server from playing."""
 
 import json
-from itertools import count
 from uuid import UUID
 
 import pytest
 from django.utils import timezone
 
-from puzzles.play import deadlines, feed, host, protocol, writer
-from puzzles.play.models import Bulletin, GameServer, HeldReward, JournalPage, Presence, Stream
+from puzzles.play import deadlines, feed, host, writer
+from puzzles.play.models import (
+    Bulletin,
+    HeldReward,
+    JournalPage,
+    Presence,
+    Stream,
+    TerrainColumn,
+)
 from puzzles.play.protocol import Hello
 from puzzles.play.resets import reset_puzzle
 from puzzles.rules import engine
 from puzzles.rules.lifecycle import triggers
+from tests.puzzles.play.turns import Socket
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, at, entry, give, levers
 from tests.support.events import click, clicks, event, join, of_type, uuid_of
 
 STEVE = join("Steve", NEAR_LEVERS)
 SOLVE = clicks("Steve", LEVERS)
-
-
-class Socket:
-    """A server's turns at the writer, taken in this process."""
-
-    def __init__(self):
-        self.server = GameServer.objects.create(name="survival", token_hash="x")
-        self.seq, self.errors = count(1), []
-        self.hello()
-
-    def hello(self, **fields):
-        self.job = writer.Job(self.server, Hello(1, "first", **fields), None, [], leaving=False)
-        return self.turn()
-
-    def send(self, *events, at=0):
-        frame = {"type": "events", "seq": next(self.seq), "at": at, "events": events}
-        return self.turn(protocol.read(json.dumps(frame), writer.hub_date()))
-
-    def turn(self, *batches):
-        self.job.batches = batches
-        writer.commit([self.job])
-        assert self.job.hang_up is None
-        frames = list(map(json.loads, self.job.frames))
-        self.errors += of_type(frames, "error")
-        return [effect for frame in frames for effect in frame.get("effects", ())]
-
-    def pays(self, *events, **fields):
-        return len(of_type(self.send(*events, **fields), "give_item"))
 
 
 @pytest.fixture
@@ -135,3 +114,10 @@ def test_unwatched_chunks_are_kept_only_up_to_a_limit(socket, monkeypatch):
     corners = [at(x, 0, 0) for x in (1600, 3200, 1601)]
     socket.send(*({"type": "survey", "low": each, "high": each} for each in corners))
     assert [error["index"] for error in socket.errors] == [1]
+
+
+def test_an_unreadable_chunk_counts_as_unknown(socket):
+    socket.send({"type": "survey", "low": at(0, 0, 0), "high": at(0, 0, 0)})
+    assert TerrainColumn.objects.update(contents={"of": "another version"}) == 1
+    socket.hello()
+    assert socket.pays(STEVE, *SOLVE) == 1

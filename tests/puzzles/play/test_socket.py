@@ -103,6 +103,14 @@ def test_a_bad_event_is_reported_and_the_rest_of_its_batch_counts(hub, token):
     assert wire.errors[1]["message"].startswith("move.position.x: ")
 
 
+def test_a_batch_counts_though_the_frame_after_it_ends_the_socket(hub, token):
+    wire = hub.wire(token)
+    for frame in (wire.batch(join("Steve", NEAR_LEVERS)), "{", wire.batch()):
+        wire.write(frame)
+    assert wire.close_code() == 4400
+    assert wire.hello().welcome["ack"] == 1
+
+
 def test_every_batch_of_a_burst_is_answered_in_order(hub, token):
     wire = hub.wire(token)
     for _ in range(300):

@@ -1,0 +1,60 @@
+"""What a server's play has in memory is what its rows give back."""
+
+from random import Random
+
+import pytest
+
+from puzzles.play import journal, storage
+from puzzles.play.encoding import to_json
+from puzzles.play.models import JournalPage, Presence, TerrainColumn
+from puzzles.rules.space import Block
+from puzzles.rules.terrain import Frame
+from tests.puzzles.play.turns import Socket
+from tests.support.draft import publish
+from tests.support.entries import LEVERS, NEAR_LEVERS, at, levers
+from tests.support.events import click, event, join, move, uuid_of
+
+pytestmark = pytest.mark.django_db
+
+
+def test_the_journal_has_every_players_newest_state_however_often_it_comes_round(monkeypatch):
+    monkeypatch.setattr(journal, "PAGES", 4)
+    publish(levers(lifespan=3600))
+    socket, random = Socket(), Random(1)
+    socket.send(join("Idler", NEAR_LEVERS), click("Idler", LEVERS[0]))
+    for turn in range(150):
+        name = random.choice(["Steve", "Alex", "Kai", "Noor"])
+        arrive, leave = join(name, NEAR_LEVERS), event("quit", name)
+        deeds = [[arrive], [leave], [leave, arrive], [move(name, (900, 64, 0))]]
+        socket.send(*random.choice(deeds + [[arrive, click(name, lever)] for lever in LEVERS]))
+        here = socket.job.host.realm.players
+        stored = {each.uuid: each.sessions for each in journal.players_on(socket.server.pk)}
+        assert stored.keys() == here.keys()
+        assert all(to_json(stored[uuid]) == to_json(here[uuid].sessions) for uuid in here)
+        lifespans = Presence.objects.values_list("player", "lifespan_at")
+        assert {str(uuid): due for uuid, due in lifespans} == {
+            uuid: player.next_lifespan for uuid, player in here.items()
+        }
+        if turn % 23 == 0:
+            socket.hello()
+    assert JournalPage.objects.count() == 4
+    assert stored[uuid_of("Idler")]["door"].run.progress == 1
+
+
+def test_frames_are_kept_turned_and_taken_down_without_writing_their_chunk_again():
+    socket, wall = Socket(), {"block": at(3, 64, 3), "material": "STONE"}
+
+    def survey(*frames):
+        box = {"low": at(0, 64, 0), "high": at(5, 64, 5)}
+        socket.send({"type": "survey", **box, "blocks": [wall], "frames": frames})
+        return storage.load_terrain(socket.server.pk).columns["world", 0, 0]
+
+    column = survey({"block": at(1, 64, 1), "item": "ARROW"}, {"block": at(2, 64, 2)})
+    assert list(column.blocks) == [Block("world", 3, 64, 3)]
+    assert column.frames == {
+        Block("world", 1, 64, 1): Frame("ARROW"),
+        Block("world", 2, 64, 2): Frame(),
+    }
+    TerrainColumn.objects.update(contents={"blocks": [], "loaded": True})
+    column = survey({"block": at(1, 64, 1), "item": "ARROW", "rotation": 5})
+    assert (column.blocks, column.frames) == ({}, {Block("world", 1, 64, 1): Frame("ARROW", 5)})

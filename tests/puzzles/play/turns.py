@@ -1,0 +1,37 @@
+"""Play without a hub process."""
+
+import json
+from itertools import count
+
+from puzzles.play import writer
+from puzzles.play.models import GameServer
+from puzzles.play.protocol import Arrival, Hello
+from tests.support.events import of_type
+
+
+class Socket:
+    """A server's turns at the writer, taken in this process."""
+
+    def __init__(self):
+        self.server = GameServer.objects.create(name="survival", token_hash="x")
+        self.seq, self.errors = count(1), []
+        self.hello()
+
+    def hello(self, **fields):
+        self.job = writer.Job(self.server, Hello(1, "first", **fields), None, [], leaving=False)
+        return self.turn()
+
+    def send(self, *events, at=0):
+        frame = {"type": "events", "seq": next(self.seq), "at": at, "events": events}
+        return self.turn(Arrival(json.dumps(frame), writer.hub_date()))
+
+    def turn(self, *arrivals):
+        self.job.arrivals, self.job.batches = arrivals, []
+        writer.commit([self.job])
+        assert self.job.hang_up is None
+        frames = list(map(json.loads, self.job.frames))
+        self.errors += of_type(frames, "error")
+        return [effect for frame in frames for effect in frame.get("effects", ())]
+
+    def pays(self, *events, **fields):
+        return len(of_type(self.send(*events, **fields), "give_item"))
