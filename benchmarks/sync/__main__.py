@@ -12,7 +12,7 @@ import django
 parser = argparse.ArgumentParser(prog="python -m benchmarks.sync", description=__doc__)
 parser.add_argument("scenario", choices=["latency", "saturation", "soak", "publish", "growth"])
 parser.add_argument("--players", type=int, default=5000, help="each sends four events a second")
-parser.add_argument("--seconds", type=float, default=30, help="measured, after the warm-up")
+parser.add_argument("--seconds", type=float, default=60, help="measured, after the warm-up")
 parser.add_argument(
     "--guesses", type=int, default=20, help="random clicks at a puzzle before a player solves it"
 )

@@ -26,7 +26,7 @@ class Load:
     #: One event to a frame, as the baseline needs.
     singly: bool = False
     #: In seconds. Nothing is measured until players have joined and spread out.
-    warm_up: float = 30
+    warm_up: float = 60
     seconds: float = 30
 
     latencies: list[float] = field(default_factory=list, init=False)
@@ -40,6 +40,11 @@ class Load:
     def percentile(self, share: float) -> float:
         """In milliseconds, from when a batch was due."""
         return 1000 * sorted(self.latencies)[int(share * (len(self.latencies) - 1))]
+
+    @property
+    def in_time(self) -> float:
+        """The share of batches that were answered within a tick."""
+        return sum(each < TICK / 1000 for each in self.latencies) / len(self.latencies)
 
     async def run(self, url: str, tokens: list[str]) -> "Load":
         sockets = [await open_socket(url, token) for token in tokens[: self.servers]]
@@ -70,6 +75,8 @@ class Load:
             if self.paced:
                 await asyncio.sleep(due - time.perf_counter())
             events = traffic.tick()
+            if time.perf_counter() > self._began + self.warm_up:
+                self.kinds.update(event["type"] for event in events)
             for part in [[each] for each in events] if self.singly else [events]:
                 if not self.paced:
                     await room.acquire()
@@ -83,7 +90,6 @@ class Load:
             listener.result()
         listener.cancel()
         await socket.close()
-        self.kinds += traffic.counts
 
     async def _listen(
         self,

@@ -8,13 +8,16 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 from random import Random
+from statistics import median
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 import uvloop
 from django.db import connection
+from django.utils import timezone
 from websockets.asyncio.client import ClientConnection
 
 from benchmarks.sync.load import Load, open_socket
@@ -113,16 +116,20 @@ def publish(load: Load) -> None:
 
 
 def growth(load: Load) -> None:
-    rates = []
-    for puzzles, runs in ((100, 10_000), (1000, 10_000), (100, 100_000)):
+    """Each size is measured three times, in turn, since a shared machine's speed drifts."""
+    sizes = (100, 20_000), (1000, 20_000), (100, 200_000)
+    rates: dict[tuple[int, int], list[float]] = {size: [] for size in sizes}
+    for puzzles, runs in sizes * 3:
         with network() as (hub, tokens):
             draft(*_far_puzzles(puzzles))
             publish_draft(actor=ACTOR)
             _add_history(runs)
-            load = replace(load, paced=False)
-            rates.append(uvloop.run(load.run(hub.start().url, tokens)).rate)
-        change = rates[-1] / rates[0] - 1
-        print(f"{puzzles:,} more puzzles, {runs:,} runs: {rates[-1]:,.0f} events/s ({change:+.0%})")
+            flat_out = replace(load, paced=False, warm_up=5)
+            rates[puzzles, runs].append(uvloop.run(flat_out.run(hub.start().url, tokens)).rate)
+    for (puzzles, runs), found in rates.items():
+        change = median(found) / median(rates[sizes[0]]) - 1
+        listed = ", ".join(f"{rate:,.0f}" for rate in found)
+        print(f"{puzzles:,} more puzzles, {runs:,} runs: {listed} events/s ({change:+.0%})")
 
 
 def _far_puzzles(count: int) -> Iterator[dict[str, object]]:
@@ -146,11 +153,13 @@ def _add_history(count: int) -> None:
 def _report(load: Load, hub: Hub) -> None:
     total = load.kinds.total()
     mix = ", ".join(f"{count / total:.0%} {kind}" for kind, count in load.kinds.most_common(4))
-    solves = Run.objects.filter(ending="solved").count()
+    since = timezone.now() - timedelta(seconds=load.seconds)
+    solves = Run.objects.filter(ending="solved", ended_at__gt=since).count()
     print(
         f"\n{load.players:,} players on {connection.vendor}: {load.rate:,.0f} events/s ({mix}), "
-        f"a solve in {total / solves:.0f} events; p50 {load.percentile(0.5):.0f} ms, "
-        f"p99 {load.percentile(0.99):.0f} ms; peak memory {_memory(hub, 'VmHWM')} MB"
+        f"a solve in {total / max(solves, 1):.0f} events; p50 {load.percentile(0.5):.0f} ms, "
+        f"p99 {load.percentile(0.99):.0f} ms, {load.in_time:.1%} within a tick; "
+        f"peak memory {_memory(hub, 'VmHWM')} MB"
     )
 
 

@@ -1,6 +1,5 @@
 """A game server full of players who tour the example temple and really solve it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from math import ceil, copysign, dist
 from random import Random
@@ -39,7 +38,6 @@ class Traffic:
         self.guesses = guesses
         self.random = Random(seed)
         self.applied = 0
-        self.counts: Counter[str] = Counter()
         self._ticks = 0
         self._performers: dict[str, Performer] = {}
         self._replies: list[Json] = []
@@ -50,7 +48,6 @@ class Traffic:
         self._ticks += 1
         events, self._replies = self._replies, []
         events += filter(None, map(next, self._seats[self._ticks % PACE :: PACE]))
-        self.counts.update(event["type"] for event in events)
         return events
 
     def see(self, effects: list[Json]) -> None:
