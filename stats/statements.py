@@ -31,13 +31,15 @@ def run(sql: str, parameters: Sequence[object] = ()) -> list[Any]:
     database = connections[DEFAULT_DB_ALIAS]
     if database.connection is None:
         database.ensure_connection()
+    database.validate_no_broken_transaction()
     driver = database.connection
     with database.wrap_database_errors:
         if _IS_SQLITE:
             return driver.execute(_for_sqlite(sql), parameters).fetchall()  # type: ignore[no-any-return]
         from psycopg import Cursor  # noqa: PLC0415 - it is slow to import, and SQLite needs none
 
-        cursor = Cursor(driver).execute(sql, parameters)
+        # A statement that a migration has outdated fails until a rollback has it prepared anew.
+        cursor = Cursor(driver).execute(sql, parameters, prepare=database.in_atomic_block)
         return cursor.fetchall() if _gives_rows(sql) else []
 
 
@@ -105,7 +107,7 @@ def digits(uuid: object) -> str:
 
 @cache
 def _gives_rows(sql: str) -> bool:
-    return sql.lstrip().startswith("SELECT") or "RETURNING" in sql
+    return not sql.lstrip().startswith(("INSERT", "UPDATE", "DELETE")) or "RETURNING" in sql
 
 
 @cache
@@ -173,8 +175,9 @@ def _array(kind: str, values: Sequence[Any]) -> str:
     if kind == "bytea":
         items = [rf"\\x{value.hex()}" for value in values]
     elif kind in ("varchar", "text"):
-        quoted = {text: text.replace("\\", r"\\").replace('"', r"\"") for text in set(values)}
-        items = [f'"{quoted[text]}"' for text in values]
+        texts = set(values) - {None}
+        quoted = {text: text.replace("\\", r"\\").replace('"', r"\"") for text in texts}
+        items = ["NULL" if text is None else f'"{quoted[text]}"' for text in values]
     else:
         items = ["NULL" if value is None else str(value) for value in values]
     return f"{{{','.join(items)}}}"

@@ -24,13 +24,14 @@ from stats.models import Growth, ImportedTotal, Standing
 LARGE = 1000
 _ROW_BYTES = 200
 _PATIENCE = 600
-_CHILD = f"import django; django.setup(); from {__name__} import write_saved; write_saved()"
-#: Has the child use only the time that play leaves.
-_GIVE_WAY = """
-import contextlib, os
-with contextlib.suppress(AttributeError, OSError):
-    os.nice(19)
-    os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+_CHILD = f"""
+import os
+if hasattr(os, "nice"):
+    os.nice(10)
+import django
+django.setup()
+from {__name__} import write_saved
+write_saved()
 """
 
 
@@ -56,7 +57,7 @@ def save_artifact(*, wait: bool = False) -> bool:
             for abandoned in path.parent.glob(".*.partial"):
                 abandoned.unlink()
             if rows > LARGE:
-                _write_in_child(_CHILD if wait else _GIVE_WAY + _CHILD)
+                _write_in_child()
             else:
                 write_saved()
             write_atomically(mark_file, [mark])
@@ -103,11 +104,11 @@ def _kept() -> QuerySet[KeptFile]:
     return KeptFile.objects.filter(kind=KeptFile.Kind.ARTIFACT)
 
 
-def _write_in_child(program: str) -> None:
+def _write_in_child() -> None:
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     # In a process group of its own, so that a Ctrl-C meant for the hub does not cut the save short.
     subprocess.run(  # noqa: S603 - a fixed command
-        [sys.executable, "-c", program],
+        [sys.executable, "-c", _CHILD],
         env=environment,
         check=True,
         timeout=_PATIENCE,

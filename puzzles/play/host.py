@@ -20,11 +20,12 @@ from puzzles.rules import engine
 from puzzles.rules.entries.facts import SessionFact, Written
 from puzzles.rules.events import BadEventError, Captured, Join, Move, Undelivered
 from puzzles.rules.lifecycle.voice import Voice
-from puzzles.rules.notices import FactChanged
+from puzzles.rules.notices import FactChanged, PlayerChanged
 from puzzles.rules.realm import Realm
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
+R = TypeVar("R")
 
 #: How long after its hello a server that did not say what it holds may take to resend it.
 RESEND_TIME = 1000
@@ -204,14 +205,15 @@ class Host:
         self._survive(engine.advance, now)
         self.realm.now = now
 
-    def _survive(self, step: Callable[[Realm, T], None], cause: T) -> None:
+    def _survive(self, step: Callable[[Realm, T], R], cause: T) -> R | None:
         """Log a fault in the rules. Failing the commit would bring it back at every resume."""
         try:
-            step(self.realm, cause)
+            return step(self.realm, cause)
         except DatabaseError:
             raise
         except Exception:
             logger.exception("%s: the rules failed on %r", self.server.name, cause)
+            return None
 
     def _hear_news(self, commit: Commit) -> None:
         """Take up the live release and others' notices; buffered batches predate both."""
@@ -231,7 +233,10 @@ class Host:
             if news.id > heard and news.origin != own
             for notice in news.notices
         ]
-        for notice in engine.concerning(realm, fresh):
+        for notice in self._survive(engine.concerning, fresh) or ():
+            if isinstance(notice, PlayerChanged):
+                # They may have been erased, and their row with them.
+                self._stored.lifespans.pop(notice.player, None)
             if isinstance(notice, feed.CaptureAsked):
                 self._ask_for_click(notice)
             else:

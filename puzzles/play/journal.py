@@ -17,7 +17,7 @@ from msgspec.json import Decoder
 from puzzles.play.encoding import to_json
 from puzzles.play.models import JournalPage, Presence
 from puzzles.rules.state import Player
-from stats.statements import select
+from stats.statements import Rows, put, select
 
 logger = logging.getLogger(__name__)
 
@@ -73,8 +73,12 @@ def read(server: int) -> dict[str, Written]:
     """The players on a server, in the order in which they joined."""
     here = list(Presence.objects.filter(server=server).order_by("pk").values_list("player"))
     newest: dict[str, Written] = {}
-    for number, states in sorted(select(JournalPage, ("number", "states"), server=server)):
-        newest |= {uuid: Written(number, state) for uuid, state in _states(states).items()}
+    for number, page in sorted(select(JournalPage, ("number", "states"), server=server)):
+        if (states := _states(page)) is None:
+            # Anyone's older state may be from before a solve, which would then be played again.
+            newest.clear()
+        else:
+            newest |= {uuid: Written(number, state) for uuid, state in states.items()}
     return {uuid: newest[uuid] for (player,) in here if (uuid := str(player)) in newest}
 
 
@@ -87,18 +91,33 @@ def player_on(server: int, uuid: str) -> Player | None:
     return written and written.parse()
 
 
+def states_of(uuid: str) -> list[tuple[int, int, Raw]]:
+    """With its server and page, each state of a player. They outlast the player's stay."""
+    return [(server, number, states[uuid]) for server, _, number, states in _pages_with(uuid)]
+
+
 def strike_out(uuid: str) -> None:
-    """Take a player off every page, on which their states outlast their stay."""
-    for page in JournalPage.objects.filter(states__contains=uuid):
-        states = _states(page.states)
-        states.pop(uuid, None)
-        page.states = to_json(states)
-        page.save(update_fields=["states"])
+    rows = [
+        (*page, to_json({other: state for other, state in states.items() if other != uuid}))
+        for *page, states in _pages_with(uuid)
+    ]
+    write(rows)
 
 
-def _states(page: str) -> dict[str, Raw]:
+def write(pages: Rows) -> None:
+    put(JournalPage, ("server", "slot"), ("number", "states"), pages)
+
+
+def _pages_with(uuid: str) -> Iterator[tuple[int, int, int, dict[str, Raw]]]:
+    pages = JournalPage.objects.filter(states__contains=uuid).order_by("server", "number")
+    for server, slot, number, page in pages.values_list("server", "slot", "number", "states"):
+        if (states := _states(page)) and uuid in states:
+            yield server, slot, number, states
+
+
+def _states(page: str) -> dict[str, Raw] | None:
     try:
         return _PAGE.decode(page)
     except DecodeError:
-        logger.exception("An unreadable page of players is passed over.")
-        return {}
+        logger.exception("A page of players cannot be read.")
+        return None

@@ -13,7 +13,7 @@ from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
 from puzzles.play import feed, journal
-from puzzles.play.models import Fact, PendingDelay, Presence, SentEffect
+from puzzles.play.models import Fact, JournalPage, PendingDelay, SentEffect
 from puzzles.rules.notices import FactChanged, PlayerChanged
 from stats.moderation import player_erased
 
@@ -23,11 +23,13 @@ def rows_about(player: UUID) -> dict[str, list[dict[str, Any]]]:
     found = {}
     for rows in _tables(player):
         values = list(rows.order_by("pk").values())
-        if rows.model is Presence:
-            values = [row | {"state": _state(row["server_id"], player)} for row in values]
-        elif rows.model is PendingDelay:
+        if rows.model is PendingDelay:
             values = [row | {"state": json.loads(row["state"])} for row in values]
         found[rows.model._meta.db_table] = values
+    found[JournalPage._meta.db_table] = [
+        {"server_id": server, "number": number, "state": json.loads(bytes(state))}
+        for server, number, state in journal.states_of(str(player))
+    ]
     return found
 
 
@@ -39,11 +41,6 @@ def _erase(player: UUID, **_: Any) -> None:
     for rows in _tables(player):
         rows.delete()
     journal.strike_out(group)
-
-
-def _state(server: int, player: UUID) -> Any:
-    written = journal.read(server).get(str(player))
-    return written and json.loads(bytes(written.state))
 
 
 def _tables(player: UUID) -> Iterator[QuerySet[Any]]:

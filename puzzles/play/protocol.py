@@ -166,7 +166,8 @@ def read(text: str, date: int) -> Hello | Received:
     if isinstance(frame, Hello):
         return frame
     others = iter(frame.events)
-    return Received(frame, [move or next(others) for move in moves] or frame.events, date)
+    frame.events = [move or next(others) for move in moves] or frame.events
+    return Received(frame, frame.events, date)
 
 
 def welcome(ack: int) -> str:

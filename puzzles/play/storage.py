@@ -4,6 +4,7 @@ import json
 import logging
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.db.models import QuerySet
 from msgspec import DecodeError
@@ -15,7 +16,6 @@ from puzzles.play.journal import Journal
 from puzzles.play.models import (
     AreaRecord,
     ItemFrame,
-    JournalPage,
     PendingDelay,
     Presence,
     TerrainColumn,
@@ -26,6 +26,7 @@ from puzzles.rules.realm import Realm
 from puzzles.rules.space import Block, Chunk
 from puzzles.rules.state import Delay
 from puzzles.rules.terrain import Column, Frame, Real, Terrain
+from stats.identities import erased_among
 from stats.statements import delete, digits, put, select
 
 logger = logging.getLogger(__name__)
@@ -122,7 +123,9 @@ class Changes:
         self.take_terrain(realm.terrain, server)
 
     def write(self) -> None:
-        put(JournalPage, ("server", "slot"), ("number", "states"), self.pages)
+        journal.write(self.pages)
+        for erased in erased_among(uuid for _, uuid in self.gone):
+            journal.strike_out(str(UUID(erased)))
         put(Presence, ("server", "player"), ("lifespan_at",), self.presences)
         delete(Presence, ("server", "player"), self.gone)
         put(PendingDelay, ("id",), ("server", "player", "state"), self.delays)

@@ -1,5 +1,6 @@
 """The one writer: it commits all that every waiting socket has, in a single transaction."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -16,15 +17,17 @@ from puzzles.play.protocol import Arrival, Close, HangUpError, Hello, Received
 from stats.database import writing
 from stats.statements import moment, over, pipelined, put
 
+logger = logging.getLogger(__name__)
+
 _CURRENT = """
     SELECT server.id, token_hash, epoch
     FROM {given} CROSS JOIN play_gameserver AS server LEFT JOIN play_stream ON server_id = server.id
     WHERE server.id = given.id"""
-_PLAIN = (
-    "name", "epoch", "ack", "applied", "last_effect", "cursor", "release",
-    "clock", "clock_at", "clock_offset", "connected", "lapsed", "players",
-)  # fmt: skip
-_STREAM = (*_PLAIN, "features", "seen_at")
+_CONVERTED = ("features", "seen_at")
+_PLAIN = tuple(
+    f.name for f in Stream._meta.concrete_fields if f.name not in ("server", *_CONVERTED)
+)
+_STREAM = _PLAIN + _CONVERTED
 _plain_values = attrgetter("server_id", *_PLAIN)
 
 
@@ -52,6 +55,9 @@ class Job:
                 self.batches.append(frame)
         except HangUpError as reason:
             self.hang_up = reason
+        except Exception:
+            logger.exception("%s: a frame could not be read.", self.server.name)
+            self.hang_up = HangUpError(Close.RETRY, "The hub failed on a frame; its log says why.")
 
 
 def commit(jobs: Sequence[Job]) -> int:

@@ -18,6 +18,7 @@ from stats.recording import (
     record_runs,
     record_totals,
 )
+from stats.statements import pipelined
 
 STEVE = UUID("11111111-0000-4000-8000-000000000001")
 ALEX = UUID("22222222-0000-3000-8000-000000000002")
@@ -54,7 +55,7 @@ def report(player, time_ms=5000, entry="vault", server="survival", release=1, **
 
 
 def record(*reports):
-    with writing():
+    with writing(), pipelined():
         record_runs(reports)
 
 

@@ -69,8 +69,8 @@ def test_an_export_holds_all_that_is_theirs_and_nothing_of_others(moderator):
     assert "attachment" in answer["Content-Disposition"]
     assert len(data["runs"]) == 2
     for uuid in (STEVE, DUCK):
-        assert sum(map(len, data["play"][str(uuid)].values())) == 9
-    assert data["play"][str(STEVE)]["play_presence"][0]["state"]["name"] == "Steve"
+        assert sum(map(len, data["play"][str(uuid)].values())) == 10
+    assert data["play"][str(STEVE)]["play_journalpage"][0]["state"]["name"] == "Steve"
     assert data["imported_artifacts"][0]["states"][str(STEVE)] == {"vault": {"progress": 2}}
     assert str(ALEX) not in answer.text
 

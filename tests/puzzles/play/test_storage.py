@@ -1,6 +1,7 @@
 """What a server's play has in memory is what its rows give back."""
 
 from random import Random
+from uuid import UUID
 
 import pytest
 
@@ -9,10 +10,12 @@ from puzzles.play.encoding import to_json
 from puzzles.play.models import JournalPage, Presence, TerrainColumn
 from puzzles.rules.space import Block
 from puzzles.rules.terrain import Frame
+from stats.models import Standing
+from stats.moderation import erase_player
 from tests.puzzles.play.turns import Socket
-from tests.support.draft import publish
-from tests.support.entries import LEVERS, NEAR_LEVERS, at, levers
-from tests.support.events import click, event, join, move, uuid_of
+from tests.support.draft import ACTOR, publish
+from tests.support.entries import LEVERS, NEAR_LEVERS, at, give, levers
+from tests.support.events import click, clicks, event, join, move, uuid_of
 
 pytestmark = pytest.mark.django_db
 
@@ -58,3 +61,27 @@ def test_frames_are_kept_turned_and_taken_down_without_writing_their_chunk_again
     TerrainColumn.objects.update(contents={"blocks": [], "loaded": True})
     column = survey({"block": at(1, 64, 1), "item": "ARROW", "rotation": 5})
     assert (column.blocks, column.frames) == ({}, {Block("world", 1, 64, 1): Frame("ARROW", 5)})
+
+
+def test_an_erased_player_who_is_online_plays_on_and_leaves_no_state_behind():
+    publish(levers())
+    socket, steve = Socket(), uuid_of("Steve")
+    socket.send(join("Steve", NEAR_LEVERS), join("Alex", NEAR_LEVERS))
+    erase_player(UUID(steve), actor=ACTOR)
+    socket.send(click("Steve", LEVERS[0]))
+    socket.hello()
+    assert socket.job.host.realm.players[steve].sessions["door"].run.progress == 1
+    socket.send(event("quit", "Steve"))
+    assert not JournalPage.objects.filter(states__contains="Steve").exists()
+    assert [each.name for each in journal.players_on(socket.server.pk)] == ["Alex"]
+
+
+def test_an_unreadable_page_does_not_bring_back_a_board_from_before_its_solve():
+    publish(levers(onComplete="reward"), give())
+    socket, steve = Socket(), join("Steve", NEAR_LEVERS)
+    socket.send(steve, *clicks("Steve", LEVERS[:2]))
+    assert socket.pays(click("Steve", LEVERS[2])) == 1
+    JournalPage.objects.filter(number=2).update(states="{")
+    socket.hello()
+    assert socket.pays(steve, click("Steve", LEVERS[2])) == 0
+    assert Standing.objects.get().solves == 1
