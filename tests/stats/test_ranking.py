@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from stats import ranking
 from stats.boards import BOARDS, MOST_SOLVES, Figures, Scope
 from stats.models import Bucket
+from stats.statements import pipelined
 
 NUMBERS = st.integers(0, 3) | st.sampled_from([255, 256, 2**63 - 1]) | st.integers(0, 2**63 - 1)
 FIGURES = st.builds(Figures, NUMBERS, NUMBERS, st.none() | NUMBERS, NUMBERS, NUMBERS)
@@ -43,7 +44,8 @@ def test_positions_equal_a_plain_sort_as_buckets_split_and_join(db, small_bucket
         going, coming = (few, many) if step < 20 else (many, few)
         removed = set(random.sample(sorted(held), min(going, len(held))))
         added = {any_key() for _ in range(coming)}
-        ranking.move(removed | {any_key()}, added)
+        with pipelined():
+            ranking.move(removed | {any_key()}, added)
         held = held - removed | added
         for prefix in prefixes:
             plain = sorted(key for key in held if key.startswith(prefix))
