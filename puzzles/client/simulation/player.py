@@ -63,7 +63,7 @@ class SimulatedPlayer:
         self._feet: Block | None = None
 
     def visit(self, groups: Mapping[str, str], first: Puzzle | None = None) -> Ticks:
-        """Join, try every puzzle and leave. With ``first``, begin right at that one."""
+        """Join, try every puzzle and leave. With ``first``, begin at that one and finish it."""
         left = self.random.sample(self.venue.puzzles, len(self.venue.puzzles))
         self._feet = None if first else self.venue.spawn
         position = _standing_in(self.venue.spawn)
@@ -74,23 +74,24 @@ class SimulatedPlayer:
             left.sort(key=lambda puzzle: turns.get(puzzle.id, len(turns)))
             yield [self._event("command", line=f"puzzle chain {chain.id}")]
         while left:
-            puzzle, first = first or next(filter(self._needs_a_hand, left), left[0]), None
+            puzzle = first or next(filter(self._needs_a_hand, left), left[0])
             left.remove(puzzle)
-            yield from self._play(puzzle)
+            yield from self._play(puzzle, may_quit=first is None)
+            first = None
             yield from self._pause(self.habits.thought)
         yield [self._event("quit")]
 
     def _needs_a_hand(self, puzzle: Puzzle) -> bool:
         return 0 < len(self.commons.plates[puzzle.id]) < self.venue.solutions[puzzle.id].players
 
-    def _play(self, puzzle: Puzzle) -> Ticks:
+    def _play(self, puzzle: Puzzle, *, may_quit: bool) -> Ticks:
         steps = self.venue.solutions[puzzle.id].steps
         if isinstance(puzzle, CoopPressure):
             yield from self._hold_a_plate(puzzle, steps)
         elif isinstance(puzzle, ItemFrame):
             yield from self._turn_frames(puzzle)
         else:
-            if self.random.random() < self.habits.quits:
+            if self.random.random() < self.habits.quits and may_quit:
                 steps = steps[: max(1, len(steps) // 2)]
             for slips_left in range(_MOST_SLIPS, -1, -1):
                 if (yield from self._follow(puzzle, steps, may_slip=slips_left > 0)):

@@ -1,6 +1,7 @@
 from collections import Counter
 
 from puzzles.client.simulation import SimulatedServer, Venue
+from puzzles.client.simulation.player import Habits
 from puzzles.examples import building, plan, temple
 from puzzles.rules.rehearsal import Rehearsal
 from puzzles.rules.rulebook import Rulebook
@@ -28,3 +29,17 @@ def test_simulated_players_solve_the_whole_temple_with_some_mistakes():
     assert sent["move"] > sent["click"]
     assert sent["quit"]
     assert all(name.startswith("Simulated ") for name in rehearsal.ledger.names.values())
+
+
+def test_nobody_walks_away_from_the_puzzle_at_which_they_begin():
+    venue = Venue(temple.entries(), building.terrain(), plan.SPAWN)
+    server = SimulatedServer(venue, groups=[temple.PARTY], habits=Habits(quits=1), seed=1)
+    rehearsal = Rehearsal(Rulebook(temple.entries()))
+    for _ in range(20 * 10):
+        for event in server.tick():
+            rehearsal.apply(EVENT.validate_python(event))
+        rehearsal.wait(50)
+        for effect in rehearsal.take_effects():
+            server.see(effect)
+    runs = rehearsal.ledger.runs.values()
+    assert "temple_altar" in {run.entry for run in runs if run.ending == "solved"}
