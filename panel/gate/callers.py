@@ -5,10 +5,10 @@ from enum import Enum, auto
 from channels.db import database_sync_to_async
 
 from panel.accounts.access import powers_of
-from panel.accounts.api_tokens import bearer, valid_token
+from panel.accounts.api_tokens import valid_token
 from panel.accounts.sessions import user_with_cookie
 from panel.gate.asgi import Message, header
-from puzzles.play.servers import server_with_token
+from puzzles.play.servers import bearer, server_with_token
 
 
 class Caller(Enum):

@@ -15,7 +15,7 @@ from puzzles.play import protocol
 from puzzles.play.clock import hub_date
 from puzzles.play.models import GameServer
 from puzzles.play.protocol import Arrival, Close, HangUpError, Hello, Received
-from puzzles.play.servers import server_with_token
+from puzzles.play.servers import bearer, server_with_token
 from puzzles.play.switchboard import Line, Switchboard
 
 HELLO_TIME = 10
@@ -40,9 +40,8 @@ class GameConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         header = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
-        scheme, _, token = header.partition(" ")
-        if scheme.lower() == "bearer":
-            self.server = await database_sync_to_async(server_with_token)(token.strip())
+        if token := bearer(header):
+            self.server = await database_sync_to_async(server_with_token)(token)
         # A refused handshake could carry no close code, and so no "do not reconnect".
         await self.accept()
         if self.server is None:

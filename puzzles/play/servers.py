@@ -16,6 +16,11 @@ def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
+def bearer(authorization: str) -> str:
+    scheme, _, token = authorization.partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
 def server_with_token(token: str) -> GameServer | None:
     return GameServer.objects.filter(token_hash=hash_token(token)).first()
 
