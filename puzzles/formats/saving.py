@@ -48,11 +48,11 @@ def save_artifact(*, wait: bool = False) -> bool:
         with FileLock(folder / "artifact.lock", timeout=_PATIENCE if wait else 0):
             path = saved_path()
             # Taken first, so that a change made during the save is saved the next time.
-            mark, rows = _mark(), _rows()
-            if not path.exists():
-                if not rows:
-                    return False
-            elif mark_file.exists() and mark_file.read_bytes() == mark:
+            mark, exists = _mark(), path.exists()
+            if exists and mark_file.exists() and mark_file.read_bytes() == mark:
+                return False
+            rows = _rows()
+            if not (exists or rows):
                 return False
             for abandoned in path.parent.glob(".*.partial"):
                 abandoned.unlink()

@@ -45,7 +45,7 @@ class Commit:
     changes: storage.Changes = field(default_factory=storage.Changes)
 
     def write(self) -> None:
-        # Those that read nothing go first, so that the database is busy during the statistics.
+        # The ledger goes last, so that PostgreSQL writes these while statistics are worked out.
         self.changes.write()
         self.outbox.write()
         self.ledger.flush()
