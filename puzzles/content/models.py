@@ -112,7 +112,7 @@ class Release(models.Model):
     number = models.PositiveIntegerField(primary_key=True)
     #: Before the content, since every commit of play reads it and SQLite reads a row in order.
     digest = models.CharField(max_length=64)
-    #: A ``Snapshot``.
+    #: A ``Snapshot``, with the names that servers had then; see ``Renaming``.
     content = JSONTextField()
     author = models.CharField(max_length=150)
     note = models.TextField(blank=True)
@@ -129,3 +129,16 @@ class Release(models.Model):
         if not self._state.adding:
             raise TypeError("A release cannot be changed.")
         super().save(*args, **kwargs)
+
+
+class Renaming(models.Model):
+    """A server's new name, or its removal. Releases up to then are read through it."""
+
+    #: The release that was live; 0 if none was.
+    last_release = models.PositiveIntegerField(db_index=True)
+    old = models.CharField(max_length=64)
+    #: Blank for a removal.
+    new = models.CharField(max_length=64, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.old} became {self.new}" if self.new else f"{self.old} was removed"

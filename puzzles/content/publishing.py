@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from puzzles.content.drafts import DRAFT, StaleError
 from puzzles.content.models import Release
-from puzzles.content.releases import live_edition, snapshot_of
+from puzzles.content.releases import edition, live_edition, snapshot_of
 from puzzles.content.snapshot import PageSnapshot, Snapshot
 from puzzles.content.trials import draft_of, tried_on
 from puzzles.content.validation import Finding, errors_in, validate
 from puzzles.play import feed
+from puzzles.play.models import GameServer
 from puzzles.rules import catalog
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Ranked
@@ -54,7 +55,10 @@ def publish_draft(
     listings = _listings(snapshot)
     with writing():
         moved_on = {digest or draft.digest, Snapshot.of_draft().digest} != {draft.digest}
-        if moved_on or (trial_server and live_edition() != previous):
+        if trial_server:
+            is_there = GameServer.objects.filter(name=trial_server).exists()
+            moved_on |= live_edition() != previous or not is_there
+        if moved_on:
             raise StaleError("The draft changed while it was being published. Review it again.")
         is_new = _go_live(release, snapshot, listings, actor)
         if is_new:
@@ -94,13 +98,13 @@ def restore_release(old: Release, *, actor: Actor) -> Published:
 
     It is not validated again: going back must work when nothing else does.
     """
-    snapshot = Snapshot.from_json(old.content)
-    release = Release(
-        note=f"Restored {old}", trial_server=old.trial_server, trial_draft=old.trial_draft
-    )
-    listings = _listings(snapshot)
+    listings = _listings(snapshot_of(edition(old.number)))
     with writing():
-        is_new = _go_live(release, snapshot, listings, actor)
+        # Servers' names are read under the lock, so that none is renamed meanwhile.
+        old.refresh_from_db(fields=["trial_server"])
+        release = Release(note=f"Restored {old}", trial_server=old.trial_server)
+        release.trial_draft = draft_of(old).to_json() if old.trial_server else None
+        is_new = _go_live(release, snapshot_of(edition(old.number)), listings, actor)
         if is_new:
             audit(actor, "restore_release", str(release), after={"from": old.number})
     return Published(release.number, is_new, [])

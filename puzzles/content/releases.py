@@ -3,37 +3,58 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from puzzles.content.models import Release
-from puzzles.content.snapshot import Snapshot
+from puzzles.content.models import Release, Renaming
+from puzzles.content.snapshot import Renamings, Snapshot
 from puzzles.rules.rulebook import Rulebook
 from stats.statements import run
 
+_LIVE = """
+    SELECT number, digest, renaming.old, renaming.new
+    FROM (SELECT number, digest FROM content_release ORDER BY number DESC LIMIT 1) AS live
+    LEFT JOIN content_renaming AS renaming ON last_release >= number ORDER BY renaming.id"""
+
 
 class Edition(NamedTuple):
-    """Names a release. The digest tells it from one that had its number before a restore."""
+    """Names a release, as it reads under its servers' present names."""
 
     number: int
-    digest: str
+    #: Tells it from a release that had its number before a restore.
+    published_digest: str
+    #: Those made since it was published.
+    renamings: Renamings = ()
+
+    @property
+    def digest(self) -> str:
+        """That of a draft which has nothing to publish."""
+        return snapshot_of(self).digest if self.renamings else self.published_digest
 
 
 NOTHING_PUBLISHED = Edition(0, "")
 
 
 def live_edition() -> Edition:
-    rows = run("SELECT number, digest FROM content_release ORDER BY number DESC LIMIT 1")
-    return Edition(*rows[0]) if rows else NOTHING_PUBLISHED
+    if not (rows := run(_LIVE)):
+        return NOTHING_PUBLISHED
+    number, digest, *_ = rows[0]
+    return Edition(number, digest, tuple((old, new) for _, _, old, new in rows if old))
 
 
 def edition(number: int) -> Edition:
     digest = Release.objects.filter(number=number).values_list("digest", flat=True).first()
-    return Edition(number, digest) if digest else NOTHING_PUBLISHED
+    return Edition(number, digest, renamings_since(number)) if digest else NOTHING_PUBLISHED
+
+
+def renamings_since(release: int) -> Renamings:
+    rows = Renaming.objects.filter(last_release__gte=release).order_by("pk")
+    return tuple(rows.values_list("old", "new"))
 
 
 @lru_cache(maxsize=4)
 def snapshot_of(release: Edition) -> Snapshot:
     if release == NOTHING_PUBLISHED:
         return Snapshot()
-    return Snapshot.from_json(Release.objects.get(number=release.number).content)
+    published = Snapshot.from_json(Release.objects.get(number=release.number).content)
+    return published.renamed(release.renamings)
 
 
 def rulebook_of(release: Edition, server: str | None) -> Rulebook:

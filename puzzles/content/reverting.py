@@ -5,16 +5,15 @@ from puzzles.content.models import Entry, Page, Release, Snippet
 from puzzles.content.pages import PageFields, store_page
 from puzzles.content.snapshot import PageSnapshot, Snapshot
 from puzzles.content.trials import draft_of
-from puzzles.play.models import GameServer
 from stats.audit import Actor, audit
 from stats.database import writing
 from stats.wakeups import wake
 
 
 def revert_draft(release: Release, *, actor: Actor) -> None:
-    wanted = draft_of(release)
     with writing():
-        current = Snapshot.of_draft()
+        # Read under the lock, so that no server is renamed between this and the writes.
+        wanted, current = draft_of(release), Snapshot.of_draft()
         kept = {page.pk for page in wanted.pages}
         for page in Page.objects.live().exclude(pk__in=kept):
             store_page(page, {"deleted": True})
@@ -34,13 +33,12 @@ def revert_draft(release: Release, *, actor: Actor) -> None:
 def _revert_page(snapshot: PageSnapshot) -> None:
     page = Page.objects.get(pk=snapshot.pk)
     page.key, page.extra = snapshot.key, snapshot.extra
-    remaining = GameServer.objects.filter(name__in=snapshot.servers or ())
     fields: PageFields = {
         "name": snapshot.name,
         "type": snapshot.type,
         "chapter": snapshot.chapter,
         "priority": snapshot.priority,
-        "servers": None if snapshot.servers is None else [server.name for server in remaining],
+        "servers": snapshot.servers,
         "deleted": False,
     }
     store_page(page, fields)

@@ -3,12 +3,15 @@
 import hashlib
 import json
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 from puzzles.content.models import Entry, Page, Snippet
 from puzzles.rules.catalog import EntryData
+
+#: Servers' old and new names, in the order of the changes. A removed server's new name is blank.
+Renamings = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,13 @@ class PageSnapshot:
 
     def runs_on(self, server: str | None) -> bool:
         return self.servers is None or server in self.servers
+
+    def renamed(self, renamings: Renamings) -> Self:
+        if (names := self.servers) is None:
+            return self
+        for old, new in renamings:
+            names = [new if name == old else name for name in names]
+        return replace(self, servers=sorted(filter(None, names)))
 
     @property
     def enabled(self) -> list[EntrySnapshot]:
@@ -75,6 +85,9 @@ class Snapshot:
     def to_json(self) -> dict[str, Any]:
         pages = [vars(page) | {"entries": list(map(vars, page.entries))} for page in self.pages]
         return {"pages": pages, "snippets": self.snippets}
+
+    def renamed(self, renamings: Renamings) -> Self:
+        return replace(self, pages=[page.renamed(renamings) for page in self.pages])
 
     @cached_property
     def digest(self) -> str:

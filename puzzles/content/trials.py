@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from puzzles.content.models import Release
-from puzzles.content.releases import Edition, snapshot_of
+from puzzles.content.releases import edition, renamings_since, snapshot_of
 from puzzles.content.snapshot import PageSnapshot, Snapshot
 from puzzles.play.models import GameServer
 from stats.audit import RefusedError
@@ -14,13 +14,13 @@ def settled(*, before: int | None = None) -> Snapshot:
     releases = Release.objects.filter(trial_server="").order_by("-number")
     if before is not None:
         releases = releases.filter(number__lt=before)
-    row = releases.values_list("number", "digest").first()
-    return snapshot_of(Edition(*row)) if row else Snapshot()
+    return snapshot_of(edition(releases.values_list("number", flat=True).first() or 0))
 
 
 def draft_of(release: Release) -> Snapshot:
     """The draft from which a release was made."""
-    return Snapshot.from_json(release.trial_draft or release.content)
+    draft = Snapshot.from_json(release.trial_draft or release.content)
+    return draft.renamed(renamings_since(release.number))
 
 
 def tried_on(server: str, draft: Snapshot) -> Snapshot:

@@ -31,6 +31,7 @@ class Claim:
         with writing():
             if not GameServer.objects.filter(pk=server.pk, token_hash=server.token_hash).exists():
                 raise _revoked()
+            server.refresh_from_db(fields=["name"])
             stream = Stream.objects.get_or_create(server=server)[0]
             if stream.features != [FEATURE]:
                 _end_hosted_play(server, stream)
@@ -47,16 +48,23 @@ class Claim:
 
     def check(self) -> None:
         rows = Stream.objects.filter(pk=self.server.pk)
-        row = rows.values_list("server__token_hash", "epoch", "lapsed").first()
+        row = rows.values_list("server__token_hash", "epoch", "lapsed", "server__name").first()
         if row is None or row[0] != self.server.token_hash:
             raise _revoked()
         if row[2]:
             raise HangUpError(Close.RETRY, "The hub had given this socket up for lost.")
         if row[1] != self.epoch:
             raise HangUpError.replaced()
+        if row[3] != self.server.name:
+            raise HangUpError.renamed()
 
     def link(self) -> Link:
-        return Link.objects.select_related("server").get(pk=self.server.pk)
+        link = Link.objects.select_related("server").filter(pk=self.server.pk).first()
+        if link is None:
+            raise _revoked()
+        if link.server.name != self.server.name:
+            raise HangUpError.renamed()
+        return link
 
     @contextmanager
     def writing(self) -> Iterator[None]:

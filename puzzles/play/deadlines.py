@@ -1,5 +1,6 @@
 """What the background worker does for play. Each step is safe to run twice."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db.models import F, Min, Q
@@ -44,17 +45,22 @@ def close_lapsed_streams() -> list[str]:
     if not lapsed.exists():
         return []
     with writing():
-        commit = Commit(clock.hub_date(), live_edition())
         streams = list(lapsed.select_related("server"))
-        for stream in streams:
-            realm, stored = load_realm(stream.server, stream, commit)
-            engine.suspend(realm)
-            commit.changes.take_from(realm, stored)
-            stream.epoch += 1
-            stream.connected, stream.lapsed, stream.players = False, True, 0
-            stream.save()
-        commit.write()
+        close_streams(streams)
     return [stream.server.name for stream in streams]
+
+
+def close_streams(streams: Iterable[Stream]) -> None:
+    """End their sessions and their sockets. Needs a ``writing()`` around it."""
+    commit = Commit(clock.hub_date(), live_edition())
+    for stream in streams:
+        realm, stored = load_realm(stream.server, stream, commit)
+        engine.suspend(realm)
+        commit.changes.take_from(realm, stored)
+        stream.epoch += 1
+        stream.connected, stream.lapsed, stream.players = False, True, 0
+        stream.save()
+    commit.write()
 
 
 def note_worker_alive() -> None:

@@ -1,6 +1,7 @@
 """Play names entries and players by value, so that it outlives a draft and needs no joins."""
 
 from datetime import timedelta
+from typing import Self
 
 from django.db import models
 from django.utils import timezone
@@ -10,11 +11,22 @@ from stats.database import JSONTextField
 HEARTBEAT = timedelta(seconds=5)
 
 
+class GameServerQuerySet(models.QuerySet["GameServer"]):
+    def real(self) -> Self:
+        return self.filter(is_example=False)
+
+
 class GameServer(models.Model):
+    #: ``puzzles.play.servers`` also refuses one that differs from another only by case. That is
+    #: no constraint, since older databases may hold such pairs.
     name = models.CharField(max_length=64, unique=True)
     #: Blank until a token is issued, and again once it is revoked.
     token_hash = models.CharField(max_length=64, blank=True, db_index=True)
+    #: It is there to run the example temple, and may well never connect.
+    is_example = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = GameServerQuerySet.as_manager()
 
     class Meta:
         ordering = ("name",)

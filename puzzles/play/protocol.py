@@ -52,6 +52,10 @@ class HangUpError(Exception):
         return cls(Close.REVOKED, "This server's token has been revoked.")
 
     @classmethod
+    def renamed(cls) -> "HangUpError":
+        return cls(Close.RETRY, "This server has been renamed. Connect again.")
+
+    @classmethod
     def out_of_turn(cls) -> "HangUpError":
         return cls(Close.PROTOCOL, "A socket begins with one hello, and has no other.")
 

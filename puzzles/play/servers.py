@@ -3,12 +3,19 @@
 import hashlib
 import secrets
 
-from puzzles.play import feed
-from puzzles.play.models import GameServer
+from django.db.models import F
+
+from puzzles.content.drafts import DRAFT
+from puzzles.content.models import Renaming
+from puzzles.content.releases import live_edition
+from puzzles.play import feed, server_names
+from puzzles.play.deadlines import close_streams
+from puzzles.play.models import GameServer, Stream
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
+from stats.wakeups import wake
 
-NAME_LENGTH = 64
+NAME_LENGTH = server_names.LENGTH
 
 
 def hash_token(token: str) -> str:
@@ -25,27 +32,66 @@ def server_with_token(token: str) -> GameServer | None:
     return GameServer.objects.filter(token_hash=hash_token(token)).first()
 
 
-def register_server(name: str, *, actor: Actor) -> GameServer:
+def server_named(name: str) -> GameServer | None:
+    """Case does not matter, except between servers whose names differ in nothing else."""
+    alike = server_names.servers_like(name)
+    found = [server for server in alike if server.name == name] or alike
+    if len(found) > 1:
+        raise RefusedError(f"{name} could be {' or '.join(map(str, found))}. Give the exact name.")
+    return found[0] if found else None
+
+
+def register_server(name: str, *, actor: Actor, is_example: bool = False) -> GameServer:
     """The server of this name, which is made, with no token, if there is none."""
-    if not (name == name.strip() and 0 < len(name) <= NAME_LENGTH and name.isprintable()):
-        raise RefusedError(
-            f"A server's name is 1 to {NAME_LENGTH} printable characters, "
-            f"with no space at either end: {name!r} is not."
-        )
     with writing():
-        server, created = GameServer.objects.get_or_create(name=name)
-        if created:
+        if (server := server_named(name)) is None:
+            server_names.check_form(name)
+            server = GameServer.objects.create(name=name, is_example=is_example)
             audit(actor, "add_server", name)
+    if server.is_example != is_example:
+        kind = "the example temple's own server" if server.is_example else "a real server"
+        raise RefusedError(f"{server} is {kind}. Choose another name.")
     return server
 
 
-def add_server(name: str, *, actor: Actor) -> str:
+def add_server(name: str, *, actor: Actor, is_example: bool = False) -> str:
     """Register a server and return its token, which is not stored and cannot be shown again."""
     with writing():
-        server = register_server(name, actor=actor)
+        server = register_server(name, actor=actor, is_example=is_example)
         if server.token_hash:
-            raise RefusedError(f"The server {name} exists already. Rotate its token for a new one.")
+            raise RefusedError(
+                f"The server {server} exists already. Rotate its token for a new one."
+            )
         return rotate_token(server, actor=actor)
+
+
+def rename_server(server: GameServer, name: str, *, actor: Actor) -> None:
+    """Its pages, statistics and token stay its own, and the old name is left with nothing."""
+    with writing():
+        old = _stored_name(server)
+        if name != old:
+            server_names.check_free(name, server)
+            GameServer.objects.filter(pk=server.pk).update(name=name)
+            server_names.move_rows(old, name)
+            _tell_content(server, old, name)
+            audit(actor, "rename_server", name, before={"name": old}, after={"name": name})
+    server.name = name
+
+
+def remove_server(server: GameServer, *, actor: Actor) -> str:
+    """Forget a server, and return the name under which its statistics are kept.
+
+    Its files are not touched. Pages that ran only there stay in the draft, and run nowhere.
+    """
+    with writing():
+        name = _stored_name(server)
+        close_streams(Stream.objects.filter(server=server).select_related("server"))
+        kept_as = server_names.name_after_removal(name)
+        server_names.move_rows(name, kept_as)
+        _tell_content(server, name, "")
+        GameServer.objects.filter(pk=server.pk).delete()
+        audit(actor, "remove_server", name, after={"statistics kept as": kept_as})
+    return kept_as
 
 
 def rotate_token(server: GameServer, *, actor: Actor) -> str:
@@ -60,7 +106,21 @@ def revoke_token(server: GameServer, *, actor: Actor) -> None:
 
 def _set_token_hash(server: GameServer, token_hash: str, actor: Actor, action: str) -> None:
     with writing():
-        server.token_hash = token_hash
+        server.name, server.token_hash = _stored_name(server), token_hash
         server.save(update_fields=["token_hash"])
         audit(actor, action, server.name)
         feed.nudge()
+
+
+def _stored_name(server: GameServer) -> str:
+    if stored := GameServer.objects.filter(pk=server.pk).first():
+        return stored.name
+    raise RefusedError(f"The server {server} has been removed.")
+
+
+def _tell_content(server: GameServer, old: str, new: str) -> None:
+    Renaming.objects.create(last_release=live_edition().number, old=old, new=new)
+    # A browser that still lists the old name must not save these over the change.
+    server.pages.update(version=F("version") + 1)
+    wake(DRAFT)
+    feed.nudge()

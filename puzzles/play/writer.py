@@ -20,7 +20,7 @@ from stats.statements import moment, over, pipelined, put
 logger = logging.getLogger(__name__)
 
 _CURRENT = """
-    SELECT server.id, token_hash, epoch
+    SELECT server.id, server.name, token_hash, epoch
     FROM {given} CROSS JOIN play_gameserver AS server LEFT JOIN play_stream ON server_id = server.id
     WHERE server.id = given.id"""
 _CONVERTED = ("features", "seen_at")
@@ -87,8 +87,10 @@ def beat() -> None:
             Pulse.objects.update_or_create(pk=1, defaults={"up_since": now, "seen_at": now})
 
 
-def _host_for(job: Job, current: Mapping[int, tuple[str, int | None]], work: Commit) -> Host | None:
-    token_hash, epoch = current.get(job.server.pk, (None, None))
+def _host_for(
+    job: Job, current: Mapping[int, tuple[str, str, int | None]], work: Commit
+) -> Host | None:
+    name, token_hash, epoch = current.get(job.server.pk, ("", None, None))
     if token_hash != job.server.token_hash:
         job.hang_up = HangUpError.revoked()
         if job.host:
@@ -96,6 +98,8 @@ def _host_for(job: Job, current: Mapping[int, tuple[str, int | None]], work: Com
                 connected=False
             )
         return None
+    # Its host shares this object, so a renamed server plays on over the same socket.
+    job.server.name = name
     if job.host is None:
         if job.leaving and not job.batches:
             # Its server gave up waiting, and a hello now would oust the socket that it has since.
