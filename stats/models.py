@@ -20,6 +20,8 @@ class Player(models.Model):
     name = models.CharField(max_length=64, blank=True, db_default="", default="")
     folded_name = models.CharField(max_length=200, blank=True, db_default="", default="")
     seen_at = models.DateTimeField(null=True)
+    #: When a game server's usercache last had them under that name.
+    named_at = models.DateTimeField(null=True)
     hidden = models.BooleanField(db_default=False, default=False)
     #: Whom this UUID's play counts for. That player is never merged themselves.
     merged_into = models.ForeignKey(

@@ -20,7 +20,7 @@ from msgspec.json import encode
 
 from stats import feed, standings
 from stats.boards import Figures, Scope
-from stats.database import to_datetime
+from stats.database import to_datetime, to_milliseconds
 from stats.feed import NewSolve
 from stats.identities import Identities, erased_among, identify
 from stats.models import Growth, ImportedTotal, Leaderboard, Player, Run, Source
@@ -94,22 +94,42 @@ def publish_leaderboards(listings: Collection[Listing]) -> None:
     put(Leaderboard, ("entry_id",), ("kind", "title", "listed", "steps", "published"), rows)
 
 
-def record_names(names: Mapping[str, str], *, seen: bool = True) -> None:
-    """Note players' names, by UUID.
+def record_names(
+    names: Mapping[str, str], *, seen: bool = True, dates: Mapping[str, datetime] | None = None
+) -> int:
+    """Note players' names, by UUID, and return how many were taken.
 
-    Without ``seen``, as for a usercache, no player counts as just seen, and one whom the hub has
-    seen itself keeps the name that they had then.
+    Without ``seen``, as for a usercache, no player counts as just seen, and only a name that
+    changes is counted. It replaces none that is known from later than its date; one with no date
+    replaces none that has one.
     """
     named = {digits(uuid): name[:64] for uuid, name in names.items()}
-    left_out = erased_among(named)
+    for uuid in erased_among(named):
+        del named[uuid]
     if not seen:
-        known = look_up(Player, ("uuid",), [(uuid,) for uuid in named], ("seen_at",))
-        left_out.update(digits(uuid) for uuid, seen_at in known if seen_at)
-    now = moment(timezone.now()) if seen else None
-    rows = [
-        (uuid, name, name.casefold(), now) for uuid, name in named.items() if uuid not in left_out
-    ]
+        return _record_cached_names(named, {digits(key): at for key, at in (dates or {}).items()})
+    now = moment(timezone.now())
+    rows = [(uuid, name, name.casefold(), now) for uuid, name in named.items()]
     put(Player, ("uuid",), ("name", "folded_name", "seen_at"), rows)
+    return len(rows)
+
+
+def _record_cached_names(names: Mapping[str, str], dates: Mapping[str, datetime]) -> int:
+    stored = look_up(Player, ("uuid",), [(key,) for key in names], ("name", "seen_at", "named_at"))
+    known = {
+        digits(uuid): (name, max(map(to_milliseconds, filter(None, moments)), default=0))
+        for uuid, name, *moments in stored
+    }
+    now, rows, changed = timezone.now(), [], 0
+    for uuid, name in names.items():
+        old_name, old_date = known.get(uuid, ("", 0))
+        # A server whose clock runs ahead must not outrank later play.
+        date = min(dates[uuid], now) if uuid in dates else None
+        if not old_date or (date and to_milliseconds(date) > old_date):
+            rows.append((uuid, name, name.casefold(), date and moment(date)))
+            changed += name != old_name
+    put(Player, ("uuid",), ("name", "folded_name", "named_at"), rows)
+    return changed
 
 
 def record_runs(reports: Collection[RunReport]) -> None:
