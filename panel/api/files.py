@@ -1,6 +1,6 @@
-"""Importing an uploaded Typewriter zip or file, and downloading an export."""
+"""Importing an uploaded Typewriter archive or file, and downloading an export."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
@@ -17,11 +17,9 @@ from rest_framework.views import APIView
 from panel.accounts.access import Power, acting_user, powers_of
 from panel.api.errors import REFUSALS
 from panel.api.shapes import Shape
-from puzzles.content.models import Entry
 from puzzles.formats.exporting import export_zip
-from puzzles.formats.importing import BrokenFilesError, import_folder
-from puzzles.formats.typewriter.artifact import artifact_ids
-from puzzles.formats.typewriter.folder import BadFolderError, Folder, read_folder
+from puzzles.formats.importing import import_folder, read_for_import
+from puzzles.formats.typewriter.folder import Folder
 from puzzles.play.models import GameServer
 
 _NAME_BYTES = 240
@@ -38,9 +36,14 @@ class ServerChoiceSerializer(Shape):
 
 
 class ImportSerializer(ServerChoiceSerializer):
-    file = serializers.FileField(help_text="A zip of a Typewriter folder, or one of its files.")
+    file = serializers.FileField(
+        help_text="A .zip or .tar.gz that holds a Typewriter folder, or one of its files."
+    )
     dry_run = serializers.BooleanField(default=False, help_text="Only report what would change.")
     staging = serializers.BooleanField(default=False, help_text="Read staging/ for pages/.")
+    pages_only = serializers.BooleanField(
+        default=False, help_text="Leave out statistics, facts and players' names."
+    )
 
     def validate_file(self, file: Any) -> Any:
         if not file.name.isprintable() or len(file.name.encode()) > _NAME_BYTES:
@@ -67,6 +70,8 @@ class ImportReportSerializer(Shape):
     pages = ImportedPageSerializer(many=True)
     tallies = TallySerializer(many=True)
     has_staging = serializers.BooleanField()
+    staged = serializers.IntegerField(help_text="In how many entries staging/ differs from pages/.")
+    has_live_data = serializers.BooleanField(help_text="Whether it has statistics, facts or names.")
     notes = serializers.ListField(child=serializers.CharField())
 
 
@@ -78,10 +83,13 @@ class ImportView(APIView):
     def post(self, request: Request) -> Response:
         """Import pages and snippets into the draft; for an owner, facts and statistics too."""
         asked, user = ImportSerializer.read(request), acting_user(request)
-        folder = _read(asked["file"], staging=asked["staging"])
-        if Power.MODERATE not in powers_of(user) and (folder.facts or folder.artifacts):
-            note = "Facts and statistics are live data, which only an owner may import."
-            folder = replace(folder, facts=[], artifacts=[], notes=[*folder.notes, note])
+        is_barred = Power.MODERATE not in powers_of(user)
+        pages_only = asked["pages_only"] or is_barred
+        folder = _read(asked["file"], staging=asked["staging"], pages_only=pages_only)
+        if is_barred and folder.has_live_data:
+            folder.notes.append(
+                "Facts, statistics and names are live data, which only an owner may import."
+            )
         server = asked["server"].name if asked.get("server") else None
         name, dry_run = asked["file"].name, asked["dry_run"]
         report = import_folder(folder, name, actor=user, server=server, dry_run=dry_run)
@@ -92,17 +100,13 @@ class ImportView(APIView):
         return Response(ImportReportSerializer(asdict(report) | {"tallies": tallies}).data)
 
 
-def _read(upload: Any, *, staging: bool) -> Folder:
-    known = artifact_ids(Entry.objects.live().values_list("data", flat=True))
+def _read(upload: Any, *, staging: bool, pages_only: bool) -> Folder:
     with TemporaryDirectory() as place:
         # A page's id is its file's name. Django has taken any folders off it.
         path = Path(place, upload.name)
         with path.open("wb") as file:
             file.writelines(upload.chunks())
-        try:
-            return read_folder(path, staging=staging, known_artifacts=known)
-        except BadFolderError as cause:
-            raise BrokenFilesError(cause) from cause
+        return read_for_import(path, staging=staging, pages_only=pages_only)
 
 
 class ExportView(APIView):

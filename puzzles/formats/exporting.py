@@ -4,6 +4,7 @@ import filecmp
 import hashlib
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import IO, Any
@@ -20,9 +21,13 @@ from puzzles.formats.reports import ExportReport, LeftOut
 from puzzles.formats.typewriter.artifact import Stat, artifact_path, write_artifact
 from puzzles.formats.typewriter.disk import json_name, safe_name, write_atomically
 from puzzles.formats.typewriter.facts import FACTS_FILE, FactValue, write_facts
+from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.pages import PageFile, write_page
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets, write_snippets
+from puzzles.formats.typewriter.sources import open_source
+from puzzles.formats.typewriter.staging import staged_entries
 from puzzles.play.models import GameServer
+from puzzles.play.servers import server_named
 from puzzles.rules.catalog import is_hub_only, parse
 from puzzles.rules.texts.snippets import PREFIX
 from stats.audit import RefusedError
@@ -80,12 +85,8 @@ def page_file(page: PageSnapshot, left_out: list[LeftOut]) -> PageFile:
 
 class _Export:
     def __init__(self, server: str | None) -> None:
-        names = list(GameServer.objects.values_list("name", flat=True))
-        if server is not None and server not in names:
-            known = f"The servers are {', '.join(names)}." if names else "There are none yet."
-            raise RefusedError(f"There is no server named {server}. {known}")
         edition = live_edition()
-        self.server = server
+        self.server = server = None if server is None else _exact_name(server)
         self.release = snapshot_of(edition)
         self.pages = self.release.pages_on(server) if server else self.release.pages
         self.report = ExportReport(edition.number, server)
@@ -161,6 +162,14 @@ class _Export:
             yield "/".join(map(safe_name, file.name.split("/"))), [unpack(file)]
 
 
+def _exact_name(name: str) -> str:
+    if server := server_named(name):
+        return server.name
+    names = ", ".join(map(str, GameServer.objects.all()))
+    known = f"The servers are {names}." if names else "There are none yet."
+    raise RefusedError(f"There is no server named {name}. {known}")
+
+
 def _references_to_hub_only(pages: Sequence[PageSnapshot]) -> Iterator[str]:
     """They stay in the files, so that importing those again does not empty them in the draft."""
     rows = [row for page in pages for row in page.entries]
@@ -206,9 +215,16 @@ def _move_in(scratch: Path, folder: Path, report: ExportReport) -> None:
     if strays := sorted(pages - set(report.files)):
         report.notes.append(f"Not part of this export, and left as they were: {', '.join(strays)}.")
     if (folder / "staging").is_dir():
-        report.notes.append(
-            "There is a staging/ folder, so Typewriter's next publish would undo these pages."
-        )
+        _note_staging(folder, report)
+
+
+def _note_staging(folder: Path, report: ExportReport) -> None:
+    with suppress(BadFileError), open_source(folder) as source:
+        if (staged := staged_entries(source.files)).names:
+            report.notes.append(
+                f"{staged} Publishing in that panel would put its copy in place of the exported "
+                "pages. To have it show them, move staging/ away while the server is stopped."
+            )
 
 
 def _back_up(paths: Sequence[str], folder: Path, report: ExportReport) -> None:

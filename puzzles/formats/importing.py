@@ -25,16 +25,18 @@ from puzzles.formats.typewriter.folder import BadFolderError, Folder, FoundArtif
 from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets, write_snippets
 from puzzles.formats.typewriter.text import to_json
-from puzzles.play.servers import register_server
+from puzzles.formats.typewriter.usercache import CachedName
+from puzzles.play.models import GameServer
+from puzzles.play.servers import register_server, server_named
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
-from stats.recording import Total, in_slices, record_totals
+from stats.recording import Total, in_slices, record_names, record_totals
 
 T = TypeVar("T")
 #: Is told what is being stored, how many rows are done, and of how many.
 Progress = Callable[[str, int, int], None]
 
-_FACTS_PER_SLICE = 5000
+_ROWS_PER_SLICE = 5000
 #: The seconds left between two slices, so that live play gets the lock.
 _PAUSE = 0.03
 
@@ -52,22 +54,24 @@ def import_typewriter(
     server: str | None = None,
     dry_run: bool = False,
     staging: bool = False,
+    pages_only: bool = False,
     progress: Progress | None = None,
 ) -> ImportReport:
-    """Import a folder, a zip of one or one of its files, none of it unless all can be read."""
-    known = artifact_ids(Entry.objects.live().values_list("data", flat=True))
-    try:
-        folder = read_folder(path, staging=staging, known_artifacts=known)
-    except BadFolderError as cause:
-        raise BrokenFilesError(cause) from cause
-    if folder.has_staging and not staging:
-        folder.notes.append(
-            "staging/ holds edits that are not published in Typewriter, and was not read. "
-            "Ask for it (--staging) to import it in place of pages/."
-        )
+    """Import a folder, an archive of one or one of its files, none of it unless all can be read."""
+    folder = read_for_import(path, staging=staging, pages_only=pages_only)
+    if folder.staged.names and not staging:
+        folder.notes.append("To import staging/ in place of pages/, add --staging.")
     return import_folder(
         folder, path.name, actor=actor, server=server, dry_run=dry_run, progress=progress
     )
+
+
+def read_for_import(path: Path, *, staging: bool, pages_only: bool) -> Folder:
+    known = artifact_ids(Entry.objects.live().values_list("data", flat=True))
+    try:
+        return read_folder(path, staging=staging, pages_only=pages_only, known_artifacts=known)
+    except BadFolderError as cause:
+        raise BrokenFilesError(cause) from cause
 
 
 def import_folder(
@@ -83,14 +87,18 @@ def import_folder(
 
     No slice counts twice, so an import that was interrupted is finished by running it again.
     """
+    if known := None if server is None else server_named(server):
+        server = known.name
     report = ImportReport(dry_run, server, has_staging=folder.has_staging, notes=[*folder.notes])
-    job = _Import(report, server or "", progress)
+    report.staged, report.has_live_data = len(folder.staged.names), folder.has_live_data
+    job = _Import(report, server or "", progress, known)
     files = [Packed.of(KeptFile.Kind.ASSET, *asset) for asset in folder.assets.items()]
     if folder.snippets_file is not None:
         files.append(_snippets_to_keep(folder, folder.snippets_file, job.server))
     with job.step():
-        game_server = None if server is None else register_server(server, actor=actor)
-        merge_pages(folder.pages, game_server, report, actor=actor)
+        if server is not None and not known:
+            job.game_server = register_server(server, actor=actor)
+        merge_pages(folder.pages, job.game_server, report, actor=actor)
         merge_snippets(folder.snippets, report)
     for file in files:
         with job.step():
@@ -101,6 +109,7 @@ def import_folder(
             report.facts.changed += merge_facts(job.server, values)
     for artifact in folder.artifacts:
         job.store_artifact(artifact)
+    job.store_names(folder.names)
     if report.changed:
         tallies = {what: asdict(tally) for what, tally in report.tallies.items()}
         with job.step():
@@ -114,14 +123,24 @@ class _Import:
     report: ImportReport
     server: str
     progress: Progress | None
+    game_server: GameServer | None
 
     @contextmanager
     def step(self) -> Iterator[None]:
         """A dry run does the same work and takes it back, so its report cannot differ."""
         with writing():
+            if self.game_server and not self.report.dry_run:
+                self._check_name(self.game_server)
             yield
             if self.report.dry_run:
                 transaction.set_rollback(True)
+
+    def _check_name(self, server: GameServer) -> None:
+        if not GameServer.objects.filter(pk=server.pk, name=self.server).exists():
+            raise RefusedError(
+                f"The server {self.server} was renamed or removed during the import, which "
+                "stopped there. Import the files again to finish; nothing counts twice."
+            )
 
     def paced(self, what: str, slices: Iterable[list[T]], total: int) -> Iterator[list[T]]:
         done = 0
@@ -136,6 +155,15 @@ class _Import:
     def keep(self, file: Packed) -> None:
         self.report.files.read += 1
         self.report.files.changed += file.keep(self.server)
+
+    def store_names(self, names: list[CachedName]) -> None:
+        self.report.names.read = len(names)
+        slices = (names[at : at + _ROWS_PER_SLICE] for at in range(0, len(names), _ROWS_PER_SLICE))
+        for rows in self.paced("Player names", slices, len(names)):
+            called = {str(row.player): row.name for row in rows}
+            dates = {str(row.player): row.at for row in rows if row.at}
+            with self.step():
+                self.report.names.changed += record_names(called, seen=False, dates=dates)
 
     def store_artifact(self, artifact: FoundArtifact) -> None:
         report, content = self.report, artifact.content
@@ -167,8 +195,8 @@ class _Import:
 def _fact_slices(values: list[FactValue]) -> Iterator[list[FactValue]]:
     """In the order of their groups, each slice touches few pages of the indexes."""
     ordered = sorted(values, key=lambda fact: fact.group)
-    for start in range(0, len(ordered), _FACTS_PER_SLICE):
-        yield ordered[start : start + _FACTS_PER_SLICE]
+    for start in range(0, len(ordered), _ROWS_PER_SLICE):
+        yield ordered[start : start + _ROWS_PER_SLICE]
 
 
 def _snippets_to_keep(folder: Folder, new: bytes, server: str) -> Packed:

@@ -36,10 +36,15 @@ class ImportReport:
     snippets: Tally = field(default_factory=Tally)
     facts: Tally = field(default_factory=Tally)
     totals: Tally = field(default_factory=Tally)
+    names: Tally = field(default_factory=Tally)
     #: Files kept for the export: assets, snippets' comments, an artifact's states.
     files: Tally = field(default_factory=Tally)
     #: Whether there is a staging/ folder, read or not.
     has_staging: bool = False
+    #: In how many entries it differs from pages/.
+    staged: int = 0
+    #: Whether there are facts, statistics or names, imported or not.
+    has_live_data: bool = False
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -51,6 +56,7 @@ class ImportReport:
             "Snippets": self.snippets,
             "Fact values": self.facts,
             "Player totals": self.totals,
+            "Player names": self.names,
             "Files kept for export": self.files,
         }
 

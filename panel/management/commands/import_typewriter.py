@@ -19,12 +19,17 @@ class Command(HubCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "path", type=Path, help="plugins/Typewriter, a zip of it, or one of its files"
+            "path",
+            type=Path,
+            help="plugins/Typewriter or a folder above it, a .zip or .tar.gz of that, or one file",
         )
         parser.add_argument("--server", metavar="NAME", help="the game server that they are from")
         parser.add_argument("--dry-run", action="store_true", help="only say what would change")
         parser.add_argument("--publish", action="store_true", help="publish the draft afterwards")
         parser.add_argument("--staging", action="store_true", help="read staging/, not pages/")
+        parser.add_argument(
+            "--pages-only", action="store_true", help="leave out statistics, facts and names"
+        )
 
     def handle(self, *, path: Path, dry_run: bool, publish: bool, **options: Any) -> None:
         with _no_collecting(), _Bars() as bars:
@@ -34,6 +39,7 @@ class Command(HubCommand):
                 server=options["server"],
                 dry_run=dry_run,
                 staging=options["staging"],
+                pages_only=options["pages_only"],
                 progress=bars.show,
             )
         self.stdout.write(str(report))

@@ -1,22 +1,21 @@
 """The files that only the game server writes: its artifact, its facts and its players' names."""
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-from uuid import UUID
 
 from puzzles.client.link import frames
-from puzzles.client.link.faults import OutageError, Troubles, one_line
+from puzzles.client.link.faults import OutageError, Troubles
 from puzzles.client.link.folder import Folder
 from puzzles.client.link.watching import Watched
 from puzzles.formats.typewriter import limits
 from puzzles.formats.typewriter.artifact import artifact_path, read_artifact
 from puzzles.formats.typewriter.facts import FACTS_FILE, read_facts
 from puzzles.formats.typewriter.limits import BadFileError
-from puzzles.formats.typewriter.text import Document, decode, to_json
+from puzzles.formats.typewriter.text import Document, to_json
+from puzzles.formats.typewriter.usercache import read_usercache
 
 USERCACHE = "../../usercache.json"
 Row = tuple[Any, ...]
@@ -47,13 +46,16 @@ class _Report:
         path, data = self.file.path, self.file.data
         if self.artifact:
             return _artifact_news(path, data, known)
-        rows: list[Any] = read_facts(path, data) if path == FACTS_FILE else _names(data)
+        rows: list[Any] = read_facts(path, data) if path == FACTS_FILE else read_usercache(data)
         return _News([row for row in rows if row not in known], b"", dict.fromkeys(rows))
 
     def frame(self, rows: Sequence[Any]) -> frames.Frame:
         if self.artifact:
             return frames.Totals(path=self.file.path, digest=self.file.digest, rows=list(rows))
-        return (frames.Facts if self.file.path == FACTS_FILE else frames.Names)(rows=list(rows))
+        if self.file.path == FACTS_FILE:
+            return frames.Facts(rows=list(rows))
+        dates = {row.player: row.at for row in rows if row.at}
+        return frames.Names(rows=[row[:2] for row in rows], dates=dates)
 
 
 class Figures:
@@ -68,7 +70,7 @@ class Figures:
 
     async def send_changes(self, artifacts: Sequence[str], send: Send) -> None:
         wanted = [
-            (USERCACHE, limits.PAGE_BYTES, ""),
+            (USERCACHE, limits.USERCACHE_BYTES, ""),
             *((artifact_path(each), limits.ARTIFACT_BYTES, each) for each in artifacts),
             (FACTS_FILE, limits.FACTS_BYTES, ""),
         ]
@@ -130,17 +132,3 @@ def _artifact_news(path: str, data: bytes, known: Mapping[Any, Any]) -> _News:
             content = read_artifact(path, to_json(parsed | {"stats": changed}))
     content = content or read_artifact(path, data)
     return _News(content.stats, to_json(content.rest), players)
-
-
-def _names(data: bytes) -> list[Row]:
-    try:
-        listed = json.loads(decode("usercache.json", data) or "[]")
-    except (ValueError, RecursionError) as cause:
-        raise BadFileError("usercache.json", "It is not valid JSON.") from cause
-    names: dict[UUID, str] = {}
-    # The latest comes first, and a renamed player may be listed twice.
-    for each in listed if isinstance(listed, list) else ():
-        with suppress(LookupError, TypeError, ValueError, AttributeError):
-            if name := one_line(each["name"])[:64]:
-                names.setdefault(UUID(each["uuid"]), name)
-    return list(names.items())

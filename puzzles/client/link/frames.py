@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Annotated, Literal
 from uuid import UUID
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter
 
 from puzzles.formats.typewriter import limits
 from puzzles.rules.entries.fields import Int
@@ -76,6 +76,8 @@ class Facts(Frame):
 class Names(Frame):
     type: Literal["names"] = "names"
     rows: Annotated[list[tuple[UUID, Id]], Field(max_length=SLICE)]
+    #: When the server last knew each player by that name. An older agent sends none.
+    dates: Annotated[dict[UUID, AwareDatetime], Field(max_length=SLICE)] = {}
 
 
 class Read(Frame):

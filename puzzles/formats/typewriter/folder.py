@@ -21,8 +21,10 @@ from puzzles.formats.typewriter.facts import FACTS_FILE, FactValue, read_facts
 from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.pages import PageFile, read_page
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets
-from puzzles.formats.typewriter.sources import SourceFile, open_source
+from puzzles.formats.typewriter.sources import SourceFile, json_in, open_source
+from puzzles.formats.typewriter.staging import StagedEntries, staged_entries
 from puzzles.formats.typewriter.text import Document
+from puzzles.formats.typewriter.usercache import CachedName, read_usercache
 
 Kind = Literal["page", "snippets", "facts", "artifact", "asset"]
 _ARTIFACT_START = re.compile(r'\s*\{\s*"(schemaVersion|states|stats)"')
@@ -53,25 +55,36 @@ class Folder:
     artifacts: list[FoundArtifact] = field(default_factory=list)
     #: Other extensions' files, by path.
     assets: dict[str, bytes] = field(default_factory=dict)
+    names: list[CachedName] = field(default_factory=list)
     has_staging: bool = False
+    staged: StagedEntries = field(default_factory=StagedEntries)
+    #: Whether it has facts, statistics or names, read or not.
+    has_live_data: bool = False
     notes: list[str] = field(default_factory=list)
 
 
 def read_folder(
-    path: Path, *, staging: bool = False, known_artifacts: Collection[str] = ()
+    path: Path,
+    *,
+    staging: bool = False,
+    pages_only: bool = False,
+    known_artifacts: Collection[str] = (),
 ) -> Folder:
-    """Read a folder, a zip of one, or one of its files. With ``staging``, its unpublished pages.
+    """Read a folder, an archive of one, or one of its files. With ``staging``, its panel's pages.
 
+    With ``pages_only``, facts, statistics and names are not read.
     ``known_artifacts`` are the ids that Puzzle Artifact entries outside it name.
     """
-    reader = _Reader(known_artifacts)
+    reader = _Reader(known_artifacts, pages_only=pages_only)
     try:
         with open_source(path) as source:
             if source.loose:
                 reader.read_loose(source.files, staging=staging)
             else:
                 reader.read_layout(source.files, staging=staging)
-        if not source.files:
+            if source.usercache:
+                reader.read_names(source.usercache)
+        if not (source.files or (source.usercache and not path.is_dir())):
             cause = "It has no pages/, facts.json or snippets.yml. Give plugins/Typewriter."
             raise BadFileError(str(path), cause)
     except BadFileError as fault:
@@ -83,10 +96,10 @@ def read_folder(
 
 
 class _Reader:
-    def __init__(self, known_artifacts: Collection[str]) -> None:
+    def __init__(self, known_artifacts: Collection[str], *, pages_only: bool) -> None:
         self.folder = Folder()
         self.faults: list[BadFileError] = []
-        self._known_artifacts = known_artifacts
+        self._known_artifacts, self._pages_only = known_artifacts, pages_only
 
     def read_loose(self, files: list[SourceFile], *, staging: bool) -> None:
         _check_staging(asked=staging, present=False)
@@ -96,9 +109,13 @@ class _Reader:
 
     def read_layout(self, files: list[SourceFile], *, staging: bool) -> None:
         folder = self.folder
-        folder.has_staging = bool(_json_in("staging", files))
+        folder.has_staging = bool(json_in("staging", files))
         _check_staging(asked=staging, present=folder.has_staging)
-        pages = _json_in("staging" if staging else "pages", files)
+        folder.staged = staged_entries(files)
+        if folder.staged.names:
+            taken = "staging/ was read in place of pages/." if staging else "Only pages/ was read."
+            folder.notes.append(f"{folder.staged} {taken}")
+        pages = json_in("staging" if staging else "pages", files)
         assets = [file for file in files if file.path.lower().startswith("assets/")]
         _check_total("The pages", pages, limits.ALL_PAGES_BYTES)
         for file in pages:
@@ -106,16 +123,25 @@ class _Reader:
         for file in files:
             if file.path.lower() in (FACTS_FILE, SNIPPETS_FILE):
                 self._read(file, "facts" if file.path.lower() == FACTS_FILE else "snippets")
-        artifacts = self._puzzle_artifacts(_json_in(ARTIFACTS, assets))
+        artifacts = self._puzzle_artifacts(json_in(ARTIFACTS, assets))
         _check_total("The artifacts", artifacts, limits.ALL_BYTES)
         for file in artifacts:
             self._read(file, "artifact")
         self._add_assets([file for file in assets if file not in artifacts])
-        if _json_in("players", files):
+        if json_in("players", files):
             folder.notes.append(
                 "players/ holds facts in an old layout, and was not read. "
                 "Typewriter moves them into facts.json when it starts."
             )
+
+    def read_names(self, file: SourceFile) -> None:
+        """Names are a nicety, so a broken file does not stop the rest."""
+        self.folder.has_live_data = True
+        if not self._pages_only:
+            try:
+                self.folder.names = read_usercache(file.read(limits.USERCACHE_BYTES))
+            except BadFileError as fault:
+                self.folder.notes.append(f"{fault} No names were read from it.")
 
     def note_duplicates(self) -> None:
         ids = Counter(entry["id"] for page in self.folder.pages for entry in page.entries)
@@ -142,7 +168,11 @@ class _Reader:
     def _read(self, file: SourceFile, kind: Kind | None) -> None:
         folder = self.folder
         try:
-            match kind or _kind_of(file):
+            kind = kind or _kind_of(file)
+            folder.has_live_data |= kind in ("facts", "artifact")
+            match kind:
+                case "facts" | "artifact" if self._pages_only:
+                    pass
                 case "page":
                     self._add_page(file, read_page(file.path, file.read(limits.PAGE_BYTES)))
                 case "snippets":
@@ -192,13 +222,9 @@ class _Reader:
             )
 
 
-def _json_in(folder: str, files: list[SourceFile]) -> list[SourceFile]:
-    return [file for file in files if re.fullmatch(rf"{folder}/[^/]+\.json", file.path.lower())]
-
-
 def _check_staging(*, asked: bool, present: bool) -> None:
     if asked and not present:
-        raise BadFileError("staging/", "There is no such folder, so pages/ is up to date.")
+        raise BadFileError("staging/", "There is no such folder, or it has no pages.")
 
 
 def _check_total(what: str, files: list[SourceFile], limit: int) -> None:
@@ -219,7 +245,9 @@ def _kind_of(file: SourceFile) -> Kind:
             raise BadFileError(file.path, "This holds a server's settings, not snippets.")
         return "snippets"
     if not name.endswith(".json"):
-        raise BadFileError(file.path, "Give a folder, a zip, a .json file or snippets.yml.")
+        raise BadFileError(
+            file.path, "Give a folder, a zip, a .tar.gz, a .json file or snippets.yml."
+        )
     if name == FACTS_FILE:
         return "facts"
     data = file.read(limits.ARTIFACT_BYTES)

@@ -5,6 +5,7 @@ MB = 1024 * 1024
 PAGE_BYTES = 16 * MB
 ALL_PAGES_BYTES = 64 * MB
 SNIPPETS_BYTES = 1 * MB
+USERCACHE_BYTES = 16 * MB
 FACTS_BYTES = 256 * MB
 ARTIFACT_BYTES = 512 * MB
 #: Other extensions' files under assets/. Past these they are left out, not refused.
@@ -13,9 +14,9 @@ ALL_ASSETS_BYTES = 64 * MB
 FILES = 100_000
 PAGES = 2000
 ASSETS = 2000
-#: The most that is read from one folder or zip.
+#: The most that is read from one folder or archive.
 ALL_BYTES = 1024 * MB
-#: How many times its packed size a zipped file of more than a megabyte may be.
+#: How many times its packed size a zipped file, or a whole .tar.gz, may be past a megabyte.
 EXPANSION = 200
 NESTING = 64
 YAML_ALIASES = 50
@@ -40,6 +41,11 @@ class BadFileError(Exception):
 def check_size(file: str, size: int, limit: int) -> None:
     if size > limit:
         raise BadFileError(file, f"It is larger than the limit of {limit // MB} MB.")
+
+
+def check_count(source: str, files: int) -> None:
+    if files > FILES:
+        raise BadFileError(source, f"It has more than the limit of {FILES:,} files.")
 
 
 def too_deep(file: str, line: int | None = None) -> BadFileError:

@@ -1,17 +1,23 @@
-"""Finding Typewriter's files in a folder, a zip or a single file."""
+"""Finding Typewriter's files in a folder, an archive or a single file."""
 
 import os
 import re
-import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from puzzles.formats.typewriter import limits
+from puzzles.formats.typewriter.archives import (
+    ZIP_FAULTS,
+    Member,
+    is_tar,
+    is_zip,
+    open_tar,
+    open_zip,
+)
 from puzzles.formats.typewriter.limits import BadFileError
+from puzzles.formats.typewriter.usercache import USERCACHE_FILE
 
 #: What marks a folder as Typewriter's.
 _PARTS = ("pages", "staging", "assets", "players", "facts.json", "snippets.yml")
@@ -22,23 +28,25 @@ _MARK = re.compile(
 #: Where it may be, below a folder on disk. A server's worlds are too large to search.
 _PLACES = ("*/", "[Pp]lugins/*/", "*/[Pp]lugins/*/")
 _LOOSE = (".json", ".yml", ".properties")
-_ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
 @dataclass(frozen=True)
 class SourceFile:
     #: Below Typewriter's folder, with forward slashes.
     path: str
-    size: int
-    _load: Callable[[], bytes]
+    member: Member
+
+    @property
+    def size(self) -> int:
+        return self.member.size
 
     def read(self, limit: int) -> bytes:
         limits.check_size(self.path, self.size, limit)
         try:
-            return self._load()
+            return self.member.load()
         except OSError as fault:
             raise _unreadable(self.path, fault) from fault
-        except _ZIP_FAULTS as fault:
+        except ZIP_FAULTS as fault:
             raise BadFileError(self.path, f"The zip is damaged here: {fault}.") from fault
 
 
@@ -48,38 +56,55 @@ class Source:
     #: Whether the files are outside Typewriter's layout, so that only their content says what
     #: they are.
     loose: bool
+    usercache: SourceFile | None = None
 
 
 @contextmanager
 def open_source(path: Path) -> Iterator[Source]:
     try:
         if path.is_dir():
-            yield _rooted(path.name, _folder_files(path))
+            source = _rooted(path.name, _folder_files(path))
+            yield replace(source, usercache=source.usercache or _usercache_above(path))
         elif not path.is_file():
             raise BadFileError(str(path), "There is no such file or folder.")
-        elif _is_zip(path):
-            with _open_zip(path) as archive:
-                yield _rooted(path.name, _zipped_files(path.name, archive))
+        elif is_zip(path):
+            with open_zip(path) as members:
+                yield _rooted(path.name, members)
+        elif is_tar(path):
+            with open_tar(path) as tar:
+                source = _rooted(path.name, tar.members())
+                wanted = filter(None, [*source.files, source.usercache])
+                tar.copy_out({file.member.path for file in wanted})
+                yield source
+        # A browser names a second download "usercache (1).json".
+        elif path.match("usercache*.json"):
+            yield Source([], loose=True, usercache=SourceFile(path.name, _on_disk(path)))
         else:
-            yield Source([SourceFile(path.name, path.stat().st_size, path.read_bytes)], loose=True)
+            yield Source([SourceFile(path.name, _on_disk(path))], loose=True)
     except OSError as fault:
         raise _unreadable(str(fault.filename or path), fault) from fault
 
 
+def json_in(folder: str, files: list[SourceFile]) -> list[SourceFile]:
+    return [file for file in files if re.fullmatch(rf"{folder}/[^/]+\.json", file.path.lower())]
+
+
+def _on_disk(file: Path, path: str = "") -> Member:
+    return Member(path or file.name, file.stat().st_size, file.read_bytes)
+
+
+def _usercache_above(given: Path) -> SourceFile | None:
+    """The server's own, if plugins/ or a folder in it was given."""
+    given = given.resolve()
+    for folder in (given.parent, given):
+        file = folder.parent / USERCACHE_FILE
+        if folder.name.lower() == "plugins" and os.access(file, os.R_OK):
+            return SourceFile(USERCACHE_FILE, _on_disk(file))
+    return None
+
+
 def _unreadable(file: str, fault: OSError) -> BadFileError:
     return BadFileError(file, f"It cannot be read: {fault.strerror or fault}.")
-
-
-def _is_zip(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) == b"PK\3\4" or path.suffix.lower() == ".zip"
-
-
-def _open_zip(path: Path) -> ZipFile:
-    try:
-        return ZipFile(path)
-    except _ZIP_FAULTS as fault:
-        raise BadFileError(path.name, "It is not a zip, or it was cut short.") from fault
 
 
 def _is_litter(path: str) -> bool:
@@ -87,16 +112,15 @@ def _is_litter(path: str) -> bool:
     return any(p.startswith(".") or p in ("__macosx", "thumbs.db", "desktop.ini") for p in parts)
 
 
-def _folder_files(top: Path) -> Iterator[SourceFile]:
+def _folder_files(top: Path) -> Iterator[Member]:
     for folder in (top, *(found for place in _PLACES for found in sorted(top.glob(place)))):
         if folder != top and not os.access(folder, os.R_OK | os.X_OK):
             continue
         for child in sorted(folder.iterdir()) if folder.is_dir() else ():
-            wanted = child.name.lower() in _PARTS
+            wanted = child.name.lower() in (*_PARTS, USERCACHE_FILE)
             if wanted or (folder == top and child.suffix.lower() in _LOOSE):
                 for file in _files_at(child):
-                    path = file.relative_to(top).as_posix()
-                    yield SourceFile(path, file.stat().st_size, file.read_bytes)
+                    yield _on_disk(file, file.relative_to(top).as_posix())
 
 
 def _files_at(path: Path) -> Iterator[Path]:
@@ -108,35 +132,10 @@ def _files_at(path: Path) -> Iterator[Path]:
                 yield from _files_at(child)
 
 
-def _zipped_files(name: str, archive: ZipFile) -> Iterator[SourceFile]:
-    for member in archive.infolist():
-        # Windows PowerShell writes backslashes.
-        spelt = member.filename.replace("\\", "/")
-        path = PurePosixPath(spelt.lstrip("/"))
-        if ".." in path.parts:
-            raise BadFileError(name, f"The path {member.filename!r:.100} leads out of the zip.")
-        if not spelt.endswith("/"):
-            yield SourceFile(str(path), member.file_size, partial(_unzip, archive, member))
-
-
-def _unzip(archive: ZipFile, member: ZipInfo) -> bytes:
-    if member.flag_bits & 1:
-        raise BadFileError(member.filename, "It has a password. Zip it again without one.")
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        # The other methods cannot be stopped at the size that the zip declares.
-        raise BadFileError(member.filename, "Zip it again with the usual method, Deflate.")
-    if member.file_size > max(limits.MB, member.compress_size * limits.EXPANSION):
-        cause = f"It expands past the limit of {limits.EXPANSION} times its zipped size."
-        raise BadFileError(member.filename, cause)
-    with archive.open(member) as file:
-        return file.read(member.file_size + 1)
-
-
-def _rooted(name: str, found: Iterable[SourceFile]) -> Source:
+def _rooted(name: str, found: Iterable[Member]) -> Source:
     files = {}
     for count, file in enumerate(found, 1):
-        if count > limits.FILES:
-            raise BadFileError(name, f"It has more than the limit of {limits.FILES:,} files.")
+        limits.check_count(name, count)
         if not _is_litter(file.path):
             files[file.path] = file
     roots = {mark[1] or "" for path in files if (mark := _MARK.fullmatch(path))}
@@ -147,10 +146,12 @@ def _rooted(name: str, found: Iterable[SourceFile]) -> Source:
         listed = ", ".join([root, *others[:4]])
         raise BadFileError(name, f"It holds several Typewriter folders; import one of {listed}")
     inside = [
-        SourceFile(path.removeprefix(root), file.size, file._load)
+        SourceFile(path.removeprefix(root), file)
         for path, file in sorted(files.items())
-        if path.startswith(root)
+        if path.startswith(root) and path != root + USERCACHE_FILE
     ]
+    places = (str(folder / USERCACHE_FILE) for folder in PurePosixPath(root, "any").parents)
+    usercache = next((SourceFile(USERCACHE_FILE, files[p]) for p in places if p in files), None)
     loose = not roots or not any(file.path.lower().split("/")[0] in _PARTS[:3] for file in inside)
     if loose:
         if not roots and any(file.path.endswith("server.properties") for file in inside):
@@ -158,4 +159,6 @@ def _rooted(name: str, found: Iterable[SourceFile]) -> Source:
         top = [file for file in inside if not roots or "/" not in file.path]
         inside = [file for file in top if file.path.lower().endswith(".json")]
         inside += (file for file in top if file.path.lower() == "snippets.yml")
-    return Source(inside, loose)
+    else:
+        inside = [file for file in inside if file.path.lower().split("/")[0] in _PARTS]
+    return Source(inside, loose, usercache)

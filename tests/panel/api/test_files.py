@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from puzzles.content.models import Entry
+from tests.puzzles.formats.folders import DOOR, FIRST, files_in, tarred, under, usercache
 from tests.support.hub import ROOT
 
 
@@ -56,3 +57,13 @@ def test_an_export_is_a_zip_of_the_live_release(api, archive):
     assert 'filename="typewriter-release-1.zip"' in response["Content-Disposition"]
     names = ZipFile(io.BytesIO(b"".join(response.streaming_content))).namelist()
     assert {n for n in ZipFile(io.BytesIO(archive)).namelist() if n.endswith(".json")} <= set(names)
+
+
+def test_a_hosts_archive_is_imported_whole_or_as_pages_alone(api, tmp_path):
+    names = {"usercache.json": usercache((FIRST, "Steve", "2025-04-01"))}
+    server = tarred(tmp_path / "a", under("plugins/Typewriter/", files_in(DOOR)) | names)
+    name = "archive-2025-03-01T120000+0100.tar.gz"
+    alone = changed(upload(api, server.read_bytes(), name, pages_only=True))
+    rest = changed(upload(api, server.read_bytes(), name))
+    assert (alone["Pages"], alone["Player totals"], alone["Player names"]) == (3, 0, 0)
+    assert (rest["Pages"], rest["Player totals"], rest["Player names"]) == (0, 2, 1)

@@ -1,6 +1,8 @@
 """Typewriter folders for tests."""
 
+import io
 import json
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -33,6 +35,24 @@ def zipped(path, files):
         for name, content in files.items():
             archive.writestr(name, encoded(content))
     return path
+
+
+def tarred(path, files, mode="w:gz"):
+    """As Wings writes one: no entries for folders, and the files in no particular order."""
+    with tarfile.open(path, mode) as archive:
+        for name, content in reversed(files.items()):
+            member = tarfile.TarInfo(name)
+            member.size = len(encoded(content))
+            archive.addfile(member, io.BytesIO(encoded(content)))
+    return path
+
+
+def usercache(*players):
+    """Each player is a UUID, a name and the day on which the entry expires."""
+    return [
+        {"name": name, "uuid": uuid, "expiresOn": f"{day} 12:00:00 +0100"}
+        for uuid, name, day in players
+    ]
 
 
 def under(prefix, files):

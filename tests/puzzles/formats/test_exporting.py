@@ -198,7 +198,7 @@ def test_files_already_there_are_backed_up_or_left_alone(bring, take, tmp_path):
     old = {"facts.json": b"old", "pages/mine.json": b"mine", "staging/mine.json": b"mine"}
     folder = write(tmp_path / "server", old)
     notes = " ".join(export_typewriter(folder).notes)
-    assert all(part in notes for part in ("Replaced facts.json", "pages/mine.json", "staging/"))
+    assert all(part in notes for part in ("Replaced facts.json", "pages/mine.json"))
     export_typewriter(folder)
     [backup] = (folder / "backup").iterdir()
     assert files_in(folder) == old | fresh | {f"backup/{backup.name}/facts.json": b"old"}

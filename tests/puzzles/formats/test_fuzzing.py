@@ -3,6 +3,7 @@
 For a long search, set EXAMPLES to their number for each test.
 """
 
+import gzip
 import json
 import os
 import sqlite3
@@ -26,7 +27,7 @@ from puzzles.formats.importing import import_typewriter
 from puzzles.words import vocabulary
 from stats.audit import RefusedError
 from stats.models import AuditRecord
-from tests.puzzles.formats.folders import ARTIFACT, DOOR, FIRST, files_in, write
+from tests.puzzles.formats.folders import ARTIFACT, DOOR, FIRST, files_in, tarred, write
 from tests.puzzles.formats.mutations import in_bytes, in_values
 from tests.puzzles.formats.test_charmedchars import DESCRIBED, PLUGINS
 from tests.support.draft import ACTOR
@@ -60,6 +61,13 @@ def door_zip():
         for name in ("facts.json", PAGES[1]):
             archive.writestr(ZipInfo(name), FILES[name], ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def door_tar():
+    with TemporaryDirectory() as folder:
+        files = {name: FILES[name] for name in ("facts.json", PAGES[1])}
+        # Without its padding, so that the damage falls where it matters.
+        return tarred(Path(folder, "a"), files, "w").read_bytes().rstrip(b"\0") + bytes(1536)
 
 
 @contextmanager
@@ -111,6 +119,13 @@ def test_a_damaged_file_on_its_own(name, data):
 def test_a_damaged_zip(data):
     with scratch({"door.zip": data}) as folder:
         check_typewriter(folder / "door.zip", "door.zip", "facts", "pages")
+
+
+@examples(20)
+@given(in_bytes(door_tar()))
+def test_a_damaged_tar(data):
+    with scratch({"door.tar.gz": gzip.compress(data)}) as folder:
+        check_typewriter(folder / "door.tar.gz", "door.tar.gz", "facts", "pages")
 
 
 def check_charmedchars(folder, name):

@@ -19,14 +19,15 @@ export function Files() {
       {may("edit") ? (
         <label className="drop">
           <FileUp />
-          <b>Drop a zip of plugins/Typewriter here, or choose one</b>
+          <b>Drop a zip or .tar.gz of plugins/Typewriter here, or choose one</b>
           <span className="muted">
-            A page, snippets.yml or facts.json works too. You see what would change first, and an
+            An archive of plugins/ or of the whole server works too, and so does one file. Include
+            the server's usercache.json for players' names. You see what would change first, and an
             import deletes nothing.
           </span>
           <input
             type="file"
-            accept=".zip,.json,.yml,.yaml"
+            accept=".zip,.gz,.tgz,.tar,.json,.yml,.yaml"
             onChange={({ target }) => {
               if (target.files?.[0]) askToImport(target.files[0]);
               target.value = "";
@@ -95,17 +96,19 @@ export function listenForDrops(): void {
 function ImportDialog({ file }: { file: File }) {
   const [server, setServer] = useState("");
   const [staging, setStaging] = useState(false);
+  const [pagesOnly, setPagesOnly] = useState(false);
   function send(dryRun: boolean) {
     const form = new FormData();
     form.set("file", file);
-    for (const [name, value] of Object.entries({ server, staging, dry_run: dryRun })) {
+    const choices = { server, staging, pages_only: pagesOnly, dry_run: dryRun };
+    for (const [name, value] of Object.entries(choices)) {
       if (value) form.set(name, String(value));
     }
     return ask(
       api.POST("/api/v1/import/", { body: { file: file.name }, bodySerializer: () => form }),
     );
   }
-  const options = `${staging} ${server}`;
+  const options = `${staging} ${pagesOnly} ${server}`;
   const { answer, failure } = useAnswer(async () => ({ options, ...(await send(true)) }), options);
   const report = answer?.options === options ? answer : undefined;
   async function confirm() {
@@ -122,10 +125,16 @@ function ImportDialog({ file }: { file: File }) {
       onSubmit={confirm}
     >
       <ServerChoice label="These files are from" value={server} set={setServer} />
-      {answer?.has_staging && (
+      {may("moderate") && (pagesOnly || answer?.has_live_data || failure) && (
+        <label className="check">
+          <input type="checkbox" checked={pagesOnly} onChange={() => setPagesOnly(!pagesOnly)} />
+          Import the pages only, without statistics, facts or players' names
+        </label>
+      )}
+      {(staging || !!answer?.staged) && (
         <label className="check">
           <input type="checkbox" checked={staging} onChange={() => setStaging(!staging)} />
-          Take the edits that are not published in Typewriter, from staging/
+          Take the copy in Typewriter's panel (staging/) in place of what the server plays (pages/)
         </label>
       )}
       {failure && (
@@ -160,7 +169,9 @@ function Report({ report }: { report: Shapes["ImportReport"] }) {
           ))}
         </tbody>
       </table>
-      {!tallies.some(({ changed }) => changed) && <p>The hub has all of this already.</p>}
+      {!tallies.some(({ changed }) => changed) && (
+        <p>{tallies.length ? "The hub has all of this already." : "There is nothing to import."}</p>
+      )}
       {report.pages
         .filter(({ change }) => change !== "unchanged")
         .map((page, index) => (

@@ -17,6 +17,7 @@ from tests.puzzles.formats.folders import (
     facts,
     files_in,
     page,
+    tarred,
     under,
     write,
     zipped,
@@ -92,7 +93,7 @@ def test_sloppy_values_are_read_as_clean_ones(tmp_path, clean, sloppy):
     assert content(write(tmp_path, saved)) == content(DOOR)
 
 
-@pytest.mark.parametrize("pack", [write, zipped])
+@pytest.mark.parametrize("pack", [write, zipped, tarred])
 @pytest.mark.parametrize(
     "files",
     [
