@@ -13,6 +13,8 @@ from django.utils import timezone
 from stats.database import JSONTextField
 
 _UNCHECKED: dict[str, Any] = {"db_index": False, "db_constraint": False}
+#: No best time of this length or more is flagged in totals.
+SUSPECT_MS = 1000
 
 
 class Player(models.Model):
@@ -160,6 +162,17 @@ class ImportedTotal(Totals):
     source = models.CharField(max_length=200)
     #: The best time of the first import, for which there is no date.
     undated_time_ms = models.BigIntegerField(null=True)
+    #: A best time that looked impossible, and that staff found to be fair.
+    fair_time_ms = models.BigIntegerField(null=True)
+
+    class Meta:
+        indexes = (
+            models.Index(
+                fields=("best_time_ms",),
+                condition=models.Q(best_time_ms__lt=SUSPECT_MS),
+                name="suspect_totals",
+            ),
+        )
 
 
 class Growth(Totals):
@@ -170,6 +183,75 @@ class Growth(Totals):
 
     class Meta:
         indexes = (models.Index(fields=("player",), name="growth_by_player"),)
+
+
+class TotalsSource(models.Model):
+    """A linked server, or an imported artifact, whose totals the hub has."""
+
+    #: The server's name, or else the artifact's id.
+    source = models.CharField(max_length=200, unique=True)
+    is_server = models.BooleanField(default=True)
+    #: The ids of the artifacts that its totals came from.
+    artifacts = JSONTextField(default=list)
+    #: When its first totals came, and when they last grew.
+    first_read_at = models.DateTimeField(null=True)
+    changed_at = models.DateTimeField(null=True)
+    #: When a link last read its files. None if it is not linked.
+    checked_at = models.DateTimeField(null=True)
+    #: Staff have said that it is no copy, whatever it has in common with other sources.
+    separate = models.BooleanField(default=False)
+    #: Its totals are still kept up to date, but count nowhere.
+    removed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.source if self.is_server else f"Imported file {self.source[:8]}"
+
+
+class Overlap(models.Model):
+    """Two sources with one artifact id, and the evidence that one is a copy of the other."""
+
+    earlier = models.ForeignKey(TotalsSource, models.CASCADE, related_name="+")
+    later = models.ForeignKey(TotalsSource, models.CASCADE, related_name="overlaps")
+    #: How often both have a solve by one player of one puzzle, and how often with the same time.
+    common = models.IntegerField(default=0)
+    alike = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("earlier", "later"), name="one_overlap"),)
+
+    def __str__(self) -> str:
+        return f"{self.later} and {self.earlier}"
+
+    @property
+    def is_copy(self) -> bool:
+        """Times agree to the millisecond by chance, but nowhere near one time in ten."""
+        return 10 * self.alike >= self.common > 0
+
+
+class Strike(models.Model):
+    """What was recorded on a leaderboard up to a moment does not count."""
+
+    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, related_name="strikes")
+    #: The UUID that played it. None is everyone: the board was cleared.
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="strikes")
+    at = models.DateTimeField()
+    #: The chains that had this puzzle then, whose solves in the feed were made of these.
+    chains = models.ManyToManyField(Leaderboard, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.player_id or 'everyone'} on {self.leaderboard_id}"
+
+
+class Recount(models.Model):
+    """Standings that are still to be worked out afresh; see ``stats.recounts``."""
+
+    #: The leaderboards' ids. With none, it is all that players with imported totals have.
+    entries = JSONTextField(default=list)
+    #: The hex digits of a UUID. The players below it are done.
+    resume_at = models.CharField(max_length=32, default="0" * 32)
+
+    def __str__(self) -> str:
+        return ", ".join(self.entries) or "imported totals"
 
 
 class _WholeStandings(models.Manager["Standing"]):
