@@ -27,6 +27,7 @@ COLUMNS = (
     "stats.Solve.server",
     "stats.Source.name",
     "stats.Standing.server",
+    "stats.TotalsSource.source",
     "words.GlassingSwitch.server",
     "words.Structure.server",
 )

@@ -6,7 +6,7 @@ import stats.database
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("stats", "0001_initial"),
+        ("stats", "0002_player_named_at"),
     ]
 
     operations = [
