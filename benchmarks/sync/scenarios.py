@@ -24,6 +24,7 @@ from benchmarks.sync.load import Load, open_socket
 from benchmarks.sync.traffic import VENUE
 from puzzles.content.publishing import publish_draft
 from puzzles.examples.loading import load_example
+from puzzles.play.models import GameServer
 from puzzles.play.servers import add_server
 from puzzles.rules import state
 from stats.database import writing
@@ -40,9 +41,10 @@ def network(servers: int = 20) -> Iterator[tuple[Hub, list[str]]]:
     name = connection.settings_dict["NAME"]
     connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
     try:
-        load_example(actor=ACTOR)
-        publish_draft(actor=ACTOR)
         tokens = [add_server(f"server{number}", actor=ACTOR) for number in range(servers)]
+        for server in GameServer.objects.all():
+            load_example(actor=ACTOR, on=server)
+        publish_draft(actor=ACTOR)
         with TemporaryDirectory() as folder, Hub.on_test_database(Path(folder)) as hub:
             yield hub, tokens
     finally:

@@ -27,6 +27,7 @@ from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets, wr
 from puzzles.formats.typewriter.sources import open_source
 from puzzles.formats.typewriter.staging import staged_entries
 from puzzles.play.models import GameServer
+from puzzles.play.published import real_pages
 from puzzles.play.servers import server_named
 from puzzles.rules.catalog import is_hub_only, parse
 from puzzles.rules.texts.snippets import PREFIX
@@ -88,8 +89,13 @@ class _Export:
         edition = live_edition()
         self.server = server = None if server is None else _exact_name(server)
         self.release = snapshot_of(edition)
-        self.pages = self.release.pages_on(server) if server else self.release.pages
         self.report = ExportReport(edition.number, server)
+        if server:
+            self.pages = self.release.pages_on(server)
+        else:
+            self.pages = real_pages(self.release) or self.release.pages
+            if self.pages != self.release.pages:
+                self.report.notes.append("Pages that run only on an example's server are left out.")
         if not edition.number:
             self.report.notes.append("Nothing is published yet, so there are no pages.")
         elif Snapshot.of_draft().digest != edition.digest:

@@ -16,6 +16,7 @@ from puzzles.formats.models import KeptFile
 from puzzles.formats.typewriter.artifact import artifact_path, write_artifact
 from puzzles.formats.typewriter.disk import write_atomically
 from puzzles.play.models import Completion, GroupSolve, JournalPage, Presence
+from puzzles.play.published import real_pages
 from stats import feed
 from stats.audit import audit_head
 from stats.models import Growth, ImportedTotal, Standing
@@ -36,7 +37,8 @@ write_saved()
 
 
 def saved_path() -> Path:
-    pages = snapshot_of(live_edition()).pages
+    release = snapshot_of(live_edition())
+    pages = real_pages(release) or release.pages
     return Path(settings.DATA_FOLDER, artifact_path(live_export.artifact_id(pages, None)))
 
 

@@ -3,6 +3,8 @@
 from typing import TypeVar
 
 from puzzles.content import releases
+from puzzles.content.snapshot import PageSnapshot, Snapshot
+from puzzles.play.models import GameServer
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.rulebook import Rulebook
 
@@ -15,3 +17,9 @@ def published(kind: type[E], server: str | None = None) -> dict[str, tuple[E, Ru
     named = {name for page in releases.snapshot_of(live).pages for name in page.servers or ()}
     rulebooks = (releases.rulebook_of(live, name) for name in (*sorted(named), server))
     return {entry.id: (entry, rulebook) for rulebook in rulebooks for entry in rulebook.all(kind)}
+
+
+def real_pages(snapshot: Snapshot) -> list[PageSnapshot]:
+    """All but those that run only on the example's servers."""
+    examples = set(GameServer.objects.filter(is_example=True).values_list("name", flat=True))
+    return [p for p in snapshot.pages if not (p.servers and examples.issuperset(p.servers))]

@@ -12,10 +12,10 @@ from panel.console import live
 from panel.console.activity import Activity
 from panel.console.outcomes import reported
 from puzzles.content.models import Entry
-from puzzles.content.publishing import publish_draft
-from puzzles.content.releases import live_edition
-from puzzles.examples.loading import load_example
-from puzzles.play.models import GameServer
+from puzzles.content.releases import live_edition, snapshot_of
+from puzzles.examples import temple
+from puzzles.examples.loading import example_pages, load_example, remove_example
+from puzzles.play.models import GameServer, Stream
 
 
 def live_context(activity: Activity) -> dict[str, Any]:
@@ -31,31 +31,44 @@ def live_context(activity: Activity) -> dict[str, Any]:
 @require_safe
 @needs(Power.VIEW)
 def overview(request: HttpRequest) -> HttpResponse:
+    own_entries = Entry.objects.live().exclude(page__in=example_pages())
+    keys = {page.key for page in temple.pages()}
     done = {
-        "built": Entry.objects.live().exists(),
-        "server": GameServer.objects.exists(),
-        "published": live_edition().number > 0,
+        "server": GameServer.objects.real().exists(),
+        "built": own_entries.exists(),
+        "published": any(page.key not in keys for page in snapshot_of(live_edition()).pages),
     }
-    context = live_context(Activity()) | {"socket": f"{get_script_prefix()}ws/console/"}
-    return render(
-        request, "console/overview.html", context | {"done": done, "ready": all(done.values())}
-    )
+    context = live_context(Activity()) | {
+        "socket": f"{get_script_prefix()}ws/console/",
+        "done": done,
+        "ready": all(done.values()),
+        "example": _example(),
+        "has_play": done["server"] or any(stream.online for stream in Stream.objects.all()),
+    }
+    return render(request, "console/overview.html", context)
 
 
 @require_POST
 @needs(Power.EDIT)
 def example(request: HttpRequest) -> HttpResponse:
-    with reported(request, "The example temple is in the draft. Try it in the editor."):
+    with reported(request, "The example temple is in the draft, on a server of its own."):
         load_example(actor=acting_user(request))
     return redirect("console:overview")
 
 
 @require_POST
-@needs(Power.PUBLISH)
-def publish_first(request: HttpRequest) -> HttpResponse:
-    """Only the first release: later ones go through the editor, which shows what they change."""
-    if live_edition().number:
-        return redirect("editor")
-    with reported(request, "Published. Game servers get the release as soon as they connect."):
-        publish_draft(actor=acting_user(request))
+@needs(Power.EDIT)
+def no_example(request: HttpRequest) -> HttpResponse:
+    done = "The example's pages are deleted from the draft. The editor can restore them."
+    with reported(request, done):
+        remove_example(actor=acting_user(request))
     return redirect("console:overview")
+
+
+def _example() -> dict[str, Any] | None:
+    if not (pages := list(example_pages().order_by("pk"))):
+        return None
+    servers = GameServer.objects.real()
+    if not any(page.everywhere for page in pages):
+        servers = servers.filter(pages__in=pages).distinct()
+    return {"first_page": pages[0].pk, "real_servers": list(servers)}

@@ -11,11 +11,34 @@ from puzzles.content.drafts import store_entries
 from puzzles.content.models import Entry, Release, Snippet
 from puzzles.play.servers import register_server
 from puzzles.rules import catalog
+from stats.models import ImportedTotal
+from tests.puzzles.formats.folders import DOOR, files_in, tarred, under
 from tests.support import entries
 from tests.support.draft import draft, publish
 from tests.support.editor import build_editor, field, serious_faults, wait_until_saved
 from tests.support.hub import ROOT
 from tests.support.staff import sign_in
+
+
+def test_a_hosts_archive_is_imported_as_pages_alone_and_reviewed(open_editor, hub, tmp_path):
+    staged = {"staging/DoorData.json": files_in(DOOR)["pages/DoorData.json"]}
+    archive = tarred(tmp_path / "plugins.tar.gz", under("Typewriter/", files_in(DOOR) | staged))
+    page = open_editor("files")
+    page.get_by_label("Drop a zip").set_input_files(archive)
+    expect(page.get_by_role("row", name="Player totals")).to_be_visible()
+    expect(page.get_by_label("Take the copy in Typewriter's panel")).to_be_visible()
+    page.get_by_label("Import the pages only").check()
+    expect(page.get_by_role("row", name="Entries")).to_be_visible()
+    expect(page.get_by_role("row", name="Player totals")).to_be_hidden()
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Imported plugins.tar.gz")).to_be_visible()
+    assert (Entry.objects.exists(), ImportedTotal.objects.exists()) == (True, False)
+
+    page.goto(f"{hub.url}/console/")
+    page.get_by_role("link", name="Review the draft").click()
+    expect(page.get_by_role("dialog")).to_contain_text("cellar_puzzles")
+    page.get_by_role("button", name="Publish now").click()
+    expect(page.get_by_role("heading", name="is live")).to_be_visible()
 
 
 def test_a_zip_is_previewed_imported_tried_on_one_server_and_exported(open_editor, tmp_path):

@@ -1,13 +1,14 @@
 import socket
 
 import pytest
+from django.core.management import call_command
 
 from puzzles.content.models import Entry, Release
 from puzzles.content.releases import live_edition, rulebook_of
 from puzzles.content.snapshot import Snapshot
 from puzzles.examples.demo import demo
 from puzzles.examples.loading import load_example
-from puzzles.play.servers import add_server, server_with_token
+from puzzles.play.servers import add_server, register_server, server_with_token
 from stats.audit import RefusedError
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import levers, lock
@@ -39,11 +40,11 @@ def test_a_new_hub_soon_has_simulated_players_on_its_leaderboards(idle_hub):
     assert hub.stop() == 0
 
 
-def test_the_temple_is_published_once_and_for_every_server_of_a_new_hub(start_demo):
+def test_the_temple_is_published_once_and_for_no_real_server(start_demo):
     start_demo()
     draft(levers())
     start_demo()
-    assert (Release.objects.count(), len(live_on("lobby"))) == (1, 9)
+    assert (Release.objects.count(), len(live_on("demo")), live_on("lobby")) == (1, 9, set())
 
 
 def test_a_hub_in_use_gets_the_temple_on_the_demo_server_only(start_demo):
@@ -76,6 +77,23 @@ def test_a_temple_that_an_admin_has_switched_off_stays_off(start_demo):
 
 def test_a_real_server_named_demo_keeps_its_token(start_demo):
     token = add_server("demo", actor=ACTOR)
-    with pytest.raises(RefusedError, match="named demo"):
-        start_demo()
+    start_demo()
     assert server_with_token(token).name == "demo"
+    assert (live_on("demo"), len(live_on("demo 2"))) == (set(), 9)
+
+
+def test_a_real_server_that_only_the_draft_gives_the_temple_does_not_get_it(start_demo):
+    load_example(actor=ACTOR, on=register_server("lobby", actor=ACTOR))
+    start_demo()
+    assert (live_on("lobby"), len(live_on("demo"))) == (set(), 9)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_second_example_server_gets_the_temple_as_it_is_published(start_demo):
+    start_demo()
+    Entry.objects.filter(key="temple_altar").update(enabled=False)
+    publish()
+    call_command("add_server", "minecraft", "--example")
+    assert live_on("minecraft") == live_on("demo")
+    assert len(live_on("minecraft")) == 8
+    assert live_edition().digest == Snapshot.of_draft().digest

@@ -4,10 +4,15 @@ from puzzles.content.models import Entry, Page
 from puzzles.content.snapshot import Snapshot
 from puzzles.content.validation import validate
 from puzzles.examples import temple
-from puzzles.examples.loading import load_example
+from puzzles.examples.loading import load_example, remove_example
+from puzzles.formats.exporting import export_typewriter
+from puzzles.play.models import GameServer
+from puzzles.play.servers import add_server
+from stats.audit import RefusedError
 from stats.models import AuditRecord
-from tests.support.draft import ACTOR, draft
+from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import entry, levers
+from tests.support.linking import Linked
 
 pytestmark = pytest.mark.django_db
 
@@ -35,3 +40,32 @@ def test_it_adds_no_second_artifact():
     draft(entry("ours", "puzzle_artifact"))
     load_example(actor=ACTOR)
     assert not Entry.objects.filter(key=temple.ARTIFACT).exists()
+
+
+def test_a_published_temple_reaches_no_linked_server_and_no_export(tmp_path):
+    load_example(actor=ACTOR)
+    publish()
+    server = Linked(tmp_path / "survival").connect()
+    server.sync()
+    before = server.files()
+    publish()
+    server.sync()
+    assert server.files() == before
+    exported = export_typewriter(tmp_path / "out").files
+    assert set(exported) == before.keys()
+
+
+def test_a_real_server_cannot_be_added_under_the_examples_name():
+    load_example(actor=ACTOR)
+    with pytest.raises(RefusedError, match="example temple's own server"):
+        add_server("Demo", actor=ACTOR)
+
+
+def test_removing_it_leaves_the_rest_and_it_can_be_loaded_again():
+    draft(levers())
+    before = Snapshot.of_draft()
+    load_example(actor=ACTOR)
+    remove_example(actor=ACTOR)
+    assert (Snapshot.of_draft(), GameServer.objects.count()) == (before, 0)
+    load_example(actor=ACTOR)
+    assert len(Snapshot.of_draft().pages_on("demo")) == 5

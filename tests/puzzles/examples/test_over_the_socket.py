@@ -28,7 +28,7 @@ def play(wire, solution):
 def test_each_of_the_nine_types_and_the_chain_is_played_to_completion(idle_hub):
     load_example(actor=ACTOR)
     publish_draft(actor=ACTOR)
-    token = add_server("lobby", actor=ACTOR)
+    token = add_server("demo", actor=ACTOR, is_example=True)
     hub = idle_hub.start()
     venue = Venue(temple.entries(), building.terrain(), plan.SPAWN)
     wire = hub.wire(token, features=["guards", "world", "items"])

@@ -96,9 +96,9 @@ def test_skimming_the_moves_changes_nothing_that_is_read(listed):
 
 
 def test_any_batch_is_committed_and_answered(db):
-    load_example(actor=ACTOR)
-    publish_draft(actor=ACTOR)
     server, streams = GameServer.objects.create(name="survival"), count()
+    load_example(actor=ACTOR, on=server)
+    publish_draft(actor=ACTOR)
     events = st.sampled_from(EVENTS)
 
     @settings(max_examples=120)

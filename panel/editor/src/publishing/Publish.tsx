@@ -1,5 +1,5 @@
 import { Check, Rocket } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { closeDialog, FormDialog, showDialog } from "../controls/Dialog";
 import { may, useDraft } from "../draft/store";
 import { saveNow, write } from "../draft/sync";
@@ -15,6 +15,12 @@ export function PublishButton() {
     ({ verdict, bases, rewordings }) => verdict?.is_live && !bases.size && !rewordings.size,
   );
   const release = useDraft((state) => state.verdict?.release ?? 0);
+  // The console's first steps link here.
+  useEffect(() => {
+    if (location.hash !== "#review") return;
+    history.replaceState(null, "", location.pathname);
+    showDialog(<PublishDialog />);
+  }, []);
   if (live) {
     return (
       <button type="button" className="live" onClick={() => showRollout(release)}>

@@ -11,6 +11,7 @@ from panel.api.playtest.sights import sight_of
 from puzzles.content.models import Entry
 from puzzles.examples import building, temple
 from puzzles.examples.loading import load_example
+from puzzles.play.servers import register_server
 from stats.audit import RefusedError
 from tests.support import boards, entries
 from tests.support.board_view import report, stone
@@ -63,7 +64,7 @@ def playing(*drafted):
 
 @pytest.mark.parametrize("walls", [True, False])
 def test_every_type_starts_in_range_and_is_solved_by_its_solution(walls):
-    load_example(actor=ACTOR)
+    load_example(actor=ACTOR, on=register_server("temple", actor=ACTOR))
     if walls:
         report("temple", building.terrain())
     puzzles = [entry["id"] for entry in temple.pages()[0].entries]

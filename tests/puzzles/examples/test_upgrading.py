@@ -1,0 +1,58 @@
+"""A database from when the temple ran on every server."""
+
+import hashlib
+import json
+
+import pytest
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from puzzles.content.releases import live_edition, snapshot_of
+from puzzles.content.snapshot import Snapshot
+from puzzles.play.models import GameServer
+
+FIRST = [(app, "0001_initial") for app in ("stats", "play", "content", "link")]
+
+
+@pytest.fixture
+def old(transactional_db):
+    """The first version's tables, by model."""
+    executor = MigrationExecutor(connection)
+    executor.migrate(FIRST)
+    apps = executor.loader.project_state(FIRST).apps
+    yield lambda model: apps.get_model(model).objects
+    upgrade()
+
+
+def upgrade():
+    executor = MigrationExecutor(connection)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+
+
+def test_the_temple_stays_where_it_is_and_reaches_no_other_server(old):
+    header = {"type": "manifest", "chapter": "", "priority": 0, "extra": {}}
+    pages = []
+    for key in ("temple_puzzles", "ours"):
+        page = old("content.Page").create(key=key, name=key, **header)
+        pages.append(
+            header | {"pk": page.pk, "key": key, "name": key, "servers": None, "entries": []}
+        )
+    content = {"pages": pages, "snippets": {}}
+    digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+    old("content.Release").create(number=1, content=content, digest=digest)
+    names = "demo", "hosted", "Hosted", "written", "just linked"
+    servers = {name: old("play.GameServer").create(name=name) for name in names}
+    old("stats.AuditRecord").create(actor="serve --demo", action="issue_token", subject="demo")
+    old("play.Stream").create(server=servers["hosted"], release=1)
+    for name in ("written", "just linked"):
+        old("play.Stream").create(server=servers[name], release=1, features=["link"])
+        link = old("link.Link").create(server=servers[name])
+        if name == "written":
+            old("link.ServerFile").create(link=link, path="pages/temple_puzzles.json", content=b"")
+
+    upgrade()
+
+    runs_on = [page.servers for page in snapshot_of(live_edition()).pages]
+    assert runs_on == [["demo", "hosted", "written"], None]
+    assert live_edition().digest == Snapshot.of_draft().digest
+    assert {server.name for server in GameServer.objects.real()} == set(names) - {"demo"}
