@@ -1,7 +1,7 @@
 // Runs mineflayer bots for tests/bridge. Each line in is [bot, action, ...arguments], and each line
 // out is {result} or {error}.
 
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { createInterface } from "node:readline";
 import mineflayer from "mineflayer";
 import nbt from "prismarine-nbt";
@@ -38,21 +38,35 @@ async function join(name, port) {
     if (packet === "world_particles")
       bot.particles.set(JSON.stringify(data.particle), data.particle);
   });
-  const refused = once(bot, "end").then(() => Promise.reject(new Error("It was not let in.")));
-  await Promise.race([once(bot, "spawn"), refused]);
-  // flying-squid ends a login by putting the player back, once they have looked around.
-  const placed = once(bot._client, "position");
-  bot._client.write("flying", { flags: { onGround: true } });
-  await Promise.race([placed, refused]);
+  // flying-squid ends a login by placing the player a second time, once they have looked around.
+  bot.once("spawn", () => bot._client.write("flying", { flags: { onGround: true } }));
+  let placings = 0;
+  await arrival(bot, "position", () => ++placings === 2);
+  if (bot._client.ended) throw new Error("It was not let in.");
   bots.set(name, bot);
   return bot._client.uuid;
+}
+
+/** Waits for a packet, or for the end. `once` in a loop would miss those that are read together. */
+async function arrival(bot, name, isWanted) {
+  for await (const [packet] of on(bot._client, name, { close: ["end"] })) {
+    if (isWanted(packet)) return;
+  }
+}
+
+/** Waits until the server has dealt with all that the bot sent, and the bot has read its answers. */
+async function catchUp(bot) {
+  if (bot._client.ended || bot._client.socket.writableCorked) return;
+  const answered = arrival(bot, "ping_response", () => true);
+  bot._client.write("ping_request", { id: 0n });
+  await answered;
 }
 
 /** Sends a packet that the client numbers, and waits until the server has dealt with it. */
 async function guess(bot, packet, fields) {
   const sequence = ++bot.sequence;
   bot._client.write(packet, { ...fields, sequence });
-  while ((await once(bot._client, "acknowledge_player_digging"))[0].sequenceId !== sequence);
+  await arrival(bot, "acknowledge_player_digging", ({ sequenceId }) => sequenceId === sequence);
 }
 
 const frameAt = (bot, block) =>
@@ -66,6 +80,9 @@ const ACTIONS = {
     bot.quit();
     await once(bot, "end");
   },
+  /** Keeps back what the bot sends, as a bad line does, until `recover` sends it all at once. */
+  lag: (bot) => bot._client.socket.cork(),
+  recover: (bot) => bot._client.socket.uncork(),
   go(bot, position) {
     bot.entity.position = vector(position);
     bot._client.write("position", { ...position, flags: { onGround: true } });
@@ -144,12 +161,21 @@ const ACTIONS = {
   particles: (bot) => [...bot.particles.values()],
 };
 
+async function act(name, action, rest) {
+  if (action === "join") return join(name, ...rest);
+  const bot = bots.get(name);
+  if (action === "quit") return ACTIONS.quit(bot);
+  if (bot.faults.length) throw new Error(bot.faults);
+  await catchUp(bot);
+  const result = await ACTIONS[action](bot, ...rest);
+  await catchUp(bot);
+  return result;
+}
+
 for await (const line of createInterface({ input: process.stdin })) {
   const [name, action, ...rest] = JSON.parse(line);
   try {
-    const bot = bots.get(name);
-    if (action !== "quit" && action !== "join" && bot.faults.length) throw new Error(bot.faults);
-    const result = await (action === "join" ? join(name, ...rest) : ACTIONS[action](bot, ...rest));
+    const result = await act(name, action, rest);
     const text = (_, value) => (typeof value === "bigint" ? String(value) : value);
     process.stdout.write(`>${JSON.stringify({ result: result ?? null }, text)}\n`);
   } catch (error) {

@@ -70,8 +70,7 @@ def test_moves_commands_deaths_and_quits_are_reported(scripted, guest):
     for x in (0.7, 1.2, 1.4):
         kai.go(at(x, 64, 0.5))
     kai.say("/tw puzzle list")
-    # The server may take in both steps within the new block before it tells of the first.
-    assert scripted.await_event("move")["position"] in (at(1.2, 64, 0.5), at(1.4, 64, 0.5))
+    assert scripted.await_event("move")["position"] == at(1.2, 64, 0.5)
     assert scripted.await_event("command", line="puzzle list")["permissions"] == []
     boss.say("/typewriter puzzle admin reload")
     assert scripted.await_event("command", player=boss.uuid)["permissions"] == ["puzzle.admin"]
@@ -91,6 +90,34 @@ def test_moves_commands_deaths_and_quits_are_reported(scripted, guest):
     eventually(lambda: kai.health() == 20)
     kai.quit()
     scripted.await_event("quit", player=kai.uuid)
+
+
+def test_what_a_player_does_keeps_its_order_when_it_arrives_all_at_once(scripted, guest):
+    bot = guest("Laggy")
+    scripted.send("give_item", bot, item=stack("APPLE"))
+    bot.lag()
+    for x in (-39.5, -40.5, -40.7):
+        bot.go(at(x, 64, 0.5))
+    bot.say("/tw puzzle list")
+    bot.drop()
+    bot.recover()
+    events = scripted.events("move", "command", "drop")[:4]
+    assert [(each["type"], each.get("position", {}).get("x")) for each in events] == [
+        ("move", -39.5), ("move", -40.5), ("command", None), ("drop", -40.7),
+    ]  # fmt: skip
+    scripted.send("take_item", bot, item=stack("APPLE"), ticket="1/0", entity=events[3]["entity"])
+
+
+def test_a_step_taken_before_a_teleport_does_not_bring_the_player_back(scripted, guest):
+    bot, there = guest("Drifter"), at(30.5, 64, 0.5)
+    bot.lag()
+    bot.go(at(1.5, 64, 0.5))
+    events = scripted.send("teleport", bot, position=there)
+    eventually(lambda: bot.position()["x"] == there["x"])
+    bot.recover()
+    bot.go(at(31.5, 64, 0.5))
+    moves = of_type(events, "move") + scripted.events("move")
+    assert [each["position"]["x"] for each in moves] == [30.5, 31.5]
 
 
 def test_one_account_cannot_be_online_twice(scripted, guest):

@@ -74,8 +74,6 @@ def test_a_killed_hub_costs_no_progress_no_item_and_no_second_reward(temple, vis
     kai.hold()
     ari.walk(at(0.5, 64, 22.5))
     ari.hold("BLUE_WOOL")
-    # In flying-squid, a click can overtake the move that was read together with it.
-    kai.settle()
     for digit in CODE[:2]:
         kai.click(at(*DIGITS[digit]))
     kai.settle()

@@ -1,7 +1,7 @@
 // What flying-squid 1.12 lacks or gets wrong on Minecraft 1.21.4, where play depends on it.
 
 import { showAppearances } from "./entities.js";
-import { intercept } from "./packets.js";
+import { intercept, receiveInOrder } from "./packets.js";
 import { worlds } from "./places.js";
 
 const STILL = { dx: 0, dy: 0, dz: 0, flags: {} };
@@ -63,6 +63,7 @@ function keepChunks(world, server) {
  */
 export function mendPlayer(player, server, options) {
   const client = player._client;
+  receiveInOrder(player);
   player.entityType = server.registry.entitiesByName.player.id;
   // The client says how far it sees before flying-squid listens.
   player.view ??= options["view-distance"];
@@ -76,15 +77,38 @@ export function mendPlayer(player, server, options) {
   client.on("entity_action", (/** @type {Packet} */ { actionId }) => {
     if (/_sneaking$/.test(actionId)) player.crouching = actionId === "start_sneaking";
   });
+  // The client measures its latency with this.
+  client.on("ping_request", (/** @type {Packet} */ { id }) =>
+    client.write("ping_response", { id }),
+  );
   // The one who dug a block is not told that it is gone, so their client would put it back.
   player.changeBlock = (/** @type {Vec3} */ position, /** @type {number} */ type) =>
     player.setBlock(position, server.registry.blocks[type].defaultState);
   mendPlayerList(server);
+  awaitTeleports(player);
   completePackets(player);
   showAppearances(player);
   refuseDoubles(player, server);
   followWithChunks(player);
   mendRespawn(player, server);
+}
+
+/**
+ * Until a client confirms a teleport, its moves are from before it, and would put the player back.
+ * @param {Player} player
+ */
+function awaitTeleports(player) {
+  const client = player._client;
+  const write = client.write.bind(client);
+  let [sent, confirmed] = [0, 0];
+  client.write = (/** @type {string} */ name, /** @type {Packet} */ packet) =>
+    write(name, name === "position" ? { ...packet, teleportId: ++sent } : packet);
+  client.on("teleport_confirm", (/** @type {Packet} */ { teleportId }) => {
+    confirmed = teleportId;
+  });
+  for (const name of ["position", "position_look"]) {
+    intercept(player, name, () => confirmed !== sent);
+  }
 }
 
 /** @param {Player} player */

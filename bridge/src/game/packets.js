@@ -1,15 +1,37 @@
 import nbt from "prismarine-nbt";
 
+/** @type {WeakMap<Player, {name: string, swallows: (packet: Packet) => boolean}[]>} */
+const interceptors = new WeakMap();
+
 /**
- * Sees a player's packets of one kind before flying-squid does.
+ * Has a player's packets dealt with one after another, and through `intercept`. flying-squid awaits
+ * its plugins before it moves a player, so a click or a command read with that move overtook it.
+ * @param {Player} player
+ */
+export function receiveInOrder(player) {
+  const client = player._client;
+  const emit = client.emit.bind(client);
+  interceptors.set(player, []);
+  const receive = (/** @type {string} */ name, /** @type {unknown[]} */ ...rest) =>
+    interceptors.get(player)?.some((each) => each.name === name && each.swallows(rest[0])) ||
+    emit(name, ...rest);
+  client.emit = (/** @type {string} */ event, /** @type {any[]} */ ...rest) => {
+    const isPacket = rest[1]?.name === event;
+    if (!isPacket && event !== "end") return emit(event, ...rest);
+    // Immediates keep their order, and pending promise callbacks run between them.
+    setImmediate(receive, event, ...rest);
+    return true;
+  };
+}
+
+/**
+ * Sees a player's packets of one kind before flying-squid, and before earlier interceptors.
  * @param {Player} player
  * @param {string} name
  * @param {(packet: Packet) => boolean} swallows True keeps the packet from flying-squid.
  */
-export function intercept({ _client: client }, name, swallows) {
-  const emit = client.emit.bind(client);
-  client.emit = (/** @type {string} */ event, /** @type {unknown[]} */ ...rest) =>
-    (event === name && swallows(rest[0])) || emit(event, ...rest);
+export function intercept(player, name, swallows) {
+  interceptors.get(player)?.unshift({ name, swallows });
 }
 
 /**
