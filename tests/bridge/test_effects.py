@@ -120,6 +120,15 @@ def test_a_step_taken_before_a_teleport_does_not_bring_the_player_back(scripted,
     assert [each["position"]["x"] for each in moves] == [30.5, 31.5]
 
 
+def test_a_beam_is_drawn_without_waiting_for_the_next_round_of_particles(scripted, guest):
+    bot = guest("Lumen")
+    line = {"start": at(0, 64, 0), "end": at(2, 64, 0), "color": "#0000ff", "density": 1}
+    beam = {"type": "show_lines", "player": bot.uuid, "key": "hall"}
+    scripted.call.send(beam | {"lines": [line]}, beam | {"lines": []})
+    scripted.send("nothing")
+    assert bot.particles() == [{"type": "dust", "data": {"color": 0x0000FF, "scale": 1}}]
+
+
 def test_one_account_cannot_be_online_twice(scripted, guest):
     bot = guest("Twin")
     with pytest.raises(AssertionError, match="not let in"):

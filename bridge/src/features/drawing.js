@@ -28,6 +28,15 @@ export function drawing(bridge) {
     }
   }
 
+  /**
+   * @param {Player} player
+   * @param {Line[]} lines
+   */
+  function traceAll(player, lines) {
+    const { world } = addressOf(server, player);
+    for (const line of lines) if (line.start.world === world) trace(player, line);
+  }
+
   bridge.on("join", (player) => {
     /** @type {Picture} */
     const picture = { blocks: new Map(), lines: new Map() };
@@ -63,6 +72,7 @@ export function drawing(bridge) {
   bridge.handle("show_lines", ({ key, lines }, player) => {
     if (lines.length > 0) pictureOf(player).lines.set(key, lines);
     else pictureOf(player).lines.delete(key);
+    traceAll(player, lines);
   });
 
   bridge.on("welcome", () => {
@@ -78,9 +88,7 @@ export function drawing(bridge) {
   bridge.on("tick", (count) => {
     if (count % LINE_TICKS !== 0) return;
     for (const player of bridge.players.values()) {
-      const { world } = addressOf(server, player);
-      const lines = [...pictureOf(player).lines.values()].flat();
-      for (const line of lines) if (line.start.world === world) trace(player, line);
+      traceAll(player, [...pictureOf(player).lines.values()].flat());
     }
   });
 }
