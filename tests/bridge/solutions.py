@@ -1,11 +1,10 @@
 """Playing a solver's answer with bots."""
 
-import time
-
 from tests.support.hub import eventually
 
 
 def perform(bots, steps):
+    """A "wait" step needs nothing done: whatever follows it awaits its own cue."""
     bot = bots[0]
     for step in steps:
         match step["type"]:
@@ -19,12 +18,8 @@ def perform(bots, steps):
                 bot.click(step["block"], step["face"])
             case "place":
                 bot.click(step["block"] | {"y": step["block"]["y"] - 1}, "UP")
-            case "wait":
-                bot.settle()
-                # The puzzle's own clock, which runs in real time.
-                time.sleep(step["milliseconds"] / 1000)
             case "repeat":
-                bot.settle()
+                bot.await_text("Your turn!", "action_bar")
                 drawn = bot.packets("block_change")
                 lit = [each for each in drawn if each["material"].upper() == step["material"]]
                 for block in lit[-step["count"] :]:

@@ -41,8 +41,11 @@ def test_a_real_lever_powers_a_sensor_and_a_spectator_is_not_present(temple, vis
     bot = visitor("Listener")
     bot.walk(stand(SENSOR[0], SENSOR[2] + 2))
     eventually(lambda: bot.material_at(at(*SENSOR)) == "REDSTONE_LAMP")
-    temple.minecraft.console("setblock {} {} {} lever".format(*LEVER))
+    # flying-squid counts from a block's first state, in which a lever is on.
+    temple.minecraft.console("setblock {} {} {} lever 1".format(*LEVER))
     eventually(lambda: bot.material_at(at(*LEVER)) == "LEVER")
+    bot.settle()
+    assert (bot.block(at(*LEVER))["powered"], bot.packets("sound_effect")) == (False, [])
     bot.click(at(*LEVER))
     eventually(lambda: bot.packets("sound_effect"))
     temple.minecraft.console("gamemode spectator Listener")
