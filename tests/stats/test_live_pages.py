@@ -10,7 +10,7 @@ from tests.support.entries import LEVERS, NEAR_LEVERS, levers
 from tests.support.events import clicks, join
 from tests.support.hub import PATIENCE, Hub
 
-WAIT = {"timeout": PATIENCE * 1000}
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 def test_a_solve_appears_on_open_pages_at_desktop_and_phone_width(
@@ -26,7 +26,7 @@ def test_a_solve_appears_on_open_pages_at_desktop_and_phone_width(
         home, plain = open_page(), open_page(java_script_enabled=False)
         for page, path in [(desktop, "puzzles/door/"), (phone, "puzzles/door/"), (home, "")]:
             page.goto(f"{hub.url}/hub/{path}")
-            expect(page.locator(".live")).to_be_visible(**WAIT)
+            expect(page.locator(".live")).to_be_visible()
 
         wire = hub.wire(add_server("survival", actor=ACTOR))
         wire.send(join("Steve", NEAR_LEVERS))
@@ -34,8 +34,8 @@ def test_a_solve_appears_on_open_pages_at_desktop_and_phone_width(
         wire.send(*clicks("Steve", LEVERS))
 
         for page in (desktop, phone, home):
-            expect(page.locator(".ranks bdi")).to_have_count(2, **WAIT)
-            expect(page.locator(".solves li").first).to_contain_text("Steve Record", **WAIT)
+            expect(page.locator(".ranks bdi")).to_have_count(2)
+            expect(page.locator(".solves li").first).to_contain_text("Steve Record")
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         expect(phone.locator(".ranks bdi")).to_have_text(["Steve", "Alex"])
         plain.goto(f"{hub.url}/hub/puzzles/door/")
@@ -44,11 +44,11 @@ def test_a_solve_appears_on_open_pages_at_desktop_and_phone_width(
         expect(plain.locator("#me .rank")).to_have_text("2")
 
         moderation.hide_player(ALEX, actor=STAFF)
-        expect(phone.locator(".ranks bdi")).to_have_text(["Steve"], **WAIT)
+        expect(phone.locator(".ranks bdi")).to_have_text(["Steve"])
         phone.locator(".ranks a").click()
         expect(phone.get_by_role("heading", level=1)).to_have_text("Steve")
         publish(levers(unlisted=True))
-        expect(desktop.locator(".ranks")).to_have_count(0, **WAIT)
+        expect(desktop.locator(".ranks")).to_have_count(0)
 
 
 def free_port():

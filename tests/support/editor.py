@@ -54,6 +54,8 @@ def serious_faults(page):
     """What axe finds wrong with the page's accessibility, less the minor and the moderate."""
     if not page.evaluate("'axe' in window"):
         page.evaluate((ROOT / "panel/editor/node_modules/axe-core/axe.min.js").read_text())
+    # Text that is halfway through a fade has a contrast that it never keeps.
+    page.evaluate("document.getAnimations().forEach(animation => animation.cancel())")
     found = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
     return [
         f"{fault['id']}: {node['html']}: {node['failureSummary']}"

@@ -19,6 +19,7 @@ DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 360, "height": 740}
 
 
 def fits(page):
+    page.wait_for_load_state()  # Text can be there before its styles are.
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 

@@ -40,6 +40,7 @@ def test_two_browsers_edit_one_entry_at_once(open_editor):
         held.pop().continue_()
     wait_until_saved(steve)
     assert [lever["orderIndex"] for lever in stored()["levers"]] == [5, 6, 7]
+    expect(field(alex, "levers.1.orderIndex")).to_have_value("6")
 
     # His undo takes back his own change alone.
     steve.keyboard.press("Control+z")

@@ -97,6 +97,7 @@ def test_every_type_has_a_form_that_bears_any_value_and_changes_nothing(open_edi
     ]
     draft(*blanks, *odd)
     page = open_editor("entries/odd%2F0%20%C3%A9")
+    expect(page.get_by_label("Entry name")).to_have_value(odd[0]["name"])
     for summary in page.locator("details.section:not([open]) > summary").element_handles():
         summary.click()
     for data in blanks + odd:
