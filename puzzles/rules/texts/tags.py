@@ -74,7 +74,8 @@ def find(text: str) -> Iterator[tuple[int, Tag]]:
 
 def replaced(text: str, replacements: dict[str, str]) -> str:
     """The text with other markup in place of the opening tags of some names."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, tag in find(text):
         if tag.name in replacements and not tag.closing:
             parts += text[position:start], replacements[tag.name]
