@@ -16,6 +16,7 @@ from panel.gate.asgi import Message, Receive, Send  # noqa: E402
 from panel.gate.bodies import limit_body  # noqa: E402
 from panel.gate.rates import limit_rate  # noqa: E402
 from panel.gate.readers import limit_unread  # noqa: E402
+from panel.linking.process import links_running  # noqa: E402
 from panel.operations.locks import hub_running  # noqa: E402
 from panel.sockets import socket_router  # noqa: E402
 from puzzles.play.switchboard import Switchboard  # noqa: E402
@@ -27,7 +28,7 @@ sockets: Any = socket_router(switchboard)
 async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
     await receive()
     with hub_running():
-        async with switchboard.running():
+        async with switchboard.running(), links_running():
             await send({"type": "lifespan.startup.complete"})
             await receive()
     await send({"type": "lifespan.shutdown.complete"})

@@ -14,7 +14,7 @@ urlpatterns = [
     path("editor/<path:route>", views.editor),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/", include("panel.api.urls")),
-    path("console/servers/<int:pk>/link/", include("panel.linking.urls")),
+    path("console/servers/", include("panel.linking.urls")),
     path("console/", include("panel.console.urls")),
     path("", include("puzzles.words.urls")),
     path("", include("stats.urls")),

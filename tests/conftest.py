@@ -5,7 +5,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from stats import panels
+from tests.support.hosting import Host
 from tests.support.hub import Hub
+from tests.support.linking import Linked
+from tests.support.paper import DOOR
+from tests.support.upgrading import first_version
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
@@ -56,6 +60,25 @@ def fresh_hub(tmp_path):
     """A hub as a new user has it, with no database yet and nothing started."""
     with Hub(tmp_path / "fresh") as hub:
         yield hub
+
+
+@pytest.fixture
+def old(transactional_db):
+    """The first version's tables, by model, until the test calls ``upgrade``."""
+    yield from first_version()
+
+
+@pytest.fixture
+def host():
+    """A rented host that answers as Pterodactyl does."""
+    with Host() as started:
+        yield started
+
+
+@pytest.fixture
+def folder(db, host, tmp_path):
+    """Makes a Paper server on that host, not yet linked."""
+    return lambda name, sample=DOOR, **options: Linked(tmp_path / name, host, sample, **options)
 
 
 @pytest.fixture(scope="module")

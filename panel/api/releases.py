@@ -12,12 +12,13 @@ from panel.api.entries import HISTORY_PAGE, BeforeSerializer
 from panel.api.errors import REFUSALS
 from panel.api.review import DifferenceSerializer
 from panel.api.shapes import Shape
+from panel.console.server_rows import server_rows
 from puzzles.content.differences import differences
 from puzzles.content.models import Release
 from puzzles.content.publishing import publish_draft, restore_release
 from puzzles.content.reverting import revert_draft
 from puzzles.content.trials import draft_of, settled
-from puzzles.play.models import GameServer, Stream
+from puzzles.link.status import State
 
 
 class ReleaseSerializer(Shape):
@@ -46,10 +47,26 @@ class PublishedSerializer(Shape):
     is_new = serializers.BooleanField(help_text="False if this content was live already.")
 
 
+class RemedySerializer(Shape):
+    title = serializers.CharField()
+    url = serializers.CharField(help_text="A page of the console.")
+
+
 class ServerSerializer(Shape):
-    name = serializers.CharField()
-    online = serializers.BooleanField()
+    name = serializers.CharField(source="server.name")
+    is_example = serializers.BooleanField(source="server.is_example")
+    online = serializers.BooleanField(source="is_in_touch")
     release = serializers.IntegerField(help_text="The last release that it took; 0 if none.")
+    state = serializers.ChoiceField(
+        list(State), source="status.state", help_text="Whether it has the live release."
+    )
+    title = serializers.CharField(source="status.label", help_text="The state, to show.")
+    tone = serializers.CharField(source="status.tone", help_text="good, warn, bad or plain.")
+    text = serializers.CharField(source="status.text")
+    since = serializers.DateTimeField(
+        source="status.since", allow_null=True, help_text="Since when it has been out of touch."
+    )
+    remedy = RemedySerializer(allow_null=True)
 
 
 class ReleasesView(APIView):
@@ -105,10 +122,5 @@ class RevertDraftView(APIView):
 class ServersView(APIView):
     @extend_schema(responses=ServerSerializer(many=True))
     def get(self, request: Request) -> Response:
-        """The game servers, and the release that each has."""
-        streams = Stream.objects.in_bulk()
-        rows = [(server, streams.get(server.pk, Stream())) for server in GameServer.objects.all()]
-        return Response([
-            {"name": server.name, "online": stream.online, "release": stream.release}
-            for server, stream in rows
-        ])  # fmt: skip
+        """The game servers, and whether each has the live release."""
+        return Response(ServerSerializer(server_rows(), many=True).data)

@@ -1,38 +1,17 @@
-"""What the game servers are doing now, as of their last commits."""
+"""The sessions on hosted servers, as of their last commits."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, zip_longest
 
-from django.db.models import Count
-
-from puzzles.content.releases import live_edition
 from puzzles.play import journal
-from puzzles.play.models import GameServer, SentEffect, Stream
+from puzzles.play.models import GameServer
 from puzzles.rules.state import Player, Session
 from stats.database import to_datetime
 from stats.models import Leaderboard
 
 #: More are only counted: each open page reads these every second, in the process that runs play.
 MOST_PLAYERS = 50
-
-
-@dataclass(frozen=True)
-class ServerRow:
-    server: GameServer
-    #: None until it first connects.
-    stream: Stream | None
-    #: Numbered effects that it has not applied yet.
-    backlog: int
-    live_release: int
-
-    @property
-    def online(self) -> bool:
-        return self.stream is not None and self.stream.online
-
-    @property
-    def behind(self) -> bool:
-        return self.stream is not None and self.stream.release != self.live_release
 
 
 @dataclass(frozen=True)
@@ -45,16 +24,6 @@ class SessionRow:
     @property
     def started_at(self) -> datetime:
         return to_datetime(self.session.run.start_date)
-
-
-def server_rows() -> list[ServerRow]:
-    streams = Stream.objects.in_bulk()
-    backlogs = dict(SentEffect.objects.values_list("server").annotate(Count("pk")))
-    release = live_edition().number
-    return [
-        ServerRow(server, streams.get(server.pk), backlogs.get(server.pk, 0), release)
-        for server in GameServer.objects.all()
-    ]
 
 
 def session_rows() -> tuple[list[SessionRow], int]:

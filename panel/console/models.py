@@ -1,6 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
+from stats.database import JSONTextField
+
 
 class Webhook(models.Model):
     """A Discord channel. What it has yet to be told is the solves after its cursor."""
@@ -10,6 +12,9 @@ class Webhook(models.Model):
     url = models.CharField(max_length=500, unique=True)
     records = models.BooleanField()
     first_solves = models.BooleanField()
+    #: Whether it hears of links that stay down; and the ids of the servers that it knows to be.
+    outages = models.BooleanField(default=True)
+    known_down = JSONTextField(default=list)
     #: See ``stats.feed``.
     cursor = models.BigIntegerField()
     wants_test = models.BooleanField(default=True)
@@ -25,3 +30,12 @@ class Webhook(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def topics(self) -> list[str]:
+        chosen = {
+            "records": self.records,
+            "first solves": self.first_solves,
+            "outages": self.outages,
+        }
+        return [topic for topic, is_chosen in chosen.items() if is_chosen]

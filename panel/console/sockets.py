@@ -3,12 +3,14 @@
 import asyncio
 from contextlib import suppress
 from typing import Any
+from urllib.parse import parse_qs
 
 from channels.db import database_sync_to_async
 from django.template.loader import render_to_string
 
 from panel.accounts.staff_socket import StaffSocket
 from panel.console.activity import Activity
+from panel.console.server_rows import server_rows
 from panel.console.views.overview import live_context
 
 REGIONS = ("servers", "sessions", "events")
@@ -16,7 +18,10 @@ _EVERY = 1
 
 
 class LiveSocket(StaffSocket):
-    """Sends ``{region: html}`` for each region that has changed."""
+    """Sends ``{region: html}`` for each region that has changed.
+
+    With ``?servers``, only their list; with ``?server=ID``, a mark of what that one's page shows.
+    """
 
     channel_layer_alias = "none"
     _updates: asyncio.Task[None] | None = None
@@ -34,10 +39,11 @@ class LiveSocket(StaffSocket):
 
     async def _keep_sending(self) -> None:
         activity = Activity()
+        query = parse_qs(self.scope["query_string"].decode("latin-1"), keep_blank_values=True)
         shown: dict[str, str] = {}
         try:
             while True:
-                regions = await _render(activity)
+                regions = await _render(activity, query)
                 if changed := {
                     key: html for key, html in regions.items() if shown.get(key) != html
                 }:
@@ -53,7 +59,13 @@ class LiveSocket(StaffSocket):
 
 
 @database_sync_to_async
-def _render(activity: Activity) -> dict[str, str]:
+def _render(activity: Activity, query: dict[str, list[str]]) -> dict[str, str]:
+    if "server" in query:
+        rows = (row for row in server_rows() if str(row.server.pk) in query["server"])
+        return {"mark": "".join(row.mark() for row in rows)}
+    if "servers" in query:
+        context = {"servers": server_rows(), "has_settings": "settings" in query}
+        return {"servers": render_to_string("console/live/servers.html", context)}
     context = live_context(activity)
     return {name: render_to_string(f"console/live/{name}.html", context) for name in REGIONS}
 

@@ -7,7 +7,18 @@ from puzzles.formats.models import KeptFile
 from puzzles.formats.typewriter.pages import PageFile
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets
 from puzzles.link import draft
-from puzzles.link.items import ENTRY, PAGE, Items, Rendering, View, header_of, items_of, page_of
+from puzzles.link.items import (
+    ENTRY,
+    PAGE,
+    Items,
+    Rendering,
+    View,
+    differing,
+    header_of,
+    items_of,
+    page_of,
+)
+from puzzles.link.models import Link
 from puzzles.play.models import GameServer
 
 #: A base that neither side has, so that any difference is a conflict.
@@ -20,14 +31,14 @@ def place(file: PageFile, server: GameServer, rendering: Rendering) -> PageSnaps
     theirs = items_of([file], {})
     if own := next((page for page in namesakes if page.runs_on(server.name)), None):
         view, others = rendering.view([own]), draft.other_servers(own, server)
-        if not others or _is_twin(view, theirs):
+        if not others or is_twin(view, theirs):
             return own
         entries = (item for item in theirs if item.startswith(ENTRY))
         if own.servers and all(_was_once(view, item, theirs) for item in entries):
             return own
         draft.assign(own, others)
     for page in namesakes:
-        if page is not own and _is_twin(rendering.view([page]), theirs):
+        if page is not own and is_twin(rendering.view([page]), theirs):
             draft.assign(page, draft.other_servers(page, server) | {server})
             return page
     return draft.add_page(file.key, header_of(file), server)
@@ -52,13 +63,32 @@ def inferred_base(key: str, theirs: Items, view: View) -> Items:
     return base
 
 
+def earlier_versions(link: Link, pages: Items, staged: Items, view: View) -> Items:
+    """What in ``staging/`` is merely old, where the hub's content reached ``pages/`` unwatched.
+
+    That is by an export, or through a link that did not read ``staging/``.
+    """
+    earlier: Items = {}
+    for item in differing(pages, staged):
+        if item not in view.rows:
+            continue
+        if item in staged and _was_once(view, item, staged):
+            earlier[item] = staged[item]
+        elif item not in staged and link.writes:
+            history = Revision.objects.filter(entry=view.rows[item].pk)
+            if not history.filter(author=link.actor).exists():
+                earlier[item] = None
+    added = {page_of(item, pages.get(item)) for item in earlier if earlier[item] is None}
+    return earlier | {PAGE + key: None for key in added if key and PAGE + key not in staged}
+
+
 def kept_snippets() -> dict[str, Items]:
     """By server, as they were last imported or read."""
     files = KeptFile.objects.filter(kind=KeptFile.Kind.SNIPPETS).exclude(server="")
     return {file.server: items_of([], read_snippets(SNIPPETS_FILE, unpack(file))) for file in files}
 
 
-def _is_twin(view: View, theirs: Items) -> bool:
+def is_twin(view: View, theirs: Items) -> bool:
     own = (item for item in view.items | theirs if item.startswith((PAGE, ENTRY)))
     return all(view.agrees(item, theirs.get(item)) for item in own)
 

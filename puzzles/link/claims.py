@@ -1,16 +1,16 @@
-"""An agent's claim on its server, which a newer socket or a revoked token ends."""
+"""An agent's claim on its server, which a newer claim or a revoked token ends."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from puzzles.client.link.frames import FEATURE
 from puzzles.content.releases import live_edition
-from puzzles.link.models import Link
+from puzzles.link.models import Connection, Link
 from puzzles.play import feed
 from puzzles.play.clock import hub_date
 from puzzles.play.host import Commit, load_realm
@@ -31,15 +31,28 @@ class Claim:
         with writing():
             if not GameServer.objects.filter(pk=server.pk, token_hash=server.token_hash).exists():
                 raise _revoked()
-            server.refresh_from_db(fields=["name"])
-            stream = Stream.objects.get_or_create(server=server)[0]
-            if stream.features != [FEATURE]:
-                _end_hosted_play(server, stream)
-            stream.epoch += 1
-            stream.connected, stream.lapsed, stream.seen_at = True, False, timezone.now()
-            stream.save()
-            Link.objects.get_or_create(server=server)
-            feed.nudge()
+            if Connection.objects.current().filter(pk=server.pk).exists():
+                text = "The hub runs this server's link itself. Stop that on the server's page."
+                raise HangUpError(Close.REPLACED, text)
+            return cls._take(server)
+
+    @classmethod
+    def take_if_free(cls, server: GameServer) -> Self | None:
+        """For the hub's own link, unless some process is running that."""
+        with writing():
+            wanted = Connection.objects.current().filter(pk=server.pk).exists()
+            if not wanted or Stream.objects.get(pk=server.pk).online:
+                return None
+            return cls._take(server)
+
+    @classmethod
+    def _take(cls, server: GameServer) -> Self:
+        server.refresh_from_db(fields=["name", "token_hash"])
+        make_linked(server)
+        stream = Stream.objects.get(server=server)
+        stream.epoch += 1
+        stream.connected, stream.lapsed, stream.seen_at = True, False, timezone.now()
+        stream.save()
         return cls(server, stream.epoch)
 
     @property
@@ -58,8 +71,9 @@ class Claim:
         if row[3] != self.server.name:
             raise HangUpError.renamed()
 
-    def link(self) -> Link:
-        link = Link.objects.select_related("server").filter(pk=self.server.pk).first()
+    def link(self, *, light: bool = False) -> Link:
+        links = Link.objects.light() if light else Link.objects.all()
+        link = links.select_related("server").filter(pk=self.server.pk).first()
         if link is None:
             raise _revoked()
         if link.server.name != self.server.name:
@@ -72,13 +86,30 @@ class Claim:
             self.check()
             yield
 
-    def beat(self) -> None:
-        with self.writing():
-            self.stream.update(seen_at=timezone.now())
 
-    def release(self) -> None:
+def beat(claims: Collection[Claim]) -> None:
+    _update(claims, seen_at=timezone.now())
+
+
+def release(claims: Collection[Claim]) -> None:
+    _update(claims, connected=False, seen_at=timezone.now())
+
+
+def make_linked(server: GameServer) -> Link:
+    """End its hosted play, if it had any. Needs a ``writing()`` around it."""
+    stream = Stream.objects.get_or_create(server=server)[0]
+    if stream.features != [FEATURE]:
+        _end_hosted_play(server, stream)
+        stream.save()
+    feed.nudge()
+    return Link.objects.get_or_create(server=server)[0]
+
+
+def _update(claims: Collection[Claim], **values: object) -> None:
+    if claims:
+        ours = Q(*(Q(pk=each.server.pk, epoch=each.epoch) for each in claims), _connector=Q.OR)
         with writing():
-            self.stream.update(connected=False, seen_at=timezone.now())
+            Stream.objects.filter(ours).update(**values)
 
 
 def _end_hosted_play(server: GameServer, stream: Stream) -> None:

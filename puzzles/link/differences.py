@@ -1,7 +1,7 @@
 """Where a server and the hub differ, and staff deciding which is right."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,19 +9,22 @@ from puzzles.client.link.frames import digest_of
 from puzzles.content.drafts import StaleError
 from puzzles.content.releases import live_edition
 from puzzles.content.snapshot import Snapshot
-from puzzles.link import draft
+from puzzles.link import draft, panel_copy
 from puzzles.link.delivery import wanted
+from puzzles.link.fields import changed_fields, have_fields, with_fields
+from puzzles.link.holds import still_held
 from puzzles.link.items import (
     ENTRY,
     PAGE,
-    SNIPPET,
     Holdings,
-    Rendering,
+    Items,
     differing,
+    draft_rendering,
+    name_of,
     page_of,
     release_view,
 )
-from puzzles.link.models import Link
+from puzzles.link.models import Link, Parts, joined
 from stats.audit import Actor, audit
 from stats.database import writing
 
@@ -32,6 +35,8 @@ class Difference:
     #: None if that side has no such item.
     hub: Any
     server: Any
+    #: Those that are in dispute, if not all.
+    disputed: list[str] | None = None
 
     @property
     def kind(self) -> str:
@@ -39,19 +44,25 @@ class Difference:
 
     @property
     def key(self) -> str:
-        return self.item.split(":", 2 if self.item.startswith(ENTRY) else 1)[-1]
+        return name_of(self.item, None)
 
     @property
     def name(self) -> str:
-        if self.item.startswith(SNIPPET):
-            return self.key
-        value = self.hub or self.server
-        return str(value.get("data", value).get("name") or self.key)
+        return name_of(self.item, self.hub or self.server)
+
+    @property
+    def fields(self) -> list[str] | None:
+        """Those to choose between; None if the item can only be chosen whole."""
+        if not have_fields(self.item, self.hub, self.server):
+            return None
+        changed = changed_fields(self.item, self.hub, self.server)
+        return [name for name in changed if self.disputed is None or name in self.disputed]
 
     @property
     def mark(self) -> str:
         """Names exactly what staff were shown, so that a choice cannot apply to a later edit."""
-        return digest_of(json.dumps([self.item, self.hub, self.server], sort_keys=True).encode())
+        shown = [self.item, self.hub, self.server, self.disputed]
+        return digest_of(json.dumps(shown, sort_keys=True).encode())
 
 
 class Comparison:
@@ -61,27 +72,43 @@ class Comparison:
         self.link, self.live = link, live_edition()
         self.version = link.version
         # Before the files, so that a new conflict is not shown beside the file from before it.
-        self._disputed = list(link.conflicts.values_list("item", flat=True))
+        self._disputed: Parts = dict(link.conflicts.values_list("item", "fields"))
         self.theirs = Holdings.of(link).items
-        self.snapshot = Snapshot.of_draft()
-        self.draft = Rendering(self.snapshot).view_on(link.server.name)
+        rendering = draft_rendering()
+        self.snapshot, self.draft = rendering.snapshot, rendering.view_on(link.server.name)
         self.release = release_view(self.live, link.server.name)
         self.unpublished = set(differing(self.draft.items, self.release.items))
+        self.held = still_held(link, self.theirs, self.live)
 
     @property
     def conflicts(self) -> list[Difference]:
-        return [
-            Difference(item, self.draft.items.get(item), self.theirs.get(item))
-            for item in self._disputed
+        found = (
+            Difference(item, self.draft.items.get(item), self.theirs.get(item), fields)
+            for item, fields in self._disputed.items()
             if not self.draft.agrees(item, self.theirs.get(item))
-        ]
+        )
+        return [each for each in found if each.fields != []]
 
     @property
     def unwritten(self) -> list[Difference]:
         """What the draft and the live release agree on, and the server does not have."""
-        goal = wanted(self.theirs, self.release, self.unpublished | set(self._disputed))
+        kept = joined(self._disputed, dict.fromkeys(self.unpublished))
+        goal = wanted(self.theirs, self.release, kept)
         items = differing(self.theirs, goal)
         return [Difference(item, goal.get(item), self.theirs.get(item)) for item in items]
+
+    @property
+    def panel_work(self) -> list[tuple[str, str]]:
+        """What was done in Typewriter's panel and not published there: a verb and a name."""
+        if not (staged := Holdings.of(self.link, staged=True).items):
+            return []
+        return [
+            (
+                "Deleted" if item not in staged else "Changed" if item in self.theirs else "Added",
+                f"{item.partition(':')[0]} {name_of(item, staged.get(item) or self.theirs[item])}",
+            )
+            for item in panel_copy.unpublished_work(self.link, self.theirs, staged)
+        ]
 
     def confirm(self) -> Link:
         """Inside ``writing()``: the link as it is now, if nothing compared has changed."""
@@ -89,32 +116,55 @@ class Comparison:
         now = link.version, live_edition(), Snapshot.of_draft()
         if now != (self.version, self.live, self.snapshot):
             raise StaleError("Something changed just now. Look again.")
+        link.held, link.held_at = self.held, self.live.number
         return link
 
 
 def settle_conflicts(link: Link, marks: Collection[str], *, for_hub: bool, actor: Actor) -> None:
     """Keep one side of each. The hub's is written once it is published."""
+    _settle(link, dict.fromkeys(marks, () if for_hub else None), actor)
+
+
+def settle_fields(link: Link, mark: str, servers: Collection[str], *, actor: Actor) -> None:
+    """Keep the server's side of these fields of a conflict, and the hub's of the others."""
+    _settle(link, {mark: servers}, actor)
+
+
+def _settle(link: Link, choices: Mapping[str, Collection[str] | None], actor: Actor) -> None:
     sides = Comparison(link)
-    items = [conflict.item for conflict in sides.conflicts if conflict.mark in marks]
-    if not items or len(items) < len(set(marks)):
+    conflicts = [conflict for conflict in sides.conflicts if conflict.mark in choices]
+    if not conflicts or len(conflicts) < len(choices):
         raise StaleError("One side has changed since you looked. Nothing was chosen; look again.")
+    taken: Items = {}
+    for each in conflicts:
+        chosen, fields = choices[each.mark], each.fields
+        if chosen is None or (fields and (fields := [f for f in fields if f in chosen])):
+            taken[each.item] = with_fields(each.item, each.hub, each.server, fields)
+    items = [conflict.item for conflict in conflicts]
+    kept = {item: "server" if item in taken else "hub" for item in items}
+    taken |= _entries_of_deleted_pages(taken, sides)
     with writing():
-        link, number = sides.confirm(), sides.live.number
-        if for_hub:
-            link.held = sorted(link.holds(number) - set(items))
-            link.hold(sides.unpublished.intersection(items), number)
-            link.apart = {item: values for item, values in link.apart.items() if item not in items}
-            if not sides.unpublished.issuperset(items):
-                link.dormant_since = None
-        else:
-            taken = [*items, *_entries_of_deleted_pages(items, sides)]
+        link = sides.confirm()
+        if taken:
             draft.take(link, taken, sides.theirs, sides.draft)
-            link.hold(set(taken), number)
-        for item in items:
-            link.conflicts.filter(item=item).delete()
+        for item in {*items, *taken}:
+            drafted = taken.get(item, sides.draft.items.get(item))
+            _hold_unpublished(link, item, drafted, sides.release.items.get(item))
+        link.apart = {
+            item: values for item, values in link.apart.items() if kept.get(item) != "hub"
+        }
+        if "hub" in kept.values() and not sides.unpublished.issuperset(items):
+            link.dormant_since = None
+        link.conflicts.filter(item__in=items).delete()
         link.save_changed()
-        kept = "hub" if for_hub else "server"
-        audit(actor, "settle_conflicts", str(link), after={"kept": kept, "items": items})
+        audit(actor, "settle_conflicts", str(link), after={"kept": kept})
+
+
+def _hold_unpublished(link: Link, item: str, drafted: Any, published: Any) -> None:
+    link.held.pop(item, None)
+    if drafted != published:
+        by_field = have_fields(item, drafted, published)
+        link.hold({item: changed_fields(item, drafted, published) if by_field else None})
 
 
 def write_release(link: Link, release: int, *, actor: Actor) -> None:
@@ -125,19 +175,25 @@ def write_release(link: Link, release: int, *, actor: Actor) -> None:
     items = {each.item for each in sides.unwritten}
     with writing():
         link = sides.confirm()
-        link.held, link.held_at = sorted(link.holds(release) - items), release
+        link.held = {item: fields for item, fields in link.held.items() if item not in items}
         link.apart = {item: values for item, values in link.apart.items() if item not in items}
         link.dormant_since, link.allowed_release = None, release
         link.save_changed()
         audit(actor, "write_release", str(link), after={"release": release})
 
 
-def _entries_of_deleted_pages(items: list[str], sides: Comparison) -> list[str]:
+def dismiss_put_back(link: Link, *, actor: Actor) -> None:
+    with writing():
+        Link.objects.filter(pk=link.pk).update(put_back=[], put_back_at=None)
+        audit(actor, "dismiss_notice", str(link))
+
+
+def _entries_of_deleted_pages(taken: Items, sides: Comparison) -> Items:
     """A page that the hub had deleted comes back whole."""
-    pages = {item.removeprefix(PAGE) for item in items if item not in sides.draft.items}
-    return [
-        item
+    pages = {item.removeprefix(PAGE) for item in taken if item not in sides.draft.items}
+    return {
+        item: value
         for item, value in sides.theirs.items()
         if item.startswith(ENTRY) and page_of(item, value) in pages
-        if item not in sides.draft.rows and item not in items
-    ]
+        if item not in sides.draft.rows and item not in taken
+    }

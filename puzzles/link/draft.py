@@ -52,8 +52,8 @@ def assign(page: PageSnapshot, servers: set[GameServer]) -> None:
     wake(DRAFT)
 
 
-def take(link: Link, items: list[str], theirs: Items, view: View) -> None:
-    """Give these items of the draft the server's values."""
+def take(link: Link, values: Items, theirs: Items, view: View) -> None:
+    """Give these items of the draft values that are, in whole or in part, the server's."""
     pages = {key: page.pk for key, page in view.pages.items()}
 
     def page_id(key: str) -> int:
@@ -61,11 +61,10 @@ def take(link: Link, items: list[str], theirs: Items, view: View) -> None:
             pages[key] = add_page(key, theirs[PAGE + key], link.server).pk
         return pages[key]
 
-    stored = Entry.objects.in_bulk([view.rows[item].pk for item in items if item in view.rows])
+    stored = Entry.objects.in_bulk([view.rows[item].pk for item in values if item in view.rows])
     ends = dict(Entry.objects.order_by().values_list("page").annotate(Max("position")))
-    rows = []
-    for item in items:
-        value = theirs.get(item)
+    rows = {}
+    for item, value in values.items():
         if item.startswith(SNIPPET):
             _take_snippet(link, item, value)
         elif item.startswith(PAGE) and value is None:
@@ -73,7 +72,7 @@ def take(link: Link, items: list[str], theirs: Items, view: View) -> None:
             assign(page, other_servers(page, link.server))
         elif item.startswith(PAGE):
             page_row = Page.objects.filter(pk=page_id(item.removeprefix(PAGE)))
-            page_row.update(version=F("version") + 1, **theirs[item])
+            page_row.update(version=F("version") + 1, **value)
         else:
             row = stored[view.rows[item].pk] if item in view.rows else Entry()
             if value is None:
@@ -83,9 +82,10 @@ def take(link: Link, items: list[str], theirs: Items, view: View) -> None:
                     row.page_id = home
                     row.position = ends[home] = ends.get(home, -1) + 1
                 row.data, row.enabled = _with_hubs_references(item, value["data"], view), True
-            rows.append(row)
-    store_entries(rows, actor=link.actor)
-    note_arrivals({row.pk: row.data for row in rows})
+            rows[item] = row
+    store_entries(list(rows.values()), actor=link.actor)
+    whole = (row for item, row in rows.items() if values[item] == theirs.get(item))
+    note_arrivals({row.pk: row.data for row in whole})
 
 
 def _take_snippet(link: Link, item: str, value: Any) -> None:

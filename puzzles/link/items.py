@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
+from puzzles.client.link.frames import STAGING
 from puzzles.content.releases import Edition, snapshot_of
 from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.formats.typewriter.disk import json_name
@@ -38,6 +39,14 @@ def page_of(item: str, value: Any) -> str | None:
     if value is None or item.startswith(SNIPPET):
         return None
     return item.removeprefix(PAGE) if item.startswith(PAGE) else str(value["page"])
+
+
+def name_of(item: str, value: Any) -> str:
+    """What staff know an item by."""
+    key = item.split(":", 2 if item.startswith(ENTRY) else 1)[-1]
+    if value is None or item.startswith(SNIPPET):
+        return key
+    return str(value.get("data", value).get("name") or key)
 
 
 def differing(one: Items, other: Items) -> list[str]:
@@ -70,9 +79,10 @@ class Holdings:
     snippets: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, link: Link) -> Self:
-        holdings = cls()
-        for path, content in link.files.values_list("path", "content"):
+    def of(cls, link: Link, *, staged: bool = False) -> Self:
+        """What the game loads, or else the pages in ``staging/``."""
+        holdings, chosen = cls(), link.files.filter if staged else link.files.exclude
+        for path, content in chosen(path__startswith=f"{STAGING}/").values_list("path", "content"):
             holdings = holdings.with_file(path, bytes(content))
         return holdings
 
@@ -149,6 +159,18 @@ class View:
         if value is None:
             return item not in self.items
         return value in (self.items.get(item), self.whole.get(item))
+
+
+def draft_rendering() -> Rendering:
+    """Every link wants the same one after a publish, so the last is kept."""
+    snapshot = Snapshot.of_draft()
+    rendering = _drafts.get(snapshot.digest) or Rendering(snapshot)
+    _drafts.clear()
+    _drafts[snapshot.digest] = rendering
+    return rendering
+
+
+_drafts: dict[str, Rendering] = {}
 
 
 def release_view(edition: Edition, server: str) -> View:

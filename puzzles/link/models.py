@@ -1,11 +1,25 @@
 """What the hub knows of each linked server. An *item* is an entry, a page's header or a snippet."""
 
+from collections.abc import Collection, Mapping
+
 from django.db import models
 from django.utils import timezone
 
-from puzzles.client.link.frames import FEATURE
+from puzzles.client.link.faults import Kind
+from puzzles.client.link.frames import FEATURE, STAGING, is_page
 from puzzles.formats.typewriter import limits
 from stats.database import JSONTextField
+
+#: Parts of items: for each item some of its fields, or None for the whole of it.
+Parts = dict[str, list[str] | None]
+
+
+def joined(parts: Parts, more: Mapping[str, Collection[str] | None]) -> Parts:
+    both = dict(parts)
+    for item, fields in more.items():
+        known = both.get(item, [])
+        both[item] = None if known is None or fields is None else sorted({*known, *fields})
+    return both
 
 
 class LinkQuerySet(models.QuerySet["Link"]):
@@ -13,17 +27,23 @@ class LinkQuerySet(models.QuerySet["Link"]):
         """Not those of servers that have since connected for hosted play."""
         return self.filter(server__stream__features=[FEATURE]).select_related("server__stream")
 
+    def light(self) -> "LinkQuerySet":
+        """Without the columns that grow with the server's pages."""
+        return self.defer("held", "apart", "replaced")
+
 
 class Link(models.Model):
     server = models.OneToOneField("play.GameServer", models.CASCADE, primary_key=True)
     #: Raised by whatever may change what is to be written.
     version = models.PositiveIntegerField(default=0)
+    #: The version for which that was last worked out.
+    planned_version = models.PositiveIntegerField(default=0)
     adopted_at = models.DateTimeField(null=True)
 
     #: The release at first contact, until a publish changes something for the server.
     dormant_since = models.PositiveIntegerField(null=True)
-    #: Items of which the server knows better than release ``held_at``, or any before it.
-    held = JSONTextField(default=list)
+    #: The ``Parts`` of which the server knows better than release ``held_at``.
+    held = JSONTextField(default=dict)
     held_at = models.PositiveIntegerField(default=0)
     #: For each snippet, the hub's values that are not for this server, such as another's own.
     apart = JSONTextField(default=dict)
@@ -31,8 +51,17 @@ class Link(models.Model):
     allowed_release = models.PositiveIntegerField(default=0)
     #: The digest, or None for a removal, of each file that the agent has been told to write.
     sent = JSONTextField(default=dict)
-    #: What the hub's writes replaced, of items that Typewriter has not reloaded.
+    #: For each item, the earlier values that Typewriter's panel may still have, the oldest first.
     replaced = JSONTextField(default=dict)
+    #: Whether ``replaced`` has been held against a ``staging/`` folder yet.
+    staging_read = models.BooleanField(default=False)
+    #: The names of what the panel last put back or dropped, until staff dismiss them.
+    put_back = JSONTextField(default=list)
+    put_back_at = models.DateTimeField(null=True)
+    #: Whether it has pages or edits that the live release lacks.
+    is_ahead = models.BooleanField(default=False)
+    #: Whether the live release has changes for it that wait for a publish, or for staff's word.
+    is_waiting = models.BooleanField(default=False)
 
     written_at = models.DateTimeField(null=True)
     #: Counts the times that files were written; ``reloaded`` and ``reload_asked`` follow it.
@@ -41,11 +70,18 @@ class Link(models.Model):
     reload_asked = models.PositiveIntegerField(default=0)
     reloads_at_once = models.BooleanField(default=True)
 
-    rcon = models.BooleanField(default=False)
+    #: These are as the agent last reported them.
+    agent = models.PositiveIntegerField(default=1)
+    has_console = models.BooleanField(default=False)
+    has_log = models.BooleanField(default=False)
     staging = models.BooleanField(default=False)
-    #: What is wrong, as the agent says it.
+    stopped = models.BooleanField(default=False)
+    minecraft = models.CharField(max_length=20, blank=True)
+    #: What is wrong: pairs of a ``Kind`` and a text.
     troubles = JSONTextField(default=list)
-    #: What keeps the hub from writing, other than ``staging``.
+    #: Since when its files have been out of the agent's reach.
+    down_since = models.DateTimeField(null=True)
+    #: What keeps the hub from writing.
     obstacles = JSONTextField(default=list)
 
     #: The ids of its Puzzle Artifacts.
@@ -68,20 +104,57 @@ class Link(models.Model):
     def reload_due(self) -> bool:
         return self.reloaded < self.writes
 
-    def holds(self, release: int) -> set[str]:
-        """A later release was published from a draft that had the server's edits."""
-        return set(self.held) if release <= self.held_at else set()
+    @property
+    def is_writing(self) -> bool:
+        """Whether the agent has been told to change a file that the game loads."""
+        return not all(is_page(path, STAGING) for path in self.sent)
 
-    def hold(self, items: set[str], release: int) -> None:
-        self.held, self.held_at = sorted(self.holds(release) | items), release
+    def trouble(self, *kinds: Kind) -> str:
+        return next((str(text) for kind, text in self.troubles if kind in kinds), "")
+
+    def hold(self, parts: Mapping[str, Collection[str] | None]) -> None:
+        self.held = joined(self.held, parts)
 
     def save_changed(self) -> None:
         self.version += 1
         self.save()
 
 
+class ConnectionQuerySet(models.QuerySet["Connection"]):
+    def current(self) -> "ConnectionQuerySet":
+        return self.filter(link__server__stream__features=[FEATURE])
+
+
+class Connection(models.Model):
+    """How the hub reaches a server whose link it runs itself."""
+
+    class Console(models.TextChoices):
+        PANEL = "panel"
+        RCON = "rcon"
+        NONE = "none"
+
+    link = models.OneToOneField(Link, models.CASCADE, primary_key=True)
+    #: Raised to have the link start afresh.
+    version = models.PositiveIntegerField(default=0)
+    host = models.CharField(max_length=253)
+    port = models.PositiveIntegerField()
+    user = models.CharField(max_length=200)
+    host_key = models.CharField(max_length=100)
+    folder = models.CharField(max_length=limits.PATH_LENGTH)
+    console = models.CharField(max_length=8, choices=Console)
+    #: ``host:port`` for RCON, or the server's page in the host's panel.
+    console_address = models.CharField(max_length=500, blank=True)
+    #: Its passwords and keys, encrypted; see ``puzzles.link.credentials``.
+    sealed = models.TextField()
+
+    objects = ConnectionQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.user}@{self.host}:{self.port}"
+
+
 class ServerFile(models.Model):
-    """A page or snippets.yml as it was last read: the base of the next three-way merge."""
+    """A page, a staged page or snippets.yml as it was last read: the base of the next merge."""
 
     link = models.ForeignKey(Link, models.CASCADE, related_name="files")
     path = models.CharField(max_length=limits.PATH_LENGTH)
@@ -102,6 +175,8 @@ class Conflict(models.Model):
     item = models.CharField(max_length=600)
     #: What the server had before; None is nothing.
     base = JSONTextField(null=True)
+    #: Those in dispute; None if it is the whole item, as when one side has deleted it.
+    fields = JSONTextField(null=True)
     found_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -143,15 +218,35 @@ class CarriedTotal(models.Model):
         return f"{self.player_id} on {self.entry}"
 
 
-class Reset(models.Model):
-    """A reset for the server's console. It is handed over once, as a repeat could pay twice."""
+class Command(models.Model):
+    """A reset, or a fact to set, for the server's console. Both need the player online there.
 
-    link = models.ForeignKey(Link, models.CASCADE, related_name="resets")
+    One that may have run is never sent again, as a repeat could pay twice.
+    """
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        #: Handed to the agent, which has not said what came of it.
+        SENT = "sent"
+        DONE = "done"
+        FAILED = "failed"
+        UNSURE = "unsure"
+        CANCELLED = "cancelled"
+
+    link = models.ForeignKey(Link, models.CASCADE, related_name="commands")
     player = models.ForeignKey("stats.Player", models.CASCADE, related_name="+")
-    puzzle = models.CharField(max_length=limits.ID_LENGTH)
+    #: The puzzle to reset, or the fact to set.
+    entry = models.CharField(max_length=limits.ID_LENGTH)
+    #: None for a reset.
+    value = models.IntegerField(null=True)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     asked_at = models.DateTimeField(default=timezone.now)
-    handed_over = models.BooleanField(default=False)
+    tries = models.PositiveIntegerField(default=0)
+    #: When it is next tried; once it has been sent, when that was.
+    due_at = models.DateTimeField(default=timezone.now)
     answer = models.TextField(blank=True)
 
     def __str__(self) -> str:
-        return f"reset of {self.puzzle}"
+        if self.value is None:
+            return f"reset {self.entry}"
+        return f"set {self.entry} to {self.value}"

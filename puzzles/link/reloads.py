@@ -8,22 +8,24 @@ from stats.database import writing
 def ask_reload(link: Link, *, actor: Actor) -> None:
     with writing():
         link.refresh_from_db()
-        if not link.rcon:
-            raise RefusedError(f"The link of {link} has no RCON. Run tw reload in its console.")
+        if not link.has_console:
+            raise RefusedError(f"The hub cannot use the console of {link}. Run tw reload there.")
         link.reload_asked = link.writes
         link.save()
         audit(actor, "ask_reload", str(link))
 
 
 def confirm_reload(link: Link, writes: int, *, actor: Actor) -> None:
-    """Typewriter has been reloaded, after this many writes. A later one is still due."""
     with writing():
         link.refresh_from_db()
-        link.reloaded = max(link.reloaded, min(writes, link.writes))
-        if not link.reload_due:
-            link.replaced = {}
+        note_reload(link, writes, actor=actor)
         link.save()
-        audit(actor, "reload_typewriter", str(link))
+
+
+def note_reload(link: Link, writes: int, *, actor: Actor) -> None:
+    """Typewriter has been reloaded, after this many writes. A later one is still due."""
+    link.reloaded = max(link.reloaded, min(writes, link.writes))
+    audit(actor, "reload_typewriter", str(link))
 
 
 def choose_reloads(link: Link, *, at_once: bool, actor: Actor) -> None:

@@ -1,4 +1,4 @@
-// What the console adds to pages that work without it: copy buttons and live regions.
+// What the console adds to pages that work without it: copy buttons, live regions and waiting.
 
 const RETRY = 2000;
 
@@ -24,6 +24,34 @@ function replace(region, html) {
   links.find((link) => link.href === focused)?.focus({ preventScroll: true });
 }
 
+/** Fetches the page again once it is out of date, but never from under a choice being made. */
+async function refresh(root, mark) {
+  const shown = root.querySelector("[data-mark]");
+  if (root.dataset.latest !== mark || shown.dataset.mark === mark) return;
+  const inputs = [...shown.querySelectorAll("input")];
+  const isInUse = () =>
+    shown.querySelector(":popover-open") || inputs.some((i) => i.checked !== i.defaultChecked);
+  const answer = isInUse() ? null : await fetch(location.pathname).catch(() => null);
+  if (answer?.status === 404) location.reload();
+  const page = answer?.ok && new DOMParser().parseFromString(await answer.text(), "text/html");
+  const fresh = page && !isInUse() && page.querySelector("[data-mark]");
+  if (!fresh) setTimeout(() => refresh(root, mark), RETRY);
+  else if (root.dataset.latest === mark) root.querySelector("[data-mark]").replaceWith(fresh);
+}
+
+/** A form that waits for another machine says so, and is not sent twice. */
+function showWaiting(form) {
+  const note = form.querySelector("[data-busy-note]");
+  form.addEventListener("submit", (event) => {
+    if (!note.hidden) event.preventDefault();
+    note.hidden = false;
+    note.scrollIntoView({ block: "nearest" });
+  });
+  addEventListener("pageshow", () => {
+    note.hidden = true;
+  });
+}
+
 function follow(root) {
   const status = root.querySelector("[data-connection]");
   const socket = new WebSocket(location.origin.replace("http", "ws") + root.dataset.socket);
@@ -32,7 +60,12 @@ function follow(root) {
       status.className = "state good";
       status.textContent = "Updating live";
     }
-    for (const [name, html] of Object.entries(JSON.parse(data))) {
+    const { mark, ...regions } = JSON.parse(data);
+    if (mark !== undefined) {
+      root.dataset.latest = mark;
+      refresh(root, mark);
+    }
+    for (const [name, html] of Object.entries(regions)) {
       replace(root.querySelector(`[data-region="${name}"]`), html);
     }
   });
@@ -49,4 +82,5 @@ function follow(root) {
 }
 
 document.querySelectorAll("[data-copy]").forEach(offerCopy);
+document.querySelectorAll("[data-busy]").forEach(showWaiting);
 document.querySelectorAll("[data-socket]").forEach(follow);

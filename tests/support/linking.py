@@ -1,134 +1,119 @@
-"""A Typewriter folder as its server changes it, and a link to it that needs no socket."""
+"""A stand-in Paper server with a link to it, which a test takes forward step by step."""
 
 import asyncio
-import json
-import shutil
-from pathlib import Path
+import queue
+from concurrent.futures import Future
 
 from puzzles.client.link import frames
-from puzzles.client.link.content import Content
+from puzzles.client.link.agent import Agent
 from puzzles.client.link.faults import Troubles
-from puzzles.client.link.figures import Figures
-from puzzles.client.link.folder import LocalFolder
+from puzzles.client.link.server_log import ServerLog
 from puzzles.content.drafts import store_entries
 from puzzles.content.models import Entry
 from puzzles.content.publishing import publish_draft
+from puzzles.link import claims, status
 from puzzles.link.claims import Claim
+from puzzles.link.connections import console_of, folder_of
+from puzzles.link.conversation import Conversation
+from puzzles.link.credentials import Credentials
 from puzzles.link.differences import Comparison, settle_conflicts
-from puzzles.link.models import Link
-from puzzles.link.sockets import Conversation
-from puzzles.play.servers import register_server
+from puzzles.link.models import Connection, Link
+from puzzles.play.servers import add_server, server_named
 from stats.database import writing
-
-DOOR = Path(__file__).parents[1] / "samples" / "door"
-ARTIFACT = "assets/artifacts/5b1f0c1e-8a47-4d2b-9c36-0e7d2a64f913.json"
-STEVE, ALEX = "aaaaaaaa-0000-4000-8000-000000000001", "bbbbbbbb-0000-4000-8000-000000000002"
-NEWCOMER = "cccccccc-0000-4000-8000-000000000003"
+from tests.support.hosting import API_KEY, PASSWORD, RCON_PASSWORD
+from tests.support.paper import DOOR, PaperServer
 
 
-class ServerFolder:
-    def __init__(self, root, sample=DOOR):
-        self.root, self.path = root, root / "plugins" / "Typewriter"
-        shutil.copytree(sample, self.path) if sample else self.path.mkdir(parents=True)
-
-    def files(self):
-        """Each file's bytes, and when it was written."""
-        found = (file for file in self.path.rglob("*") if file.is_file())
-        return {
-            file.relative_to(self.path).as_posix(): (file.read_bytes(), file.stat().st_mtime_ns)
-            for file in found
-        }
-
-    def read(self, path):
-        return json.loads((self.path / path).read_bytes())
-
-    def save(self, path, content):
-        (self.path / path).parent.mkdir(parents=True, exist_ok=True)
-        text = content if isinstance(content, str) else json.dumps(content)
-        (self.path / path).write_text(text, encoding="utf-8")
-
-    def pages(self):
-        return {file.stem: json.loads(file.read_bytes()) for file in self.path.glob("pages/*.json")}
-
-    def entry(self, key):
-        entries = (entry for page in self.pages().values() for entry in page["entries"])
-        return next((entry for entry in entries if entry["id"] == key), None)
-
-    def edit(self, key, **fields):
-        self._change(lambda entry: [entry | fields] if entry["id"] == key else [entry])
-
-    def delete(self, key):
-        self._change(lambda entry: [] if entry["id"] == key else [entry])
-
-    def add(self, page, entry, kind="sequence"):
-        content = self.pages().get(page) or {"name": page, "type": kind, "entries": []}
-        self.save(f"pages/{page}.json", content | {"entries": [*content["entries"], entry]})
-
-    def play(self, player, solves, attempts, time_ms, puzzle="DoorLevers"):
-        """Save the artifact with these totals for a player."""
-        exists = (self.path / ARTIFACT).exists()
-        content = self.read(ARTIFACT) if exists else {"schemaVersion": 2, "stats": {}}
-        figures = {"attempts": attempts, "solves": solves, "bestTimeMs": time_ms}
-        content["stats"].setdefault(player, {})[puzzle] = figures
-        self.save(ARTIFACT, content)
-
-    def name(self, **players):
-        listed = [{"name": name, "uuid": uuid} for name, uuid in players.items()]
-        (self.root / "usercache.json").write_text(json.dumps(listed))
-
-    def _change(self, change):
-        for key, page in self.pages().items():
-            entries = [new for entry in page["entries"] for new in change(entry)]
-            if entries != page["entries"]:
-                self.save(f"pages/{key}.json", page | {"entries": entries})
+def connection_to(server, host, console="none", **secrets):
+    """As the owner would enter it, and not yet saved."""
+    addresses = {"rcon": host.rcon_address, "panel": host.panel_address}
+    usual = {"password": PASSWORD, "console": RCON_PASSWORD if console == "rcon" else API_KEY}
+    secrets |= {"console": secrets.pop("console_secret")} if "console_secret" in secrets else {}
+    return Connection(
+        host="127.0.0.1",
+        port=host.port,
+        user=host.user(server),
+        host_key=host.fingerprint,
+        folder="plugins/Typewriter",
+        console=console,
+        console_address=addresses[console](server) if console in addresses else "",
+        sealed=Credentials(**usual | secrets).seal(),
+    )
 
 
-class Linked(ServerFolder):
-    """The agent's parts and the hub's, joined by calls, so that a test can stop between steps."""
+def status_of(name):
+    return next(each.status for each in status.servers() if each.server.name == name)
 
-    def __init__(self, root, sample=DOOR):
-        super().__init__(root, sample)
-        self.server_name, self.rcon = root.name, False
 
-    def connect(self):
+class Linked(PaperServer):
+    """The real agent, over the host's SFTP. The hub's side runs in the test's own thread."""
+
+    def __init__(self, root, host, sample=DOOR, **options):
+        super().__init__(root, sample, **options)
+        self.server_name, self.host, self.agent = root.name, host, None
+        self.console, self.secrets = "none", {}
+        self._questions, self._figures = queue.SimpleQueue(), []
+
+    def connect(self, console=None, **secrets):
         """Start both sides afresh."""
-        self.hub = Conversation(Claim.take(register_server(self.server_name, actor="test")))
-        self.troubles, folder = Troubles(), LocalFolder(self.path)
-        self.content, self.figures = Content(folder), Figures(folder, self.troubles)
-        self.figures.meet(self.hub.welcome().read)
+        if console:
+            self.console, self.secrets = console, secrets
+        if not server_named(self.server_name):
+            add_server(self.server_name, actor="test")
+        self.hub = Conversation(Claim.take(server_named(self.server_name)))
+        if self.agent:
+            self._run(self.agent.folder.close())
+        connection = connection_to(self, self.host, self.console, **self.secrets)
+        credentials = Credentials.unseal(connection.sealed)
+        log = ServerLog(folder := folder_of(connection, credentials))
+        console = console_of(connection, credentials, log)
+        self.troubles = Troubles()
+        self.agent = Agent(folder, log, console, poll=0, troubles=self.troubles)
+        self.agent.figures.meet(self.hub.welcome().read)
         return self
 
     @property
     def link(self):
         return Link.objects.get(server__name=self.server_name)
 
+    @property
+    def status(self):
+        claims.beat([self.hub.claim])
+        return status_of(self.server_name)
+
     def survey(self):
-        asyncio.run(self.content.scan())
-        files, staging = self.content.digests, self.content.staging
-        survey = frames.Survey(files=files, staging=staging, rcon=self.rcon)
-        if need := (orders := self.hub.answer(survey)).need:
-            survey.contents = {path: self.content.files[path].data for path in need}
-            orders = self.hub.answer(survey)
-        return orders
+        """The hub's orders, which are not carried out."""
+        self._run(self.agent.survey())
+        return self._run(self.agent.report(self._run(self.agent.survey()), self._ask))
 
     def write(self, writes):
-        return asyncio.run(self.content.write(writes))
+        return self._run(self.agent.content.write(writes))
+
+    def round(self):
+        return self._run(self.agent.round(self._ask))
 
     def sync(self):
         """Go on until nothing is left to do, and return the frames of figures that were sent."""
-        if (orders := self.survey()).writes:
-            assert self.write(orders.writes)
-            orders = self.survey()
-            assert orders.writes == []
-        sent = []
+        self._figures = []
+        assert any(not self.round() and not self.round() for _ in range(20)), "It never settles."
+        return self._figures
 
-        async def send(frame):
-            sent.append(frames.REQUESTS.validate_json(frame.model_dump_json()))
+    async def _ask(self, frame):
+        self._questions.put((frame, answer := Future()))
+        return await asyncio.wrap_future(answer)
 
-        asyncio.run(self.figures.send_changes(orders.artifacts, send))
-        for frame in sent:
-            self.hub.answer(frame)
-        return sent
+    def _run(self, step):
+        done = asyncio.run_coroutine_threadsafe(step, self.host.loop)
+        done.add_done_callback(lambda _: self._questions.put(None))
+        while question := self._questions.get():
+            frame = frames.REQUESTS.validate_json(question[0].model_dump_json())
+            if isinstance(frame, frames.Totals | frames.Facts | frames.Names | frames.Read):
+                self._figures.append(frame)
+            try:
+                question[1].set_result(self.hub.answer(frame))
+            except Exception as fault:  # noqa: BLE001 - the agent raises it again
+                question[1].set_exception(fault)
+        return done.result()
 
     def conflicts(self):
         return {each.key: each for each in Comparison(self.link).conflicts}

@@ -1,1 +1,1 @@
-"""Announcing records and first solves on Discord."""
+"""Announcing records, first solves and outages on Discord."""

@@ -8,11 +8,14 @@ from http import HTTPStatus
 from typing import Any
 
 import httpx
+from django.conf import settings
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from panel.console.discord import wording
+from panel import VERSION
+from panel.console.discord import outages, wording
 from panel.console.models import Webhook
+from puzzles.link import status as server_status
 from stats import feed
 from stats.database import writing
 from stats.models import Run, Solve
@@ -34,10 +37,20 @@ def deliver() -> None:
     # While Discord hangs, one of the worker's threads waits for it. Lifespans need the others.
     if _delivering.acquire(blocking=False):
         try:
-            for webhook in Webhook.objects.filter(due_at__lte=timezone.now()):
-                _catch_up(webhook, feed.head())
+            due = list(Webhook.objects.filter(due_at__lte=timezone.now()))
+            servers = server_status.servers() if any(each.outages for each in due) else []
+            for webhook in due:
+                if not (webhook.outages and _alert(webhook, servers)):
+                    _catch_up(webhook, feed.head())
         finally:
             _delivering.release()
+
+
+def _alert(webhook: Webhook, servers: list[server_status.Server]) -> bool:
+    news = outages.news_for(webhook.known_down, servers)
+    if (news.began or news.ended) and _claim(webhook):
+        _send(webhook, wording.outage_message(news), {"known_down": news.known})
+    return bool(news.began or news.ended)
 
 
 def _catch_up(webhook: Webhook, head: int) -> None:
@@ -45,7 +58,8 @@ def _catch_up(webhook: Webhook, head: int) -> None:
     cursor = solves[-1].pk if len(solves) == wording.MOST_SOLVES else head
     if solves or webhook.wants_test:
         if _claim(webhook):
-            _send(webhook, wording.message(solves, test=webhook.wants_test), cursor)
+            told = {"cursor": cursor} | ({"wants_test": False} if webhook.wants_test else {})
+            _send(webhook, wording.message(solves, test=webhook.wants_test), told)
     elif head > webhook.cursor:
         with writing():
             Webhook.objects.filter(pk=webhook.pk, cursor=webhook.cursor).update(cursor=head)
@@ -58,6 +72,8 @@ def _claim(webhook: Webhook) -> bool:
 
 
 def _news(webhook: Webhook, head: int) -> list[Solve]:
+    if not (webhook.records or webhook.first_solves):
+        return []
     wanted = Q(is_record=True) if webhook.records else Q()
     wanted |= Q(is_first=True) if webhook.first_solves else Q()
     suspect = Exists(Run.objects.filter(pk=OuterRef("run"), flagged=True))
@@ -65,17 +81,17 @@ def _news(webhook: Webhook, head: int) -> list[Solve]:
     return list(fresh.filter(wanted, ~suspect)[: wording.MOST_SOLVES])
 
 
-def _send(webhook: Webhook, message: dict[str, Any], cursor: int) -> None:
+def _send(webhook: Webhook, message: dict[str, Any], told: dict[str, Any]) -> None:
     # Without ``wait``, Discord reports success before it has saved the message.
     url = httpx.URL(webhook.url).copy_set_param("wait", "true")
     try:
-        answer = httpx.post(url, json=message, timeout=_TIMEOUT)
+        answer = httpx.post(url, json=message, headers=_headers(), timeout=_TIMEOUT)
     except httpx.HTTPError as cause:
         # Its text could hold the address.
         _retry(webhook, f"Discord cannot be reached ({type(cause).__name__}).")
         return
     status = answer.status_code
-    done = {"cursor": cursor, "failures": 0} | ({"wants_test": False} if webhook.wants_test else {})
+    done = told | {"failures": 0}
     if answer.is_success:
         _note(webhook, _pause(answer), **done, problem="", sent_at=timezone.now())
     elif status == HTTPStatus.TOO_MANY_REQUESTS:
@@ -88,6 +104,11 @@ def _send(webhook: Webhook, message: dict[str, Any], cursor: int) -> None:
         _note(webhook, _pause(answer), **done, problem=problem)
     else:
         _retry(webhook, f"Discord answered with an error ({status}).")
+
+
+def _headers() -> dict[str, str]:
+    """Discord may block a sender that does not name itself in this form."""
+    return {"User-Agent": f"DiscordBot ({settings.PUBLIC_URL or 'http://localhost'}, {VERSION})"}
 
 
 def _retry(webhook: Webhook, problem: str) -> None:

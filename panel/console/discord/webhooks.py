@@ -23,15 +23,17 @@ def is_webhook_address(url: str) -> bool:
     return bool(origin and (_DISCORD.fullmatch(origin) or origin in settings.WEBHOOK_ORIGINS))
 
 
-def add_webhook(name: str, url: str, *, records: bool, first_solves: bool, actor: Actor) -> None:
+def add_webhook(
+    name: str, url: str, *, records: bool, first_solves: bool, outages: bool = True, actor: Actor
+) -> None:
     """It is sent a test message, and then only what happens from now on."""
     if not is_webhook_address(url):
         raise RefusedError(
             "That is not a webhook URL, which begins with https://discord.com/api/webhooks/."
         )
-    if not (records or first_solves):
-        raise RefusedError("Choose records, first solves or both.")
-    topics = {"records": records, "first_solves": first_solves}
+    if not (records or first_solves or outages):
+        raise RefusedError("Choose records, first solves or outages, or more than one.")
+    topics = {"records": records, "first_solves": first_solves, "outages": outages}
     with writing():
         if twin := Webhook.objects.filter(url=url).first():
             raise RefusedError(f"That webhook is here already, as {twin}.")
@@ -45,6 +47,12 @@ def request_test(webhook: Webhook, *, actor: Actor) -> None:
     with writing():
         Webhook.objects.filter(pk=webhook.pk).update(wants_test=True, **retry)
         audit(actor, "test_webhook", webhook.name)
+
+
+def choose_outages(webhook: Webhook, *, wanted: bool, actor: Actor) -> None:
+    with writing():
+        Webhook.objects.filter(pk=webhook.pk).update(outages=wanted, known_down=[])
+        audit(actor, "edit_webhook", webhook.name, after={"outages": wanted})
 
 
 def remove_webhook(webhook: Webhook, *, actor: Actor) -> None:

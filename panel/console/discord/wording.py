@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
+from django.urls import reverse
 from django.utils.text import Truncator
 
 from panel.accounts.links import absolute
+from panel.console.discord.outages import Outages
 from stats.formatting import duration
 from stats.models import Solve
 from stats.site import site_settings
@@ -15,7 +17,8 @@ from stats.site import site_settings
 #: Discord takes ten embeds, of 6,000 characters in all.
 MOST_SOLVES = 10
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
-_GOLD, _GREEN = 0xF2C14E, 0x58D68D
+_GOLD, _GREEN, _RED = 0xF2C14E, 0x58D68D, 0xFF8585
+_MOST_SERVERS = 10
 
 
 def message(solves: Iterable[Solve], *, test: bool) -> dict[str, Any]:
@@ -23,6 +26,28 @@ def message(solves: Iterable[Solve], *, test: bool) -> dict[str, Any]:
     if test:
         return body | {"content": f"{_plain(site_settings().name)} can post here."}
     return body
+
+
+def outage_message(news: Outages) -> dict[str, Any]:
+    """It gives no cause, which could name a host: the channel may be a public one."""
+    began = [
+        f"**{_plain(server)}** has been out of reach since <t:{int(since.timestamp())}:f>."
+        for server, since in news.began
+    ]
+    ended = [f"**{_plain(server)}** can be reached again." for server in news.ended]
+    advice = ["Publishes and new solves are held up. The console says why."]
+    embeds = [_listing("A link is down", began, advice, _RED)] if began else []
+    embeds += [_listing("A link is back", ended, [], _GREEN)] if ended else []
+    return {"allowed_mentions": {"parse": []}, "embeds": embeds}
+
+
+def _listing(title: str, lines: list[str], ending: list[str], colour: int) -> dict[str, Any]:
+    more = [f"And {len(lines) - _MOST_SERVERS} more."] if len(lines) > _MOST_SERVERS else []
+    text = "\n".join([*lines[:_MOST_SERVERS], *more, *ending])
+    embed = {"title": title, "description": text, "color": colour}
+    if settings.PUBLIC_URL and ending:
+        embed["url"] = absolute(reverse("console:servers"))
+    return embed
 
 
 def _embed(solve: Solve) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from panel.accounts.access import Power, acting_user, needs
-from panel.console.discord.webhooks import add_webhook, remove_webhook, request_test
+from panel.console.discord.webhooks import add_webhook, choose_outages, remove_webhook, request_test
 from panel.console.models import Webhook
 from panel.console.outcomes import refusal_on, reported
 
@@ -25,6 +25,9 @@ class WebhookForm(forms.Form):
     )
     first_solves = forms.BooleanField(
         label="Announce first solves", label_suffix="", required=False, initial=True
+    )
+    outages = forms.BooleanField(
+        label="Alert when a server's link stays down", label_suffix="", required=False, initial=True
     )
 
 
@@ -48,6 +51,15 @@ def discord(request: HttpRequest) -> HttpResponse:
 def send_test(request: HttpRequest, pk: int) -> HttpResponse:
     with reported(request, "A test message is on its way."):
         request_test(get_object_or_404(Webhook, pk=pk), actor=acting_user(request))
+    return redirect("console:discord")
+
+
+@require_POST
+@needs(Power.ADMINISTER)
+def outages(request: HttpRequest, pk: int) -> HttpResponse:
+    webhook, wanted = get_object_or_404(Webhook, pk=pk), "wanted" in request.POST
+    with reported(request, f"{webhook} is {'now' if wanted else 'no longer'} told of outages."):
+        choose_outages(webhook, wanted=wanted, actor=acting_user(request))
     return redirect("console:discord")
 
 

@@ -11,6 +11,7 @@ from panel.accounts.access import Power, acting_user, needs
 from panel.console import live
 from panel.console.activity import Activity
 from panel.console.outcomes import reported
+from panel.console.server_rows import server_rows
 from puzzles.content.models import Entry
 from puzzles.content.releases import live_edition, snapshot_of
 from puzzles.examples import temple
@@ -21,7 +22,7 @@ from puzzles.play.models import GameServer, Stream
 def live_context(activity: Activity) -> dict[str, Any]:
     sessions, more_players = live.session_rows()
     return {
-        "servers": live.server_rows(),
+        "servers": server_rows(),
         "sessions": sessions,
         "more_players": more_players,
         "events": activity.look([row.session.run.id for row in sessions]),

@@ -12,7 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.dossier import Dossier
 from panel.console.outcomes import cleaned, reported
-from panel.linking.resets import pass_on_reset
+from panel.linking.commands import command_rows, tell_of
+from puzzles.link.commands import queue_fact, queue_reset
+from puzzles.link.models import Command
 from puzzles.play import fact_edits
 from puzzles.play.models import Presence
 from puzzles.play.resets import reset_puzzle
@@ -70,6 +72,7 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "player": found,
         "dossier": Dossier(uuid),
         "aliases": aliases,
+        "commands": command_rows(Command.objects.filter(player=uuid)),
         "standings": Standing.objects.filter(player=uuid).select_related("leaderboard"),
         "runs": Paginator(runs.order_by("-started_at", "pk"), RUNS_A_PAGE).get_page(
             request.GET.get("page")
@@ -81,8 +84,10 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @require_POST
 @needs(Power.MODERATE)
 def set_fact(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    with reported(request, "The fact is set."):
-        fact_edits.set_fact(**cleaned(FactForm(request.POST)), actor=acting_user(request))
+    with reported(request):
+        values, actor = cleaned(FactForm(request.POST)), acting_user(request)
+        fact_edits.set_fact(**values, actor=actor)
+        tell_of(request, "The fact is set", queue_fact(**values, player=uuid, actor=actor))
     return redirect("console:player", uuid)
 
 
@@ -90,7 +95,7 @@ def set_fact(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @needs(Power.MODERATE)
 def reset(request: HttpRequest, uuid: UUID) -> HttpResponse:
     with reported(request):
-        values = cleaned(ResetForm(request.POST))
-        reset_puzzle(values["puzzle"], uuid, values["group"] or None, actor=acting_user(request))
-        pass_on_reset(request, values["puzzle"], uuid)
+        values, actor = cleaned(ResetForm(request.POST)), acting_user(request)
+        reset_puzzle(values["puzzle"], uuid, values["group"] or None, actor=actor)
+        tell_of(request, "The puzzle is reset", queue_reset(values["puzzle"], uuid, actor=actor))
     return redirect("console:player", uuid)

@@ -1,40 +1,75 @@
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import get_script_prefix
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
 from panel.accounts.links import absolute
-from panel.console import live
 from panel.console.outcomes import refusal_on, reported
+from panel.console.server_rows import server_rows
+from puzzles.link.connections import add_server_for_agent
+from puzzles.link.models import Link
 from puzzles.play.models import GameServer
-from puzzles.play.servers import NAME_LENGTH, add_server, revoke_token, rotate_token
+from puzzles.play.servers import (
+    NAME_LENGTH,
+    add_server,
+    remove_server,
+    rename_server,
+    revoke_token,
+    rotate_token,
+)
 
 
-class ServerForm(forms.Form):
+class NameForm(forms.Form):
     name = forms.CharField(
-        max_length=NAME_LENGTH, help_text="Such as survival. It is shown on the leaderboards."
+        max_length=NAME_LENGTH, help_text="Such as survival. Players see it on the leaderboards."
     )
 
 
 @require_safe
 @needs(Power.VIEW)
 def servers(request: HttpRequest) -> HttpResponse:
-    return _page(request, ServerForm())
+    return _list(request, NameForm())
 
 
 @require_POST
 @never_cache
 @needs(Power.ADMINISTER)
 def add(request: HttpRequest) -> HttpResponse:
-    form = ServerForm(request.POST)
+    """One that connects with a token. ``panel.linking.setup`` adds those that the hub dials."""
+    form = NameForm(request.POST)
     if form.is_valid():
-        name = form.cleaned_data["name"]
+        name, is_linked = form.cleaned_data["name"], request.POST.get("runs") == "link"
         with refusal_on(form, "name"):
-            return _show_token(request, name, add_server(name, actor=acting_user(request)))
-    return _page(request, form)
+            adding = add_server_for_agent if is_linked else add_server
+            return _show_token(request, name, adding(name, actor=acting_user(request)))
+    return _list(request, form)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@needs(Power.ADMINISTER)
+def settings(request: HttpRequest, pk: int) -> HttpResponse:
+    server = get_object_or_404(GameServer, pk=pk)
+    form = NameForm(request.POST if request.method == "POST" else None, initial=vars(server))
+    if form.is_valid():
+        with refusal_on(form, "name"):
+            rename_server(server, form.cleaned_data["name"], actor=acting_user(request))
+            messages.success(request, f"The server is now named {server}.")
+            return redirect("console:server_settings", pk)
+    context = {"row": server_rows(only=pk)[0], "form": form}
+    return render(request, "console/server_settings.html", context)
+
+
+@require_POST
+@needs(Power.ADMINISTER)
+def remove(request: HttpRequest, pk: int) -> HttpResponse:
+    server = get_object_or_404(GameServer, pk=pk)
+    with reported(request, f"{server} is removed from the hub. Its files were not touched."):
+        remove_server(server, actor=acting_user(request))
+    return redirect("console:servers")
 
 
 @require_POST
@@ -51,14 +86,20 @@ def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     server = get_object_or_404(GameServer, pk=pk)
     with reported(request, f"{server} is cut off. Issue a token to let it back in."):
         revoke_token(server, actor=acting_user(request))
-    return redirect("console:servers")
+    return redirect("console:server_settings", pk)
 
 
-def _page(request: HttpRequest, form: ServerForm) -> HttpResponse:
-    return render(request, "console/servers.html", {"servers": live.server_rows(), "form": form})
+def _list(request: HttpRequest, form: NameForm) -> HttpResponse:
+    context = {"servers": server_rows(), "form": form, "runs": request.POST.get("runs", "hosted")}
+    context["socket"] = f"{get_script_prefix()}ws/console/?servers"
+    return render(request, "console/servers.html", context)
 
 
 def _show_token(request: HttpRequest, name: str, token: str) -> HttpResponse:
-    address = absolute(get_script_prefix(), request).rstrip("/")
-    context = {"name": name, "secret": token, "address": address}
+    context = {
+        "name": name,
+        "secret": token,
+        "address": absolute(get_script_prefix(), request).rstrip("/"),
+        "is_linked": Link.objects.current().filter(server__name=name).exists(),
+    }
     return render(request, "console/secrets/server.html", context)

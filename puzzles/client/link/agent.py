@@ -1,204 +1,151 @@
-"""The agent's round: survey the folder, do what the hub orders, send what play has changed."""
+"""The agent's round: survey the folder, do what the hub orders, send what play has changed.
+
+It is the same whether ``puzzlehub link`` runs it over a socket, or the hub runs it itself.
+"""
 
 import asyncio
-import socket
-import ssl
 import time
-from typing import NoReturn, TypeVar
-from uuid import uuid4
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NoReturn
 
-from pydantic import ValidationError
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
-
-from puzzles.client.game import socket_url
 from puzzles.client.link import frames
-from puzzles.client.link.content import Content
-from puzzles.client.link.faults import OutageError, SetupError, Troubles, logger, reason
+from puzzles.client.link.commands import Commands
+from puzzles.client.link.console import Console
+from puzzles.client.link.content import Content, digests
+from puzzles.client.link.faults import Kind, LinkError, OutageError, Troubles
 from puzzles.client.link.figures import Figures
-from puzzles.client.link.folder import Folder, check_is_typewriters
-from puzzles.client.link.rcon import RELOAD, Rcon, reset_command
+from puzzles.client.link.folder import Folder
+from puzzles.client.link.server_log import ServerLog
 
-A = TypeVar("A", bound=frames.Frame)
-_FINAL_CLOSES = (4400, 4401, 4409)
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 5.0
-#: Seconds before what failed is tried again. A write sends whole files, and RCON may hang.
-_RETRY_WRITE, _RETRY_RELOAD, _RETRY_SIGN_IN = 15, 5, 60
+#: Gives the hub a frame, and returns its answer.
+Ask = Callable[[frames.Frame], Awaitable[frames.Frame]]
+LOCAL_POLL, SFTP_POLL = 0.4, 2.0
+#: Seconds to the next round while a change is under way.
+_SOON = 0.3
+#: Seconds before a write that failed is tried again, since it sends whole files.
+_RETRY_WRITE = 15
 
 
 class Agent:
     def __init__(
-        self, folder: Folder, hub: str, token: str, *, rcon: Rcon | None, poll: float
-    ) -> None:
-        try:
-            self._url = socket_url(hub)
-        except ValueError as cause:
-            raise SetupError(str(cause)) from cause
-        self._folder, self._hub, self._token = folder, hub, token
-        self._rcon, self._poll = rcon, poll
-        self._troubles, self._hub_trouble = Troubles(), Troubles()
-        self._content = Content(folder)
-        self._figures = Figures(folder, self._troubles)
-        self._welcomes = self._rounds = 0
-        self._scanned: dict[str, str] | None = None
-        self._failed_at: dict[str, float] = {}
-        self._rcon_works = False
+        self, folder: Folder, log: ServerLog, console: Console | None, *, poll: float,
+        troubles: Troubles,
+    ) -> None:  # fmt: skip
+        self.folder, self.troubles, self._log, self._poll = folder, troubles, log, poll
+        self.content = Content(folder, troubles)
+        self.figures = Figures(folder, troubles)
+        self._commands = Commands(console, log, troubles) if console else None
+        self.rounds = 0
+        self._scanned: object = None
+        self._retry_at: dict[Kind, float] = {}
+        #: The log's count of loads at the last survey; and those of them that are no news of the
+        #: pages, or of the panel, because the hub has been told or the files were written since.
+        self._loads = self._page_loads = self._panel_loads = 0
 
-    async def run(self) -> NoReturn:
-        """Keep going through any outage. Only a ``SetupError`` ends it."""
-        try:
-            await self._await_folder()
-            pause = _FIRST_PAUSE
-            while True:
-                rounds = self._rounds
-                try:
-                    await self._converse()
-                except (OSError, ValueError, WebSocketException) as cause:
-                    self._hub_trouble.note("The hub", self._outage(cause))
-                worked = self._rounds > rounds + 1
-                pause = _FIRST_PAUSE if worked else min(pause * 2, _LONGEST_PAUSE)
-                await asyncio.sleep(pause)
-        finally:
-            await self._folder.close()
-
-    async def _await_folder(self) -> None:
+    async def converse(self, welcome: frames.Welcome, ask: Ask) -> NoReturn:
+        """Go on through the server's outages, until a ``SetupError`` or a fault of ``ask``."""
+        self.figures.meet(welcome.read)
         while True:
-            try:
-                return await check_is_typewriters(self._folder)
-            except OutageError as cause:
-                self._troubles.note("The folder", cause)
-            await asyncio.sleep(_LONGEST_PAUSE)
+            is_busy = await self.round(ask)
+            self.rounds += 1
+            await asyncio.sleep(min(_SOON, self._poll) if is_busy else self._poll)
 
-    def _outage(self, cause: Exception) -> OutageError:
-        """Raises instead if trying again cannot help."""
-        if isinstance(cause, ConnectionClosed):
-            if cause.rcvd and cause.rcvd.code in _FINAL_CLOSES:
-                raise SetupError(f"The hub refused this link: {cause.rcvd.reason}") from cause
-            said = cause.rcvd and cause.rcvd.reason.rstrip(".")
-            why = f'it said "{said}"' if said else "the connection was lost"
-        elif isinstance(cause, InvalidStatus):
-            why = f"it answers HTTP {cause.response.status_code}, not as a hub does"
-        elif isinstance(cause, ValidationError):
-            why = "its answers are not understood; run the same version on both sides"
-        else:
-            why = reason(cause)
-        text = f"Cannot reach the hub at {self._hub}: {why}."
-        mistyped = isinstance(cause, socket.gaierror | ssl.SSLError | InvalidURI | ValueError) or (
-            isinstance(cause, InvalidStatus) and cause.response.status_code < 500
-        )
-        if mistyped and not self._welcomes:
-            raise SetupError(text) from cause
-        return OutageError(f"{text} Trying again.")
-
-    async def _converse(self) -> None:
-        headers = {"Authorization": f"Bearer {self._token}"}
-        async with connect(self._url, additional_headers=headers, max_size=None) as hub:
-            await hub.send(frames.hello(uuid4().hex))
-            welcome = await _answer(hub, frames.Welcome)
-            self._hub_trouble.clear("The hub")
-            if not self._welcomes:
-                logger.info(
-                    "Linked %s as %s. Press Ctrl-C to stop.", self._folder.address, welcome.server
-                )
-            self._welcomes += 1
-            self._figures.meet(welcome.read)
-            while True:
-                await self._round(hub)
-                self._rounds += 1
-                await asyncio.sleep(self._poll)
-
-    async def _round(self, hub: ClientConnection) -> None:
-        readable = await self._scan()
-        digests = self._content.digests
-        # Only what two scans agree on, so that no save is caught half done.
-        settled = readable and digests == self._scanned
-        self._scanned = digests if readable else None
-        survey = frames.Survey(
-            files=digests if settled else None,
-            staging=self._content.staging,
-            rcon=self._rcon is not None,
-            troubles=self._troubles.all,
-        )
-        orders = await _ask(hub, survey, frames.Orders)
-        if orders.need:
-            files = self._content.files
-            survey.contents = {path: files[path].data for path in orders.need if path in files}
-            orders = await _ask(hub, survey, frames.Orders)
-        await self._write(orders.writes, settled=settled)
-        if self._rcon:
-            await self._command(hub, self._rcon, orders)
+    async def round(self, ask: Ask) -> bool:
+        """Returns whether a change is under way."""
+        survey = await self.survey()
+        orders = await self.report(survey, ask)
+        readable, is_busy = self._scanned is not None, False
+        if self._commands:
+            is_settled = survey.files is not None and orders.artifacts is not None
+            await self._commands.carry_out(orders, ask, is_settled=is_settled)
+        # During a reload, Typewriter is reading both folders, and writing one of them.
+        if self._commands and self._commands.is_reloading:
+            is_busy = True
+        elif survey.files is not None:
+            staged = [each for each in orders.writes if frames.is_page(each.path, frames.STAGING)]
+            pages = [each for each in orders.writes if each not in staged]
+            is_busy = await self._write(pages, Kind.WRITING)
+            is_busy |= await self._write(staged, Kind.STAGING)
         if readable and orders.artifacts is not None:
-            await self._figures.send_changes(
-                orders.artifacts, lambda frame: _ask(hub, frame, frames.Stored)
+            await self.figures.send_changes(orders.artifacts, ask)
+        return is_busy or (readable and survey.files is None)
+
+    async def survey(self) -> frames.Survey:
+        """The log comes first, so that the files are seen as they were after what it tells of."""
+        log, content = self._log, self.content
+        await log.follow()
+        if log.loads > self._loads and self._commands:
+            self._commands.check_soon()
+        self._loads = log.loads
+        files = staged = None
+        try:
+            await content.scan()
+        except OutageError as cause:
+            self.troubles.note("The folder", cause, Kind.FILES)
+            self._scanned = None
+        else:
+            self.troubles.clear("The folder")
+            now = (
+                digests(content.files),
+                None if content.staged is None else digests(content.staged),
             )
+            # Only what two scans agree on, so that no save is caught half done.
+            if self._scanned == now:
+                files, staged = now
+            self._scanned = now
+        return self._survey(files, staged)
 
-    async def _scan(self) -> bool:
-        try:
-            await self._content.scan()
-        except OutageError as cause:
-            self._troubles.note("The folder", cause)
+    async def report_fault(self, fault: LinkError, ask: Ask) -> None:
+        """Tell the hub what has ended ``converse``."""
+        self.troubles.note("The folder", fault, Kind.FILES)
+        await ask(self._survey(None, None))
+
+    def _survey(self, files: dict[str, str] | None, staged: dict[str, str] | None) -> frames.Survey:
+        log, troubles = self._log, self.troubles.all
+        return frames.Survey(
+            agent=frames.AGENT_VERSION,
+            files=files,
+            staged=staged,
+            staging=self.content.staging,
+            rcon=self._commands is not None,
+            kinds=[kind.value for kind, _ in troubles],
+            troubles=[text for _, text in troubles],
+            loaded=files is not None and self._loads > self._page_loads,
+            panel_loaded=files is not None and self._loads > self._panel_loads,
+            stopped=log.stopped,
+            joined=sorted(log.joined)[: frames.SLICE] if log.is_readable else None,
+            minecraft=log.minecraft,
+        )
+
+    async def report(self, survey: frames.Survey, ask: Ask) -> frames.Orders:
+        orders = frames.Orders.model_validate(await ask(survey))
+        if orders.need:
+            files = self.content.files | (self.content.staged or {})
+            survey.contents = {path: files[path].data for path in orders.need if path in files}
+            orders = frames.Orders.model_validate(await ask(survey))
+        self._log.joined.clear()
+        if survey.files is not None:
+            self._page_loads = self._panel_loads = self._loads
+        return orders
+
+    async def _write(self, writes: Sequence[frames.Write], kind: Kind) -> bool:
+        subject = "Writing" if kind is Kind.WRITING else "Writing staging/"
+        if not writes:
+            self.troubles.clear(subject)
+        if not writes or time.monotonic() < self._retry_at.get(kind, 0):
             return False
-        self._troubles.clear("The folder")
+        self._scanned = None
+        try:
+            await self.content.write(writes)
+            self.troubles.clear(subject)
+        except OutageError as cause:
+            # A lost connection is the folder's trouble, and passes with it.
+            if cause.kind is None:
+                self._retry_at[kind] = time.monotonic() + _RETRY_WRITE
+                self.troubles.note(subject, cause, kind)
+        # A load up to now may have come before the write.
+        await self._log.follow()
+        self._panel_loads = self._log.loads
+        if kind is Kind.WRITING:
+            self._page_loads = self._log.loads
         return True
-
-    async def _write(self, writes: list[frames.Write], *, settled: bool) -> None:
-        if not settled or (writes and self._is_resting("Writing", _RETRY_WRITE)):
-            return
-        try:
-            if writes:
-                self._scanned = None
-                await self._content.write(writes)
-            self._troubles.clear("Writing")
-        except OutageError as cause:
-            self._fail("Writing", cause)
-
-    async def _command(self, hub: ClientConnection, rcon: Rcon, orders: frames.Orders) -> None:
-        for reset in orders.resets:
-            try:
-                answer = await rcon.run(reset_command(reset.player, reset.puzzle)) or "Done."
-            except (OutageError, ValueError) as cause:
-                answer = str(cause)
-            await _ask(hub, frames.ResetDone(id=reset.id, answer=answer), frames.Stored)
-        # Signing in once at the start shows a bad password before it matters.
-        rest = _RETRY_SIGN_IN if orders.reload is None else _RETRY_RELOAD
-        if (orders.reload is None and self._rcon_works) or self._is_resting("RCON", rest):
-            return
-        try:
-            await rcon.run(None if orders.reload is None else RELOAD)
-        except OutageError as cause:
-            self._rcon_works = False
-            self._fail("RCON", cause)
-            return
-        self._rcon_works = True
-        self._troubles.clear("RCON")
-        if orders.reload is not None:
-            logger.info("Sent %s.", RELOAD)
-            await _ask(hub, frames.Reloaded(ticket=orders.reload), frames.Stored)
-
-    def _fail(self, subject: str, cause: OutageError) -> None:
-        self._failed_at[subject] = time.monotonic()
-        self._troubles.note(subject, cause)
-
-    def _is_resting(self, subject: str, seconds: float) -> bool:
-        failed_at = self._failed_at.get(subject)
-        return failed_at is not None and time.monotonic() - failed_at < seconds
-
-
-async def _ask(hub: ClientConnection, frame: frames.Frame, expected: type[A]) -> A:
-    for text in frames.in_parts(frame):
-        await hub.send(text)
-    return await _answer(hub, expected)
-
-
-async def _answer(hub: ClientConnection, expected: type[A]) -> A:
-    parts = []
-    while True:
-        frame = frames.ANSWERS.validate_json(await hub.recv())
-        if isinstance(frame, frames.Part):
-            parts.append(frame.text)
-            if not frame.last:
-                continue
-            frame = frames.ANSWERS.validate_json("".join(parts))
-        # An error is followed by the close, whose code says whether to come back.
-        if not isinstance(frame, frames.Error):
-            return expected.model_validate(frame)

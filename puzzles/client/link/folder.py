@@ -15,7 +15,8 @@ from puzzles.client.link.faults import OutageError, SetupError, reason
 
 T = TypeVar("T")
 #: A Typewriter folder has at least one of these, unless it is empty.
-_MARKS = {"pages", "staging", "extensions", "assets", "facts.json", "snippets.yml"}
+MARKS = {"pages", "staging", "extensions", "assets", "facts.json", "snippets.yml"}
+_ASIDE = ".puzzlehub-aside"
 
 
 class Stamp(NamedTuple):
@@ -27,21 +28,26 @@ class Stamp(NamedTuple):
 class Folder(Protocol):
     """Paths are relative to it, with forward slashes. Every failure is an ``OutageError``."""
 
-    address: str
+    @property
+    def address(self) -> str: ...
 
     async def list(self, path: str) -> dict[str, Stamp] | None:
         """None if there is no such folder."""
 
     async def stamp(self, path: str) -> Stamp | None: ...
 
-    async def read(self, path: str) -> bytes | None: ...
+    async def read(self, path: str, start: int = 0, size: int = -1) -> bytes | None: ...
 
     async def create(self, path: str, data: bytes, *, like: str) -> None:
         """Make a new file and its folders, with the permissions of ``like`` if that exists."""
 
-    async def replace(self, source: str, target: str) -> None: ...
+    async def replace(self, source: str, target: str) -> None:
+        """Where that takes two steps, a cut between them leaves ``target`` at its ``aside``."""
 
     async def remove(self, path: str) -> None: ...
+
+    async def remove_folder(self, path: str) -> None:
+        """Call it only for an empty one: some hosts delete whatever it holds."""
 
     async def close(self) -> None: ...
 
@@ -56,13 +62,24 @@ def is_partial(name: str) -> bool:
     return bool(re.fullmatch(r"\.puzzlehub-[0-9a-f]{16}\.partial", name))
 
 
+def aside(path: str) -> str:
+    folder, slash, name = path.rpartition("/")
+    return f"{folder}{slash}.{name}{_ASIDE}"
+
+
+def set_aside(name: str) -> str | None:
+    """The name of the file that this one is the ``aside`` of, if it is one."""
+    own = name.removeprefix(".").removesuffix(_ASIDE)
+    return own if aside(own) == name else None
+
+
 async def check_is_typewriters(folder: Folder) -> None:
     names = await folder.list(".")
     if names is None:
         raise SetupError(f"There is no folder {folder.address}. Give plugins/Typewriter.")
     shown = {name for name in names if not name.startswith(".")}
     named = folder.address.lower().rstrip("/\\").endswith("typewriter")
-    if shown and not named and (shown.isdisjoint(_MARKS) or "server.properties" in shown):
+    if shown and not named and (shown.isdisjoint(MARKS) or "server.properties" in shown):
         raise SetupError(f"{folder.address} is not Typewriter's folder. Give plugins/Typewriter.")
 
 
@@ -82,8 +99,13 @@ class LocalFolder:
     async def stamp(self, path: str) -> Stamp | None:
         return await self._do("read", path, lambda file: _unless_missing(_stamp, file))
 
-    async def read(self, path: str) -> bytes | None:
-        return await self._do("read", path, lambda file: _unless_missing(Path.read_bytes, file))
+    async def read(self, path: str, start: int = 0, size: int = -1) -> bytes | None:
+        def read(file: Path) -> bytes:
+            with file.open("rb") as opened:
+                opened.seek(start)
+                return opened.read(size)
+
+        return await self._do("read", path, lambda file: _unless_missing(read, file))
 
     async def create(self, path: str, data: bytes, *, like: str) -> None:
         def create(file: Path) -> None:
@@ -106,6 +128,9 @@ class LocalFolder:
 
     async def remove(self, path: str) -> None:
         await self._do("remove", path, lambda file: file.unlink(missing_ok=True))
+
+    async def remove_folder(self, path: str) -> None:
+        await self._do("remove", path, Path.rmdir)
 
     async def close(self) -> None:
         pass

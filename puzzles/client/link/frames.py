@@ -14,6 +14,9 @@ from puzzles.rules.entries.fields import Int
 
 #: The feature with which a hello asks for link mode.
 FEATURE = "link"
+#: From 2 on, an agent writes beside ``staging/``, reads the log, and sets facts.
+AGENT_VERSION = 2
+PAGES, STAGING = "pages", "staging"
 #: Characters to a part. Even with each one escaped, a part fits the socket's frames.
 PART = 512 * 1024
 #: The longest frame, with its parts joined: all the pages that a folder may have, in base64.
@@ -56,9 +59,25 @@ class Survey(Frame):
     files: dict[Path, Digest] | None
     #: Those that the hub has asked for.
     contents: dict[Path, bytes] = {}
+    #: Whether there is a ``staging/`` folder.
     staging: bool = False
+    #: Whether the agent has a console, of either kind.
     rcon: bool = False
     troubles: Annotated[list[Words], Field(max_length=100)] = []
+
+    agent: Count = 1
+    #: The kind of each of ``troubles``.
+    kinds: Annotated[list[Id], Field(max_length=100)] = []
+    #: The pages in ``staging/``, where ``files`` is given and they can be read.
+    staged: dict[Path, Digest] | None = None
+    #: The rest is what the server's log says. Typewriter has just loaded these ``files``:
+    loaded: bool = False
+    #: Its panel has just loaded ``staged``, or else ``files``.
+    panel_loaded: bool = False
+    stopped: bool = False
+    #: The players who have logged in since the last survey; None where there is no log.
+    joined: Annotated[list[Id], Field(max_length=SLICE)] | None = None
+    minecraft: Annotated[str, StringConstraints(pattern=r"^[0-9.]{0,20}$")] = ""
 
 
 class Totals(Frame):
@@ -97,9 +116,13 @@ class Reloaded(Frame):
 
 
 class ResetDone(Frame):
+    """What the console said to a reset, or to a fact that was set."""
+
     type: Literal["reset_done"] = "reset_done"
     id: Count
     answer: Words
+    #: False if the command is known not to have reached the console.
+    sent: bool = True
 
 
 class Welcome(Frame):
@@ -124,6 +147,13 @@ class ResetOrder(Frame):
     puzzle: str
 
 
+class FactOrder(Frame):
+    id: int
+    player: str
+    fact: str
+    value: int
+
+
 class Orders(Frame):
     type: Literal["orders"] = "orders"
     #: Files to send with the next survey.
@@ -134,6 +164,7 @@ class Orders(Frame):
     #: A ticket, if ``tw reload`` is to be sent.
     reload: int | None = None
     resets: list[ResetOrder] = []
+    facts: list[FactOrder] = []
 
 
 class Stored(Frame):
@@ -171,6 +202,6 @@ def hello(stream: str) -> str:
     return json.dumps({"type": "hello", "protocol": 1, "stream": stream, "features": [FEATURE]})
 
 
-def is_page(path: str) -> bool:
+def is_page(path: str, folder: str = PAGES) -> bool:
     """Whether Typewriter would load this file. Dot files are litter, or the agent's own."""
-    return bool(re.fullmatch(r"pages/[^./\\][^/\\]*\.json", path)) and path.isprintable()
+    return bool(re.fullmatch(rf"{folder}/[^./\\][^/\\]*\.json", path)) and path.isprintable()

@@ -4,30 +4,53 @@ import asyncio
 import posixpath
 import socket
 import stat
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from dataclasses import dataclass, field
 
-import asyncssh
-from asyncssh import SFTPAttrs, SFTPClient, SFTPError, SFTPNoSuchFile, SFTPNoSuchPath
+from puzzles.client.link.addresses import with_port
+from puzzles.client.link.faults import HostKeyError, Kind, OutageError, SetupError, reason
+from puzzles.client.link.folder import Stamp, aside
 
-from puzzles.client.link.faults import OutageError, SetupError, reason
-from puzzles.client.link.folder import Stamp
+# The library warns of old key types as it loads, which no owner can act on.
+with warnings.catch_warnings(action="ignore"):
+    import asyncssh
+    from asyncssh import SFTPAttrs, SFTPClient, SFTPError, SFTPFailure
 
 _PATIENCE = 20
 #: For one file, in seconds. Keep-alives find a dead connection much sooner.
 _LONGEST_TRANSFER = 600
 #: Hosts ban an address that keeps failing to sign in.
 _AFTER_REFUSAL = 60
-_MISSING = (SFTPNoSuchFile, SFTPNoSuchPath)
-_ASIDE = ".puzzlehub-aside"
-_FORM = "sftp://USER@HOST:PORT/plugins/Typewriter"
+#: Put before the library's first choice, which costs it several times as much.
+_CIPHERS = "^aes128-gcm@openssh.com,aes256-gcm@openssh.com"
+_MISSING = (asyncssh.SFTPNoSuchFile, asyncssh.SFTPNoSuchPath)
+
+
+@dataclass(frozen=True)
+class Login:
+    host: str
+    port: int
+    user: str
+    #: The fingerprint that the host must show before it is sent a password.
+    host_key: str
+    password: str = field(default="", repr=False)
+    key: asyncssh.SSHKey | None = field(default=None, repr=False)
+
+    @property
+    def where(self) -> str:
+        return with_port(self.host, self.port)
+
+
+def private_key(text: bytes | str, passphrase: str) -> asyncssh.SSHKey:
+    """Raises ``ValueError``."""
+    return asyncssh.import_private_key(text, passphrase or None)
 
 
 class _PinnedHost(asyncssh.SSHClient):
     def __init__(self, pinned: str) -> None:
-        self._pinned = pinned
+        self._pinned = pinned.strip().rstrip("=")
         self.shown = ""
 
     def validate_host_public_key(
@@ -38,49 +61,34 @@ class _PinnedHost(asyncssh.SSHClient):
 
 
 class SftpFolder:
-    def __init__(
-        self, address: str, *, host_key: str, password: str, key: Path | None, passphrase: str
-    ) -> None:
-        try:
-            url = urlsplit(address)
-            self._port = url.port or 22
-        except ValueError:
-            raise SetupError(f"An SFTP address looks like {_FORM}.") from None
-        if url.password is not None:
-            raise SetupError("Put the password in PUZZLEHUB_SFTP_PASSWORD, not in the address.")
-        if not url.hostname or not url.username:
-            raise SetupError(f"An SFTP address looks like {_FORM}.")
-        if not password and not key:
-            raise SetupError("Set PUZZLEHUB_SFTP_PASSWORD, or give a private key with --key.")
-        self.address = address
-        self._host, self._user = url.hostname, unquote(url.username)
-        self._root = unquote(url.path).removeprefix("/~/") or "."
-        self._host_key, self._password = host_key.strip().rstrip("="), password or None
-        self._keys = [_private_key(key, passphrase)] if key else None
+    def __init__(self, login: Login, root: str) -> None:
+        self._login, self.root = login, root
         self._connection: asyncssh.SSHClientConnection | None = None
         self._client: SFTPClient | None = None
         self._has_connected = False
         self._refused_until = 0.0
 
+    @property
+    def address(self) -> str:
+        path = self.root if self.root.startswith("/") else f"/~/{self.root}"
+        return f"sftp://{self._login.user}@{self._login.where}{path}"
+
     async def list(self, path: str) -> dict[str, Stamp] | None:
         async with self._doing("read", path) as sftp:
             try:
-                names = {
-                    str(each.filename): each.attrs for each in await sftp.readdir(self._at(path))
-                }
+                names = await sftp.readdir(self._at(path))
             except _MISSING:
                 return None
+            except SFTPFailure:
+                # Pterodactyl says no more than that of a missing folder, unless asked this way.
+                with suppress(*_MISSING):
+                    await sftp.stat(self._at(path))
+                    raise
+                return None
             found = {}
-            for name, attrs in names.items():
-                own = name.removeprefix(".").removesuffix(_ASIDE)
-                if name == f".{own}{_ASIDE}" and own in names:
-                    await sftp.remove(self._at(f"{path}/{name}"))
-                elif name == f".{own}{_ASIDE}":
-                    # A replacement in two steps was cut off between them.
-                    await sftp.rename(self._at(f"{path}/{name}"), self._at(f"{path}/{own}"))
-                    found[own] = _stamp(attrs)
-                elif stat.S_ISLNK(attrs.permissions or 0):
-                    with suppress(*_MISSING):
+            for name, attrs in ((str(each.filename), each.attrs) for each in names):
+                if stat.S_ISLNK(attrs.permissions or 0):
+                    with suppress(*_MISSING, SFTPFailure):
                         found[name] = _stamp(await sftp.stat(self._at(f"{path}/{name}")))
                 elif name not in (".", ".."):
                     found[name] = _stamp(attrs)
@@ -92,11 +100,11 @@ class SftpFolder:
                 return _stamp(await sftp.stat(self._at(path)))
         return None
 
-    async def read(self, path: str) -> bytes | None:
+    async def read(self, path: str, start: int = 0, size: int = -1) -> bytes | None:
         async with self._doing("read", path) as sftp:
             with suppress(*_MISSING):
                 async with sftp.open(self._at(path), "rb") as file:
-                    data: bytes = await file.read()
+                    data: bytes = await file.read(size, start)
                     return data
         return None
 
@@ -118,23 +126,34 @@ class SftpFolder:
                     await sftp.chmod(self._at(path), stat.S_IMODE(mode))
 
     async def replace(self, source: str, target: str) -> None:
-        new, place = self._at(source), self._at(target)
+        new, place, old = self._at(source), self._at(target), self._at(aside(target))
         async with self._doing("write", target) as sftp:
-            with suppress(asyncssh.SFTPOpUnsupported):
+            # Pterodactyl offers this call, but refuses it where the target exists.
+            with suppress(asyncssh.SFTPOpUnsupported, SFTPFailure):
                 return await sftp.posix_rename(new, place)
-            with suppress(asyncssh.SFTPFailure, asyncssh.SFTPFileAlreadyExists):
+            with suppress(SFTPFailure, asyncssh.SFTPFileAlreadyExists):
                 return await sftp.rename(new, place)
-            # Plain SFTP will not rename over a file. If this is cut off, ``list`` puts it back.
-            folder, name = posixpath.split(place)
-            aside = posixpath.join(folder, f".{name}{_ASIDE}")
-            await sftp.rename(place, aside)
-            await sftp.rename(new, place)
-            return await sftp.remove(aside)
+            await sftp.rename(place, old)
+            try:
+                await sftp.rename(new, place)
+            except SFTPError:
+                with suppress(SFTPError):
+                    await sftp.rename(old, place)
+                raise
+            return await sftp.remove(old)
 
     async def remove(self, path: str) -> None:
         async with self._doing("remove", path) as sftp:
             with suppress(*_MISSING):
                 await sftp.remove(self._at(path))
+
+    async def remove_folder(self, path: str) -> None:
+        async with self._doing("remove", path) as sftp:
+            await sftp.rmdir(self._at(path))
+
+    async def connect(self) -> SFTPClient:
+        self._client = self._client or await self._connect()
+        return self._client
 
     async def close(self) -> None:
         if self._connection:
@@ -142,59 +161,54 @@ class SftpFolder:
         self._connection = self._client = None
 
     def _at(self, path: str) -> str:
-        return posixpath.normpath(posixpath.join(self._root, path))
+        return posixpath.normpath(posixpath.join(self.root, path))
 
     @asynccontextmanager
     async def _doing(self, verb: str, path: str) -> AsyncIterator[SFTPClient]:
-        self._client = self._client or await self._connect()
+        client = await self.connect()
         try:
             async with asyncio.timeout(_LONGEST_TRANSFER):
-                yield self._client
+                yield client
         except (OSError, asyncssh.Error) as cause:
             lost = asyncssh.SFTPConnectionLost, asyncssh.SFTPNoConnection, asyncssh.SFTPBadMessage
             if isinstance(cause, lost) or not isinstance(cause, SFTPError):
                 await self.close()
-            raise OutageError(f"Cannot {verb} {path} over SFTP: {reason(cause)}.") from cause
+                text = f"The connection to the SFTP server at {self._login.where} was lost."
+                raise OutageError(text, Kind.FILES) from cause
+            what = "the folder" if path == "." else path
+            raise OutageError(f"Cannot {verb} {what} over SFTP: {reason(cause)}.") from cause
 
     async def _connect(self) -> SFTPClient:
-        host, where = _PinnedHost(self._host_key), f"{self._host}:{self._port}"
-        refused = f"The SFTP server at {where} refused the password or key of {self._user}."
+        login, host = self._login, _PinnedHost(self._login.host_key)
+        refused = f"The SFTP server at {login.where} refused the password or key of {login.user}."
         # What has worked once is more likely down than mistyped.
         mistyped = OutageError if self._has_connected else SetupError
         clock = asyncio.get_running_loop().time
         if clock() < self._refused_until:
-            raise OutageError(refused)
+            raise OutageError(refused, Kind.SIGN_IN)
         try:
             async with asyncio.timeout(_PATIENCE):
                 self._connection = await asyncssh.connect(
-                    self._host, self._port, username=self._user, password=self._password,
-                    client_keys=self._keys, client_factory=lambda: host, known_hosts=([], [], []),
-                    config=None, agent_path=None, gss_host=None, keepalive_interval=10,
+                    login.host, login.port, username=login.user, password=login.password or None,
+                    client_keys=[login.key] if login.key else None, client_factory=lambda: host,
+                    known_hosts=([], [], []), config=None, agent_path=None, gss_host=None,
+                    keepalive_interval=10, encryption_algs=_CIPHERS,
                 )  # fmt: skip
                 client = await self._connection.start_sftp_client(path_errors="surrogateescape")
         except asyncssh.HostKeyNotVerifiable as cause:
-            if self._host_key:
-                advice = f"The host key of {where} is {host.shown}, not the one in --host-key."
-            else:
-                advice = f"If this is the host key of {where}, add: --host-key {host.shown}"
-            raise SetupError(advice) from cause
+            raise HostKeyError(login.where, host.shown) from cause
         except asyncssh.PermissionDenied as cause:
             self._refused_until = clock() + _AFTER_REFUSAL
-            raise mistyped(refused) from cause
-        except (OSError, UnicodeError, asyncssh.Error) as cause:
+            raise mistyped(refused, Kind.SIGN_IN) from cause
+        except (socket.gaierror, UnicodeError) as cause:
+            raise mistyped(f"No host named {login.host} can be found.", Kind.FILES) from cause
+        except (OSError, asyncssh.Error) as cause:
             await self.close()
-            kind = mistyped if isinstance(cause, socket.gaierror | UnicodeError) else OutageError
-            raise kind(f"Cannot reach the SFTP server at {where}: {reason(cause)}.") from cause
+            text = f"Cannot reach the SFTP server at {login.where}: {reason(cause)}."
+            raise OutageError(text, Kind.FILES) from cause
         self._has_connected = True
         return client
 
 
 def _stamp(attrs: SFTPAttrs) -> Stamp:
     return Stamp(attrs.size or 0, attrs.mtime or 0, stat.S_ISDIR(attrs.permissions or 0))
-
-
-def _private_key(file: Path, passphrase: str) -> asyncssh.SSHKey:
-    try:
-        return asyncssh.read_private_key(file.expanduser(), passphrase or None)
-    except (OSError, ValueError) as cause:
-        raise SetupError(f"Cannot use the key {file}: {reason(cause)}.") from cause

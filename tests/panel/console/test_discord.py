@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
@@ -13,6 +14,8 @@ from django.utils import timezone
 from panel.console.discord.delivery import deliver
 from panel.console.discord.webhooks import add_webhook, is_webhook_address
 from panel.console.models import Webhook
+from puzzles.link.models import Link
+from puzzles.play.models import Pulse
 from stats.models import Solve
 from stats.moderation import hide_player, void_run
 from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, listed, name, play
@@ -26,7 +29,7 @@ HANG_UP = None
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.posts.append({"path": self.path, **body})
+        self.server.posts.append({"path": self.path, "agent": self.headers["User-Agent"], **body})
         if answer := self.server.answers.pop(0) if self.server.answers else (200, {}, ""):
             status, headers, text = answer
             self.send_response(status)
@@ -84,6 +87,7 @@ def test_the_worker_sends_a_test_and_then_first_solves_and_records(idle_hub, dis
 
     (post,) = discord.posts
     assert post["path"] == f"/api/webhooks/1/{SECRET}?wait=true"
+    assert re.fullmatch(r"DiscordBot \(http\S+, [\d.]+\)", post["agent"])
     assert post["content"] == "Puzzlehub can post here."
     assert said(discord) == [
         "First solve: **Steve** solved **Vault** in 5.000 s.",
@@ -116,6 +120,30 @@ def test_nothing_hidden_void_unlisted_suspect_or_stale_is_announced(discord):
     deliver()
     assert discord.posts == []
     assert Webhook.objects.get().cursor == Solve.objects.latest("pk").pk
+
+
+def test_a_link_that_stays_down_is_told_of_once_and_so_is_its_return(discord, folder, host):
+    def told():
+        server.sync()
+        assert server.status
+        time_passes()
+        deliver()
+        return said(discord)
+
+    subscribe(discord.url)
+    subscribe(f"{discord.url}2", outages=False)
+    server = folder("*survival").connect()
+    assert told() == []
+    host.stop()
+    assert told() == []
+    Link.objects.update(down_since=(then := timezone.now() - timedelta(minutes=6)))
+    Pulse.objects.update(up_since=then)
+    (alert,) = told()
+    assert r"\*survival" in alert
+    assert str(host.port) not in json.dumps(discord.posts)
+    assert told() == [alert]
+    host.start()
+    assert len(told()) == len(told()) == 2
 
 
 def test_a_name_can_neither_mention_nor_format(discord):
@@ -219,7 +247,7 @@ def test_a_bad_webhook_is_explained(discord, owner, settings):
     def add(**fields):
         return words(owner.post("/console/discord/", {"name": "a", "url": discord.url} | fields))
 
-    assert "Choose records, first solves or both" in add()
+    assert "Choose records, first solves or outages" in add()
     subscribe(discord.url)
     assert "here already, as #records" in add(records="on")
     settings.WEBHOOK_ORIGINS = []

@@ -75,11 +75,11 @@ def test_the_live_view_follows_play_under_a_sub_path(idle_hub, page):
         page.locator(f"[data-region={region}]") for region in ("servers", "sessions", "events")
     )
     expect(page.get_by_text("Updating live")).to_be_visible()
-    expect(servers).to_contain_text("Never connected")
+    expect(servers).to_contain_text("It has never connected.")
 
     wire = hub.wire(token)
     wire.send(join("<b>Steve", NEAR_LEVERS))
-    expect(servers).to_contain_text("Online")
+    expect(servers).to_contain_text("It plays release 1.")
     expect(sessions).to_contain_text("Door")
     expect(sessions.get_by_role("link", name="<b>Steve")).to_have_attribute(
         "href", re.compile("^/hub/console/players/")

@@ -22,7 +22,7 @@ def test_a_token_is_shown_once_then_rotated_revoked_and_issued_again(owner):
 
     revoked = owner.post(f"/console/servers/{server.pk}/revoke/", follow=True)
     assert server_with_token(second) is None
-    assert "No token" in words(revoked)
+    assert "It has no token" in words(revoked)
     assert "Issue token" in words(revoked)
 
 
@@ -38,12 +38,13 @@ def test_online_means_a_recent_heartbeat(owner, token):
     publish(levers())
     publish(lock())
     server = GameServer.objects.get()
-    assert "survival Never connected" in words(owner.get("/console/servers/"))
+    assert "survival Waiting It has never connected." in words(owner.get("/console/servers/"))
     Stream.objects.create(server=server, connected=True, release=1, players=7)
     SentEffect.objects.bulk_create(
         SentEffect(server=server, number=n, effect={}) for n in (1, 2, 3)
     )
-    assert "survival Online 1 (2 is live) 7 3" in words(owner.get("/console/servers/"))
+    text = words(owner.get("/console/servers/"))
+    assert "Sending It is taking release 2. 7 players online. It has yet to apply 3" in text
 
     Stream.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
-    assert "survival Offline" in words(owner.get("/console/servers/"))
+    assert "Unreachable It is offline" in words(owner.get("/console/servers/"))

@@ -109,7 +109,7 @@ def test_a_door_and_a_laser_grid_are_built_playtested_published_and_rolled_back(
     page.get_by_role("link", name="Releases").click()
     page.get_by_role("button", name="Restore release 1").click()
     page.get_by_role("button", name="Restore", exact=True).click()
-    expect(page.get_by_role("dialog")).to_contain_text("lobby has release 3")
+    expect(page.get_by_role("dialog")).to_contain_text("It plays release 3")
 
     done = "<green>Puzzle completed!"
     assert done not in events.texts(wire.send(events.join("Steve", (102.5, 64, 102.5))))

@@ -2,41 +2,64 @@ import re
 
 import pytest
 
-from puzzles.link import resets
-from puzzles.link.models import Reset
 from tests.support import draft
 from tests.support.entries import say
-from tests.support.linking import STEVE, Linked, drafted, edit_draft, publish
+from tests.support.linking import drafted, edit_draft, publish
+from tests.support.paper import STEVE
 from tests.support.staff import audited, signed_in, words
 
 
 @pytest.fixture
-def server(db, tmp_path):
-    linked = Linked(tmp_path / "survival")
+def server(folder):
+    linked = folder("survival")
     linked.name(Steve=STEVE)
     linked.connect().sync()
     publish()
+    linked.sync()
     linked.url = f"/console/servers/{linked.link.pk}/link/"
     return linked
 
 
-def test_the_page_says_what_is_unavailable_and_why_nothing_is_written(server):
+def test_every_screen_shows_the_one_status(server):
     client = signed_in("viewer")
-    (server.path / "staging").mkdir()
+
+    def shown(state):
+        status = server.status
+        assert status.state == state
+        for url in (server.url, "/console/servers/", "/console/"):
+            assert f"{status.label} {status.text}" in words(client.get(url))
+        (row,) = client.get("/api/v1/servers/").json()
+        assert (row["state"], row["text"]) == (state, status.text)
+
+    shown("playing")
+    server.host.stop()
     server.sync()
-    assert server.url in client.get("/console/servers/").text
-    assert "Linked Not writing" in words(client.get("/console/servers/"))
-    text = words(client.get(server.url))
-    assert "Nothing is written while the server has a staging/ folder" in text
-    assert "Unavailable: single runs" in text
-    assert "totals, not single runs" in text
+    shown("unreachable")
+    server.host.start()
+    edit_draft("DoorRattle", message="Hub")
+    server.edit("DoorRattle", message="Theirs")
+    server.sync()
+    shown("blocked")
 
 
-def test_a_folder_that_has_not_been_read_is_not_said_to_lack_anything(db, tmp_path):
+def test_the_page_tells_of_work_in_typewriters_panel_and_of_a_stale_publish(server):
+    client = signed_in()
+    edit_draft("DoorLevers", timeLimit=22)
+    publish()
+    server.panel.edit("DoorRattle", message="Half done")
+    server.sync()
+    assert "Changed the entry rattle" in words(client.get(server.url))
+    server.panel.publish()
+    server.sync()
+    assert "or dropped them: cellar_door." in words(client.get(server.url))
+    assert "an old copy" not in words(client.post(f"{server.url}dismiss/", follow=True))
+
+
+def test_a_folder_that_has_not_been_read_is_not_said_to_lack_anything(folder):
     draft.publish(say("hello"))
-    unread = Linked(tmp_path / "lobby").connect().link
+    unread = folder("lobby").connect().link
     text = words(signed_in().get(f"/console/servers/{unread.pk}/link/"))
-    assert "has not been read yet" in text
+    assert "The hub is connecting to it." in text
     assert not re.search("differs|Write these", text)
 
 
@@ -46,7 +69,7 @@ def test_a_conflict_shows_both_sides_as_text_and_a_publisher_chooses(server):
     server.sync()
     client = signed_in("publisher")
     page = client.get(server.url)
-    assert 'message "<b>Hub</b>" "<i>Theirs</i>"' in words(page)
+    assert "Message <b>Hub</b> <i>Theirs</i>" in words(page)
     choice = {"marks": re.search(r'name="marks" value="(\w+)"', page.text)[1], "keep": "server"}
     assert signed_in("editor").post(f"{server.url}settle/", choice).status_code == 403
     assert "Settled." in words(client.post(f"{server.url}settle/", choice, follow=True))
@@ -55,19 +78,38 @@ def test_a_conflict_shows_both_sides_as_text_and_a_publisher_chooses(server):
     assert "look again" in words(client.post(f"{server.url}settle/", choice, follow=True))
 
 
+def test_each_disputed_field_has_a_choice_of_its_own(server):
+    edit_draft("DoorLevers", amount=4, timeLimit=4)
+    server.edit("DoorLevers", amount=5, timeLimit=5, cooldownOnFail=5)
+    server.sync()
+    (conflict,) = server.conflicts().values()
+    sides = {"side:.amount": "hub", "side:.timeLimit": "server"}
+    signed_in().post(f"{server.url}settle/", {"marks": conflict.mark, "keep": "chosen"} | sides)
+    server.sync()
+    publish()
+    server.sync()
+    for entry in (drafted("DoorLevers").data, server.entry("DoorLevers")):
+        assert (entry["amount"], entry["timeLimit"], entry["cooldownOnFail"]) == (4, 5, 5)
+
+
 def test_a_due_reload_is_sent_on_request_or_confirmed_by_hand(server):
     client = signed_in()
     client.post(f"{server.url}reloads/")
     edit_draft("DoorRattle", message="New")
     publish()
     server.sync()
-    assert "A reload is due" in words(client.get(server.url))
-    assert "has no RCON" in words(client.post(f"{server.url}reload/", follow=True))
-    server.rcon = True
-    assert server.survey().reload is None
+    assert "once you run tw reload" in words(client.get(server.url))
+    assert "cannot use the console" in words(client.post(f"{server.url}reload/", follow=True))
+    confirmed = client.post(f"{server.url}reloaded/", {"number": 1}, follow=True)
+    assert "It plays release 2." in words(confirmed)
+
+    edit_draft("DoorRattle", message="Newer")
+    publish()
+    server.connect("rcon").sync()
+    assert "Reload now" in words(client.get(server.url))
     client.post(f"{server.url}reload/")
-    assert server.survey().reload == 1
-    assert "No reload" in words(client.post(f"{server.url}reloaded/", {"number": 1}, follow=True))
+    server.sync()
+    assert server.plays("DoorRattle")["message"] == "Newer"
 
 
 def test_what_a_release_has_not_written_is_listed_and_can_be(server):
@@ -78,28 +120,29 @@ def test_what_a_release_has_not_written_is_listed_and_can_be(server):
     assert "Replace the entry rattle" in words(client.get(server.url))
     client.post(f"{server.url}write/", {"number": 1})
     server.sync()
-    assert "It has all of release 1." in words(client.get(server.url))
+    assert server.entry("DoorRattle")["message"] == original
+    assert "Replace the entry" not in words(client.get(server.url))
 
 
-def test_a_reset_goes_to_the_console_once_or_says_what_to_type(server):
-    client = signed_in("moderator")
+def test_resets_and_facts_wait_in_a_list_or_the_page_says_what_to_type(server):
+    client, player = signed_in("moderator"), f"/console/players/{STEVE}/"
 
     def reset():
-        url = f"/console/players/{STEVE}/reset/"
-        return words(client.post(url, {"puzzle": "DoorLevers"}, follow=True))
+        return client.post(f"{player}reset/", {"puzzle": "DoorLevers"}, follow=True)
 
-    assert "no RCON. Run this in its console: typewriter puzzle admin reset Steve Door" in reset()
-    server.rcon = True
+    assert "while Steve is online: typewriter puzzle admin reset Steve Door" in words(reset())
+    server.connect("rcon").sync()
+    page = reset()
+    assert "survival gets it when Steve is online there." in words(page)
+    client.post(re.search(r'action="([^"]*/cancel/)"', page.text)[1])
+    client.post(f"{player}fact/", {"fact": "DoorFact", "group": STEVE, "value": 7})
     server.sync()
-    assert "Sent to the console of survival" in reset()
-    assert [order.player for order in server.survey().resets] == ["Steve"]
-    assert server.connect().survey().resets == []
-    reset()
-    late = Reset.objects.get(handed_over=False)
-    late.asked_at -= resets.PATIENCE
-    late.save()
-    assert server.survey().resets == []
-    assert "Not sent: the link was away" in words(client.get(server.url))
+    assert "to 7" in (text := words(client.get(server.url)))
+    assert "It is sent when Steve is online there." in text
+    server.join("Steve")
+    server.sync()
+    assert (server.facts, server.resets) == ({("DoorFact", "Steve"): 7}, [])
+
     server.name(**{"Steve op Steve": STEVE})
     server.sync()
-    assert "cannot be one word" in reset()
+    assert "cannot be one word" in words(reset())

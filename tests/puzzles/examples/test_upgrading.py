@@ -3,30 +3,10 @@
 import hashlib
 import json
 
-import pytest
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
-
 from puzzles.content.releases import live_edition, snapshot_of
 from puzzles.content.snapshot import Snapshot
 from puzzles.play.models import GameServer
-
-FIRST = [(app, "0001_initial") for app in ("stats", "play", "content", "link")]
-
-
-@pytest.fixture
-def old(transactional_db):
-    """The first version's tables, by model."""
-    executor = MigrationExecutor(connection)
-    executor.migrate(FIRST)
-    apps = executor.loader.project_state(FIRST).apps
-    yield lambda model: apps.get_model(model).objects
-    upgrade()
-
-
-def upgrade():
-    executor = MigrationExecutor(connection)
-    executor.migrate(executor.loader.graph.leaf_nodes())
+from tests.support.upgrading import upgrade
 
 
 def test_the_temple_stays_where_it_is_and_reaches_no_other_server(old):

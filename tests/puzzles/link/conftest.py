@@ -1,12 +1,6 @@
 import pytest
 
-from tests.support.linking import DOOR, Linked, publish
-
-
-@pytest.fixture
-def folder(db, tmp_path):
-    """Makes a server's folder, not yet linked."""
-    return lambda name, sample=DOOR: Linked(tmp_path / name, sample)
+from tests.support.linking import publish
 
 
 @pytest.fixture

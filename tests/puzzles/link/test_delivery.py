@@ -1,8 +1,7 @@
-import shutil
-
 import pytest
 
 from puzzles.content.models import Page, Snippet
+from puzzles.content.publishing import publish_draft
 from puzzles.link.differences import write_release
 from puzzles.link.reloads import ask_reload, choose_reloads, confirm_reload
 from tests.support import draft, entries
@@ -69,34 +68,30 @@ def test_a_switched_off_entry_leaves_the_server_and_stays_in_the_draft(server):
     assert drafted("DoorRattle")
 
 
-def test_nothing_is_written_while_there_is_a_staging_folder(server):
-    shutil.copytree(server.path / "pages", server.path / "staging")
-    edit_draft("DoorLevers", amount=4)
-    publish()
-    before = server.files()
-    server.sync()
-    assert (server.files(), server.link.staging) == (before, True)
-    assert server.link.server.stream.release == 1
-    server.edit("DoorRattle", message="From the panel")
-    shutil.rmtree(server.path / "staging")
-    server.sync()
-    assert server.entry("DoorLevers")["amount"] == 4
-    assert server.entry("DoorRattle")["message"] == "From the panel"
-
-
-@pytest.mark.parametrize("meanwhile", ["edit", "staging"])
-def test_orders_that_the_server_has_overtaken_are_dropped(server, meanwhile):
+def test_orders_that_the_server_has_overtaken_are_dropped(server):
     edit_draft("DoorRattle", message="Hub")
     publish()
     orders = server.survey()
-    if meanwhile == "edit":
-        server.edit("DoorOpen", material="GLASS")
-    else:
-        (server.path / "staging").mkdir()
+    server.edit("DoorOpen", material="GLASS")
     pages = server.pages()
     assert not server.write(orders.writes)
     assert server.pages() == pages
     assert not list(server.path.rglob("*.partial"))
+
+
+def test_a_release_that_was_not_made_from_the_draft_undoes_no_edit_of_the_servers(server, folder):
+    newcomer = folder("newcomer", None)
+    newcomer.add("Own", entries.say("own"))
+    newcomer.connect().sync()
+    server.edit("DoorOpen", material="GLASS")
+    server.sync()
+    edit_draft("DoorLevers", amount=4)
+    publish_draft(actor="test", trial_server=folder("lobby").connect().server_name)
+    for each in (server, newcomer):
+        each.sync()
+        assert "not published yet" in each.status.text
+    assert server.entry("DoorOpen")["material"] == "GLASS"
+    assert newcomer.entry("own")
 
 
 @pytest.mark.parametrize("written", [[], [0], [1], [0, 1]])
@@ -136,8 +131,8 @@ def test_a_pages_id_cannot_lead_out_of_the_folder(server, key):
     Page.objects.create(key=key, name="odd", type="static")
     publish()
     server.sync()
-    (new,) = set(server.root.parent.rglob("*")) - before
-    assert new.parent == server.path / "pages"
+    new = sorted(set(server.root.parent.rglob("*")) - before)
+    assert [file.parent for file in new] == [server.path / "pages", server.path / "staging"]
     assert Page.objects.live().count() == 4
 
 
@@ -177,18 +172,22 @@ def test_a_release_that_would_remove_every_page_waits_for_staff(server):
     assert len(list(server.path.glob("backup/puzzlehub/pages/*/0001_*.json"))) == 3
 
 
-def test_a_reload_can_wait_for_staff_and_covers_only_the_writes_before_it(server):
-    server.rcon = True
+def test_a_reload_can_wait_for_staff(server):
+    server.connect("rcon").sync()
     choose_reloads(server.link, at_once=False, actor="test")
     edit_draft("DoorLevers", amount=4)
     publish()
     server.sync()
-    assert server.survey().reload is None
+    assert (server.commands, server.status.state) == ([], "reload_due")
     ask_reload(server.link, actor="test")
-    ticket = server.survey().reload
-    edit_draft("DoorLevers", amount=5)
-    publish()
     server.sync()
-    confirm_reload(server.link, ticket, actor="test")
-    assert server.link.reload_due
-    assert server.survey().reload is None
+    assert (server.commands, server.plays("DoorLevers")["amount"]) == (["tw reload"], 4)
+
+
+def test_a_confirmed_reload_covers_only_the_writes_before_it(server):
+    for amount in (4, 5):
+        edit_draft("DoorLevers", amount=amount)
+        publish()
+        server.sync()
+    confirm_reload(server.link, 1, actor="test")
+    assert server.status.state == "reload_due"

@@ -10,7 +10,8 @@ from puzzles.play.models import Fact
 from stats import reading
 from stats.models import Growth, Player, Solve
 from stats.moderation import erase_player
-from tests.support.linking import ALEX, ARTIFACT, NEWCOMER, STEVE, publish
+from tests.support.linking import publish
+from tests.support.paper import ALEX, ARTIFACT, NEWCOMER, STEVE
 
 
 def totals(server=None):
@@ -58,7 +59,7 @@ def test_an_earlier_import_and_restarts_count_nothing_twice(folder):
 
 
 def test_a_hub_restored_from_a_backup_is_sent_everything(server):
-    server.figures.meet({})
+    server.agent.figures.meet({})
     assert [len(frame.rows) for frame in server.sync() if frame.type == "totals"] == [2]
     assert totals() == SAMPLE
 

@@ -5,8 +5,7 @@ import pytest
 
 from puzzles.content.drafts import StaleError
 from puzzles.content.models import Page, Snippet
-from puzzles.link.differences import settle_conflicts, write_release
-from puzzles.link.reloads import confirm_reload
+from puzzles.link.differences import settle_conflicts, settle_fields, write_release
 from tests.support import entries
 from tests.support.linking import drafted, edit_draft, publish
 
@@ -15,6 +14,10 @@ def message(server):
     """As the draft has it, and as the server does."""
     row, theirs = drafted("DoorRattle"), server.entry("DoorRattle")
     return row and row.data["message"], theirs and theirs["message"]
+
+
+def timing(entry):
+    return entry.get("timeLimit"), entry["cooldownOnFail"]
 
 
 def test_the_servers_edits_come_into_the_draft_and_are_not_undone(server):
@@ -91,18 +94,49 @@ def test_a_choice_does_not_apply_to_an_edit_that_staff_have_not_seen(server):
         settle_conflicts(server.link, [mark], for_hub=True, actor="test")
 
 
-@pytest.mark.parametrize("reloaded", [False, True])
-def test_a_panel_that_had_not_reloaded_does_not_undo_the_hubs_edit(server, reloaded):
-    original = server.entry("DoorRattle")["message"]
-    edit_draft("DoorRattle", message="Hub")
+@pytest.mark.parametrize("published", [True, False])
+def test_edits_to_different_fields_of_one_entry_merge(server, published):
+    edit_draft("DoorLevers", timeLimit=22)
+    if published:
+        publish()
+    server.edit("DoorLevers", cooldownOnFail=9)
+    server.sync()
+    assert timing(drafted("DoorLevers").data) == (22, 9)
+    assert timing(server.entry("DoorLevers")) == (22 if published else None, 9)
+    assert not server.conflicts()
+
+
+def test_only_the_same_field_asks_and_each_is_chosen_alone(server):
+    edit_draft("DoorLevers", timeLimit=22, cooldownOnFail=2, name="renamed")
     publish()
+    server.edit("DoorLevers", timeLimit=44, cooldownOnFail=4, activationRadius=5)
     server.sync()
-    if reloaded:
-        confirm_reload(server.link, 1, actor="test")
-    server.edit("DoorRattle", message=original)
+    (conflict,) = server.conflicts().values()
+    assert sorted(conflict.fields) == [".cooldownOnFail", ".timeLimit"]
+    for entry in (drafted("DoorLevers").data, server.entry("DoorLevers")):
+        assert (entry["name"], entry["activationRadius"]) == ("renamed", 5)
+    assert timing(server.entry("DoorLevers")) == (44, 4)
+    settle_fields(server.link, conflict.mark, [".cooldownOnFail"], actor="test")
     server.sync()
-    assert message(server) == (original if reloaded else "Hub", original)
-    assert bool(server.conflicts()) != reloaded
+    assert timing(drafted("DoorLevers").data) == timing(server.entry("DoorLevers")) == (22, 4)
+    assert not server.conflicts()
+
+
+def test_a_move_on_one_side_and_an_edit_on_the_other_merge(server):
+    edit_draft("DoorRattle", message="Hub")
+    entry = server.entry("DoorRattle")
+    server.delete("DoorRattle")
+    server.add("Other", entry)
+    server.sync()
+    assert (drafted("DoorRattle").page.key, message(server)[0]) == ("Other", "Hub")
+
+
+def test_an_entry_whose_type_was_changed_is_not_mixed_with_the_old_one(server):
+    edit_draft("DoorRattle", message="Hub")
+    server.edit("DoorRattle", type="simple_action")
+    server.sync()
+    assert drafted("DoorRattle").data["type"] != "simple_action"
+    assert server.conflicts()["DoorRattle"].fields is None
 
 
 def test_an_edit_that_the_draft_has_undone_can_be_undone_on_the_server(server):

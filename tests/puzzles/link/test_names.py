@@ -3,7 +3,7 @@ import json
 from puzzles.client.link import frames
 from stats.models import Player
 from tests.puzzles.formats.folders import usercache
-from tests.support.linking import STEVE
+from tests.support.paper import STEVE
 
 
 def test_the_newest_name_wins_whichever_server_is_read_last(folder):

@@ -1,4 +1,4 @@
-"""Real agents, a real hub, a real SFTP server and a mock RCON."""
+"""``puzzlehub link`` processes and a real hub, with stand-in Paper servers."""
 
 import json
 import shutil
@@ -11,24 +11,16 @@ import pytest
 from puzzles.client.link import frames
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
+from puzzles.link.commands import queue_reset
 from puzzles.link.differences import Comparison, settle_conflicts
-from puzzles.link.models import Link, Reset
-from puzzles.link.resets import send_resets
+from puzzles.link.models import Command, Link
 from puzzles.play.models import Fact, GameServer, Presence, Stream
 from puzzles.play.servers import add_server, revoke_token
 from tests.support import entries, events
-from tests.support.hosting import PASSWORD, MockRcon, SftpHost
+from tests.support.hosting import API_KEY, PASSWORD, RCON_PASSWORD
 from tests.support.hub import PATIENCE, Hub, Wire, eventually
-from tests.support.linking import (
-    ALEX,
-    ARTIFACT,
-    NEWCOMER,
-    STEVE,
-    ServerFolder,
-    drafted,
-    edit_draft,
-    publish,
-)
+from tests.support.linking import drafted, edit_draft, publish, status_of
+from tests.support.paper import ALEX, ARTIFACT, NEWCOMER, STEVE, PaperServer
 
 
 @pytest.fixture
@@ -41,8 +33,10 @@ class Agent(Hub):
     """A ``puzzlehub link`` process, with no database and a data folder that does not exist."""
 
     def __init__(self, folder, hub, name, *arguments):
-        secrets = {f"PUZZLEHUB_{kind}_PASSWORD": PASSWORD for kind in ("SFTP", "RCON")}
-        super().__init__(folder, PUZZLEHUB_TOKEN=add_server(name, actor="test"), **secrets)
+        super().__init__(
+            folder, PUZZLEHUB_TOKEN=add_server(name, actor="test"), PUZZLEHUB_PANEL_KEY=API_KEY,
+            PUZZLEHUB_SFTP_PASSWORD=PASSWORD, PUZZLEHUB_RCON_PASSWORD=RCON_PASSWORD,
+        )  # fmt: skip
         self.arguments = [*map(str, arguments), "--hub", hub.url, "--poll", "0.2"]
 
     def start(self):
@@ -63,20 +57,20 @@ def all_have(release):
     return eventually(lambda: set(Stream.objects.values_list("release", flat=True)) == {release})
 
 
-def test_three_servers_from_adoption_to_relinking(hub, tmp_path, stack):
+def test_three_servers_from_adoption_to_relinking(hub, host, tmp_path, stack):
     lobby, rented, survival = folders = [
-        ServerFolder(tmp_path / name) for name in ("lobby", "rented", "survival")
+        PaperServer(tmp_path / name) for name in ("lobby", "rented", "survival")
     ]
     rented.edit("DoorLevers", cooldownOnFail=9)
     rented.name(Steve=STEVE, Alex=ALEX, Newcomer=NEWCOMER)
     # Long enough to need several frames, up and down.
     lobby.add("Lore", entries.say("saga", message='"' * frames.PART * 4))
     import_typewriter(lobby.path, actor="test", server="lobby")
-    sftp, rcon = stack.enter_context(SftpHost(rented.root)), stack.enter_context(MockRcon())
+    sftp = f"sftp://{host.user(rented)}@127.0.0.1:{host.port}/plugins/Typewriter"
     options = {
         "lobby": [lobby.path],
-        "rented": [sftp.address, "--host-key", sftp.host_key.get_fingerprint()],
-        "survival": [survival.path, "--rcon", rcon.address],
+        "rented": [sftp, "--host-key", host.fingerprint, "--panel", host.panel_address(rented)],
+        "survival": [survival.path, "--rcon", host.rcon_address(survival)],
     }
     before = [folder.files() for folder in folders]
 
@@ -111,29 +105,32 @@ def test_three_servers_from_adoption_to_relinking(hub, tmp_path, stack):
     assert lobby.entry("saga")["name"] == "longer"
     (backup,) = rented.path.glob("backup/puzzlehub/pages/DoorPuzzles.json/*")
     assert json.loads(backup.read_text())["entries"][0]["amount"] == 5
-    eventually(lambda: not link_of("survival").reload_due)
-    assert rcon.commands == ["tw reload"]
-    assert link_of("lobby").reload_due
+    for server in (rented, survival):
+        eventually(lambda name=server.root.name: status_of(name).state == "playing")
+        assert server.plays("DoorRattle")["message"] == "From the hub"
+    assert survival.commands == ["tw reload"]
+    assert status_of("lobby").state == "reload_due"
 
     # Play, also while the hub and the SFTP server are away.
     lobby.play(STEVE, 3, 10, 5000)
     eventually(lambda: board(hub)["Steve"] == (7, 24, 5000))
-    sftp.stop()
+    host.stop()
     eventually(lambda: link_of("rented").troubles)
     hub.kill()
     rented.play(NEWCOMER, 1, 3, 8000)
     rented.save("facts.json", {"DoorFact": {NEWCOMER: {"value": 4, "lastUpdate": 1760009000}}})
     survival.play(ALEX, 2, 6, 6100)
-    sftp.start()
+    host.start()
     hub.start()
     played = {"Steve": (7, 24, 5000), "Alex": (4, 12, 6100), "Newcomer": (1, 3, 8000)}
     eventually(lambda: board(hub) == played)
     assert eventually(Fact.objects.filter(group=NEWCOMER).first).origin == "rented"
     eventually(lambda: link_of("survival").server.stream.online)
-    sent = [outcome.sent for outcome in send_resets("DoorLevers", UUID(STEVE), actor="test")]
-    assert sent == [False, False, True]
-    command = "typewriter puzzle admin reset Steve DoorLevers"
-    assert eventually(lambda: Reset.objects.get().answer) == f"Ran {command}"
+    survival.join("Steve")
+    outcomes = queue_reset("DoorLevers", UUID(STEVE), actor="test")
+    assert [outcome.is_queued for outcome in outcomes] == [False, True, True]
+    eventually(lambda: Command.objects.filter(state="done"))
+    assert (survival.resets, rented.resets) == ([("Steve", "DoorLevers")], [])
 
     # Export, and link the export in the server's place.
     assert agents["rented"].stop() == 0
@@ -151,7 +148,7 @@ def test_three_servers_from_adoption_to_relinking(hub, tmp_path, stack):
     rented.play(NEWCOMER, 2, 6, 7000)
     eventually(lambda: board(hub) == played | {"Newcomer": (2, 6, 7000)})
     assert not publish().is_new
-    assert rcon.commands == ["tw reload", command]
+    assert survival.commands == ["tw reload", "typewriter puzzle admin reset Steve DoorLevers"]
 
     # Revoke.
     revoke_token(GameServer.objects.get(name="lobby"), actor="test")
@@ -159,7 +156,7 @@ def test_three_servers_from_adoption_to_relinking(hub, tmp_path, stack):
     assert agents["lobby"].output.endswith("This server's token has been revoked.\n")
     for agent in agents.values():
         assert not agent.data.exists()
-        assert PASSWORD not in agent.output
+        assert not any(each in agent.output for each in (PASSWORD, RCON_PASSWORD, API_KEY))
         assert agent.env["PUZZLEHUB_TOKEN"] not in agent.output
 
 
@@ -189,7 +186,7 @@ def test_a_server_has_one_socket_whether_hosted_or_linked(hub, tmp_path):
         assert wire.close_code() == 4400
 
     with Hub(tmp_path / "agent", PUZZLEHUB_TOKEN="phs_wrong") as agent:
-        folder = ServerFolder(tmp_path / "survival").path
+        folder = PaperServer(tmp_path / "survival").path
         refusal = agent.run("link", folder, "--hub", hub.url, status=1).stderr
         assert refusal == "The hub refused this link: The token is missing or not valid.\n"
         refusal = agent.run("link", folder, "--hub", f"{hub.url}/typo", status=1).stderr

@@ -8,7 +8,8 @@ from puzzles.content.reverting import revert_draft
 from puzzles.play.protocol import Close, HangUpError
 from puzzles.play.servers import remove_server, rename_server
 from stats.models import Standing
-from tests.support.linking import STEVE, edit_draft, publish
+from tests.support.linking import edit_draft, publish
+from tests.support.paper import STEVE
 
 
 def rename(server, name):

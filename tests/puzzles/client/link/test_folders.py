@@ -1,27 +1,29 @@
-"""The agent's handling of files, on this machine and over both kinds of SFTP."""
+"""The agent's handling of files, on this machine and over each kind of SFTP."""
 
 import asyncio
 import os
+from contextlib import suppress
+from itertools import count, takewhile
 from pathlib import PureWindowsPath
 
 import pytest
 
 from puzzles.client.link import backups, watching
-from puzzles.client.link.content import Content
-from puzzles.client.link.faults import OutageError, SetupError
-from puzzles.client.link.folder import LocalFolder, check_is_typewriters, partial_beside
+from puzzles.client.link.content import Content, digests
+from puzzles.client.link.faults import OutageError, SetupError, Troubles
+from puzzles.client.link.folder import LocalFolder, aside, check_is_typewriters, partial_beside
 from puzzles.client.link.frames import Write, digest_of
-from puzzles.client.link.sftp import SftpFolder
+from puzzles.client.link.sftp import Login, SftpFolder, private_key
 from puzzles.formats.typewriter.disk import json_name
-from tests.support.hosting import PASSWORD, SftpHost
-from tests.support.linking import ServerFolder
+from tests.support.hosting import PASSWORD, Host
+from tests.support.paper import PaperServer
 
 PAGE = "pages/DoorData.json"
 
 
 @pytest.fixture
 def server(tmp_path):
-    return ServerFolder(tmp_path / "server")
+    return PaperServer(tmp_path / "server")
 
 
 @pytest.fixture
@@ -30,16 +32,17 @@ def run():
         yield runner.run
 
 
-def over_sftp(host, **changes):
-    usual = {"host_key": host.host_key.get_fingerprint(), "password": PASSWORD, "key": None}
-    return SftpFolder(host.address, passphrase="secret", **usual | changes)
+def over_sftp(host, server, **changes):
+    usual = {"host_key": host.fingerprint, "password": PASSWORD}
+    login = Login("127.0.0.1", host.port, host.user(server), **usual | changes)
+    return SftpFolder(login, "plugins/Typewriter")
 
 
-@pytest.fixture(params=["local", "sftp", "plain sftp"])
+@pytest.fixture(params=["local", "wings", "openssh", "plain"])
 def content(request, server, run):
-    with SftpHost(server.root, plain=request.param == "plain sftp") as host:
-        folder = LocalFolder(server.path) if request.param == "local" else over_sftp(host)
-        scanned = Content(folder)
+    with Host(request.param) as host:
+        folder = LocalFolder(server.path) if request.param == "local" else over_sftp(host, server)
+        scanned = Content(folder, Troubles())
         run(scanned.scan())
         yield scanned
         run(folder.close())
@@ -47,13 +50,13 @@ def content(request, server, run):
 
 def test_files_are_replaced_made_and_removed_with_backups(server, content, run):
     (server.path / PAGE).chmod(0o640)
-    before, digests = server.files(), content.digests
+    before, known = server.files(), digests(content.files)
     server.save(partial_beside(PAGE), "left by a crash")
     run(content.scan())
     writes = [
-        Write(path=PAGE, replaces=digests[PAGE], content=b"new"),
+        Write(path=PAGE, replaces=known[PAGE], content=b"new"),
         Write(path="pages/Café.json", replaces=None, content=b"made"),
-        Write(path="snippets.yml", replaces=digests["snippets.yml"], content=None),
+        Write(path="snippets.yml", replaces=known["snippets.yml"], content=None),
     ]
     assert run(content.write(writes))
     expected = {path: data for path, (data, _) in before.items()}
@@ -90,7 +93,7 @@ def test_a_write_that_is_tried_again_is_backed_up_once_and_whole(server, run):
 
 
 def test_a_file_that_has_changed_or_appeared_is_not_replaced(server, content, run):
-    known = content.digests[PAGE]
+    known = content.files[PAGE].digest
     server.save(PAGE, "edited")
     before = server.files()
     for replaces in (known, None):
@@ -124,9 +127,10 @@ def test_a_folder_that_has_gone_is_an_outage_and_not_an_empty_one(server, conten
     ],
 )  # fmt: skip
 def test_only_pages_and_snippets_are_written_whatever_the_hub_says(server, run, path):
+    content = Content(LocalFolder(server.path), Troubles())
     before = set(server.root.parent.rglob("*"))
     with pytest.raises(OutageError, match="not a page's file"):
-        run(Content(LocalFolder(server.path)).write([Write(path=path, replaces=None, content=b"")]))
+        run(content.write([Write(path=path, replaces=None, content=b"")]))
     assert set(server.root.parent.rglob("*")) == before
 
 
@@ -136,28 +140,58 @@ def test_a_pages_file_stays_in_its_folder_on_windows(key):
     assert (pages / json_name(key)).parent == pages
 
 
-def test_a_replacement_cut_off_between_its_two_steps_is_put_back(server, run):
-    before = server.files()
-    (server.path / PAGE).rename(server.path / "pages/.DoorData.json.puzzlehub-aside")
-    with SftpHost(server.root, plain=True) as host:
-        content = Content(folder := over_sftp(host))
+@pytest.mark.parametrize("kind", ["wings", "plain"])
+def test_a_cut_at_any_point_of_a_write_leaves_each_file_old_or_new(tmp_path, run, kind):
+    new = {PAGE: b"page", "snippets.yml": b"texts"}
+
+    def is_cut(host, server, step):
+        old = {path: (server.path / path).read_bytes() for path in new}
+        writes = [Write(path=p, replaces=digest_of(old[p]), content=new[p]) for p in new]
+        listed, left = server.files().keys(), count(step, -1)
+        content = Content(folder := over_sftp(host, server), Troubles())
         run(content.scan())
+        host.before_change = lambda *change: next(left) or host.cut()
+        with suppress(OutageError):
+            run(content.write(writes))
+        host.before_change = lambda *change: None
         run(folder.close())
-    assert PAGE in content.files
-    assert server.files() == before
+
+        # An agent that knows nothing of the first finds every file, and finishes the job.
+        content = Content(folder := over_sftp(host, server), Troubles())
+        run(content.scan())
+        assert all(content.files[path].data in (old[path], new[path]) for path in new)
+        assert run(content.write([w for w in writes if content.files[w.path].data != w.content]))
+        run(folder.close())
+        files = {path: data for path, (data, _) in server.files().items()}
+        assert {path: files[path] for path in new} == new
+        assert sorted(files[path] for path in files.keys() - listed) == sorted(old.values())
+        return next(left) < 0
+
+    with Host(kind) as host:
+        cuts = takewhile(lambda n: is_cut(host, PaperServer(tmp_path / str(n)), n), range(100))
+        assert 10 < len(list(cuts)) < 100
 
 
-def test_a_key_signs_in_and_only_at_the_pinned_host(server, run, tmp_path):
-    with SftpHost(server.root) as host:
-        host.user_key.write_private_key(tmp_path / "key", "pkcs8-pem", passphrase="secret")
-        run(check_is_typewriters(folder := over_sftp(host, password="", key=tmp_path / "key")))
-        run(folder.close())
-        real = host.host_key.get_fingerprint()
-        for changes, expected in (
-            ({"host_key": ""}, f"add: --host-key {real}"),
-            ({"host_key": host.user_key.get_fingerprint()}, f"is {real}, not the one"),
-            ({"password": "wrong"}, "refused the password or key of steve.1a2b"),
-        ):
-            with pytest.raises(SetupError) as refusal:
-                run(check_is_typewriters(over_sftp(host, **changes)))
-            assert expected in str(refusal.value)
+def test_snippets_that_the_server_made_anew_during_a_cut_give_way(host, server, run):
+    own = (server.path / "snippets.yml").read_bytes()
+    server.save(partial_beside("snippets.yml"), "the hub's")
+    (server.path / "snippets.yml").rename(server.path / aside("snippets.yml"))
+    server.save("snippets.yml", "defaults: only")
+    run((content := Content(folder := over_sftp(host, server), Troubles())).scan())
+    run(folder.close())
+    assert content.files["snippets.yml"].data == own
+
+
+def test_a_key_signs_in_and_only_at_the_pinned_host(host, server, run):
+    key = private_key(host.user_key.export_private_key("pkcs8-pem", "secret"), "secret")
+    run(check_is_typewriters(folder := over_sftp(host, server, password="", key=key)))
+    run(folder.close())
+    for changes, expected in (
+        ({"host_key": ""}, host.fingerprint),
+        ({"host_key": host.user_key.get_fingerprint()}, f"{host.fingerprint}, not the one"),
+        ({"password": "wrong"}, "refused the password or key of steve.1a2b"),
+    ):
+        with pytest.raises(SetupError) as refusal:
+            run(check_is_typewriters(over_sftp(host, server, **changes)))
+        assert expected in str(refusal.value)
+    assert host.passwords == ["wrong"]

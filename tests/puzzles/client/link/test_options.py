@@ -4,9 +4,9 @@ import pytest
 from django.core.management import call_command
 
 from puzzles.client.link.options import secret
-from tests.support.linking import ServerFolder
+from tests.support.paper import Files
 
-HUB = ["--hub", "http://127.0.0.1"]
+HUB, PANEL = ["--hub", "http://127.0.0.1"], "http://127.0.0.1/server/1a2b3c4d"
 
 
 @pytest.mark.parametrize(
@@ -26,14 +26,17 @@ HUB = ["--hub", "http://127.0.0.1"]
         (["sftp://a@127.0.0.1/x", "--key", "none", *HUB], "t", "Cannot use the key none"),
         (["plugins/Typewriter", "--rcon", "127.0.0.1", *HUB], "t", "PUZZLEHUB_RCON_PASSWORD"),
         (["plugins/Typewriter", "--rcon", "127.0.0.1:x", *HUB], "t", "HOST:PORT"),
+        (["plugins/Typewriter", "--panel", "http://127.0.0.1", *HUB], "t", "the server's page"),
+        (["plugins/Typewriter", "--panel", PANEL, *HUB], "t", "Set PUZZLEHUB_PANEL_KEY"),
+        (["plugins/Typewriter", "--panel", PANEL, "--rcon", "127.0.0.1", *HUB], "t", "not both"),
         (["plugins/Typewriter", "--poll", "0", *HUB], "t", "--poll takes"),
     ],
 )
 def test_a_mistake_is_told_in_one_line(arguments, token, expected, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(ServerFolder(tmp_path / "server").root)
+    monkeypatch.chdir(Files(tmp_path / "server").root)
     monkeypatch.setenv("PUZZLEHUB_TOKEN", token)
     # An agent that got as far as the hub would fail on this, and connect to nothing.
-    monkeypatch.delattr("puzzles.client.link.agent.connect")
+    monkeypatch.delattr("puzzles.client.link.remote.connect")
     with pytest.raises(SystemExit, match="1"):
         call_command("link", *arguments)
     (line,) = capsys.readouterr().err.splitlines()

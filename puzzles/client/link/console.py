@@ -1,0 +1,48 @@
+"""The few console commands that the agent sends, and what their answers mean.
+
+The agent builds them itself, so the hub cannot make it send any other.
+"""
+
+import re
+from typing import Protocol
+
+from puzzles.client.link.faults import OutageError
+
+RELOAD, VERSION = "tw reload", "tw version"
+#: Minecraft's answer while Typewriter is off or reloading, or lacks the Puzzle extension.
+UNKNOWN = re.compile(r"Unknown (or incomplete )?command|Incorrect argument for command")
+#: The player is not online.
+ABSENT = re.compile(r"Player not found|No player was found")
+DONE = re.compile(r"Reset puzzle |(Typewriter » )?Fact .{0,500} set to -?\d+ for ")
+#: The server has not loaded such an entry.
+NO_ENTRY = re.compile(r"Puzzle not found|Could not find entry")
+RELOADING = re.compile(r"(Typewriter » )?Reloading configuration")
+RUNNING = re.compile(r"(Typewriter » )?You are running typewriter version")
+#: Brigadier's word. No space, line break or selector gets by.
+_WORD = re.compile(r"[A-Za-z0-9_.+-]{1,200}")
+
+
+class NotSentError(OutageError):
+    """The command did not reach the console. After any other fault, it may have run."""
+
+
+class Console(Protocol):
+    async def check(self) -> None:
+        """Raise unless a command could be sent now. It sends none."""
+
+    async def run(self, command: str, success: re.Pattern[str]) -> str:
+        """The console's answer, or blank if none came. ``success`` tells it from other output."""
+
+
+def reset_command(player: str, puzzle: str) -> str:
+    return f"typewriter puzzle admin reset {_word(player)} {_word(puzzle)}"
+
+
+def fact_command(player: str, fact: str, value: int) -> str:
+    return f"tw facts set {_word(fact)} {value:d} {_word(player)}"
+
+
+def _word(text: str) -> str:
+    if not _WORD.fullmatch(text):
+        raise ValueError(f"{text!r:.60} cannot be one word of a console command.")
+    return text

@@ -1,0 +1,101 @@
+"""A server's console, through the client API of a Pterodactyl or Pelican panel.
+
+The API takes a command and returns no output, so the answer is looked for in the server's log.
+"""
+
+import asyncio
+import re
+import time
+from functools import cache
+from http import HTTPStatus
+from ssl import SSLContext
+
+import httpx
+
+from puzzles.client.link.console import ABSENT, NO_ENTRY, UNKNOWN, NotSentError
+from puzzles.client.link.faults import Kind, OutageError, one_line, reason
+from puzzles.client.link.server_log import ServerLog
+
+#: In seconds: for the panel, for the answer in the log, and between looks for it.
+_PATIENCE, _ANSWER_PATIENCE, _LOOK = 20, 8, 0.2
+#: The panel keeps its answer on a server's state for this many seconds.
+_KEPT = 20
+_OFF = "The host's panel says that the server is off."
+_REFUSALS: dict[int, str] = {
+    HTTPStatus.UNAUTHORIZED: "The host's panel refused the API key.",
+    HTTPStatus.FORBIDDEN: (
+        "The host's panel does not let this API key use the console. It must be a client key, "
+        "which begins with ptlc_, that is allowed from the hub's address."
+    ),
+    HTTPStatus.NOT_FOUND: "The host's panel shows no such server to this API key.",
+}
+_NOT_NOW: dict[int, str] = {
+    HTTPStatus.CONFLICT: "The host's panel says that the server is suspended or being moved.",
+    HTTPStatus.PRECONDITION_FAILED: _OFF,
+    HTTPStatus.BAD_GATEWAY: _OFF,
+    HTTPStatus.TOO_MANY_REQUESTS: "The host's panel asks for fewer requests.",
+}
+
+
+class Pterodactyl:
+    def __init__(self, panel: str, server: str, key: str, log: ServerLog) -> None:
+        self._panel, self._url = panel, f"{panel}/api/client/servers/{server}"
+        self._key, self._log = key, log
+
+    async def check(self) -> None:
+        answer = await self._request("GET", "resources")
+        try:
+            state = answer.json()["attributes"]["current_state"]
+        except (ValueError, LookupError, TypeError) as cause:
+            raise self._not_a_panel() from cause
+        has_just_started = time.monotonic() - self._log.loaded_at < _KEPT
+        if state not in ("running", "starting") and not has_just_started:
+            raise NotSentError(_OFF)
+
+    async def run(self, command: str, success: re.Pattern[str]) -> str:
+        await self._log.follow()
+        await self._request("POST", "command", {"command": command})
+        for _ in range(int(_ANSWER_PATIENCE / _LOOK) if self._log.is_readable else 0):
+            await asyncio.sleep(_LOOK)
+            messages = await self._log.follow()
+            # Success comes first: a refusal beside it answers someone else's command.
+            for pattern in (success, ABSENT, NO_ENTRY, UNKNOWN):
+                if answer := next(filter(pattern.match, messages), None):
+                    return one_line(answer)
+        return ""
+
+    async def _request(
+        self, method: str, path: str, body: dict[str, str] | None = None
+    ) -> httpx.Response:
+        headers = {"Authorization": f"Bearer {self._key}", "Accept": "application/json"}
+        try:
+            async with (
+                asyncio.timeout(_PATIENCE),
+                httpx.AsyncClient(verify=_trusted(), timeout=None, trust_env=False) as client,  # noqa: S113 - limited above
+            ):
+                url = f"{self._url}/{path}"
+                answer = await client.request(method, url, headers=headers, json=body)
+        except (httpx.HTTPError, httpx.InvalidURL, TimeoutError) as cause:
+            unsent = isinstance(cause, httpx.ConnectError | httpx.InvalidURL)
+            text = f"Cannot reach the host's panel at {self._panel}: {reason(cause)}."
+            raise (NotSentError if unsent else OutageError)(text) from cause
+        status = answer.status_code
+        if status in _REFUSALS:
+            raise NotSentError(_REFUSALS[status], Kind.CONSOLE_ACCESS)
+        if status in _NOT_NOW:
+            raise NotSentError(_NOT_NOW[status])
+        if answer.is_server_error:
+            raise OutageError(f"The host's panel answered with an error (HTTP {status}).")
+        if not answer.is_success:
+            raise self._not_a_panel()
+        return answer
+
+    def _not_a_panel(self) -> NotSentError:
+        text = f"{self._panel} does not answer as a Pterodactyl panel does. Check the address."
+        return NotSentError(text, Kind.CONSOLE_ACCESS)
+
+
+@cache
+def _trusted() -> SSLContext:
+    """Loading the certificates is slow, so it is done once."""
+    return httpx.create_ssl_context()

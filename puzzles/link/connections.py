@@ -1,0 +1,112 @@
+"""Giving the hub the way to a server, so that it runs the link itself."""
+
+from django.db.models import F
+
+from puzzles.client.link import addresses
+from puzzles.client.link.console import Console
+from puzzles.client.link.pterodactyl import Pterodactyl
+from puzzles.client.link.rcon import Rcon
+from puzzles.client.link.server_log import ServerLog
+from puzzles.client.link.sftp import Login, SftpFolder, private_key
+from puzzles.link.claims import make_linked
+from puzzles.link.credentials import Credentials
+from puzzles.link.models import Connection, Link
+from puzzles.play.models import GameServer, Stream
+from puzzles.play.server_names import check_form
+from puzzles.play.servers import add_server, register_server, revoke_token, server_named
+from stats.audit import Actor, RefusedError, audit
+from stats.database import writing
+from stats.sources import note_unlinked
+
+_AUDITED = ("host", "port", "user", "host_key", "folder", "console", "console_address")
+
+
+def add_linked_server(name: str, connection: Connection, *, actor: Actor) -> GameServer:
+    with writing():
+        check_new_name(name)
+        server = register_server(name, actor=actor)
+        connect_server(server, connection, actor=actor)
+    return server
+
+
+def add_server_for_agent(name: str, *, actor: Actor) -> str:
+    """For ``puzzlehub link``, whose token this returns."""
+    with writing():
+        token = add_server(name, actor=actor)
+        make_linked(register_server(name, actor=actor))
+    return token
+
+
+def connect_server(server: GameServer, connection: Connection, *, actor: Actor) -> None:
+    """Its token is revoked, which ends any ``puzzlehub link`` or hosted play that had it."""
+    with writing():
+        check_not_linked(connection, server)
+        server.refresh_from_db()
+        if server.token_hash:
+            revoke_token(server, actor=actor)
+        old = Connection.objects.filter(pk=server.pk).first()
+        connection.link, connection.version = make_linked(server), old.version + 1 if old else 0
+        connection.save()
+        has_console = connection.console != Connection.Console.NONE
+        Link.objects.filter(pk=server.pk).update(
+            has_console=has_console, troubles=[], down_since=None
+        )
+        if not old:
+            Stream.objects.filter(pk=server.pk).update(connected=False, epoch=F("epoch") + 1)
+        audit(actor, "connect_server", server.name, before=_shown(old), after=_shown(connection))
+
+
+def disconnect_server(server: GameServer, *, actor: Actor) -> None:
+    """Forget its address and passwords. Its pages and statistics stay."""
+    with writing():
+        if old := Connection.objects.filter(pk=server.pk).first():
+            audit(actor, "disconnect_server", server.name, before=_shown(old))
+            old.delete()
+            note_unlinked(server.name)
+
+
+def retry_connection(link: Link, *, actor: Actor) -> None:
+    """Start afresh now, where the link would wait before it tried again."""
+    with writing():
+        if Connection.objects.filter(link=link).update(version=F("version") + 1):
+            audit(actor, "retry_connection", str(link))
+
+
+def check_new_name(name: str) -> None:
+    check_form(name)
+    if server := server_named(name):
+        raise RefusedError(f"The server {server} exists already. Choose another name.")
+
+
+def check_not_linked(connection: Connection, server: GameServer | None) -> None:
+    """Two links would write each other's pages, and count every solve twice."""
+    alike = Connection.objects.filter(host_key=connection.host_key, folder=connection.folder)
+    for other in alike.exclude(pk=server.pk if server else None).select_related("link__server"):
+        if _account(other) == _account(connection):
+            raise RefusedError(f"That folder is linked already, as the server {other.link}.")
+
+
+def folder_of(connection: Connection, credentials: Credentials) -> SftpFolder:
+    text = credentials.private_key
+    key = private_key(text, credentials.passphrase) if text else None
+    place = connection.host, connection.port, connection.user, connection.host_key
+    return SftpFolder(Login(*place, credentials.password, key), connection.folder)
+
+
+def console_of(connection: Connection, credentials: Credentials, log: ServerLog) -> Console | None:
+    address = connection.console_address
+    match connection.console:
+        case Connection.Console.RCON:
+            return Rcon(*addresses.rcon_address(address), credentials.console)
+        case Connection.Console.PANEL:
+            return Pterodactyl(*addresses.panel_address(address), credentials.console, log)
+    return None
+
+
+def _account(connection: Connection) -> str:
+    """On Pterodactyl, each of a server's staff has a user name of their own for the same files."""
+    return addresses.panel_server(connection.user) or connection.user
+
+
+def _shown(connection: Connection | None) -> dict[str, object] | None:
+    return {name: getattr(connection, name) for name in _AUDITED} if connection else None

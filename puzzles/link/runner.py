@@ -1,0 +1,126 @@
+"""Running every link that the hub has a connection for, each in one process at a time.
+
+A link belongs to whichever process has a live ``Claim`` on its server. Where there are several
+hubs, each has a runner, and the others take a link over once its heartbeat stops.
+"""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from channels.db import database_sync_to_async
+from django.db import Error as DatabaseError
+
+from puzzles.client.link.agent import SFTP_POLL, Agent
+from puzzles.client.link.faults import Kind, SetupError, Troubles
+from puzzles.client.link.server_log import ServerLog
+from puzzles.link import claims
+from puzzles.link.claims import Claim
+from puzzles.link.connections import console_of, folder_of
+from puzzles.link.conversation import Conversation, in_thread
+from puzzles.link.credentials import Credentials
+from puzzles.link.models import Connection
+from puzzles.play.models import HEARTBEAT
+from puzzles.play.protocol import HangUpError
+
+logger = logging.getLogger(__name__)
+
+#: Seconds between looks for connections that are new, changed or gone.
+_LOOK = 0.5
+#: Seconds before a link starts again after a fault in the hub, and after one that needs the owner.
+#: Hosts ban an address that keeps failing to sign in.
+_AFTER_FAULT, _AFTER_OUTAGE, _AFTER_REFUSAL = 2, 30, 300
+
+
+@dataclass(frozen=True)
+class _Running:
+    claim: Claim
+    #: What it was started from.
+    version: tuple[int, str]
+    task: asyncio.Task[None]
+
+
+class Runner:
+    def __init__(self) -> None:
+        self._running: dict[int, _Running] = {}
+        self._beaten_at = 0.0
+
+    async def run(self) -> None:
+        """Until it is cancelled, when it lets go of its links so that no other has to wait."""
+        try:
+            while True:
+                try:
+                    await self._tend()
+                except DatabaseError as cause:
+                    logger.warning("The links cannot use the database: %s", cause)
+                await asyncio.sleep(_LOOK)
+        finally:
+            with suppress(DatabaseError):
+                await self._stop(list(self._running))
+
+    async def _tend(self) -> None:
+        wanted = await database_sync_to_async(_connections)()
+        await self._stop([
+            pk
+            for pk, each in self._running.items()
+            if each.task.done() or pk not in wanted or _version(wanted[pk]) != each.version
+        ])  # fmt: skip
+        for pk, connection in wanted.items():
+            if pk not in self._running and not connection.link.server.stream.online:
+                await self._start(connection)
+        if time.monotonic() - self._beaten_at > HEARTBEAT.seconds:
+            self._beaten_at = time.monotonic()
+            await database_sync_to_async(claims.beat)([e.claim for e in self._running.values()])
+
+    async def _start(self, connection: Connection) -> None:
+        credentials = Credentials.unseal(connection.sealed)
+        server = connection.link.server
+        if credentials and (claim := await database_sync_to_async(Claim.take_if_free)(server)):
+            task = asyncio.create_task(_run_link(claim, connection, credentials))
+            self._running[server.pk] = _Running(claim, _version(connection), task)
+
+    async def _stop(self, servers: list[int]) -> None:
+        stopped = [self._running.pop(pk) for pk in servers]
+        for each in stopped:
+            each.task.cancel()
+        await asyncio.gather(*(each.task for each in stopped), return_exceptions=True)
+        await database_sync_to_async(claims.release)([each.claim for each in stopped])
+
+
+def _connections() -> dict[int, Connection]:
+    rows = Connection.objects.current().select_related("link__server__stream")
+    lean = rows.defer("link__held", "link__apart", "link__replaced")
+    return {row.pk: row for row in lean}
+
+
+def _version(connection: Connection) -> tuple[int, str]:
+    return connection.version, connection.sealed
+
+
+async def _run_link(claim: Claim, connection: Connection, credentials: Credentials) -> None:
+    try:
+        # A private key with a passphrase is slow to open, on purpose.
+        folder = await asyncio.to_thread(folder_of, connection, credentials)
+        log, troubles = ServerLog(folder), Troubles(f"{claim.server.name}: ")
+        console = console_of(connection, credentials, log)
+        try:
+            await _converse(Agent(folder, log, console, poll=SFTP_POLL, troubles=troubles), claim)
+        finally:
+            await folder.close()
+    except HangUpError as reason:
+        logger.info("The link of %s starts again: %s", claim.server, reason)
+    except Exception:
+        logger.exception("The link of %s failed, and starts again.", claim.server)
+    await asyncio.sleep(_AFTER_FAULT)
+
+
+async def _converse(agent: Agent, claim: Claim) -> None:
+    hub = Conversation(claim)
+    while True:
+        try:
+            await agent.converse(await in_thread(hub.welcome), hub.ask)
+        except SetupError as fault:
+            await agent.report_fault(fault, hub.ask)
+            await asyncio.sleep(_AFTER_OUTAGE if fault.kind is Kind.FILES else _AFTER_REFUSAL)

@@ -1,0 +1,156 @@
+"""Reloads, resets and facts, over RCON and through the host's panel."""
+
+from uuid import UUID
+
+import pytest
+from django.utils import timezone
+
+from puzzles.client.link import commands as agents_commands
+from puzzles.link.commands import cancel_command, queue_fact, queue_reset
+from puzzles.link.models import Command
+from stats.audit import RefusedError
+from tests.support.hub import eventually
+from tests.support.linking import edit_draft, publish
+from tests.support.paper import STEVE
+
+RESET = "typewriter puzzle admin reset Steve DoorLevers"
+
+
+@pytest.fixture(params=["rcon", "panel"])
+def server(server, request, monkeypatch):
+    monkeypatch.setattr(agents_commands, "_RETRY_RELOAD", 0)
+    server.name(Steve=STEVE)
+    server.connect(request.param).sync()
+    return server
+
+
+def change(limit=22):
+    edit_draft("DoorLevers", timeLimit=limit)
+    publish()
+
+
+def until(server, check):
+    eventually(lambda: (server.round(), check())[1])
+
+
+def reset():
+    return queue_reset("DoorLevers", UUID(STEVE), actor="test")
+
+
+def set_fact(value, group=STEVE):
+    return queue_fact("DoorFact", group, value, UUID(STEVE), actor="test")
+
+
+def states():
+    return list(Command.objects.order_by("pk").values_list("state", flat=True))
+
+
+def test_a_publish_is_reloaded_once_and_only_then_said_to_be_played(server):
+    server.reloads_slowly = True
+    change()
+    until(server, lambda: server.commands)
+    server.round()
+    assert server.status.state == "written"
+    server.load()
+    until(server, lambda: server.status.state == "playing")
+    assert (server.commands, server.plays("DoorLevers")["timeLimit"]) == (["tw reload"], 22)
+
+
+def test_an_unknown_command_is_no_reload(server):
+    server.unload()
+    change()
+    until(server, lambda: server.status.state == "reload_due")
+    assert "Typewriter is off or still loading" in server.status.text
+    # Its commands come back, with the pages from before.
+    server.playing = {}
+    until(server, lambda: server.status.state == "playing")
+    assert server.plays("DoorLevers")["timeLimit"] == 22
+
+
+def test_a_reload_that_fails_to_load_stays_due(server, monkeypatch):
+    monkeypatch.setattr(agents_commands, "_RELOAD_TIME", 0)
+    server.reloads_slowly = True
+    change()
+    until(server, lambda: server.status.state == "reload_due")
+    assert server.commands[:2] == ["tw reload", "tw version"]
+    assert server.commands.count("tw reload") == 1
+
+
+def test_a_server_that_is_off_plays_the_release_once_it_starts(server):
+    server.stop()
+    change()
+    server.sync()
+    assert (server.status.state, server.commands) == ("written", [])
+    assert "The server is off" in server.status.text
+    server.start()
+    server.sync()
+    assert (server.status.state, server.commands) == ("playing", [])
+    assert server.panel.entry("DoorLevers")["timeLimit"] == 22
+
+
+def test_a_wrong_password_is_not_green_even_with_no_reload_due(server):
+    server.connect(server.console, console_secret="wrong").sync()
+    assert server.status.state == "blocked"
+    assert "refused the" in server.status.text
+    change()
+    server.sync()
+    assert "A reload is due" in server.status.text
+
+
+def test_a_reset_and_a_fact_wait_for_their_player_and_run_once(server):
+    assert reset() == [(True, "survival gets it when Steve is online there.")]
+    set_fact(1)
+    set_fact(-7)
+    server.sync()
+    assert states() == ["waiting", "waiting"]
+    server.log("<Alex> Reset puzzle DoorLevers for Steve")
+    server.join("Steve")
+    server.sync()
+    assert states() == ["done", "done"]
+    Command.objects.update(due_at=timezone.now())
+    server.connect().sync()
+    assert (server.resets, server.facts) == ([("Steve", "DoorLevers")], {("DoorFact", "Steve"): -7})
+
+
+def test_what_is_cancelled_is_never_sent(server):
+    reset()
+    cancel_command(Command.objects.get(), actor="test")
+    server.join("Steve")
+    server.sync()
+    assert (server.commands, states()) == ([], ["cancelled"])
+    with pytest.raises(RefusedError, match="no longer waiting"):
+        cancel_command(Command.objects.get(), actor="test")
+
+
+def test_one_that_may_have_run_is_not_sent_again(server):
+    server.join("Steve")
+    reset()
+    orders = server.survey()
+    assert len(orders.resets) + states().count("sent") == 2
+    server.connect().sync()
+    assert (server.commands, states()) == ([], ["sent"])
+
+
+def test_one_that_a_stopped_server_never_got_is_sent_later(server):
+    server.kill()
+    reset()
+    server.sync()
+    assert states() == ["waiting"]
+    server.start()
+    server.join("Steve")
+    server.sync()
+    assert (server.commands, states()) == ([RESET], ["done"])
+
+
+def test_a_fact_of_a_group_that_the_player_may_have_left_is_not_sent(server):
+    ((is_queued, text),) = set_fact(3, group="team-red")
+    assert (is_queued, states()) == (False, [])
+    assert text.startswith("Not sent to survival")
+
+
+def test_without_a_log_rcon_asks_whether_typewriter_is_back(folder):
+    server = folder("quiet", logs=False).connect("rcon")
+    server.sync()
+    change()
+    until(server, lambda: server.status.state == "playing")
+    assert server.commands == ["tw reload", "tw version"]

@@ -1,0 +1,56 @@
+"""Links that real hubs run themselves."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from puzzles.link.connections import add_linked_server, disconnect_server
+from puzzles.play.models import Stream
+from puzzles.play.servers import remove_server, rename_server
+from tests.support.hosting import API_KEY, PASSWORD
+from tests.support.hub import Hub, eventually
+from tests.support.linking import connection_to, drafted, edit_draft, publish, status_of
+from tests.support.paper import PaperServer
+
+
+def test_each_link_runs_once_among_hubs_and_outlives_any_of_them(hub, host, tmp_path):
+    papers = {name: PaperServer(tmp_path / name) for name in ("lobby", "survival")}
+    lobby, survival = (
+        add_linked_server(name, connection_to(paper, host, "panel"), actor="test")
+        for name, paper in papers.items()
+    )
+
+    def deliver(limit, *names):
+        edit_draft("DoorLevers", timeLimit=limit)
+        publish()
+        eventually(lambda: all(status_of(name).state == "playing" for name in names))
+        assert {paper.plays("DoorLevers")["timeLimit"] for paper in papers.values()} == {limit}
+
+    eventually(lambda: all("It is linked" in status_of(name).text for name in papers))
+    assert drafted("DoorLevers")
+    with Hub.on_test_database(tmp_path / "spare") as spare:
+        spare.start()
+        deliver(22, *papers)
+        assert host.sign_ins == 2
+
+        hub.kill()
+        eventually(lambda: host.sign_ins == 4)
+        rename_server(lobby, "hall", actor="test")
+        deliver(33, "hall", "survival")
+        assert len(host.sessions) == 2
+        assert [paper.commands for paper in papers.values()] == [["tw reload"] * 2] * 2
+
+        remove_server(lobby, actor="test")
+        disconnect_server(survival, actor="test")
+        eventually(lambda: not host.sessions)
+        assert spare.stop() == 0
+        assert not any(each in hub.output + spare.output for each in (PASSWORD, API_KEY))
+
+
+def test_a_link_is_taken_from_a_process_whose_heartbeat_has_stopped(idle_hub, host, tmp_path):
+    add_linked_server("lobby", connection_to(PaperServer(tmp_path / "lobby"), host), actor="test")
+    Stream.objects.update(connected=True, seen_at=timezone.now() - timedelta(minutes=1))
+    host.password = "changed"
+    idle_hub.start()
+    eventually(lambda: status_of("lobby").remedy == "Enter the passwords")
+    assert host.passwords == [PASSWORD]

@@ -1,0 +1,100 @@
+import shutil
+from datetime import timedelta
+
+from django.utils import timezone
+
+from puzzles.client.link import frames
+from puzzles.client.link.content import digests
+from puzzles.link.models import Link
+from puzzles.link.status import Remedy
+from puzzles.play.models import Stream
+from tests.support import draft, entries
+from tests.support.linking import edit_draft, publish, status_of
+
+
+def test_a_release_from_publish_to_play(folder):
+    server = folder("survival").connect()
+    seen = [server.status.state]
+    for step in (server.sync, publish, server.sync):
+        step()
+        seen.append(server.status.state)
+    edit_draft("DoorLevers", timeLimit=22)
+    for step in (publish, server.survey, server.sync, server.reload, server.sync):
+        step()
+        seen.append(server.status.state)
+    assert seen == [
+        "waiting", "waiting", "sending", "playing",
+        "sending", "sending", "reload_due", "reload_due", "playing",
+    ]  # fmt: skip
+    assert server.link.minecraft == "1.21.4"
+
+
+def test_a_player_cannot_pass_for_a_reload_in_chat(server):
+    edit_draft("DoorLevers", timeLimit=22)
+    publish()
+    server.sync()
+    server.log(
+        "<Steve> [12:00:00] [Server thread/INFO]: [Typewriter] Loaded 1 entries from 1 pages."
+    )
+    server.sync()
+    assert server.status.state == "reload_due"
+
+
+def test_an_outage_keeps_the_time_at_which_it_began(server):
+    server.host.stop()
+    server.sync()
+    first = server.status
+    assert (first.state, first.tone) == ("unreachable", "bad")
+    server.connect().sync()
+    assert server.status.since == first.since
+    server.host.start()
+    server.sync()
+    assert (server.status.state, server.status.since) == ("playing", None)
+
+
+def test_an_agent_that_has_gone_silent_is_unreachable(server):
+    Stream.objects.update(seen_at=(then := timezone.now() - timedelta(minutes=1)))
+    assert (status_of("survival").state, status_of("survival").since) == ("unreachable", then)
+
+
+def test_a_host_that_refuses_writes_blocks(server):
+    server.host.may_write = False
+    edit_draft("DoorLevers", timeLimit=22)
+    publish()
+    server.sync()
+    assert server.status.state == "blocked"
+    assert "permission denied" in server.status.text
+
+
+def test_a_choice_is_not_green_until_it_is_written(server):
+    edit_draft("DoorRattle", message="Hub")
+    publish()
+    server.edit("DoorRattle", message="Theirs")
+    server.sync()
+    assert server.status.remedy is Remedy.CHOOSE
+    server.settle(for_hub=True)
+    assert server.status.state == "sending"
+
+
+def test_a_server_that_lacks_the_pages_for_all_is_not_said_to_play_the_release(folder):
+    draft.publish(entries.say("everywhere"))
+    server = folder("survival").connect()
+    server.sync()
+    assert (server.status.state, server.status.remedy) == ("blocked", Remedy.WRITE)
+
+
+def test_the_first_release_of_the_agent_is_given_only_what_it_will_write(server):
+    def survey(**fields):
+        files = digests(server.agent.content.files)
+        return server.hub.answer(frames.Survey(files=files, **fields))
+
+    edit_draft("DoorLevers", timeLimit=22)
+    publish()
+    assert survey(staging=True).writes == []
+    assert "old version" in server.status.text
+    shutil.rmtree(server.path / "staging")
+    assert [write.path for write in survey().writes] == ["pages/DoorPuzzles.json"]
+    survey(rcon=True, troubles=["RCON at 127.0.0.1:1 refused the password."])
+    assert server.status.state == "blocked"
+    server.hub.answer(frames.Survey(files=None, troubles=["Cannot read . over SFTP: failure."]))
+    assert Link.objects.get().down_since
