@@ -1,4 +1,4 @@
-import { Check, Rocket } from "lucide-react";
+import { Rocket } from "lucide-react";
 import { useEffect, useState } from "react";
 import { closeDialog, FormDialog, showDialog } from "../controls/Dialog";
 import { may, useDraft } from "../draft/store";
@@ -8,7 +8,7 @@ import { api, ask } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import { ProblemList } from "../inspector/problems";
 import { Differences } from "./Differences";
-import { askServers, showRollout } from "./Rollout";
+import { askServers, ReleaseButton, ServersInTrouble, showRollout } from "./Rollout";
 
 export function PublishButton() {
   const live = useDraft(
@@ -21,17 +21,15 @@ export function PublishButton() {
     history.replaceState(null, "", location.pathname);
     showDialog(<PublishDialog />);
   }, []);
-  if (live) {
-    return (
-      <button type="button" className="live" onClick={() => showRollout(release)}>
-        <Check /> Live
-      </button>
-    );
-  }
   return (
-    <button type="button" className="primary" onClick={() => showDialog(<PublishDialog />)}>
-      <Rocket /> {may("publish") ? "Publish" : "Review"}
-    </button>
+    <>
+      <ReleaseButton release={release} isLive={Boolean(live)} />
+      {!live && (
+        <button type="button" className="primary" onClick={() => showDialog(<PublishDialog />)}>
+          <Rocket /> {may("publish") ? "Publish" : "Review"}
+        </button>
+      )}
+    </>
   );
 }
 
@@ -80,6 +78,7 @@ function PublishDialog() {
           <ProblemList problems={errors} onOpen={closeDialog} onFix={again} />
         </section>
       )}
+      <ServersInTrouble servers={servers} />
       {review && <Differences differences={review.differences} />}
       {warnings.length > 0 && (
         <details>
