@@ -1,4 +1,4 @@
-"""Compiles the editor and takes in the dictionary when a wheel is built."""
+"""Compiles the editor and takes in the dictionary and Minecraft's names, for a wheel."""
 
 from pathlib import Path
 from runpy import run_path
@@ -17,4 +17,4 @@ class EditorHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         editor["build"]()
         dictionary["take_in"]()
-        build_data["artifacts"].append("/puzzles/words/built_in/")
+        build_data["artifacts"].extend(["/puzzles/words/built_in/", "/puzzles/content/built_in/"])

@@ -53,6 +53,7 @@ class EntryTypeSerializer(Shape):
     description = serializers.CharField()
     page_type = serializers.ChoiceField(Page.Type.values)
     roles = serializers.ListField(child=serializers.CharField())
+    hub_only = serializers.BooleanField(help_text="Whether linked servers leave it out.")
     schema = ObjectField(help_text="A JSON Schema. Each `$ref` names one of `definitions`.")
     sections = SectionSerializer(many=True)
     blank = ObjectField(help_text="A new entry of this type.")
@@ -98,6 +99,7 @@ def _describe(kind: type[Entry], schema: dict[str, Any]) -> dict[str, Any]:
         "description": cleandoc(kind.__doc__ or "").partition("\n\n")[0],
         "page_type": kind.page_type,
         "roles": sorted(kind.roles),
+        "hub_only": kind.hub_only,
         "schema": schema,
         "sections": [
             {"title": title, "open": _SECTIONS[title], "names": names}

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from panel.api.entries import FieldChangeSerializer
 from panel.api.shapes import ObjectField, PathField, Shape
 from puzzles.content.differences import KINDS, SUBJECTS, differences
-from puzzles.content.fixes import fix_for
+from puzzles.content.fixes import Fix, Fixes
 from puzzles.content.releases import live_edition
 from puzzles.content.snapshot import Snapshot
 from puzzles.content.trials import settled
@@ -21,16 +21,28 @@ from puzzles.rules.problems import Severity
 
 class FixSerializer(Shape):
     label = serializers.CharField()  # type: ignore[assignment]
-    values = ObjectField(help_text="Fields to set on the entry.")
-    add = serializers.CharField(allow_null=True, help_text="The type of an entry to add.")
+    changes = FieldChangeSerializer(
+        many=True, help_text="To the entry or the snippet. An `after` of null takes a value out."
+    )
+    values = ObjectField(help_text="The same changes, as whole fields to set on the entry.")
+    add = serializers.CharField(allow_null=True, help_text="The type of a blank entry to add.")
+    additions = serializers.ListField(child=ObjectField(), help_text="Entries to add as they are.")
+    servers = serializers.ListField(
+        child=serializers.CharField(),
+        allow_null=True,
+        help_text="Where what is added must run; null is everywhere.",
+    )
 
 
 class ProblemSerializer(Shape):
     severity = serializers.ChoiceField(get_args(Severity))
     code = serializers.CharField()
     message = serializers.CharField()
-    page = serializers.IntegerField()
+    page = serializers.IntegerField(allow_null=True, help_text="Null only for a snippet.")
     entry = serializers.IntegerField(allow_null=True)
+    snippet = serializers.CharField(
+        allow_null=True, help_text="The key of the snippet that has it."
+    )
     path = PathField()
     fix = FixSerializer(allow_null=True)
 
@@ -72,19 +84,20 @@ class ReviewView(APIView):
 
 
 def _verdict(draft: Snapshot) -> dict[str, Any]:
-    live = live_edition()
-    problems = [_problem(finding) for finding in validate(draft)]
+    live, fixes = live_edition(), Fixes(draft)
+    problems = [_problem(finding, fixes.of(finding)) for finding in validate(draft)]
     return {"release": live.number, "is_live": live.digest == draft.digest, "problems": problems}
 
 
-def _problem(finding: Finding) -> dict[str, Any]:
-    problem, fix = finding.problem, fix_for(finding)
+def _problem(finding: Finding, fix: Fix | None) -> dict[str, Any]:
+    problem = finding.problem
     return {
         "severity": problem.severity,
         "code": problem.code,
         "message": problem.message,
-        "page": finding.page.pk,
+        "page": finding.page and finding.page.pk,
         "entry": finding.entry and finding.entry.pk,
+        "snippet": finding.snippet,
         "path": problem.path,
-        "fix": fix and vars(fix),
+        "fix": fix and vars(fix) | {"changes": list(map(vars, fix.changes))},
     }

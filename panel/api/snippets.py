@@ -17,6 +17,7 @@ class SnippetSerializer(Shape):
     value = serializers.JSONField()
     default = serializers.CharField(allow_null=True, help_text="Null for another extension's.")
     placeholders = serializers.ListField(child=serializers.CharField())
+    hub_only = serializers.BooleanField(help_text="Whether linked servers never send it.")
 
 
 class SnippetEditSerializer(Shape):

@@ -12,7 +12,8 @@ from rest_framework.views import APIView
 from panel.accounts.access import Power
 from panel.api.shapes import Shape
 from puzzles.rules.texts.colours import as_hex
-from puzzles.rules.texts.minimessage import Component, to_components
+from puzzles.rules.texts.contents import Component, characters_of
+from puzzles.rules.texts.minimessage import to_components
 
 _DECORATIONS = ("bold", "italic", "underlined", "strikethrough", "obfuscated")
 
@@ -45,7 +46,7 @@ class PreviewView(APIView):
 
 
 def _spans(part: Component) -> Iterator[dict[str, Any]]:
-    if text := part.get("text") or part.get("keybind") or part.get("translate"):
+    if text := characters_of(part):
         decorations = [name for name in _DECORATIONS if part.get(name)]
         yield {
             "text": text,

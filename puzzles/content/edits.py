@@ -1,6 +1,6 @@
 """The writes to the draft's entries. A draft saves leniently; only a publish is strict."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NotRequired, TypedDict
 
 from django.db.models import Max
@@ -9,10 +9,13 @@ from puzzles.content.differences import field_changes
 from puzzles.content.drafts import StaleError, check_storable, new_key, store_entries
 from puzzles.content.models import KEY_LENGTH, Entry, Page, Revision
 from puzzles.rules.catalog import EntryData, blueprint_of
+from puzzles.rules.typewriter.checks import as_typewriter_reads
 from stats.audit import Actor, RefusedError, audit, continued_record
 from stats.database import writing
 
 State = dict[str, Any]
+#: How many versions back an undo still restores a value to the letter.
+_UNDONE = 100
 
 
 class NewEntry(TypedDict):
@@ -36,7 +39,7 @@ def add_entries(additions: Sequence[NewEntry], *, actor: Actor) -> list[Entry]:
     entries = [
         Entry(
             page_id=each["page"],
-            data=_checked({"id": new_key()} | each["data"]),
+            data=as_typewriter_reads(_checked({"id": new_key()} | each["data"])),
             enabled=each.get("enabled", True),
         )
         for each in additions
@@ -67,7 +70,8 @@ def edit_entries(edits: Sequence[EntryEdit], *, actor: Actor) -> list[Entry]:
 
 def _apply(edit: EntryEdit, entry: Entry, actor: Actor) -> bool:
     before, subject = _state(entry), str(entry)
-    entry.data = _spelled_as(entry.data, _checked(edit.get("data", entry.data)))
+    data = _spelled_as(entry.data, _checked(edit.get("data", entry.data)))
+    entry.data = as_typewriter_reads(data, _earlier_versions(entry))
     entry.page_id = edit.get("page", entry.page_id)
     entry.enabled = edit.get("enabled", entry.enabled)
     entry.deleted = edit.get("deleted", entry.deleted)
@@ -87,6 +91,11 @@ def _apply(edit: EntryEdit, entry: Entry, actor: Actor) -> bool:
     old, new = _details(before, _state(entry) | {"version": entry.version + 1})
     audit(actor, action, str(entry), before=old, after=new)
     return True
+
+
+def _earlier_versions(entry: Entry) -> Iterator[EntryData]:
+    """What they hold was imported, or is being put back, so it is kept to the letter."""
+    yield from entry.revisions.order_by("-version").values_list("data", flat=True)[:_UNDONE]
 
 
 def _fold_last_record(entry: Entry, subject: str, state: State, actor: Actor) -> State:

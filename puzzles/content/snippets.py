@@ -1,11 +1,14 @@
 """The draft's snippets: those that the hub sends, and those kept for other extensions."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from puzzles.content.drafts import DRAFT, StaleError, check_storable
 from puzzles.content.models import Snippet
-from puzzles.rules.texts.snippets import DEFAULTS, PREFIX, placeholders_of
+from puzzles.rules.problems import Problem
+from puzzles.rules.texts.snippets import DEFAULTS, OF_THE_EXTENSION, PREFIX, placeholders_of
+from puzzles.rules.typewriter.texts import break_problems, code_problems
 from stats.audit import Actor, RefusedError, audit, continued_record
 from stats.database import writing
 from stats.wakeups import wake
@@ -19,6 +22,10 @@ class Wording:
     default: str | None
     placeholders: list[str]
 
+    @property
+    def hub_only(self) -> bool:
+        return self.default is not None and self.key.removeprefix(PREFIX) not in OF_THE_EXTENSION
+
 
 def wordings() -> dict[str, Wording]:
     """Every snippet as it reads in the draft, the hub's own first."""
@@ -29,6 +36,17 @@ def wordings() -> dict[str, Wording]:
     ]
     theirs = [Wording(key, value, None, []) for key, value in stored.items()]
     return {wording.key: wording for wording in ours + theirs}
+
+
+def snippet_problems(snippets: Mapping[str, Any]) -> Iterator[tuple[str, Problem]]:
+    for key, text in snippets.items():
+        if isinstance(text, str):
+            name = key.removeprefix(PREFIX)
+            is_ours = key.startswith(PREFIX) and name in DEFAULTS
+            problems = list(code_problems(text, (), is_certain=is_ours))
+            if not is_ours or name in OF_THE_EXTENSION:
+                problems += break_problems(text, ())
+            yield from ((key, problem) for problem in problems)
 
 
 def edit_snippet(key: str, was: Any, value: Any, *, actor: Actor) -> Wording:

@@ -4,11 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
+from puzzles.content.names import unknown_names
 from puzzles.content.proofs import Proofs
 from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
-from puzzles.link.validation import linked_problems, unchanged_arrivals
+from puzzles.content.snippets import snippet_problems
+from puzzles.link.validation import linked_problems, unchanged_arrivals, unchanged_snippets
 from puzzles.play.models import GameServer
+from puzzles.rules import catalog
 from puzzles.rules.problems import Problem, error, note
+from puzzles.rules.typewriter.texts import LEGACY_CODE
 from puzzles.rules.validation import Placed, check
 
 #: Each set of pages that runs together, with the servers that run it.
@@ -18,13 +22,16 @@ _CLASHES = frozenset({"duplicate_id", "duplicate_page", "second_artifact"})
 
 @dataclass(frozen=True)
 class Finding:
-    page: PageSnapshot
+    #: None for a problem of a snippet.
+    page: PageSnapshot | None
     #: None for a problem of the page itself.
     entry: EntrySnapshot | None
     problem: Problem
+    #: The key of the snippet that has it.
+    snippet: str | None = None
 
     def __str__(self) -> str:
-        place = f"page {self.page.name}"
+        place = f"page {self.page.name}" if self.page else f"snippet {self.snippet}"
         if self.entry:
             place = f"{self.entry.data.get('name') or 'entry'} ({self.entry.key})"
         field = f", {self.problem.field}" if self.problem.path else ""
@@ -39,15 +46,39 @@ def validate(snapshot: Snapshot) -> list[Finding]:
     rows = [(p, entry) for p in snapshot.pages for entry in p.enabled if entry.pk not in broken]
     proofs = Proofs(servers).of([(entry.data, page.servers) for page, entry in rows])
     findings += (Finding(*rows[index], problem) for index, problem in proofs)
-    findings += (Finding(*found) for found in linked_problems(snapshot))
+    findings += (
+        Finding(page, entry, problem)
+        for page in snapshot.pages
+        for entry in page.enabled
+        for problem in unknown_names(catalog.parse(entry.data))
+    )
+    findings = _with_linked(findings, snapshot)
     lenient = unchanged_arrivals([each.entry for each in errors_in(findings) if each.entry])
     findings = [_softened(f) if f.entry and f.entry.pk in lenient else f for f in findings]
+    findings += _of_snippets(snapshot)
     order = ("error", "warning", "note")
     return sorted(findings, key=lambda finding: order.index(finding.problem.severity))
 
 
 def errors_in(findings: list[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.problem.severity == "error"]
+
+
+def _with_linked(findings: list[Finding], snapshot: Snapshot) -> list[Finding]:
+    """What is said of a linked server replaces the milder way of saying the same."""
+
+    def subject(finding: Finding) -> object:
+        return finding.entry and finding.entry.pk, finding.problem.code, finding.problem.path
+
+    linked = [Finding(*found) for found in linked_problems(snapshot)]
+    said = set(map(subject, linked))
+    return [finding for finding in findings if subject(finding) not in said] + linked
+
+
+def _of_snippets(snapshot: Snapshot) -> list[Finding]:
+    found = [Finding(None, None, each, key) for key, each in snippet_problems(snapshot.snippets)]
+    lenient = unchanged_snippets(snapshot.snippets) if errors_in(found) else set()
+    return [_softened(each) if each.snippet in lenient else each for each in found]
 
 
 def _softened(finding: Finding) -> Finding:
@@ -57,7 +88,8 @@ def _softened(finding: Finding) -> Finding:
 
 
 def _stops_solver(problem: Problem) -> bool:
-    return problem.severity == "error" and problem.code not in _CLASHES | {"dangling", "wrong_kind"}
+    harmless = _CLASHES | {"dangling", "wrong_kind", LEGACY_CODE}
+    return problem.severity == "error" and problem.code not in harmless
 
 
 def _views(snapshot: Snapshot, servers: Collection[str]) -> Views:
@@ -71,13 +103,13 @@ def _as_run(snapshot: Snapshot, views: Views) -> Iterator[Finding]:
     found: dict[tuple[int, int | None, Problem], Finding] = {}
     seen_on = defaultdict(list)
     for view in views:
-        for finding in _check_together([page for page in snapshot.pages if page.pk in view]):
-            key = finding.page.pk, finding.entry.pk if finding.entry else None, finding.problem
-            found[key] = finding
+        for page, entry, problem in _check_together([p for p in snapshot.pages if p.pk in view]):
+            key = page.pk, entry.pk if entry else None, problem
+            found[key] = Finding(page, entry, problem)
             seen_on[key].append(view)
     for key, finding in found.items():
         names = [name for view in seen_on[key] for name in views[view]]
-        if names and len(seen_on[key]) < sum(finding.page.pk in view for view in views):
+        if names and len(seen_on[key]) < sum(key[0] in view for view in views):
             message = f"On {', '.join(names)}: {finding.problem.message}"
             yield replace(finding, problem=replace(finding.problem, message=message))
         else:
@@ -89,18 +121,20 @@ def _parked(snapshot: Snapshot, servers: Collection[str]) -> Iterator[Finding]:
     parked = {p.pk: p for p in snapshot.pages if not any(map(p.runs_on, [None, *servers]))}
     for page in parked.values():
         yield Finding(page, None, note("no_server", (), "This page runs on no server."))
-    for finding in _check_together(snapshot.pages) if parked else ():
-        if finding.page.pk in parked and finding.problem.code not in _CLASHES:
-            yield finding
+    for page, entry, problem in _check_together(snapshot.pages) if parked else ():
+        if page.pk in parked and problem.code not in _CLASHES:
+            yield Finding(page, entry, problem)
 
 
-def _check_together(pages: list[PageSnapshot]) -> Iterator[Finding]:
+def _check_together(
+    pages: list[PageSnapshot],
+) -> Iterator[tuple[PageSnapshot, EntrySnapshot | None, Problem]]:
     keys = Counter(page.key.casefold() for page in pages)
     for page in pages:
         if keys[page.key.casefold()] > 1:
             message = f"Another page on the same server has the id {page.key}."
-            yield Finding(page, None, error("duplicate_page", (), message))
+            yield page, None, error("duplicate_page", (), message)
     rows = [(page, entry) for page in pages for entry in page.entries]
     placed = [Placed(entry.data, page.type, entry.enabled) for page, entry in rows]
     for index, problem in check(placed):
-        yield Finding(*rows[index], problem)
+        yield *rows[index], problem

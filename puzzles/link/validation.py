@@ -3,28 +3,36 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.link.draft import digest_of_entry
+from puzzles.link.items import Holdings
 from puzzles.link.models import Arrival, Link
 from puzzles.rules import catalog
 from puzzles.rules.boards.pattern_placement import PatternPlacement
 from puzzles.rules.entries.chains import Chain
-from puzzles.rules.entries.entry import Entry
+from puzzles.rules.entries.entry import Entry, Foreign
+from puzzles.rules.entries.facts import CronFact
 from puzzles.rules.entries.fields import AudienceRef
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
-from puzzles.rules.problems import Problem, warning
+from puzzles.rules.problems import Problem, error, warning
+from puzzles.rules.typewriter.checks import HARMFUL, stored_problems
+from puzzles.rules.typewriter.paying_once import is_guarded
 
 Found = tuple[PageSnapshot, EntrySnapshot, Problem]
 
 
+def linked_servers() -> list[str]:
+    links = Link.objects.current().order_by("server__name")
+    return list(links.values_list("server__name", flat=True))
+
+
 def linked_problems(snapshot: Snapshot) -> Iterator[Found]:
-    """Where a linked server would not do what the hub does. Each warning names its servers."""
+    """Where a linked server would not do what the hub does. Each problem names its servers."""
     rows = {entry.pk: (page, entry) for page in snapshot.pages for entry in page.entries}
     servers: dict[tuple[int, Problem], list[str]] = defaultdict(list)
-    for name in (
-        Link.objects.current().order_by("server__name").values_list("server__name", flat=True)
-    ):
+    for name in linked_servers():
         running = [entry for page in snapshot.pages_on(name) for entry in page.enabled]
         for found in _problems(running):
             servers[found].append(name)
@@ -39,12 +47,18 @@ def unchanged_arrivals(entries: Collection[EntrySnapshot]) -> set[int]:
     return {each.pk for each in entries if digests.get(each.pk) == digest_of_entry(each.data)}
 
 
+def unchanged_snippets(snippets: Mapping[str, Any]) -> set[str]:
+    """The keys of those that read as a linked server has them, and so only warn."""
+    held = [Holdings.of(link).snippets for link in Link.objects.current()]
+    return {key for key, text in snippets.items() if any(each.get(key) == text for each in held)}
+
+
 def _problems(running: list[EntrySnapshot]) -> Iterator[tuple[int, Problem]]:
     left_out = {row.key: row.pk for row in running if catalog.is_hub_only(row.data)}
     for pk in left_out.values():
         yield pk, warning("hub_only", (), "Typewriter has no such entry type, so it is left out.")
-    parsed = {row.pk: catalog.parse(row.data).entry for row in running if row.key not in left_out}
-    entries = {pk: entry for pk, entry in parsed.items() if entry}
+    parsed = {row.pk: catalog.parse(row.data) for row in running if row.key not in left_out}
+    entries = {pk: each.entry for pk, each in parsed.items() if each.entry}
     by_id = {entry.id: entry for entry in entries.values()}
     filtered = {
         str(ref)
@@ -54,11 +68,40 @@ def _problems(running: list[EntrySnapshot]) -> Iterator[tuple[int, Problem]]:
     }
     for pk, entry in entries.items():
         yield from ((pk, problem) for problem in _reference_problems(entry, by_id, left_out))
-        yield from ((pk, problem) for problem in _own_problems(entry, filtered))
+        yield from ((pk, problem) for problem in _own_problems(entry, by_id, filtered))
+        yield from ((pk, problem) for problem in _harms(parsed[pk], by_id))
+    yield from _extra_artifacts(
+        [row for row in running if isinstance(entries.get(row.pk), Artifact)]
+    )
     first = next((pk for pk, entry in entries.items() if isinstance(entry, Puzzle)), None)
     if first and not any(isinstance(entry, Artifact) for entry in entries.values()):
         message = "No page has a Puzzle Artifact. Add one, or solves may never reach the hub."
         yield first, warning("no_artifact", (), message)
+
+
+def _harms(parsed: catalog.Parsed, entries: Mapping[str, Entry]) -> Iterator[Problem]:
+    """What only warns in hosted play. The hub cannot be as sure of another extension's entry."""
+    if parsed.entry and not isinstance(parsed.entry, Foreign):
+        # Of the entries' own checks, only a schedule's concern Typewriter.
+        own = parsed.entry.problems(entries) if isinstance(parsed.entry, CronFact) else ()
+        for problem in (*stored_problems(parsed), *own):
+            if problem.code in HARMFUL:
+                yield replace(problem, severity="error")
+
+
+def _extra_artifacts(rows: list[EntrySnapshot]) -> Iterator[tuple[int, Problem]]:
+    if len(rows) < 2:
+        return
+    # The server's own stays, wherever its page comes in the order.
+    arrived = set(
+        Arrival.objects.filter(entry__in=[r.pk for r in rows]).values_list("pk", flat=True)
+    )
+    kept, *extra = sorted(rows, key=lambda row: row.pk not in arrived)
+    message = (
+        f"It already has the Puzzle Artifact {kept.data.get('name') or kept.key}. With two, its "
+        "statistics may go to the wrong file. Delete this one, or take its page off that server."
+    )
+    yield from ((row.pk, error("second_artifact", (), message)) for row in extra)
 
 
 def _reference_problems(
@@ -72,9 +115,11 @@ def _reference_problems(
             yield warning("chain_trigger", path, message)
 
 
-def _own_problems(entry: Entry, filtered: Collection[str]) -> Iterator[Problem]:
-    if isinstance(entry, Puzzle) and entry.solve_once:
-        message = "A solve lasts only until a death or a disconnect, and can be paid again."
+def _own_problems(
+    entry: Entry, entries: Mapping[str, Entry], filtered: Collection[str]
+) -> Iterator[Problem]:
+    if isinstance(entry, Puzzle) and entry.solve_once and not is_guarded(entry, entries):
+        message = "Solve once does nothing there, so a player who rejoins can be paid again."
         yield warning("solve_once", ("solveOnce",), message)
     if isinstance(entry, PatternPlacement):
         empty = [index for index, cell in enumerate(entry.pattern) if cell.material == "AIR"]

@@ -3,7 +3,8 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -56,11 +57,13 @@ class Variable:
 
 @dataclass(frozen=True, slots=True)
 class Parsed:
-    data: EntryData
+    """Equal to another with its fingerprint, so that what is found in it can be cached."""
+
+    data: EntryData = field(compare=False)
     #: None if the entry cannot be read; ``problems`` then says why.
-    entry: Entry | None
-    problems: tuple[Problem, ...]
-    variables: tuple[Variable, ...]
+    entry: Entry | None = field(compare=False)
+    problems: tuple[Problem, ...] = field(compare=False)
+    variables: tuple[Variable, ...] = field(compare=False)
     #: Differs when anything but the name does.
     fingerprint: str
 
@@ -75,8 +78,9 @@ def is_hub_only(data: Mapping[str, Any]) -> bool:
 
 def new_entry(blueprint: str, entry_id: str, name: str) -> EntryData:
     """An entry with every field at its default, as Typewriter would store it."""
-    fields = ENTRY_TYPES[blueprint](id=entry_id, name=name).model_dump(mode="json")
-    return {"id": entry_id, "name": name, "type": blueprint} | _without_unset(fields)
+    kind = ENTRY_TYPES[blueprint]
+    fields = _without_unset(kind(id=entry_id, name=name).model_dump(mode="json"))
+    return {"id": entry_id, "name": name, "type": blueprint, **fields} | deepcopy(kind.starts_with)
 
 
 def parse(data: EntryData) -> Parsed:

@@ -1,10 +1,21 @@
 """What validation finds."""
 
 from dataclasses import dataclass
-from typing import Literal
+from dataclasses import field as dataclass_field
+from typing import Any, Literal, NamedTuple
 
 Path = tuple[str | int, ...]
 Severity = Literal["error", "warning", "note"]
+
+
+class Correction(NamedTuple):
+    """The one value that mends a problem."""
+
+    #: On its button.
+    label: str
+    path: Path
+    #: None takes out what is there.
+    value: Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +26,7 @@ class Problem:
     code: str
     path: Path
     message: str
+    correction: Correction | None = dataclass_field(default=None, compare=False)
 
     @property
     def field(self) -> str:
@@ -23,12 +35,12 @@ class Problem:
         return "".join(parts).removeprefix(".")
 
 
-def error(code: str, path: Path, message: str) -> Problem:
-    return Problem("error", code, path, message)
+def error(code: str, path: Path, message: str, correction: Correction | None = None) -> Problem:
+    return Problem("error", code, path, message, correction)
 
 
-def warning(code: str, path: Path, message: str) -> Problem:
-    return Problem("warning", code, path, message)
+def warning(code: str, path: Path, message: str, correction: Correction | None = None) -> Problem:
+    return Problem("warning", code, path, message, correction)
 
 
 def note(code: str, path: Path, message: str) -> Problem:

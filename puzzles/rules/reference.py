@@ -67,6 +67,7 @@ def _entries() -> Iterator[str]:
         for kind in kinds:
             yield f"### {kind.title}"
             summary = " ".join(cleandoc(kind.__doc__ or "").split())
+            summary += " Linked servers leave it out." * kind.hub_only
             yield f"{_prose(summary)} Type `{kind.blueprint}`, on a {kind.page_type} page."
             if rows := [row for row in _fields(kind, family) if row not in common]:
                 yield _table(_FIELD_COLUMNS, rows)
@@ -103,6 +104,8 @@ def _rows(properties: Mapping[str, Schema], known: Schema, prefix: str) -> Itera
         meaning = _prose(" ".join(declared.get("description", "").split()))
         if slots := _slots(field.get("x-placeholders", ())):
             meaning += f" Takes {slots}."
+        if field.get("x-hub-only"):
+            meaning += " Linked servers ignore it."
         yield _code(prefix + name), _type(field, known), _default(field), meaning.strip()
         listed = "items" in field
         part = _resolved(field["items"], known) if listed else field

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from puzzles.rules import catalog
@@ -13,6 +14,7 @@ from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.fields import Ref, StoredFactRef
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
 from puzzles.rules.problems import Path, Problem, error, warning
+from puzzles.rules.typewriter.checks import stored_problems
 
 _ROLES = {
     "action": "an action",
@@ -26,8 +28,6 @@ _ROLES = {
 }
 
 References = tuple[tuple[Path, Ref], ...]
-_REMEMBERED = 20_000
-_known_references: dict[str, References] = {}
 
 
 class Placed(NamedTuple):
@@ -45,7 +45,7 @@ def check(placed: Sequence[Placed]) -> Iterator[tuple[int, Problem]]:
     consequences = Consequences(entries)
     yield from _artifact_problems(running)
     for index, parsed in running.items():
-        problems = [*parsed.problems, *_own_problems(parsed, entries)]
+        problems = [*parsed.problems, *_own_problems(parsed, entries), *stored_problems(parsed)]
         if uses[parsed.data["id"]] > 1:
             report = warning if isinstance(parsed.entry, Foreign) else error
             problems.append(report("duplicate_id", ("id",), "Another entry has the same id."))
@@ -85,14 +85,10 @@ def _own_problems(parsed: catalog.Parsed, entries: Mapping[str, Entry]) -> Itera
         yield replace(problem, severity="warning") if problem.path in variable else problem
 
 
+@lru_cache(maxsize=20_000)
 def _references(parsed: catalog.Parsed) -> References:
     """Remembered, since finding them is most of the work of checking an unchanged draft."""
-    if (found := _known_references.get(parsed.fingerprint)) is None:
-        if len(_known_references) > _REMEMBERED:
-            _known_references.clear()
-        found = tuple(parsed.entry.references() if parsed.entry else ())
-        _known_references[parsed.fingerprint] = found
-    return found
+    return tuple(parsed.entry.references() if parsed.entry else ())
 
 
 def _reference_problems(

@@ -24,6 +24,8 @@ BUILT_IN = Path(__file__).with_name("built_in") / "words.txt"
 LIST_BYTES = 16 * limits.MB
 _ROW = 1
 _WORD = re.compile(f"[a-z]{{1,{LONGEST_WORD}}}")
+#: A rank or a count, which frequency lists put before the word.
+_LEADING_NUMBERS = re.compile(r'^(?:[ \t"]*+\d[\d.]*+[ \t\xa0",;)]++)++', re.MULTILINE)
 #: What comes before a Hunspell flag, a spreadsheet's second column or a count.
 _FIRST_CELL = re.compile(r'^[ \t\xa0"]*([^\n/,;\t"#]+?)[ \xa0\d]*(?:[/,;\t"].*)?$', re.MULTILINE)
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -63,7 +65,7 @@ def upload_list(name: str, data: bytes, *, actor: Actor) -> Upload:
     """Replace the list with a file of one word a line. Exceptions stay."""
     try:
         limits.check_size(name, len(data), LIST_BYTES)
-        cells = _FIRST_CELL.findall(as_blocks(decode(name, data)))
+        cells = _FIRST_CELL.findall(_LEADING_NUMBERS.sub("", as_blocks(decode(name, data))))
     except limits.BadFileError as fault:
         raise RefusedError(str(fault)) from fault
     cells = [cell for cell in cells if cell.strip()]

@@ -7,6 +7,7 @@ from math import dist
 from panel.api.playtest import areas
 from panel.api.playtest.walls import walls_at
 from puzzles.content.snapshot import Snapshot
+from puzzles.link.validation import linked_servers
 from puzzles.rules import catalog
 from puzzles.rules.boards.item_frame import ItemFrame
 from puzzles.rules.entries.areas import Area
@@ -17,6 +18,7 @@ from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.space import COMPASS, Block, Box
 from puzzles.rules.terrain import Frame, Terrain
+from puzzles.rules.typewriter.departures import departures
 from stats.audit import RefusedError
 
 #: Enough to find a place to stand.
@@ -31,6 +33,13 @@ class Scene:
     #: The game server whose pages and walls are used.
     server: str | None
     terrain: Terrain
+    #: The linked servers that run the entry.
+    linked: list[str]
+
+    @cached_property
+    def departures(self) -> list[str]:
+        """How those servers would play it otherwise."""
+        return list(departures(self.puzzle, self.rulebook.entries)) if self.linked else []
 
     @cached_property
     def rulebook(self) -> Rulebook:
@@ -106,7 +115,8 @@ def load_scene(row: int, server: str | None) -> Scene:
             terrain.set_frame(block, Frame())
     if server is None and page.servers:
         server = page.servers[0]
-    return Scene(draft, parsed, puzzle, server, terrain)
+    linked = list(filter(page.runs_on, linked_servers()))
+    return Scene(draft, parsed, puzzle, server, terrain, linked)
 
 
 def _flaw(parsed: catalog.Parsed) -> str | None:

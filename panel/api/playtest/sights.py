@@ -21,6 +21,7 @@ def sight_of(playtest: Playtest) -> Json:
     keys = dict.fromkeys([*scene.facts, *(key for key, _ in stage.rehearsal.ledger.facts)])
     return {
         "solving": playtest.is_solving,
+        "linked": {"servers": scene.linked, "departures": scene.departures},
         "has_teams": scene.has_teams,
         "players": [_player(playtest, each) for each in playtest.players],
         "watched": playtest.players.index(watched),

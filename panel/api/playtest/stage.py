@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from puzzles.rules import events
 from puzzles.rules.effects import Guard, Line, ShowBlock
-from puzzles.rules.entries.items import Stack
+from puzzles.rules.entries.items import ALL, Stack
 from puzzles.rules.events import Point
 from puzzles.rules.realm import Realm
 from puzzles.rules.rehearsal import Rehearsal
@@ -198,7 +198,9 @@ def _summary(effect: Json) -> str:
         str(effect[name]) for name in ("line", "sound", "particle", "potion") if name in effect
     ]
     if item := effect.get("item"):
-        parts.append(f"{item.get('amount', 1)} {item['material']}")
+        parts.append(
+            f"{'all' if item.get('amount') == ALL else item.get('amount', 1)} {item['material']}"
+        )
     if "material" in effect:
         parts.append(effect["material"])
     if entry := effect.get("entry"):

@@ -69,6 +69,8 @@ def _load(file: str, data: bytes) -> Any:
         cause = getattr(fault, "problem", None) or str(fault).splitlines()[0]
         if "'\\t'" in cause:
             cause = "a tab is used to indent, where YAML takes only spaces"
+        elif "'`'" in cause and "```" in text:
+            cause = "a code fence was pasted with it"
         elif re.search(r"(?m):\xa0|^ *\xa0", text):
             cause = "there is a no-break space where a plain one belongs, here or just above"
         raise BadFileError(file, f"Not valid YAML: {cause:.200}.", line) from fault

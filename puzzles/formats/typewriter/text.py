@@ -65,10 +65,15 @@ class Document:
         return not self.text or self.text.isspace()
 
     def parse(self, pairs: Callable[[Pairs], Any] | None = None) -> dict[str, Any]:
+        if not isinstance(content := self.value(pairs), dict):
+            raise self.fault("It should hold one JSON object, in { and }.")
+        return content
+
+    def value(self, pairs: Callable[[Pairs], Any] | None = None) -> Any:
         if self.is_blank:
             raise BadFileError(self.file, "It is empty.", 1)
         try:
-            content = json.loads(
+            return json.loads(
                 self.text,
                 object_pairs_hook=pairs,
                 parse_float=self._finite,
@@ -87,9 +92,6 @@ class Document:
             raise limits.too_deep(self.file) from None
         except ValueError as fault:
             raise BadFileError(self.file, "A number has thousands of digits.") from fault
-        if not isinstance(content, dict):
-            raise self.fault("It should hold one JSON object, in { and }.")
-        return content
 
     def fault(self, cause: str, *keys: str) -> BadFileError:
         """An error on the line that is reached by finding each of ``keys`` in turn."""

@@ -1,13 +1,12 @@
 """``usercache.json``, in which a Minecraft server lists the players whom it saw last."""
 
-import json
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from puzzles.formats.typewriter.limits import BadFileError
-from puzzles.formats.typewriter.text import decode
+from puzzles.formats.typewriter.text import Document, decode
 
 USERCACHE_FILE = "usercache.json"
 _NAME_LENGTH = 64
@@ -22,10 +21,8 @@ class CachedName(NamedTuple):
 
 def read_usercache(data: bytes) -> list[CachedName]:
     """Each player's newest name. As in Minecraft, an entry that cannot be read is passed over."""
-    try:
-        listed = json.loads(decode(USERCACHE_FILE, data).strip() or "[]")
-    except (ValueError, RecursionError) as cause:
-        raise BadFileError(USERCACHE_FILE, "It is not valid JSON.") from cause
+    document = Document(USERCACHE_FILE, decode(USERCACHE_FILE, data))
+    listed = [] if document.is_blank else document.value()
     if not isinstance(listed, list):
         raise BadFileError(USERCACHE_FILE, "It should hold a list of players, in [ and ].")
     newest: dict[UUID, CachedName] = {}

@@ -5,7 +5,7 @@ from math import dist
 
 from puzzles.rules.boards.board import Board, Outcome, Turn, Verdict, one_of
 from puzzles.rules.entries.fields import Blocks, Position, ProgressText
-from puzzles.rules.entries.items import Item, Stack
+from puzzles.rules.entries.items import Item, MatchedItem, Stack
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.events import Click, Drop, Input, Pickup
 from puzzles.rules.space import Block
@@ -26,7 +26,7 @@ class Pedestal(Puzzle):
     """Has no effect here: a wrong item does nothing."""
     target_position: Position = Position()
     """The pedestal's block."""
-    required_item: Item = Item()
+    required_item: MatchedItem = Item()
     """What to offer; its count is ignored. An item with no parts is anything, even a bare hand."""
     consume_item: bool = False
     """Whether a click takes one from the hand."""

@@ -24,7 +24,7 @@ from puzzles.rules.entries.fields import (
     Vector,
     widget,
 )
-from puzzles.rules.entries.items import Item, Stack
+from puzzles.rules.entries.items import GivenItem, Item, RemovedItem, Stack
 from puzzles.rules.entries.sounds import Sound
 from puzzles.rules.texts.placeholders import Markup
 
@@ -193,7 +193,7 @@ class GiveItem(Action):
     blueprint = "give_item"
     title = "Give Item"
 
-    item: Item = Item()
+    item: GivenItem = Item()
     """What to give."""
 
     def perform(self, scene: Scene) -> None:
@@ -205,12 +205,20 @@ class RemoveItem(Action):
 
     blueprint = "remove_item"
     title = "Remove Item"
+    starts_with = {
+        "item": {
+            "case": "custom_item",
+            "value": {"components": [{"case": "amount", "value": {"amount": 1}}]},
+        }
+    }
 
-    item: Item = Item()
-    """What to remove, and how many."""
+    item: RemovedItem = Item()
+    """What to remove, and how many. With no amount, every one is removed."""
 
     def perform(self, scene: Scene) -> None:
-        scene.emit({"type": "remove_item", "player": scene.uuid, "item": _stack(self.item, scene)})
+        stack = _stack(self.item, scene)
+        stack["amount"] = self.item.amount_to_remove
+        scene.emit({"type": "remove_item", "player": scene.uuid, "item": stack})
 
 
 class DropItem(Action):
@@ -219,7 +227,7 @@ class DropItem(Action):
     blueprint = "drop_item"
     title = "Drop Item"
 
-    item: Item = Item()
+    item: GivenItem = Item()
     """What to drop."""
     location: Optional[Position] = Optional[Position]()
     """Where. Switched off, at the player."""

@@ -22,6 +22,8 @@ class Entry(Fields):
     roles: ClassVar[frozenset[str]] = frozenset()
     #: Typewriter has no such type, so exports and linked servers go without it.
     hub_only: ClassVar[bool] = False
+    #: What a new entry stores in place of a default that would do harm.
+    starts_with: ClassVar[dict[str, Any]] = {}
 
     id: str
     name: str = ""

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime, tzinfo
 from typing import Annotated, Literal, NamedTuple
 
-from cronsim import CronSim, CronSimError
+from cronsim import CronSimError
 from pydantic import ConfigDict
 
+from puzzles.rules.cron import Schedule, comes_round, is_misread, respelled
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import (
     INT_MAX,
@@ -22,7 +23,9 @@ from puzzles.rules.entries.fields import (
     StoredFactRef,
     widget,
 )
-from puzzles.rules.problems import Problem, error
+from puzzles.rules.problems import Correction, Problem, error, warning
+
+CRON_DIALECT = "cron_dialect"
 
 _COMPARE: dict[str, Callable[[int, int], bool]] = {
     "==": operator.eq,
@@ -133,23 +136,36 @@ class CronFact(StoredFact):
     title = "Cron Fact"
 
     cron: Annotated[str, widget("cron")] = "0 0 0 1 1 *"
-    """When it resets, in the site's time zone: five cron fields, or six with seconds first."""
-
-    def _times_after(self, moment: datetime) -> CronSim:
-        return CronSim(self.cron.replace("?", "*"), moment)
+    """When it resets, in the site's time zone: five cron fields, or six with seconds first.
+    Weekdays run from 1, Monday, to 7. A day must match both its date and its weekday."""
 
     def next_change(self, written: Written, date: int, zone: tzinfo) -> int | None:
         try:
-            reset = next(self._times_after(datetime.fromtimestamp(written.date / 1000, zone)), None)
+            times = Schedule(self.cron, datetime.fromtimestamp(written.date / 1000, zone))
         except CronSimError:
             return None
+        reset = next(times, None)
         return int(reset.timestamp() * 1000) if reset else None
 
     def problems(self, entries: Mapping[str, Entry]) -> Iterator[Problem]:
+        path, right = ("cron",), respelled(self.cron)
         try:
-            self._times_after(datetime.max)  # noqa: DTZ901 - only the expression is parsed
+            is_regular = comes_round(self.cron)
         except CronSimError as cause:
-            yield error("bad_cron", ("cron",), f"This is not a cron schedule: {cause}.")
+            yield error("bad_cron", path, f"This is not a cron schedule: {cause}.")
+            return
+        if not is_regular:
+            message = (
+                "A day must match both its date and its weekday, and four years can pass "
+                "without one. Typewriter then stops saving facts."
+            )
+            yield warning(CRON_DIALECT, path, message)
+        elif is_misread(right):
+            message = "Typewriter does not know LW, and reads L, W and # only alone in their field."
+            yield warning(CRON_DIALECT, path, message)
+        elif right != self.cron.rstrip():
+            message = f"Typewriter would skip this fact or misread it. It must be written {right}."
+            yield warning(CRON_DIALECT, path, message, Correction(f"Write {right}", path, right))
 
 
 class CountdownFact(StoredFact):

@@ -31,6 +31,10 @@ def widget(name: str, **hints: Any) -> Any:
     return Field(json_schema_extra=extra)
 
 
+#: Marks a field that Typewriter's Puzzle extension ignores.
+HOSTED_ONLY: Any = Field(json_schema_extra={"x-hub-only": True})
+
+
 class Fields(BaseModel):
     """An object of camelCase fields. The docstring under a field is its help in the editor."""
 
@@ -52,21 +56,22 @@ class Fields(BaseModel):
         return value
 
 
-def _constant_name(value: Any) -> Any:
+def constant_name(value: Any) -> Any:
+    """A name as Bukkit spells its constants."""
     if isinstance(value, str):
         return value.strip().upper().removeprefix("MINECRAFT:").replace(" ", "_")
     return value
 
 
 def _material_name(value: Any) -> str:
-    name = _constant_name(value) or "AIR"
+    name = constant_name(value) or "AIR"
     if not (isinstance(name, str) and name.isascii() and name.replace("_", "").isalnum()):
         raise PydanticCustomError("material", "Input should be a material, such as STONE_BRICKS")
     return name
 
 
 #: Lets an enum be typed in any case, with or without ``minecraft:``.
-AnyCase = BeforeValidator(_constant_name)
+AnyCase = BeforeValidator(constant_name)
 
 Int = Annotated[int, Field(ge=INT_MIN, le=INT_MAX)]
 Seconds = Annotated[Int, widget("number", unit="seconds")]

@@ -7,9 +7,11 @@ from pydantic import ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 from typing_extensions import TypedDict
 
-from puzzles.rules.entries.fields import Fields, Int, Material, Text
+from puzzles.rules.entries.fields import INT_MAX, Fields, Int, Material, Text, widget
 
 OLD_ITEM_FORMAT = "old_item_format"
+#: As the amount of an item to remove: every one.
+ALL = INT_MAX
 
 
 class Stack(TypedDict):
@@ -34,7 +36,7 @@ class ComponentValue(Fields):
     amount: Int | None = None
     name: Text | None = None
     lore: Text | None = None
-    flag: str | None = None
+    flag: Annotated[str, widget("item_flag")] | None = None
 
 
 class Component(Fields):
@@ -51,6 +53,10 @@ class ItemValue(Fields):
     amount: Int | None = None
     bytes: Annotated[str | None, Field(repr=False)] = None
     """A serialized item's data."""
+
+
+def _count(amount: int | None) -> int:
+    return 1 if amount is None else amount
 
 
 class Item(Fields):
@@ -73,7 +79,7 @@ class Item(Fields):
     def stack(self) -> Stack:
         """The item to give. With no material it is AIR, which gives nothing."""
         value = self.value
-        stack: Stack = {"material": value.material or "AIR", "amount": value.amount or 1}
+        stack: Stack = {"material": value.material or "AIR", "amount": _count(value.amount)}
         if self.case == "serialized_item" and value.bytes:
             stack["bytes"] = value.bytes
         for component in value.components or ():
@@ -82,7 +88,7 @@ class Item(Fields):
                 case "material":
                     stack["material"] = part.material or "AIR"
                 case "amount":
-                    stack["amount"] = 1 if part.amount is None else part.amount
+                    stack["amount"] = _count(part.amount)
                 case "item_name":
                     stack["name"] = part.name or ""
                 case "lore":
@@ -94,6 +100,15 @@ class Item(Fields):
                         component.model_dump(mode="json", exclude_none=True)
                     )
         return stack
+
+    @property
+    def amount_to_remove(self) -> int:
+        """As Typewriter counts it: a custom item's amounts added up, and with none, all."""
+        if self.case == "serialized_item":
+            return _count(self.value.amount)
+        components = self.value.components or ()
+        amounts = [_count(each.value.amount) for each in components if each.case == "amount"]
+        return min(sum(amounts), ALL) if amounts else ALL
 
     def matches(self, held: Stack | None) -> bool:
         """Whether ``held`` has all that this item names, its count aside."""
@@ -108,3 +123,9 @@ class Item(Fields):
             and all(flag in held.get("flags", ()) for flag in wanted.get("flags", ()))
             and all(part in held.get("components", ()) for part in wanted.get("components", ()))
         )
+
+
+# What an entry does with its item decides what the form offers and what validation checks.
+GivenItem = Annotated[Item, widget("item", use="give")]
+RemovedItem = Annotated[Item, widget("item", use="remove")]
+MatchedItem = Annotated[Item, widget("item", use="match")]

@@ -8,6 +8,7 @@ from uuid import UUID
 from puzzles.rules.entries.entry import Entry, Ranked
 from puzzles.rules.entries.facts import Criterion, Fact
 from puzzles.rules.entries.fields import (
+    HOSTED_ONLY,
     Blocks,
     Int,
     Position,
@@ -43,7 +44,7 @@ class Puzzle(Ranked):
     """How long a player waits after a failure."""
     max_attempts: Int = 0
     """The mistakes that lock a session. 0 is no limit."""
-    reset_on_wrong: bool = True
+    reset_on_wrong: Annotated[bool, HOSTED_ONLY] = True
     """Whether a wrong step clears the progress."""
     show_hints: bool = True
     """Whether the hint is sent after each step."""
@@ -71,8 +72,8 @@ class Puzzle(Ranked):
     """Whether the group of the fact plays one puzzle together."""
     solve_sound: Sound = Sound.named("ui.toast.challenge_complete")
     """Played on the solve."""
-    solve_once: bool = False
-    """Makes a solve last for good, on every server. Otherwise a death or a disconnect ends it."""
+    solve_once: Annotated[bool, HOSTED_ONLY] = False
+    """Makes a solve last for good in hosted play. Otherwise a death or a disconnect ends it."""
 
     @property
     def reward(self) -> int:

@@ -5,27 +5,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from puzzles.rules.texts import colours
-from puzzles.rules.texts.tags import Tag, scan
+from puzzles.rules.texts.contents import Component, characters_of, content_of, extra_of
+from puzzles.rules.texts.tags import TYPEWRITER_TAGS, Tag, replaced, scan, unescape
 
-#: Minecraft's JSON text, in the form that Adventure's serializer reads on every version.
-Component = dict[str, Any]
+__all__ = ["Component", "to_components", "to_html", "to_plain"]
 
 _DECORATIONS = {
     "bold": "bold", "b": "bold", "italic": "italic", "i": "italic", "em": "italic",
     "underlined": "underlined", "u": "underlined", "strikethrough": "strikethrough",
     "st": "strikethrough", "obfuscated": "obfuscated", "obf": "obfuscated",
 }  # fmt: skip
-_ALIASES = _DECORATIONS | {
-    "c": "color", "colour": "color", "br": "newline", "tr": "lang", "translate": "lang",
-}  # fmt: skip
-_CLICKS = {"run_command", "suggest_command", "open_url", "copy_to_clipboard", "change_page"}
 _ELEMENTS = {"bold": "b", "italic": "i", "underlined": "u", "strikethrough": "s"}
 #: A long hover that other tags cut into many pieces is repeated for each, up to this many times
 #: the length of the whole text.
 _MOST_REPEATS = 8
+#: How deep an argument that is MiniMessage itself is read.
+_DEEPEST = 2
 
 
 @dataclass(slots=True)
@@ -57,32 +55,32 @@ _PLAIN = _Style({}, {})
 
 def to_components(text: str) -> Component:
     """One component, whose ``extra`` holds the styled parts."""
-    return _joined(list(_components(text, in_hover=False)))
+    return _joined(list(_components(text, 0)))
 
 
 def to_plain(text: str) -> str:
-    return "".join(_characters(run.content) for run in _Reader(text, in_hover=False).runs)
+    return "".join(characters_of(run.content) for run in _Reader(text, 0).runs)
 
 
 def to_html(text: str) -> str:
     """Escaped HTML with no style attribute, link or script. A hover becomes a ``title``."""
-    return "".join(map(_html, _components(text, in_hover=False)))
+    return "".join(map(_html, _components(text, 0)))
 
 
 class _Reader:
     """Reads a text into runs of one style each."""
 
-    def __init__(self, text: str, *, in_hover: bool) -> None:
+    def __init__(self, text: str, depth: int) -> None:
         self.runs: list[_Run] = []
-        self._in_hover = in_hover
+        self._depth = depth
         self._length = 0
-        self._open: list[tuple[str, _Style]] = []
-        self._open_names: Counter[str] = Counter()
-        for token in scan(text):
+        self._open: list[tuple[Tag, _Style]] = []
+        self._closers: Counter[tuple[str, ...]] = Counter()
+        for token in scan(replaced(text, TYPEWRITER_TAGS)):
             if isinstance(token, str):
                 self._add({"text": token})
             elif not self._apply(token):
-                self._add({"text": token.source})
+                self._add({"text": unescape(token.source)})
         self._close(None)
 
     @property
@@ -94,75 +92,80 @@ class _Reader:
         self._length += len(content.get("text", " "))
 
     def _apply(self, tag: Tag) -> bool:
-        name = colours.colour(tag.name) or _ALIASES.get(tag.name, tag.name)
-        if name.startswith("!") and name[1:] in _DECORATIONS:
-            name = f"!{_DECORATIONS[name[1:]]}"
+        """False if the tag means nothing here."""
         if tag.closing:
-            if was_open := self._open_names[name] > 0:
-                self._close(name)
-            return was_open
-        match name, tag.arguments:
-            case "reset", ():
-                self._close(None)
-            case "newline", ():
-                self._add({"text": "\n"})
-            case "key", (key,):
-                self._add({"keybind": key})
-            case "lang", (key, *values):
-                filling = {"with": [self._nested(value) for value in values]} if values else {}
-                self._add({"translate": key} | filling)
-            case _:
-                style = self._styled(name, tag)
-                if style and not tag.empty:
-                    self._open.append((name, style))
-                    self._open_names[name] += 1
-                return style is not None
+            if is_open := self._closers[tag.name, *tag.arguments] > 0:
+                self._close((tag.name, *tag.arguments))
+            return is_open or tag.name == "reset"
+        if tag.name == "reset" and not tag.arguments:
+            self._close(None)
+        elif tag.name in ("newline", "br"):
+            self._add({"text": "\n"})
+        elif content := content_of(tag.name, tag.arguments, self._nested):
+            self._add(content)
+            self._enter(tag, self._style)
+        elif style := self._styled(tag):
+            self._enter(tag, style)
+        else:
+            return False
         return True
 
-    def _close(self, wanted: str | None) -> None:
-        """Close the last tag of a name and all opened since; with no name, every tag."""
+    def _enter(self, tag: Tag, style: _Style) -> None:
+        if not tag.empty:
+            self._open.append((tag, style))
+            self._closers.update(_closers_of(tag))
+
+    def _close(self, closer: tuple[str, ...] | None) -> None:
+        """Close the last tag that a closing tag fits and all opened since; with None, every tag."""
         while self._open:
-            name, style = self._open.pop()
-            self._open_names[name] -= 1
+            tag, style = self._open.pop()
+            closers = _closers_of(tag)
+            self._closers.subtract(closers)
             if style.spread:
                 style.spread.end = self._length
-            if name == wanted:
+            if closer in closers:
                 return
 
-    def _styled(self, name: str, tag: Tag) -> _Style | None:
-        style, arguments = self._style, tag.arguments
+    def _styled(self, tag: Tag) -> _Style | None:
+        style, name, arguments = self._style, tag.name, tag.arguments
         if name in ("gradient", "rainbow"):
             blend = (colours.gradient if name == "gradient" else colours.rainbow)(arguments)
             return style._replace(spread=_Spread(blend, self._length)) if blend else None
-        if colour := colours.colour(":".join(arguments) if name == "color" else name):
+        if colour := _colour_of(tag):
             return style._replace(look=style.look | {"color": colour}, spread=None)
-        if (decoration := name.removeprefix("!")) in _DECORATIONS:
-            on = decoration == name and arguments != ("false",)
-            return style._replace(look=style.look | {decoration: on})
-        if extra := self._extra(name, arguments):
+        if name in _DECORATIONS:
+            on = arguments[:1] not in (("false",), ("off",))
+            return style._replace(look=style.look | {_DECORATIONS[name]: on})
+        if name.startswith("!") and name[1:] in _DECORATIONS and not arguments:
+            return style._replace(look=style.look | {_DECORATIONS[name[1:]]: False})
+        if extra := extra_of(name, arguments, self._nested):
             weight = style.weight + len(tag.source)
             return style._replace(extras=style.extras | extra, weight=weight)
         return None
 
-    def _extra(self, name: str, arguments: tuple[str, ...]) -> Component | None:
-        match name, arguments:
-            case "click", (action, *value) if value and action.lower() in _CLICKS:
-                return {"clickEvent": {"action": action.lower(), "value": ":".join(value)}}
-            case "hover", (action, *value) if value and action.lower() == "show_text":
-                contents = self._nested(":".join(value))
-                return {"hoverEvent": {"action": "show_text", "contents": contents}}
-            case "insert" | "font", (_, *_):
-                return {"insertion" if name == "insert" else name: ":".join(arguments)}
-        return None
-
     def _nested(self, text: str) -> Component:
-        # Minecraft shows no hover within a hover, so one level is all that is read.
-        return {"text": text} if self._in_hover else _joined(list(_components(text, in_hover=True)))
+        if self._depth == _DEEPEST:
+            return {"text": text}
+        return _joined(list(_components(text, self._depth + 1)))
 
 
-def _components(text: str, *, in_hover: bool) -> Iterator[Component]:
+def _closers_of(tag: Tag) -> list[tuple[str, ...]]:
+    """A closing tag repeats the very name, not an alias, and may repeat the first arguments."""
+    return [(tag.name, *tag.arguments[:count]) for count in range(len(tag.arguments) + 1)]
+
+
+def _colour_of(tag: Tag) -> str | None:
+    match tag.name, tag.arguments:
+        case "color" | "colour" | "c", (word, *_):
+            return colours.colour(word)
+        case "transition", arguments:
+            return colours.transition(arguments)
+    return colours.colour(tag.name)
+
+
+def _components(text: str, depth: int) -> Iterator[Component]:
     allowance = _MOST_REPEATS * len(text)
-    runs = _Reader(text, in_hover=in_hover).runs
+    runs = _Reader(text, depth).runs
     for _, group in groupby(runs, key=lambda run: id(run.style.extras)):
         alike = list(group)
         parts = [part for run in alike for part in _coloured(run)]
@@ -190,8 +193,7 @@ def _joined(parts: list[Component]) -> Component:
 
 
 def _characters(part: Component) -> str:
-    own = part.get("text") or part.get("keybind") or part.get("translate") or ""
-    return own + "".join(map(_characters, part.get("extra", ())))
+    return characters_of(part) + "".join(map(_characters, part.get("extra", ())))
 
 
 def _html(part: Component) -> str:
@@ -207,6 +209,8 @@ def _html(part: Component) -> str:
     if "color" in part:
         # The one way to give any colour that a policy against inline styles allows.
         html = f'<font color="{colours.as_hex(part["color"])}">{html}</font>'
-    if "hoverEvent" in part:
-        html = f'<span title="{escape(_characters(part["hoverEvent"]["contents"]))}">{html}</span>'
+    if hover := part.get("hoverEvent"):
+        shown = hover["contents"]
+        title = _characters(shown.get("name", shown)) or shown.get("type") or shown.get("id", "")
+        html = f'<span title="{escape(title)}">{html}</span>'
     return html

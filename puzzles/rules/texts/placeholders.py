@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 
-from puzzles.rules.texts.tags import Tag, escape, quote, scan
+from puzzles.rules.texts.tags import TYPEWRITER_TAGS, Tag, escape, quote, replaced, scan
 
 PLACEHOLDER = re.compile(r'%([A-Za-z][A-Za-z0-9]{0,40}_[^%\s"]{1,150})%')
 _SLOT = re.compile(rf"(\{{(\w+)\}}|{PLACEHOLDER.pattern})")
@@ -25,7 +25,7 @@ class Markup(str):
 
 def fill_message(template: str, values: Mapping[str, object], lookup: Lookup) -> str:
     """Fill a MiniMessage template. No value can add a tag or a placeholder to it."""
-    marked, found = _mark(template, values, lookup)
+    marked, found = _mark(_standard(template), values, lookup)
     return _filled_message(marked, *found) if found else marked
 
 
@@ -45,6 +45,12 @@ def clickable(message: str, command: str) -> Markup:
     """A filled message that runs a command when it is clicked."""
     # The reset, unlike a closing tag, is also right after a message that has its own.
     return Markup(f"<click:run_command:{quote(_as_text(command))}>{_sealed(message)}<reset>")
+
+
+@lru_cache(maxsize=4096)
+def _standard(template: str) -> str:
+    """A game server's own parser does not know Typewriter's tags."""
+    return replaced(template, TYPEWRITER_TAGS)
 
 
 def _mark(template: str, values: Mapping[str, object], lookup: Lookup) -> tuple[str, list[object]]:
@@ -92,16 +98,19 @@ def _fill_markup(marked: str, values: Iterator[object]) -> str:
 
 def _fill_tag(tag: Tag, values: Iterator[object]) -> str:
     if _MARK not in tag.source:
-        return tag.source
+        return tag.sealed
     match tag.name, tag.arguments:
         case _ if tag.closing or tag.empty:
             pass
         case "insert", arguments:
-            return f"<insert:{quote(_join(':'.join(arguments), values, _as_text))}>"
+            filled = [_join(each, values, _as_text) for each in arguments]
+            return tag._replace(arguments=tuple(filled)).with_quoted_arguments()
         case "click", (action, *rest) if action.replace("_", "").isalpha():
-            return f"<click:{action}:{quote(_join(':'.join(rest), values, _as_text))}>"
-        case "hover", (action, *rest) if action.lower() == "show_text":
-            return f"<hover:show_text:{quote(_fill_markup(':'.join(rest), values))}>"
+            filled = [_join(each, values, _as_text) for each in rest]
+            return tag._replace(arguments=(action, *filled)).with_quoted_arguments(kept=1)
+        case "hover", ("show_text", *rest):
+            filled = [_fill_markup(each, values) for each in rest]
+            return tag._replace(arguments=("show_text", *filled)).with_quoted_arguments(kept=1)
     # Anywhere else a value would choose what the tag does, so the tag stays text.
     return _join(escape(tag.source), values, _as_markup)
 
@@ -127,4 +136,4 @@ def _as_markup(value: object) -> str:
 
 def _sealed(message: str) -> str:
     """The same message, with no stray ``<`` or backslash that what follows it could complete."""
-    return "".join(escape(t) if isinstance(t, str) else t.source for t in _tokens(message))
+    return "".join(escape(t) if isinstance(t, str) else t.sealed for t in _tokens(message))

@@ -53,6 +53,10 @@ DEFAULTS: dict[str, str] = {
     "command.admin.reload.done": "<green>Puzzle runtime states cleared.",
     "play.cooldown_wait": "<red>Puzzle on cooldown — <white>{seconds}s",
     "play.max_attempts": "<red>Too many mistakes — restart the puzzle to try again.",
+}
+#: Those that the Puzzle extension has, and so a linked server.
+OF_THE_EXTENSION = frozenset(DEFAULTS)
+DEFAULTS |= {
     "play.speaker_message": "<gray>[<reset>{speaker}<reset><gray>] <white>{message}",
     "play.capture_prompt": "<yellow>Click a block to send its position to the editor.",
     "play.hub_away": "<red>Puzzles are paused. Your progress and items are safe.",

@@ -1,16 +1,27 @@
-"""MiniMessage's syntax: a text as runs of characters and tags, and back."""
+"""MiniMessage's syntax, as Adventure reads it: a text as runs of characters and tags, and back."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# Possessive and bounded, so that no text makes the search backtrack.
-_ARGUMENT = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^:<>'"\\]*+"""
-_TOKEN = re.compile(
-    rf"\\([<\\])|<(/?)([!#]?[\w-]++)((?::(?>{_ARGUMENT})){{0,64}}+)(/?)>", re.DOTALL | re.ASCII
+#: The tags that Typewriter adds, in standard MiniMessage. A server may have set another key.
+TYPEWRITER_TAGS = {
+    "line": "<#ECFFF8><bold>│</bold></#ECFFF8><white>",
+    "confirmation_key": "<key:key.jump>",
+}
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_LAST_QUOTE = r"""'(?![^']*+')|"(?![^"]*+")"""
+# Possessive, so that no text makes the search backtrack.
+_OPENING = re.compile(
+    rf"""\\[<\\]|<((?:[^<>'"\\]++|\\(?!<)|{_QUOTED}|{_LAST_QUOTE})*+)(>?)""", re.DOTALL
 )
-_ARGUMENTS = re.compile(rf":({_ARGUMENT})", re.DOTALL)
-_ESCAPE_WITHIN = {quote: re.compile(rf"\\([\\{quote}])") for quote in "'\""}
+_PART = re.compile(rf"""(?:^|:)((?:[^:'"]++|:(?=//)|{_QUOTED}|['"].*)*+)""", re.DOTALL)
+_BALANCED = re.compile(rf"""(?:[^'"]++|{_QUOTED})*+""", re.DOTALL)
+_NAME = re.compile(r"[!?#]?[\w-]+", re.ASCII)
+_ESCAPES = {mark: re.compile(rf"\\([\\{mark}])") for mark in "<'\""}
+#: These bound the work on a text that is made to be slow.
+_MOST_REREADS, _MOST_ARGUMENTS = 32, 64
 
 
 class Tag(NamedTuple):
@@ -23,37 +34,78 @@ class Tag(NamedTuple):
     #: Written ``<name/>``, so that it closes itself.
     empty: bool
 
+    @property
+    def sealed(self) -> str:
+        """The tag with no lone quote, which one in the text after it would pair with."""
+        return self.source if _BALANCED.fullmatch(self.source) else self.with_quoted_arguments()
+
+    def with_quoted_arguments(self, kept: int = 0) -> str:
+        parts = self.name, *self.arguments[:kept], *map(quote, self.arguments[kept:])
+        return f"<{'/' * self.closing}{':'.join(parts)}{'/' * self.empty}>"
+
 
 def scan(text: str) -> Iterator[str | Tag]:
     """The tags of a text, and between them its characters with their escapes undone."""
     position = 0
-    characters: list[str] = []
-    for token in _TOKEN.finditer(text):
-        characters += text[position : token.start()], token[1] or ""
-        position = token.end()
-        if not token[1]:
-            if run := "".join(characters):
-                yield run
-            characters = []
-            yield _tag(token)
-    if run := "".join(characters) + text[position:]:
-        yield run
+    for start, tag in find(text):
+        if start > position:
+            yield unescape(text[position:start])
+        yield tag
+        position = start + len(tag.source)
+    if position < len(text):
+        yield unescape(text[position:])
+
+
+def find(text: str) -> Iterator[tuple[int, Tag]]:
+    """Each tag, with its index."""
+    position = rereads = 0
+    while found := _OPENING.search(text, position):
+        position = found.end()
+        if found[2]:
+            if tag := _tag(found[0]):
+                yield found.start(), tag
+        elif text.startswith(("'", '"'), position) and found[1] is not None:
+            # A quotation that never ends takes the rest.
+            return
+        elif found[1] and position == len(text) and rereads < _MOST_REREADS:
+            # It was no tag, so what it had in quotes may hold some.
+            position, rereads = found.start() + 1, rereads + 1
+
+
+def replaced(text: str, replacements: dict[str, str]) -> str:
+    """The text with other markup in place of the opening tags of some names."""
+    parts: list[str] = []
+    position = 0
+    for start, tag in find(text):
+        if tag.name in replacements and not tag.closing:
+            parts += text[position:start], replacements[tag.name]
+            position = start + len(tag.source)
+    return "".join(parts) + text[position:]
 
 
 def escape(characters: str) -> str:
     return characters.replace("\\", "\\\\").replace("<", "\\<")
 
 
+def unescape(characters: str) -> str:
+    return _ESCAPES["<"].sub(r"\1", characters)
+
+
 def quote(argument: str) -> str:
     return "'" + argument.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 
-def _tag(token: re.Match[str]) -> Tag:
-    empty = token[0].endswith("/>")
-    arguments = _ARGUMENTS.findall(token[4].removesuffix("/"))
-    return Tag(token[0], token[3].lower(), tuple(map(_unquote, arguments)), bool(token[2]), empty)
+def _tag(source: str) -> Tag | None:
+    closing = source.startswith("</")
+    empty = not closing and source.endswith("/>")
+    name, *arguments = _PART.findall(source[1 + closing : -1 - empty])
+    if not _NAME.fullmatch(name) or len(arguments) > _MOST_ARGUMENTS:
+        return None
+    return Tag(source, name.lower(), tuple(map(_unquote, arguments)), closing, empty)
 
 
 def _unquote(argument: str) -> str:
-    escapes = _ESCAPE_WITHIN.get(argument[:1])
-    return escapes.sub(r"\1", argument[1:-1]) if escapes else argument
+    if len(argument) < 2 or argument[0] not in "'\"":
+        return argument
+    inner = argument[1:-1] if argument[-1] in "'\"" else argument[1:]
+    return _ESCAPES[argument[0]].sub(r"\1", inner)

@@ -30,7 +30,7 @@ def test_another_extensions_snippet_has_no_default(api):
     Snippet.objects.create(key="dialogue.speed", value=4)
     api.patch("snippets", {"key": "dialogue.speed", "was": 4, "value": 5})
     assert snippet(api, "dialogue.speed") == {
-        "key": "dialogue.speed", "value": 5, "default": None, "placeholders": [],
+        "key": "dialogue.speed", "value": 5, "default": None, "placeholders": [], "hub_only": False,
     }  # fmt: skip
 
 

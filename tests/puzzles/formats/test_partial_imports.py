@@ -36,7 +36,10 @@ def test_the_newest_of_several_servers_names_is_kept(bring, tmp_path):
 
 def test_a_broken_usercache_is_reported_and_stops_nothing(bring):
     report = bring(SAMPLE | {"usercache.json": "[{"})
-    assert report.notes == ["usercache.json: It is not valid JSON. No names were read from it."]
+    assert report.notes == [
+        "usercache.json, line 1: Not valid JSON at column 3: the file ends too early. "
+        "No names were read from it."
+    ]
     assert report.totals.changed == 2
 
 

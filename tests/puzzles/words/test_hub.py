@@ -10,7 +10,7 @@ from django.db import IntegrityError
 from puzzles.play.servers import add_server
 from puzzles.rules.words.catalogue import ITEMS
 from puzzles.words import powers, vocabulary
-from puzzles.words.models import Guess, Structure
+from puzzles.words.models import Guess, Structure, Vocabulary
 from stats.audit import RefusedError
 from stats.moderation import erase_player
 from tests.support import events
@@ -51,6 +51,15 @@ def test_staff_change_the_dictionary(db, client):
     vocabulary.use_built_in_list(actor="test")
     vocabulary.rule_on_words("cat", None, actor="test")
     assert all(score(client, word)["valid"] for word in tried[:3])
+
+
+@pytest.mark.parametrize(
+    "line", ["{}. {}", "{} {}", "{},{},9", '"{}";"{}"', "{}\t0.5\t{}", "  {}) {}"]
+)
+def test_a_list_may_have_numbers_before_its_words(db, line):
+    listed = "\n".join(line.format(*each) for each in enumerate(["cat", "door", "lever"], 1))
+    assert vocabulary.upload_list("ranks.csv", f"{listed}\n3d".encode(), actor="test") == (3, 1)
+    assert bytes(Vocabulary.objects.get().lines).split() == [b"cat", b"door", b"lever"]
 
 
 def test_the_pack_has_a_picture_of_its_own_for_each_item(db, client):

@@ -4,6 +4,7 @@ import { type Fields, getAt, merge, same, setAt } from "./json";
 import { renamed } from "./references";
 import { openEntry, useRoute } from "./route";
 import {
+  blueprintOf,
   draft,
   type Entry,
   type EntryState,
@@ -117,20 +118,35 @@ async function addEntries(body: Shapes["NewEntry"][]): Promise<Entry[]> {
 }
 
 /** Add a blank entry to the page given, if its type belongs there, or else to one where it does. */
-export function addEntry(type: EntryType, near?: number, name?: string): Promise<Entry> {
+export function addEntry(type: EntryType, near?: number): Promise<Entry> {
   return asOneStep(async () => {
     const page =
       homeFor(type, near) ?? (await addPage({ name: HOMES[type.page_type], type: type.page_type }));
-    const data: Fields = {
-      ...type.blank,
-      id: newKey(),
-      name: freeName(name || type.title.toLowerCase().replaceAll(" ", "_")),
-    };
-    for (const [field, hints] of Object.entries(type.schema.properties as Record<string, Fields>)) {
-      if (hints["x-widget"] === "uuid") data[field] = newUuid();
-    }
-    return (await addEntries([{ page: page.id, data }]))[0] as Entry;
+    return (await addEntries([{ page: page.id, data: blankEntry(type) }]))[0] as Entry;
   });
+}
+
+export function blankEntry(type: EntryType): Fields {
+  const data: Fields = {
+    ...type.blank,
+    id: newKey(),
+    name: freeName(type.title.toLowerCase().replaceAll(" ", "_")),
+  };
+  for (const [field, hints] of Object.entries(type.schema.properties as Record<string, Fields>)) {
+    if (hints["x-widget"] === "uuid") data[field] = newUuid();
+  }
+  return data;
+}
+
+/** Add an entry to a page that runs on exactly these servers; null is all of them. */
+export async function addEntryFor(servers: string[] | null, data: Fields): Promise<Entry> {
+  const type = draft().types.get(blueprintOf(data))?.page_type ?? "static";
+  const sorted = (names: string[] | null) => names?.toSorted() ?? null;
+  const name = [...(servers?.length === 1 ? servers : []), HOMES[type]].join("_");
+  const page =
+    livePages().find((one) => one.type === type && same(sorted(one.servers), sorted(servers))) ??
+    (await addPage({ name, type, servers }));
+  return (await addEntries([{ page: page.id, data }]))[0] as Entry;
 }
 
 const HOMES = {

@@ -27,6 +27,10 @@ export interface Schema {
   "x-kinds"?: string[];
   "x-mods"?: string[] | Record<string, string[]>;
   "x-role"?: string;
+  /** Linked servers ignore this field. */
+  "x-hub-only"?: boolean;
+  /** What an entry does with an item. */
+  "x-use"?: "give" | "remove" | "match";
   "x-unit"?: string;
   "x-placeholders"?: string[];
 }

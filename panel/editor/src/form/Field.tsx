@@ -7,6 +7,7 @@ import { blankOf, guessSchema, resolve, type Schema } from "../draft/schema";
 import { valueInWords } from "../draft/words";
 import { ProblemNote } from "../inspector/problems";
 import { FactRule, MapFields, ObjectFields, OptionalFields, UnionFields } from "./groups";
+import { HostedOnly } from "./HostedOnly";
 import { ItemFields, SoundFields } from "./ItemAndSound";
 import { ListFields } from "./List";
 import { MessageField } from "./MessageInput";
@@ -114,7 +115,11 @@ export function Field({ bare, tools, ...props }: Props) {
         />
       </div>
       <div id={`${id}-help`} className="help">
-        {schema.description && !bare && <p>{schema.description}</p>}
+        {schema.description && !bare && (
+          <p>
+            {schema["x-hub-only"] && <HostedOnly />} {schema.description}
+          </p>
+        )}
         {own.map((problem, index) => (
           <ProblemNote key={index} problem={problem} />
         ))}

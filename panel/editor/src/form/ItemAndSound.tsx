@@ -14,67 +14,118 @@ const COMPONENTS: Record<string, { field: string; schema: Schema }> = {
   lore: { field: "lore", schema: { "x-widget": "text" } },
 };
 const LIST: Path = ["value", "components"];
+/** As the amount to remove: every one. Typewriter reads a missing amount the same. */
+const ALL = 2 ** 31 - 1;
+
+const kindOf = (component: unknown) => asText(asFields(component).case);
+
+/** The item with one component changed. Typewriter loses whatever comes before the material. */
+function withComponent(item: unknown, kind: string, field: string, value: unknown): unknown {
+  const list = asList(getAt(item, LIST));
+  const index = list.findIndex((component) => kindOf(component) === kind);
+  const changed = setAt({ ...asFields(list[index]), case: kind }, ["value", field], value);
+  const rest = index < 0 ? list : list.toSpliced(index, 1);
+  const place = kind === "material" ? 0 : index < 0 ? list.length : index;
+  // A blank name would still have to be matched by the item that a player holds.
+  return setAt(item, LIST, value === "" ? rest : rest.toSpliced(place, 0, changed));
+}
 
 export function ItemFields(parent: ControlProps) {
   const item = asFields(parent.value);
-  if (item.case !== "custom_item") {
-    const material = asText(item.material ?? getAt(item, ["value", "material"]));
-    const origin = item.case ? "copied from the game with all its data" : "in an old format";
-    return (
-      <div className="variable">
-        <span>
-          {inWords(material) || "An item"}, {origin}
-        </span>
-        <button
-          type="button"
-          className="small"
-          onClick={() => {
-            const components = material ? [{ case: "material", value: { material } }] : [];
-            parent.set({ case: "custom_item", value: { components } });
-          }}
-        >
-          Choose it again
-        </button>
-      </div>
-    );
-  }
+  if (item.case !== "custom_item") return <OpaqueItem {...parent} />;
   const components = asList(getAt(item, LIST));
-  const kinds = components.map((component) => asText(asFields(component).case));
+  const kinds = components.map(kindOf);
 
   function componentField(kind: string, field: string, schema: Schema): FieldProps {
-    const indexIn = (list: unknown[]) => {
-      const index = list.findIndex((component) => asFields(component).case === kind);
-      return index < 0 ? list.length : index;
+    const pathIn = (list: unknown[]) => {
+      const index = list.map(kindOf).indexOf(kind);
+      return [...LIST, index < 0 ? list.length : index, "value", field];
     };
-    const path = [...LIST, indexIn(components), "value", field];
     return {
       schema,
       label: inWords(field),
-      value: getAt(item, path),
-      path: [...parent.path, ...path],
+      value: getAt(item, pathIn(components)),
+      path: [...parent.path, ...pathIn(components)],
       update: (change, at) =>
         parent.update((old) => {
-          const slot = [...LIST, indexIn(asList(getAt(old, LIST)))];
-          const value = change(getAt(old, [...slot, "value", field]));
-          // A blank name would still have to be matched by the item that a player holds.
-          if (value === "") return setAt(old, slot, undefined);
-          return setAt(setAt(old, [...slot, "case"], kind), [...slot, "value", field], value);
+          const value = change(getAt(old, pathIn(asList(getAt(old, LIST)))));
+          return withComponent(old, kind, field, value);
         }, at),
     };
   }
 
   return (
     <>
-      {Object.entries(COMPONENTS).map(([kind, { field, schema }]) => (
-        <Field key={kind} {...componentField(kind, field, schema)} />
-      ))}
+      {Object.entries(COMPONENTS).map(([kind, { field, schema }]) => {
+        const props = componentField(kind, field, schema);
+        if (kind !== "amount") return <Field key={kind} {...props} />;
+        const isStored = kinds.includes(kind);
+        return <Amount key={kind} {...props} use={parent.schema["x-use"]} isStored={isStored} />;
+      })}
       {kinds.map(
         (kind, index) =>
-          !Object.hasOwn(COMPONENTS, kind) && (
+          (!Object.hasOwn(COMPONENTS, kind) || kinds.indexOf(kind) < index) && (
             <Field key={index} {...inside(parent, [...LIST, index, "value"], inWords(kind), {})} />
           ),
       )}
     </>
+  );
+}
+
+/** Shows only an amount that the game will go by. */
+function Amount({ use, isStored, ...amount }: FieldProps & { use?: string; isStored: boolean }) {
+  if (use === "match" && !isStored) return null;
+  // What another extension makes of a missing amount is not known.
+  if (!use && !isStored) return <Field {...amount} schema={{ type: "integer", minimum: 0 }} />;
+  if (use !== "remove") return <Field {...amount} />;
+  const takesAll = !isStored || amount.value === ALL;
+  return (
+    <>
+      <Field
+        schema={{ type: "boolean" }}
+        label="Remove every one"
+        value={takesAll}
+        path={[...amount.path.slice(0, -LIST.length - 3), "all"]}
+        update={(change) => amount.update(() => (change(takesAll) ? ALL : 1), [])}
+      />
+      {!takesAll && <Field {...amount} />}
+      {!isStored && (
+        <div className="field">
+          <span>
+            <button
+              type="button"
+              className="small add"
+              onClick={() => amount.update(() => ALL, [])}
+            >
+              Yes, remove every one
+            </button>
+          </span>
+        </div>
+      )}
+    </>
+  );
+}
+
+/** An item that the form cannot take apart. */
+function OpaqueItem({ value, set }: ControlProps) {
+  const item = asFields(value);
+  const material = asText(item.material ?? getAt(item, ["value", "material"]));
+  const amount = getAt(item, ["value", "amount"]) ?? 1;
+  const origin = item.case ? "copied from the game with all its data" : "in an old format";
+  function chooseAgain() {
+    const counted = withComponent({ case: "custom_item" }, "amount", "amount", amount);
+    set(withComponent(counted, "material", "material", material));
+  }
+  return (
+    <div className="variable">
+      <span>
+        {typeof amount === "number" && amount !== 1 && `${amount} × `}
+        {inWords(material) || "An item"}, {origin}
+      </span>
+      <button type="button" className="small" onClick={chooseAgain}>
+        Choose it again
+      </button>
+    </div>
   );
 }
 

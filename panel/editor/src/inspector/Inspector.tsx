@@ -10,6 +10,7 @@ import { usesOf } from "../draft/references";
 import { go } from "../draft/route";
 import { type Entry, isLive, keyOf, may, stateOf, typeOf, useDraft } from "../draft/store";
 import { pathInWords, titleOf, valueInWords } from "../draft/words";
+import { HostedOnly } from "../form/HostedOnly";
 import { root } from "../hub/client";
 import { Colleagues } from "../shell/Colleagues";
 import { EntryForm } from "./EntryForm";
@@ -82,6 +83,11 @@ export function Inspector({ entry }: { entry: Entry }) {
           {type?.description ??
             "Another extension's entry. The hub keeps it; the game server runs it."}
         </p>
+        {type?.hub_only && (
+          <p className="muted">
+            <HostedOnly /> Only hosted play has this type. A linked server goes without it.
+          </p>
+        )}
         {type?.blueprint === "word_game" && (
           <a href={`${root}console/words/?${new URLSearchParams({ game: keyOf(entry) })}`}>
             Try words and chart the payouts

@@ -4,11 +4,11 @@ import { useState } from "react";
 import { IconButton } from "../controls/IconButton";
 import { Link } from "../controls/Link";
 import { SeverityMark } from "../controls/marks";
-import { attempt, notify } from "../controls/notices";
-import { addEntry, changeEntry } from "../draft/edits";
-import { entryRoute } from "../draft/route";
+import { attempt } from "../controls/notices";
+import { entryRoute, type Route } from "../draft/route";
 import { type Draft, draft, may, nameOf, type Problem, useDraft } from "../draft/store";
 import { pathInWords } from "../draft/words";
+import { applyFix } from "./fixes";
 
 const NONE: Problem[] = [];
 const grouped = new WeakMap<Problem[], Map<number | null, Problem[]>>();
@@ -37,16 +37,12 @@ export function worstOf(problems: readonly Problem[]): "error" | "warning" | und
 }
 
 function FixButton({ problem, onFix }: { problem: Problem; onFix?(): void }) {
-  const { fix, entry, page } = problem;
+  const { fix } = problem;
   const [busy, setBusy] = useState(false);
   if (!fix || !may("edit")) return null;
-  async function apply() {
-    const type = draft().types.get(fix?.add ?? "");
-    if (entry) changeEntry(entry, (data) => ({ ...data, ...fix?.values }));
-    if (!type) return;
+  function apply() {
     setBusy(true);
-    const added = await addEntry(type, page).finally(() => setBusy(false));
-    notify(`Added ${nameOf(added)} to the page ${draft().pages.get(added.page)?.name}.`);
+    return applyFix(problem).finally(() => setBusy(false));
   }
   return (
     <button
@@ -83,15 +79,16 @@ export function ProblemList(props: {
     <ul className="problem-list">
       {props.problems.slice(0, limit).map((problem, index) => {
         const entry = draft().entries.get(problem.entry ?? 0);
-        const page = draft().pages.get(problem.page);
+        const page = draft().pages.get(problem.page ?? 0);
+        const elsewhere: Route = page ? { page: page.id } : { screen: "snippets" };
         return (
           <li key={index}>
             <SeverityMark severity={problem.severity} />
             <Link
-              to={entry ? entryRoute(entry.id, problem.path) : { page: problem.page }}
+              to={entry ? entryRoute(entry.id, problem.path) : elsewhere}
               onClick={props.onOpen}
             >
-              <b>{entry ? nameOf(entry) : page?.name}</b>{" "}
+              <b>{entry ? nameOf(entry) : (page?.name ?? problem.snippet)}</b>{" "}
               <span className="muted">{pathInWords(problem.path)}</span> {problem.message}
             </Link>
             <FixButton problem={problem} onFix={props.onFix} />

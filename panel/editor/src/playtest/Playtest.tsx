@@ -61,6 +61,7 @@ export default function Playtest({ entry }: { entry: Entry }) {
           </button>
         )}
       </div>
+      <Departures {...sight.linked} />
       <Field {...{ entry, sight, round, send }} />
       <div className="panes">
         <Chat sight={sight} send={send} />
@@ -68,6 +69,24 @@ export default function Playtest({ entry }: { entry: Entry }) {
         <Facts sight={sight} page={entry.page} send={send} />
       </div>
     </div>
+  );
+}
+
+/** The playtest follows the hub's rules, and a linked server its own plugin's. */
+function Departures({ servers, departures }: Sight["linked"]) {
+  if (!departures.length) return null;
+  const ways = departures.length === 1 ? "1 way" : `${departures.length} ways`;
+  return (
+    <details className="departures">
+      <summary>
+        On {servers.join(", ")} (linked), this plays differently in {ways}
+      </summary>
+      <ul>
+        {departures.map((text) => (
+          <li key={text}>{text}</li>
+        ))}
+      </ul>
+    </details>
   );
 }
 

@@ -34,6 +34,8 @@ export interface Line {
 
 export interface Sight {
   solving: boolean;
+  /** The linked servers that run it, and how they would play it otherwise. */
+  linked: { servers: string[]; departures: string[] };
   has_teams: boolean;
   players: Player[];
   watched: number;

@@ -19,6 +19,7 @@ import {
   typeOf,
 } from "../draft/store";
 import { inWords, matcher, titleOf } from "../draft/words";
+import { HOSTED_ONLY } from "../form/HostedOnly";
 import { askForPage } from "../pages/PageDialog";
 import { SCREENS } from "./Sidebar";
 
@@ -70,7 +71,7 @@ export function typeChoices(
       const where = home && home.id !== page ? ` Goes on ${home.name}.` : "";
       return {
         label: `New ${type.title}`,
-        detail: type.description + where,
+        detail: (type.hub_only ? `${HOSTED_ONLY}. ` : "") + type.description + where,
         mark: <EntryMark type={type} />,
         choose: () => choose(type),
       };

@@ -1,48 +1,24 @@
 import { RotateCcw } from "lucide-react";
 import { memo, useId, useState } from "react";
-import { draft, may, type Snippet, useDraft, withKey } from "../draft/store";
-import { saveSoon } from "../draft/sync";
-import { remember, type Step, useUndo } from "../draft/undo";
+import { draft, may, type Snippet, useDraft } from "../draft/store";
 import { matcher, valueInWords } from "../draft/words";
+import { HostedOnly } from "../form/HostedOnly";
 import { MessageInput } from "../form/MessageInput";
+import { allProblems, ProblemNote } from "../inspector/problems";
+import { reword, settle } from "./rewording";
 
 const SHOWN = 100;
-let typing: { key: string; value: unknown; step: Step } | undefined;
-
-const savedValue = (key: string) => draft().snippets.find((snippet) => snippet.key === key)?.value;
-
-function show(key: string, value: unknown): void {
-  const { rewordings } = draft();
-  const edit = { was: savedValue(key), ...rewordings.get(key), value };
-  useDraft.setState({ rewordings: withKey(rewordings, key, edit) });
-  saveSoon();
-}
-
-/** Keystrokes in one snippet are undone together. */
-function reword(key: string, from: unknown, value: unknown, isTyped: boolean): void {
-  show(key, value);
-  if (isTyped && typing?.key === key && typing.step === useUndo.getState().done.at(-1)) {
-    typing.value = value;
-    return;
-  }
-  const step = { undo: () => show(key, from), redo: () => show(key, edit.value) };
-  const edit = { key, value, step };
-  typing = isTyped ? edit : undefined;
-  remember(step);
-}
-
-function settle(key: string, value: unknown): void {
-  const edit = value === undefined ? undefined : { was: savedValue(key), value };
-  useDraft.setState({ rewordings: withKey(draft().rewordings, key, edit) });
-  saveSoon(0);
-}
 
 export function Snippets() {
   const snippets = useDraft((state) => state.snippets);
   const [query, setQuery] = useState("");
   // Chosen when the search changes, so that a snippet does not vanish while it is reworded.
   const [keys, setKeys] = useState<Set<string> | null>(null);
-  const found = snippets.filter(({ key }) => keys?.has(key) ?? true);
+  // Those that had a problem on arrival come first, and stay there once they are mended.
+  const [faulty] = useState(() => new Set(allProblems(draft()).map(({ snippet }) => snippet)));
+  const found = snippets
+    .filter(({ key }) => keys?.has(key) ?? true)
+    .sort((a, b) => Number(faulty.has(b.key)) - Number(faulty.has(a.key)));
   function search(text: string) {
     const matches = matcher(text);
     const hits = snippets.filter(({ key, value }) => matches(`${key} ${valueInWords(value)}`));
@@ -77,6 +53,7 @@ const SnippetRow = memo(({ snippet }: { snippet: Snippet }) => {
   const id = useId();
   const { key, placeholders } = snippet;
   const edit = useDraft((state) => state.rewordings.get(key));
+  const problems = useDraft(allProblems).filter((problem) => problem.snippet === key);
   const value = edit ? edit.value : snippet.value;
   return (
     <li>
@@ -87,6 +64,7 @@ const SnippetRow = memo(({ snippet }: { snippet: Snippet }) => {
               {snippet.default === null ? key : key.replace("content.puzzle.", "")}
             </label>{" "}
             {snippet.default === null && <span className="tag">Another extension's</span>}
+            {snippet.hub_only && <HostedOnly />}
           </span>
           {snippet.default !== null && value !== snippet.default && (
             <button
@@ -108,6 +86,9 @@ const SnippetRow = memo(({ snippet }: { snippet: Snippet }) => {
         ) : (
           <output id={id}>{valueInWords(value)}</output>
         )}
+        {problems.map((problem) => (
+          <ProblemNote key={problem.code} problem={problem} />
+        ))}
         {edit?.refusal && (
           <div className="callout error" role="alert">
             {edit.refusal} Theirs reads: {valueInWords(snippet.value)}

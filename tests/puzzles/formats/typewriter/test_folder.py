@@ -172,6 +172,7 @@ BROKEN = [
     (ARTIFACT, artifact(1.5), "should be a whole number"),
     (ARTIFACT, {"stats": [1]}, '"stats" should be an object'),
     ("snippets.yml", "a:\n\tb: 1", "line 2: Not valid YAML: a tab"),
+    ("snippets.yml", "```yaml\na: 1\n```", "line 1: Not valid YAML: a code fence"),
     ("snippets.yml", "a: 1\na: 2", "line 2: Not valid YAML: found duplicate key"),
     ("snippets.yml", "a: 1\nb: \0\0x\n", "line 2: Not valid YAML"),
     ("snippets.yml", "a:\n  b:\xa0x\n  c: 1", "no-break space"),

@@ -7,7 +7,7 @@ PIECES = [
     "<#12ab9f>", "<gradient:red:blue>", "<gradient:", "</gradient>", "<rainbow>", "<rainbow:!",
     "-0.5", "<click:run_command:'", "<click:open_url:", "<hover:show_text:'", "</hover>", "'>",
     '<hover:show_text:"', '">', "<color:", "<lang:a:", "<key:", "<insert:", "<script>",
-    "%player_name%",
+    "%player_name%", "<hover:show_text:it's>", "<score:a:", "<line>",
 ]  # fmt: skip
 
 

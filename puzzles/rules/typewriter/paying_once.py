@@ -1,0 +1,118 @@
+"""Making a puzzle pay once with a fact and criteria, since the extension has no ``solveOnce``.
+
+On a solve the extension raises the puzzle's fact and only then triggers ``onComplete``, so criteria
+on that fact belong on the puzzle: on the reward they would stop its first payment too.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from puzzles.rules import catalog
+from puzzles.rules.entries.actions import Action, SimpleAction
+from puzzles.rules.entries.chains import Chain
+from puzzles.rules.entries.entry import Entry
+from puzzles.rules.entries.facts import Criterion, Fact, PermanentFact, PlayerGroup, SolvedFact
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.typewriter.values import is_variable
+
+
+class Guard(NamedTuple):
+    #: Fields to set on the puzzle.
+    values: dict[str, Any]
+    additions: list[catalog.EntryData]
+
+
+def is_guarded(puzzle: Puzzle, entries: Mapping[str, Entry]) -> bool:
+    """Whether something other than ``solveOnce`` keeps the puzzle from paying twice."""
+
+    def close_for_good(criteria: Iterable[Criterion], written: Mapping[str, int]) -> bool:
+        return any(
+            isinstance(entries.get(each.fact), PermanentFact)
+            and each.holds(0)
+            and not each.holds(written.get(each.fact, 0))
+            for each in criteria
+        )
+
+    fact, first = entries.get(puzzle.fact), entries.get(puzzle.on_complete)
+    if puzzle.shares_progress and isinstance(fact, Fact) and fact.group:
+        return True
+    written: dict[str, int] = {}
+    if isinstance(first, Action):
+        written = {modifier.fact: modifier.applied_to(0) for modifier in first.modifiers}
+        if first.criteria:
+            if not puzzle.fact and close_for_good(first.criteria, written):
+                return True
+            written = {}
+    return close_for_good(puzzle.criteria, written | {puzzle.fact: puzzle.reward})
+
+
+class Surroundings:
+    """The entries that run together, as far as they decide how to guard a puzzle among them."""
+
+    def __init__(self, stored: Iterable[catalog.EntryData]) -> None:
+        parsed = [catalog.parse(data) for data in stored]
+        self._entries = {each.entry.id: each.entry for each in parsed if each.entry}
+        # A command or another extension may write a fact by any field, so all but criteria count.
+        self._mentions = Counter(
+            word
+            for each in parsed
+            for name, value in each.data.items()
+            if name not in ("id", "name", "criteria")
+            for word in _words_in(value)
+        )
+        entries = self._entries.values()
+        #: A death forgets a solve, so whatever waits for one needs the puzzle to stay playable.
+        self.awaited = {
+            *(key for each in entries if isinstance(each, Chain) for key in each.puzzle_entry_ids),
+            *(each.puzzle_id for each in entries if isinstance(each, SolvedFact)),
+        }
+
+    def has_one_writer(self, key: str) -> bool:
+        """Whether a fact lasts, is each player's own, and is named by one field only."""
+        fact = self._entries.get(key)
+        if not isinstance(fact, PermanentFact):
+            return False
+        if fact.group and not isinstance(self._entries.get(fact.group), PlayerGroup):
+            return False
+        return sum(self._mentions[word] for word in {key, fact.label}) == 1
+
+
+def guard_for(
+    puzzle: Puzzle, data: catalog.EntryData, among: Surroundings, new_key: Callable[[str], str]
+) -> Guard:
+    """``new_key`` gives an unused id for each purpose."""
+    additions = []
+    paid = str(puzzle.fact)
+    if not among.has_one_writer(paid):
+        paid = new_key("fact")
+        fact = catalog.new_entry(PermanentFact.blueprint, paid, f"{puzzle.label}_paid")
+        comment = f"Not 0 once {puzzle.label} has paid a player. Set it to 0 to pay them again."
+        additions.append(fact | {"comment": comment})
+    unpaid = {"fact": paid, "operator": "==", "value": 0}
+    mark = {"fact": paid, "operator": "=", "value": 1}
+    payment = catalog.new_entry(SimpleAction.blueprint, new_key("action"), f"{puzzle.label}_pay")
+    payment["triggers"] = [str(puzzle.on_complete)] if puzzle.on_complete else []
+
+    if puzzle.id in among.awaited:
+        amount = data["amount"] if is_variable(data.get("amount")) else puzzle.reward
+        modifiers = [mark] if paid != puzzle.fact else []
+        if puzzle.fact:
+            modifiers.append({"fact": str(puzzle.fact), "operator": "+", "value": amount})
+        additions.append(payment | {"criteria": [unpaid], "modifiers": modifiers})
+        return Guard({"fact": "", "onComplete": payment["id"]}, additions)
+    values: dict[str, Any] = {"criteria": [*(data.get("criteria") or ()), unpaid]}
+    if not puzzle.fact:
+        values["fact"] = paid
+    elif paid != puzzle.fact:
+        additions.append(payment | {"modifiers": [mark]})
+        values["onComplete"] = payment["id"]
+    return Guard(values, additions)
+
+
+def _words_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from value.split() if "facts " in value else [value]
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _words_in(item)
