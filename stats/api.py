@@ -40,9 +40,24 @@ class RowSerializer(serializers.Serializer[Any]):
     attempts = serializers.IntegerField()
 
 
+class ServerFreshnessSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(source="source")
+    checked_at = serializers.DateTimeField()
+
+
+class FreshnessSerializer(serializers.Serializer[Any]):
+    """How recent a board's figures are. A board that has only hosted play has none."""
+
+    live = serializers.BooleanField(source="is_live")
+    as_of = serializers.DateTimeField(allow_null=True)
+    linked = ServerFreshnessSerializer(many=True)
+    silent = ServerFreshnessSerializer(many=True)
+
+
 class RowsSerializer(serializers.Serializer[Any]):
     next = serializers.URLField(allow_null=True)
     results = RowSerializer(many=True)
+    freshness = FreshnessSerializer(required=False)
 
 
 class PublicView(APIView):
@@ -63,12 +78,13 @@ class Rows(PublicView):
         selection = Selection.of(entry, query)
         page = selection.page(query, PAGE)
         following = selection.address("leaderboard_rows", after=page.after)
-        return Response(
-            {
-                "next": absolute(request, following) if page.after else None,
-                "results": [_as_json(row, selection.board) for row in page.rows],
-            }
-        )
+        answer: dict[str, Any] = {
+            "next": absolute(request, following) if page.after else None,
+            "results": [_as_json(row, selection.board) for row in page.rows],
+        }
+        if selection.freshness.sources:
+            answer["freshness"] = FreshnessSerializer(selection.freshness).data
+        return Response(answer)
 
 
 class PlayerRow(PublicView):

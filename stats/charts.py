@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from stats import feed, formatting, ranking, visible
 from stats.boards import FASTEST, Scope
-from stats.models import ImportedTotal, Solve
+from stats.models import Solve
 from stats.rationing import rationed
 
 #: The plot's size, in the units of the templates' view box.
@@ -74,7 +74,7 @@ def distribution(scope: Scope) -> Distribution | None:
 def progression(entry: str) -> Progression | None:
     """Each solve that beat all before it, as if voided runs and hidden players had never been."""
     cursor, known, fastest_imported = _records(entry)
-    undated_ms = _best_undated(entry, fastest_imported) if fastest_imported else None
+    undated_ms = _best_undated(entry, fastest_imported) if fastest_imported else _leader(entry)
     since = Solve.objects.filter(pk__gt=cursor, is_record=True).values_list("pk", flat=True)
     candidates = visible.solves().filter(Q(pk__in=[*known, *since]), leaderboard=entry)
     solves, times = [], [undated_ms] if undated_ms else []
@@ -105,15 +105,22 @@ def _records(entry: str) -> tuple[int, list[int], list[UUID]]:
     timed = visible.solves().filter(leaderboard=entry, time_ms__isnull=False)
     lowest = timed.annotate(lowest=Window(Min("time_ms"), order_by="pk"))
     records = lowest.filter(time_ms=F("lowest")).values_list("pk", flat=True)
-    undated = ImportedTotal.objects.filter(leaderboard=entry, undated_time_ms__isnull=False)
+    undated = visible.undated_times().filter(leaderboard=entry)
     fastest = undated.order_by("undated_time_ms").values_list("player", flat=True)[:200]
     return cursor, list(records), list(fastest)
 
 
 def _best_undated(entry: str, players: list[UUID]) -> int | None:
-    shown = visible.imported_totals().filter(leaderboard=entry, player__in=players)
+    shown = visible.undated_times().filter(leaderboard=entry, player__in=players)
     best: int | None = shown.aggregate(best=Min("undated_time_ms"))["best"]
     return best
+
+
+def _leader(entry: str) -> int | None:
+    """The record, if it has no date. A chain's is in no row of totals."""
+    keys = ranking.leaders([FASTEST.prefix(Scope(entry))]).values()
+    figures = next(map(FASTEST.figures_in, keys), None)
+    return figures["best_time_ms"] if figures and not figures["best_date"] else None
 
 
 def _round_step(least_ms: float) -> int:

@@ -1,4 +1,4 @@
-"""Where players get stuck on a puzzle, release against release."""
+"""Where players get stuck on a puzzle, from single runs, release against release."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.db.models import Count, F, Q, QuerySet, Sum, Window
 from django.db.models.functions import RowNumber
 
-from stats.models import Run, Source
+from stats.models import Run, Source, TotalsSource
 
 #: Why the servers that ``totals_only`` names are missing from these figures.
 TOTALS_ONLY = "Its statistics file holds each player's totals, not single runs."
@@ -14,7 +14,7 @@ TOTALS_ONLY = "Its statistics file holds each player's totals, not single runs."
 
 @dataclass
 class Insight:
-    """The runs begun under one release, but for those voided."""
+    """The runs begun under one release, but for those voided or struck out."""
 
     release: int
     starts: int
@@ -44,7 +44,7 @@ class Insight:
 
 def by_release(entry: str) -> list[Insight]:
     """Newest release first."""
-    runs = Run.objects.filter(leaderboard=entry, voided=False)
+    runs = Run.objects.counted().filter(leaderboard=entry)
     abandoned = Q(ending=Run.Ending.ABANDONED)
     counted = runs.values_list("release").annotate(
         starts=Count("pk"),
@@ -70,8 +70,9 @@ def by_release(entry: str) -> list[Insight]:
 
 def totals_only(entry: str) -> list[str]:
     """The servers and artifacts that gave this puzzle totals, of which no runs are known."""
-    sources = Source.objects.filter(leaderboard=entry, imported=True)
-    return list(sources.order_by("name").values_list("name", flat=True))
+    names = Source.objects.filter(leaderboard=entry, imported=True).values("name")
+    sources = TotalsSource.objects.filter(source__in=names, removed=False)
+    return [str(source) for source in sources.order_by("source")]
 
 
 def _median_times(runs: QuerySet[Run]) -> dict[int, int]:

@@ -29,7 +29,7 @@ GONE = "null"
 
 _LEAST_REST = 0.5
 _REST_PER_WORK = 10
-#: Attempts, names and first imports change pages without a solve or an audit record.
+#: Attempts, names, first imports and silent servers change pages with no solve or audit record.
 _REFRESH = 15
 #: Frames are handed out this many at a time, with a pause in which play's sockets are served.
 _BURST, _PAUSE = 4, 0.01

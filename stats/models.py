@@ -1,4 +1,4 @@
-"""Runs and imported totals are the truth. Standings, places and buckets are derived from them.
+"""Runs, imported totals and strikes are the truth. Standings, places and buckets are derived.
 
 Play writes most of these tables a hundred times a second, so they have few indexes and their
 references are not checked by the database: only ``recording`` and ``moderation`` write them.
@@ -94,6 +94,18 @@ class Source(models.Model):
         return self.name
 
 
+def struck_since(date: str) -> models.Exists:
+    """Whether a row of a player's on a leaderboard, with its date in this column, is struck out."""
+    theirs = models.Q(player=None) | models.Q(player=models.OuterRef("player"))
+    strikes = Strike.objects.filter(theirs, leaderboard=models.OuterRef("leaderboard"))
+    return models.Exists(strikes.filter(at__gte=models.OuterRef(date)))
+
+
+class _RunQuerySet(models.QuerySet["Run"]):
+    def counted(self) -> "_RunQuerySet":
+        return self.filter(~struck_since("ended_at"), voided=False)
+
+
 class Run(models.Model):
     """One session, kept up to date while it is played."""
 
@@ -130,6 +142,8 @@ class Run(models.Model):
     #: Solved faster than a person can. It counts until it is voided.
     flagged = models.BooleanField(db_default=False, default=False)
     voided = models.BooleanField(db_default=False, default=False)
+
+    objects = _RunQuerySet.as_manager()
 
     class Meta:
         indexes = (
@@ -190,7 +204,7 @@ class TotalsSource(models.Model):
 
     #: The server's name, or else the artifact's id.
     source = models.CharField(max_length=200, unique=True)
-    is_server = models.BooleanField(default=True)
+    is_named = models.BooleanField(default=True)
     #: The ids of the artifacts that its totals came from.
     artifacts = JSONTextField(default=list)
     #: When its first totals came, and when they last grew.
@@ -204,7 +218,7 @@ class TotalsSource(models.Model):
     removed = models.BooleanField(default=False)
 
     def __str__(self) -> str:
-        return self.source if self.is_server else f"Imported file {self.source[:8]}"
+        return self.source if self.is_named else f"Imported file {self.source[:8]}"
 
 
 class Overlap(models.Model):

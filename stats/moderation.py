@@ -10,7 +10,17 @@ from django.dispatch import Signal
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
 from stats.identities import erasure_digest, player_slices
-from stats.models import AuditRecord, Erasure, Growth, ImportedTotal, Player, Run, Solve, Standing
+from stats.models import (
+    AuditRecord,
+    Erasure,
+    Growth,
+    ImportedTotal,
+    Player,
+    Run,
+    Solve,
+    Standing,
+    Strike,
+)
 from stats.standings import restate
 from stats.wakeups import wake
 
@@ -21,7 +31,7 @@ player_erased = Signal()
 
 def flagged_runs() -> QuerySet[Run]:
     """The impossibly fast runs that nobody has dealt with, newest first."""
-    waiting = Run.objects.filter(flagged=True, voided=False)
+    waiting = Run.objects.counted().filter(flagged=True)
     return waiting.select_related("player", "leaderboard").order_by("-ended_at")
 
 
@@ -54,7 +64,7 @@ def unhide_player(player: UUID, *, actor: Actor, reason: str = "") -> None:
 def merge_players(player: UUID, into: UUID, *, actor: Actor) -> None:
     """Count all that one UUID has played, and will play, for another."""
     with writing():
-        alias, owner = _unmerged(player), _unmerged(into)
+        alias, owner = unmerged_player(player), unmerged_player(into)
         if alias == owner:
             raise RefusedError("A player cannot be merged into themselves.")
         if alias.aliases.exists():
@@ -63,7 +73,7 @@ def merge_players(player: UUID, into: UUID, *, actor: Actor) -> None:
             )
         Player.objects.filter(pk=alias.pk).update(merged_into=owner)
         restate([alias.pk, owner.pk])
-        _announce(actor, "merge players", f"{_subject(alias)} into {_subject(owner)}")
+        announce(actor, "merge players", f"{player_subject(alias)} into {player_subject(owner)}")
 
 
 def unmerge_players(player: UUID, *, actor: Actor) -> None:
@@ -74,7 +84,7 @@ def unmerge_players(player: UUID, *, actor: Actor) -> None:
             raise RefusedError(f"{alias} is not merged into anyone.")
         Player.objects.filter(pk=alias.pk).update(merged_into=None)
         restate([alias.pk, owner.pk])
-        _announce(actor, "unmerge players", f"{_subject(alias)} from {_subject(owner)}")
+        announce(actor, "unmerge players", f"{player_subject(alias)} from {player_subject(owner)}")
 
 
 def export_player(player: UUID, *, actor: Actor) -> dict[str, Any]:
@@ -89,9 +99,10 @@ def export_player(player: UUID, *, actor: Actor) -> dict[str, Any]:
         "runs": list(Run.objects.filter(theirs).order_by("started_at").values()),
         "imported_totals": list(ImportedTotal.objects.filter(theirs).values()),
         "imported_growth": list(Growth.objects.filter(theirs).order_by("pk").values()),
+        "struck_scores": list(Strike.objects.filter(theirs).order_by("pk").values()),
     }
     with writing():
-        audit(actor, "export player", _subject(row))
+        audit(actor, "export player", player_subject(row))
     return data
 
 
@@ -110,7 +121,7 @@ def erase_player(player: UUID, *, actor: Actor) -> None:
             AuditRecord.objects.filter(subject__contains=str(uuid)).update(
                 subject=_erased_subject(uuid), before=None, after=None
             )
-        _announce(actor, "erase player", _erased_subject(row.pk))
+        announce(actor, "erase player", _erased_subject(row.pk))
 
 
 def readmit_player(player: UUID, *, actor: Actor) -> None:
@@ -128,7 +139,7 @@ def rebuild_standings(*, actor: Actor, progress: Callable[[int], object] = int) 
             restate(some)
         progress(len(some))
     with writing():
-        _announce(actor, "rebuild standings", "all leaderboards")
+        announce(actor, "rebuild standings", "all leaderboards")
 
 
 def _set_voided(run: UUID, voided: bool, actor: Actor, reason: str) -> None:
@@ -140,20 +151,20 @@ def _set_voided(run: UUID, voided: bool, actor: Actor, reason: str) -> None:
             raise RefusedError(f"That run is {'already' if voided else 'not'} void.")
         Run.objects.filter(pk=run).update(voided=voided)
         restate([row.player.merged_into_id or row.player_id], row.leaderboard_id)
-        _announce(actor, "void run" if voided else "restore run", _run_subject(row), reason)
+        announce(actor, "void run" if voided else "restore run", _run_subject(row), reason)
 
 
 def _set_hidden(player: UUID, hidden: bool, actor: Actor, reason: str) -> None:
     with writing():
-        row = _unmerged(player)
+        row = unmerged_player(player)
         if row.hidden == hidden:
             raise RefusedError(f"{row} is {'already' if hidden else 'not'} hidden.")
         Player.objects.filter(pk=player).update(hidden=hidden)
         restate([row.pk])
-        _announce(actor, "hide player" if hidden else "unhide player", _subject(row), reason)
+        announce(actor, "hide player" if hidden else "unhide player", player_subject(row), reason)
 
 
-def _announce(actor: Actor, action: str, subject: str, reason: str = "") -> None:
+def announce(actor: Actor, action: str, subject: str, reason: str = "") -> None:
     audit(actor, action, subject, after={"reason": reason} if reason else None)
     wake(TOPIC)
 
@@ -170,20 +181,20 @@ def _player(player: UUID) -> Player:
     raise RefusedError(f"No player has the UUID {player}.")
 
 
-def _unmerged(player: UUID) -> Player:
+def unmerged_player(player: UUID) -> Player:
     row = _player(player)
     if row.merged_into:
         raise RefusedError(f"{row} is merged into {row.merged_into}. Use that player instead.")
     return row
 
 
-def _subject(player: Player) -> str:
+def player_subject(player: Player) -> str:
     """With the UUID, by which an erasure finds the record."""
     return f"{player} ({player.pk})"
 
 
 def _run_subject(run: Run) -> str:
-    return f"run {run.pk} of {_subject(run.player)} on {run.leaderboard}"
+    return f"run {run.pk} of {player_subject(run.player)} on {run.leaderboard}"
 
 
 def _erased_subject(player: UUID) -> str:

@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from stats import charts, overview, visible
 from stats.audit import audit_head
 from stats.boards import FASTEST, WINNERS, Scope, boards_of
+from stats.freshness import Freshness
 from stats.reading import Page
 from stats.selection import Selection
 
@@ -23,6 +24,7 @@ def home() -> dict[str, Any]:
         "summaries": overview.summaries(list(visible.leaderboards())),
         "overall": overview.overall(_FEW),
         "solves": list(visible.solves().order_by("-pk")[:_FEW]),
+        "freshness": Freshness.of_network(),
     }
 
 
@@ -31,7 +33,12 @@ def board(selection: Selection, page: Page) -> dict[str, Any]:
     solves = visible.solves().filter(leaderboard=leaderboard).order_by("-pk")
     if selection.server in selection.servers:
         solves = solves.filter(server=selection.server)
-    return {"selection": selection, "page": page, "solves": list(solves[:_FEW])}
+    return {
+        "selection": selection,
+        "page": page,
+        "solves": list(solves[:_FEW]),
+        "freshness": selection.freshness,
+    }
 
 
 def recent_charts(selection: Selection) -> str:
@@ -43,10 +50,11 @@ def recent_charts(selection: Selection) -> str:
 def render_live(topic: str) -> dict[str, str]:
     """Each panel's HTML, by name. A topic is blank for the home page, or else a query string."""
     if not topic:
-        return _rendered(home(), "puzzles", "overall", "latest")
+        return _rendered(home(), "puzzles", "overall", "latest", "badge", "freshness")
     query = QueryDict(topic).dict()
     selection = Selection.of(query.get("entry", ""), query)
-    panels = _rendered(board(selection, selection.page({}, PAGE)), "rows", "latest")
+    context = board(selection, selection.page({}, PAGE))
+    panels = _rendered(context, "rows", "latest", "badge", "freshness")
     return panels | {"charts": _charts(selection.leaderboard.kind, selection.ranking.scope)}
 
 

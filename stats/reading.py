@@ -7,12 +7,14 @@ from uuid import UUID
 
 from django.db.models import Count, F, Min, Q, Sum
 
-from stats import ranking, standings
+from stats import counting, ranking, standings
 from stats.boards import MOST_SOLVES, RECORD_BOARDS, Board, Figures, Scope, player_in
 from stats.identities import player_slices
-from stats.models import ImportedTotal, Player, Run, Standing
+from stats.models import ImportedTotal, Player, Run, Source, Standing
 from stats.recording import Total
 from stats.statements import digits, look_up
+
+_TOTAL = "leaderboard", "player", "attempts", "solves", "best_time_ms"
 
 
 class Row(NamedTuple):
@@ -148,19 +150,17 @@ def player_named(name: str) -> Player | None:
 
 
 def totals(server: str | None = None) -> Iterator[Total]:
-    """The network's totals, or one server's share under the UUIDs that it knows; by player."""
-    columns = "leaderboard", "player", "attempts", "solves", "best_time_ms"
+    """The network's totals, or one server's share under the UUIDs that it knows; by player.
+
+    A server's imported totals are as it reported them, so that an export can replace its file.
+    """
     if server is None:
-        # Read in slices, since SQLite's log cannot be cut short while one query goes on.
-        for some in player_slices():
-            rows = Standing.objects.filter(player__gte=some[0], player__lte=some[-1])
-            rows = rows.order_by("player")
-            for entry, player, attempts, solves, time_ms in rows.values_list(*columns):
-                yield Total(entry, player, attempts, solves, time_ms or 0)
+        yield from _network_totals()
         return
     solved = Q(ending=Run.Ending.SOLVED)
     played = (
-        Run.objects.filter(solved | Q(attempts__gt=0), server=server, voided=False)
+        Run.objects.counted()
+        .filter(solved | Q(attempts__gt=0), server=server)
         .values_list("leaderboard", "player")
         .annotate(
             tried=Sum("attempts"),
@@ -168,10 +168,28 @@ def totals(server: str | None = None) -> Iterator[Total]:
             best=Min("time_ms", filter=solved & Q(time_ms__gt=0)),
         )
     )
-    imported = ImportedTotal.objects.filter(source=server).values_list(*columns)
+    imported = ImportedTotal.objects.filter(source=server).values_list(*_TOTAL)
     parts = imported.union(played, all=True).order_by("player", "leaderboard").iterator()
     for (entry, player), same in groupby(parts, key=lambda part: part[:2]):
         total = Figures()
         for _, _, attempts, solves, time_ms in same:
             total = total.plus(Figures(solves, int(attempts), time_ms))
         yield Total(entry, player, total.attempts, total.solves, total.best_time_ms or 0)
+
+
+def _network_totals() -> Iterator[Total]:
+    """What a chain has from its puzzles' totals is left out, since no artifact holds it."""
+    imported = Source.objects.filter(imported=True).values_list("leaderboard", flat=True)
+    chains = counting.chains_with(set(imported))
+    # Read in slices, since SQLite's log cannot be cut short while one query goes on.
+    for some in player_slices():
+        rows = Standing.objects.filter(player__gte=some[0], player__lte=some[-1])
+        found = list(rows.exclude(leaderboard__in=chains).values_list(*_TOTAL))
+        played = standings.without_derived(some, chains) if chains else {}
+        found += [
+            (scope.entry, UUID(player), figures.attempts, figures.solves, figures.best_time_ms)
+            for (player, scope), figures in played.items()
+            if scope == Scope(scope.entry)
+        ]
+        for entry, player, attempts, solves, time_ms in sorted(found, key=lambda row: row[1].int):
+            yield Total(entry, player, attempts, solves, time_ms or 0)

@@ -1,7 +1,7 @@
 """The ways in for statistics. Each runs inside its caller's ``writing()`` transaction.
 
-Each is a fixed handful of statements, and reads only the rows that it is given. Nothing is
-recorded of an erased player.
+Each is a fixed handful of statements, and reads only the rows of the players that it is given.
+Nothing is recorded of an erased player.
 """
 
 import gc
@@ -18,12 +18,13 @@ from uuid import UUID
 from django.utils import timezone
 from msgspec.json import encode
 
-from stats import feed, standings
+from stats import copies, counting, feed, histories, recounts, sources, standings
 from stats.boards import Figures, Scope
 from stats.database import to_datetime, to_milliseconds
 from stats.feed import NewSolve
+from stats.histories import Change, Score
 from stats.identities import Identities, erased_among, identify
-from stats.models import Growth, ImportedTotal, Leaderboard, Player, Run, Source
+from stats.models import Leaderboard, Player, Run, Source, Strike
 from stats.standings import UNDATED, Passage, Spelling, Tally, When, gain
 from stats.statements import digits, insert, look_up, moment, put
 
@@ -36,8 +37,6 @@ _RUN_STATE = (
     "ended_at", "ending", "time_ms", "attempts", "mistakes", "timeouts", "progress",
     "failed_steps", "flagged",
 )  # fmt: skip
-_TOTAL_KEY = ("player", "leaderboard", "source")
-_TOTAL_FIGURES = ("solves", "attempts", "best_time_ms")
 
 
 class PlayedRun(Protocol):
@@ -89,9 +88,13 @@ class Listing(NamedTuple):
 
 def publish_leaderboards(listings: Collection[Listing]) -> None:
     """Make these, and only these, the published leaderboards."""
+    before = counting.chains()
     Leaderboard.objects.filter(published=True).update(published=False)
     rows = [(*listing[:-1], json.dumps(listing.steps), True) for listing in listings]
     put(Leaderboard, ("entry_id",), ("kind", "title", "listed", "steps", "published"), rows)
+    changed = [each.entry for each in listings if list(each.steps) != before.get(each.entry, [])]
+    if changed and Source.objects.filter(imported=True).exists():
+        recounts.begin(changed)
 
 
 def record_names(
@@ -138,7 +141,7 @@ def record_runs(reports: Collection[RunReport]) -> None:
     when, ended_at = When.at(now), moment(now)
     who = identify({digits(report.run.player) for report in reports})
     rows, solves, gains = [], [], Tally()
-    passages, sources = [], set()
+    passages, visited = [], set()
     for report in reports:
         run, player = report.run, digits(report.run.player)
         if (owner := who.owners.get(player)) is None:
@@ -153,7 +156,7 @@ def record_runs(reports: Collection[RunReport]) -> None:
         )  # fmt: skip
         if passage := report.passage:
             passages.append((*row, *passage))
-            sources.add((run.entry, report.server, False))
+            visited.add((run.entry, report.server, False))
             figures = passage.gain(solved, run.time_ms, when) if ended else Figures()
             whole = figures._replace(attempts=report.new_attempts, entries=report.new_attempts)
         else:
@@ -171,7 +174,7 @@ def record_runs(reports: Collection[RunReport]) -> None:
     insert(Run, _RUN_START + _RUN_STATE, rows, key=("id",), changing=_RUN_STATE)
     state = _RUN_STATE + Passage._fields
     insert(Run, _RUN_START + state, passages, key=("id",), changing=state)
-    _note_sources(sources | {(solve.entry, solve.server, False) for solve in solves})
+    _note_sources(visited | {(solve.entry, solve.server, False) for solve in solves})
     _count(gains, solves, who, now)
 
 
@@ -190,47 +193,38 @@ def record_spelling(
         _count(gains, [NewSolve(entry, player, digits(run), server, 1, None, *spelling)], who, now)
 
 
-def record_totals(source: str, totals: Collection[Total], *, reread: bool = False) -> int:
+def record_totals(
+    source: str, totals: Collection[Total], *, artifact: str = "", reread: bool = False
+) -> int:
     """Add what has grown since this source was last read, and return how many rows did.
 
     What a known row has gained is dated now. A new row has no date and belongs to no period,
     unless ``reread`` says that the source has been read whole before, and lacked it then.
-    Cut a large import with ``in_slices``.
+    A source that is no server goes by its ``artifact``'s id. Cut a large import with ``in_slices``.
     """
     source, now = source or "imported", timezone.now()
-    today, at = When.at(now), moment(now)
     reported = _highest(totals)
     who = identify({player for player, _ in reported})
-    keys = [(player, entry, source) for player, entry in reported if player not in who.new]
-    known = {
-        (digits(player), entry): Figures(*figures)
-        for player, entry, _, *figures in look_up(ImportedTotal, _TOTAL_KEY, keys, _TOTAL_FIGURES)
-    }
-    rows, growth, solves, gains = [], [], [], Tally()
-    for (player, entry), figures in sorted(reported.items()):
-        old = known.get((player, entry))
-        new = _most(old, figures) if old else figures
-        if new == old or player not in who.owners:
-            continue
-        when, added = UNDATED, new
-        if old or reread:
-            when, added = today, _grown(old or Figures(), new, today)
-            growth.append((player, entry, source, *added[:3], at))
-            if added.solves:
-                solves.append(
-                    NewSolve(entry, player, None, source, added.solves, added.best_time_ms)
-                )
-        rows.append((player, entry, source, *new[:3], None if when.date else new.best_time_ms))
-        gains.add_all(who.owners[player], entry, source, when, added)
-    entries = {row[1] for row in rows}
+    if not (changes := histories.store(source, reported, who, now, reread=reread)):
+        return 0
+    entries = {change.entry for change in changes}
     Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
     _note_sources({(entry, source, True) for entry in entries})
-    fields = _TOTAL_KEY + _TOTAL_FIGURES
-    clash = _TOTAL_KEY if known else ()
-    insert(ImportedTotal, (*fields, "undated_time_ms"), rows, key=clash, changing=_TOTAL_FIGURES)
-    insert(Growth, (*fields, "at"), growth)
+    origin = sources.note_changes(source, artifact, changes, now)
+    # Nearly always each change simply counts, and the standings need not be read afresh.
+    if origin.removed or copies.overlaps_of(origin) or _has_strikes(changes):
+        _recount(source, changes, entries, who, now)
+        return len(changes)
+    solves, gains, today = [], Tally(), When.at(now)
+    for player, entry, added, is_dated, _ in changes:
+        when = today if is_dated else UNDATED
+        gains.add_all(who.owners[player], entry, source, when, gain(*added, when))
+        if is_dated and added.solves:
+            solves.append(NewSolve(entry, player, None, source, added.solves, added.time_ms))
     _count(gains, solves, who, now)
-    return len(rows)
+    if chains := counting.chains_with(entries):
+        _recount(source, changes, chains, who, now)
+    return len(changes)
 
 
 def in_slices(totals: Iterable[Total]) -> Iterator[list[Total]]:
@@ -256,24 +250,44 @@ def _start(date: int) -> str:
     return moment(to_datetime(date))
 
 
-def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Figures]:
+def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Score]:
     """By player and entry. A figure below zero counts as none."""
-    found: dict[tuple[str, str], Figures] = {}
+    found: dict[tuple[str, str], Score] = {}
     for entry, player, attempts, solves, time_ms in totals:
         key = digits(player), entry
-        figures = Figures(max(solves, 0), max(attempts, 0), time_ms if time_ms > 0 else None)
-        found[key] = _most(found[key], figures) if key in found else figures
+        score = Score(max(solves, 0), max(attempts, 0), time_ms if time_ms > 0 else None)
+        found[key] = found[key].most(score) if key in found else score
     return found
 
 
-def _most(one: Figures, other: Figures) -> Figures:
-    best_ms = one.plus(other).best_time_ms
-    return Figures(max(one.solves, other.solves), max(one.attempts, other.attempts), best_ms)
+def _has_strikes(changes: Collection[Change]) -> bool:
+    """Growth comes after any strike, but the rest of a first reading may not."""
+    undated = {change.entry for change in changes if not change.is_dated}
+    return Strike.objects.filter(leaderboard__in=undated).exists()
 
 
-def _grown(old: Figures, new: Figures, when: When) -> Figures:
-    time_ms = None if new.best_time_ms == old.best_time_ms else new.best_time_ms
-    return gain(new.solves - old.solves, new.attempts - old.attempts, time_ms, when)
+def _recount(
+    source: str,
+    changes: Collection[Change],
+    entries: Collection[str],
+    who: Identities,
+    now: datetime,
+) -> None:
+    """Post the new solves that count on some leaderboards, and work their standings out afresh."""
+    grown = {UUID(change.player) for change in changes if change.is_dated}
+    latest = {
+        (each.player.hex, each.entry): each.network
+        for each in counting.gains(grown, {*entries, *counting.chains_with(entries)})
+        if (each.source, each.at) == (source, now)
+    }
+    solves = [
+        NewSolve(entry, player, None, source, added.solves, added.time_ms)
+        for (player, entry), added in sorted(latest.items())
+        if added.solves
+    ]
+    before = standings.stored({(who.owners[each.player], Scope(each.entry)) for each in solves})
+    feed.post(solves, now, who.owners, who.hidden, before)
+    standings.restate({UUID(who.owners[change.player]) for change in changes}, *entries)
 
 
 def _note_sources(rows: Collection[tuple[str, str, bool]]) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import urlencode, urljoin
 
 from django.conf import settings
@@ -12,7 +13,8 @@ from django.urls import reverse
 from stats import visible
 from stats.audit import RefusedError
 from stats.boards import Board, Scope, boards_of
-from stats.models import Leaderboard, Source
+from stats.freshness import Freshness
+from stats.models import Leaderboard, Source, TotalsSource
 from stats.periods import Period
 from stats.reading import Page, Ranking
 
@@ -44,7 +46,7 @@ class Selection:
             raise RefusedError(str(cause)) from None
         if "\0" in asked["server"]:
             raise RefusedError("That is not a server's name.")
-        sources = list(leaderboard.sources.order_by("name"))
+        sources = list(visible.sources(leaderboard).order_by("name"))
         return cls(leaderboard, sources, board, period, asked["server"], asked)
 
     @property
@@ -54,13 +56,30 @@ class Selection:
 
     @property
     def servers(self) -> list[str]:
-        return list(dict.fromkeys(source.name for source in self.sources))
+        files = {origin.source for origin in self._origins if not origin.is_named}
+        return sorted({source.name for source in self.sources} - files)
 
     @property
-    def totals_only(self) -> list[str]:
-        """The servers in view whose figures were read as totals."""
-        names = (source.name for source in self.sources if source.imported)
-        return [name for name in names if self.server in ("", name)]
+    def totals_only(self) -> list[TotalsSource]:
+        """The sources in view whose figures were read as totals."""
+        names = {source.name for source in self.sources if source.imported}
+        return [origin for origin in self._in_view if origin.source in names]
+
+    @cached_property
+    def freshness(self) -> Freshness:
+        """Until it has figures, a board may be waiting for those of any linked server."""
+        sources = [source for source in self.sources if self.server in ("", source.name)]
+        if not sources:
+            return Freshness([each for each in self._in_view if each.checked_at], is_hosted=False)
+        return Freshness(self.totals_only, any(not source.imported for source in sources))
+
+    @property
+    def _in_view(self) -> list[TotalsSource]:
+        return [origin for origin in self._origins if self.server in ("", origin.source)]
+
+    @cached_property
+    def _origins(self) -> list[TotalsSource]:
+        return list(visible.totals_sources())
 
     def page(self, query: Mapping[str, str], count: int) -> Page:
         before, after = query.get("before", ""), query.get("after", "")

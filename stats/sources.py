@@ -1,8 +1,14 @@
 """The linked servers and imported artifacts that give totals, and staff's changes to them."""
 
+from collections.abc import Collection
+from datetime import datetime
+
 from django.utils import timezone
 
+from stats import copies, recounts
+from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
+from stats.histories import Change
 from stats.models import TotalsSource
 
 
@@ -18,3 +24,71 @@ def note_unlinked(source: str) -> None:
     """No link reads this server any more, so boards stop saying that it has not been heard from."""
     with writing():
         TotalsSource.objects.filter(source=source).update(checked_at=None)
+
+
+def note_changes(
+    source: str, artifact: str, changes: Collection[Change], now: datetime
+) -> TotalsSource:
+    """Bring the source's row up to date, and find out whether it is a copy of another."""
+    new = TotalsSource(source=source, is_named=source not in (artifact, "imported"))
+    origin = TotalsSource.objects.filter(source=source).first() or new
+    had_totals = origin.first_read_at is not None
+    origin.first_read_at, origin.changed_at = origin.first_read_at or now, now
+    if artifact and artifact not in origin.artifacts:
+        origin.artifacts.append(artifact)
+    origin.save()
+    # What a server gains while it is watched was played there. A file may be any server's.
+    brought = [each for each in changes if each.is_new and not (each.is_dated and origin.is_named)]
+    if copies.compare(origin, [(each.player, each.entry) for each in brought]) and had_totals:
+        recounts.begin()
+    return origin
+
+
+def is_counted(name: str) -> bool:
+    """Whether the hub has totals from this source, and they have not been removed."""
+    return TotalsSource.objects.filter(source=name, removed=False).exclude(changed_at=None).exists()
+
+
+def notes_on(name: str) -> list[str]:
+    """What whoever reads a source in should know of how it counts."""
+    if (source := TotalsSource.objects.filter(source=name).first()) is None:
+        return []
+    where = "in the console, under Sources of totals."
+    if source.removed:
+        return [f"Staff removed the totals of {source}, so they do not count. Restore them {where}"]
+    if not source.separate and (originals := copies.originals_of(source)):
+        return [
+            f"{source} has figures that the hub has from {originals[0]} too, and they count once. "
+            f"If they are separate play, say so {where}"
+        ]
+    return []
+
+
+def remove_source(name: str, *, actor: Actor) -> None:
+    """Stop a source's totals from counting, whatever is read from it later."""
+    _change(name, "removed", True, actor, "remove source", "is removed already")
+
+
+def restore_source(name: str, *, actor: Actor) -> None:
+    _change(name, "removed", False, actor, "restore source", "is not removed")
+
+
+def separate_source(name: str, *, actor: Actor) -> None:
+    """Count all that a source has, even what it has in common with those known before it."""
+    _change(name, "separate", True, actor, "separate source", "is counted as separate already")
+
+
+def rejoin_source(name: str, *, actor: Actor) -> None:
+    _change(name, "separate", False, actor, "rejoin source", "is not counted as separate")
+
+
+def _change(name: str, field: str, value: bool, actor: Actor, action: str, refusal: str) -> None:
+    with writing():
+        if (source := TotalsSource.objects.filter(source=name).first()) is None:
+            raise RefusedError(f"The hub has no totals from {name}.")
+        if getattr(source, field) == value:
+            raise RefusedError(f"{source} {refusal}.")
+        setattr(source, field, value)
+        source.save()
+        recounts.begin()
+        audit(actor, action, name)

@@ -7,10 +7,10 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from stats import periods, ranking
+from stats import counting, periods, ranking
 from stats.boards import AREA_BOARDS, BOARDS, OF_PUZZLE, WORD_BOARDS, Board, Figures, Scope
 from stats.database import to_milliseconds
-from stats.models import Growth, ImportedTotal, Player, Run, Standing
+from stats.models import Player, Run, Standing
 from stats.statements import digits, insert, look_up
 
 #: A player's UUID, as hex digits, and a scope.
@@ -116,24 +116,52 @@ def advance(before: Mapping[Seat, Figures], gains: Tally, hidden: Collection[str
     ranking.move(old - new, new - old)
 
 
-def restate(players: Collection[UUID], entry: str | None = None) -> None:
-    """Work players' standings and places out afresh, on every leaderboard or on one."""
-    on_entry = Q() if entry is None else Q(leaderboard=entry)
-    rows = Standing.in_every_scope.filter(on_entry, player__in=players)
+def restate(players: Collection[UUID], *entries: str) -> None:
+    """Work players' standings and places out afresh, everywhere or on entries and their chains."""
+    only = {*entries, *counting.chains_with(entries)} if entries else None
+    rows = Standing.in_every_scope.filter(_on(only), player__in=players)
     before = _by_seat(rows.values_list(*_KEY, *Figures._fields))
-    family = list(Player.objects.filter(Q(pk__in=players, merged_into=None)))
-    family += Player.objects.filter(merged_into__in=players)
-    owners = {player.pk: (player.merged_into_id or player.pk).hex for player in family}
-    after = _recount(owners, on_entry & Q(player__in=owners))
+    family = _family(players)
+    after = _recount(family, only)
     rows.delete()
     _store(after, replacing=False)
     new = set(_places(after, {player.pk.hex for player in family if player.hidden}))
     ranking.move(new.union(_places(before, ())), new)
 
 
-def _recount(owners: Mapping[UUID, str], theirs: Q) -> Tally:
+def without_derived(players: Collection[UUID], chains: Collection[str]) -> dict[Seat, Figures]:
+    """What chains' standings would be with nothing worked out from their puzzles' totals."""
+    return _recount(_family(players), chains, derive=False)
+
+
+def _family(players: Collection[UUID]) -> list[Player]:
+    """Those of these players who count for themselves, and the UUIDs merged into them."""
+    own = Player.objects.filter(pk__in=players, merged_into=None)
+    return [*own, *Player.objects.filter(merged_into__in=players)]
+
+
+def _on(entries: Collection[str] | None) -> Q:
+    return Q() if entries is None else Q(leaderboard__in=entries)
+
+
+def _recount(
+    family: Iterable[Player], entries: Collection[str] | None, *, derive: bool = True
+) -> Tally:
+    owners = {player.pk: (player.merged_into_id or player.pk).hex for player in family}
     tally = Tally()
-    runs = Run.objects.filter(theirs, voided=False).values_list(
+    _count_runs(tally, owners, entries)
+    for player, entry, source, at, own, network in counting.gains(owners, entries, derive=derive):
+        when = When.at(at) if at else UNDATED
+        for server, score in ((source, own), ("", network)):
+            figures = gain(*score, when)
+            for period in ("", *when.periods):
+                tally.add(owners[player], Scope(entry, period, server), figures)
+    return tally
+
+
+def _count_runs(tally: Tally, owners: Mapping[UUID, str], entries: Collection[str] | None) -> None:
+    runs = Run.objects.counted().filter(_on(entries), player__in=owners)
+    rows = runs.values_list(
         "player",
         "leaderboard",
         "server",
@@ -144,7 +172,7 @@ def _recount(owners: Mapping[UUID, str], theirs: Q) -> Tally:
         *Spelling._fields,
         *Passage._fields,
     )
-    for player, entry, server, ending, ended_at, attempts, time_ms, word, score, *rest in runs:
+    for player, entry, server, ending, ended_at, attempts, time_ms, word, score, *rest in rows:
         passage = None if rest[0] is None else Passage(*rest)
         if ended_at is None:
             begun = Figures(attempts=attempts, entries=int(bool(passage)))
@@ -157,21 +185,6 @@ def _recount(owners: Mapping[UUID, str], theirs: Q) -> Tally:
         elif score is not None:
             figures = Spelling(word, score).gain(when)
         tally.add_all(owners[player], entry, server, when, figures)
-
-    columns = "player", "leaderboard", "source", "solves", "attempts"
-    dated: dict[tuple[UUID, str, str], Figures] = {}
-    growth = Growth.objects.filter(theirs).values_list(*columns, "best_time_ms", "at")
-    for player, entry, source, solves, attempts, best_ms, at in growth:
-        when = When.at(at)
-        figures = gain(solves, attempts, best_ms, when)
-        tally.add_all(owners[player], entry, source, when, figures)
-        dated[player, entry, source] = figures.plus(dated.get((player, entry, source), Figures()))
-    totals = ImportedTotal.objects.filter(theirs).values_list(*columns, "undated_time_ms")
-    for player, entry, source, solves, attempts, best_ms in totals:
-        since = dated.get((player, entry, source), Figures())
-        figures = gain(solves - since.solves, attempts - since.attempts, best_ms, UNDATED)
-        tally.add_all(owners[player], entry, source, UNDATED, figures)
-    return tally
 
 
 def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Figures]:  # type: ignore[type-arg]

@@ -98,6 +98,7 @@ def embed(request: HttpRequest, entry: str) -> HttpResponse:
         "selection": selection,
         "page": selection.page({}, panels.PAGE),
         "topic": selection.query(entry=entry),
+        "freshness": selection.freshness,
         "theme": theme if theme in ("light", "dark") else "",
     }
     return render(request, "stats/embed.html", context)
@@ -134,7 +135,7 @@ def profile(request: HttpRequest, player: UUID) -> HttpResponse:
             raise RefusedError("That is not a page's cursor. Start from the player's profile.")
         history = history.filter(pk__lt=before)
     solves, results = list(history[: panels.PAGE + 1]), overview.results_of(shown)
-    imported = visible.imported_totals().filter(player=shown).order_by("source")
+    imported = visible.imported_totals().filter(player=shown).values("source")
     context = {
         "player": shown,
         "results": results,
@@ -142,7 +143,7 @@ def profile(request: HttpRequest, player: UUID) -> HttpResponse:
         "records": sum(rank[:2] in _RECORDS for result in results for rank in result.ranks),
         "history": solves[: panels.PAGE],
         "older": solves[panels.PAGE - 1].pk if solves[panels.PAGE :] else None,
-        "totals_only": list(imported.values_list("source", flat=True).distinct()),
+        "totals_only": list(visible.totals_sources().filter(source__in=imported)),
     }
     return render(request, "stats/profile.html", context)
 

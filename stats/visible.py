@@ -2,9 +2,20 @@
 
 from functools import cache
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
-from stats.models import ImportedTotal, Leaderboard, Player, Run, Solve, Standing
+from stats.models import (
+    ImportedTotal,
+    Leaderboard,
+    Player,
+    Run,
+    Solve,
+    Source,
+    Standing,
+    Strike,
+    TotalsSource,
+    struck_since,
+)
 
 
 def leaderboards() -> QuerySet[Leaderboard]:
@@ -25,15 +36,47 @@ def solves() -> QuerySet[Solve]:
 
 
 def imported_totals() -> QuerySet[ImportedTotal]:
-    return ImportedTotal.objects.filter(_shown())
+    return ImportedTotal.objects.filter(_shown(), ~_removed("source"))
+
+
+def undated_times() -> QuerySet[ImportedTotal]:
+    """The totals whose first reading had a time, and has not been struck out."""
+    origin = TotalsSource.objects.filter(source=OuterRef("source"))
+    timed = imported_totals().filter(undated_time_ms__isnull=False)
+    return timed.annotate(read_at=Subquery(origin.values("first_read_at"))).filter(
+        ~struck_since("read_at")
+    )
+
+
+def totals_sources() -> QuerySet[TotalsSource]:
+    return TotalsSource.objects.filter(removed=False).order_by("source")
+
+
+def sources(leaderboard: Leaderboard) -> QuerySet[Source]:
+    """Where a board's figures come from. A chain has those of its puzzles' totals too."""
+    feeding = Q(leaderboard=leaderboard) | Q(leaderboard__in=leaderboard.steps, imported=True)
+    return Source.objects.filter(feeding, Q(imported=False) | ~_removed("name"))
 
 
 @cache
 def _solves() -> QuerySet[Solve]:
     """Built once and only ever copied: building it takes longer than running it."""
     voided = Run.objects.filter(pk=OuterRef("run"), voided=True)
-    shown = Solve.objects.filter(_shown(), ~Exists(voided))
-    return shown.select_related("leaderboard", "player__merged_into")
+    of_a_step = Strike.objects.filter(
+        Q(player=None) | Q(player=OuterRef("player")),
+        chains=OuterRef("leaderboard"),
+        at__gte=OuterRef("at"),
+    )
+    counts = Q(run__isnull=False) | (~_removed("server") & ~Exists(of_a_step))
+    shown = Solve.objects.filter(_shown(), ~Exists(voided), ~struck_since("at"), counts)
+    file = TotalsSource.objects.filter(source=OuterRef("server"), is_named=False)
+    return shown.annotate(is_from_file=Exists(file)).select_related(
+        "leaderboard", "player__merged_into"
+    )
+
+
+def _removed(column: str) -> Exists:
+    return Exists(TotalsSource.objects.filter(source=OuterRef(column), removed=True))
 
 
 def _shown() -> Q:

@@ -28,6 +28,7 @@ from puzzles.formats.typewriter.text import to_json
 from puzzles.formats.typewriter.usercache import CachedName
 from puzzles.play.models import GameServer
 from puzzles.play.servers import register_server, server_named
+from stats import sources
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
 from stats.recording import Total, in_slices, record_names, record_totals
@@ -174,17 +175,16 @@ class _Import:
             return
         rows = KeptFile.objects.filter(kind=KeptFile.Kind.ARTIFACT, name=artifact.id)
         before = json.loads(unpack(rows.filter(server=self.server).first()) or "{}")
-        otherwise = rows.filter(server="") if self.server else rows.exclude(server="")
-        if content.stats and not before and otherwise.exists():
-            report.notes.append(
-                f"The artifact {artifact.id} has now been imported both with a server's name and "
-                "without. These are two sources, and their totals add up."
-            )
         source = self.server or artifact.id
+        notes: list[str] = []
         slices = in_slices(Total(row.entry, UUID(row.player), *row[2:]) for row in content.stats)
         for totals in self.paced("Player totals", slices, len(content.stats)):
             with self.step():
-                report.totals.changed += record_totals(source, totals, reread=bool(before))
+                report.totals.changed += record_totals(
+                    source, totals, artifact=artifact.id, reread=bool(before)
+                )
+                notes = sources.notes_on(source)
+        report.notes += notes
         rest = to_json(without_erased(overlaid(before, content.rest)))
         file = Packed.of(KeptFile.Kind.ARTIFACT, artifact.id, rest)
         with self.step():

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import Any
 from uuid import UUID
 
@@ -30,7 +31,8 @@ def store_totals(claim: Claim, frame: frames.Totals) -> None:
         if ExportedArtifact.objects.filter(server__in=("", source), digest=frame.digest).exists():
             _carry(link, totals)
         else:
-            record_totals(source, list(_played(link, totals)), reread=frame.path in link.read)
+            played, artifact = list(_played(link, totals)), PurePosixPath(frame.path).stem
+            record_totals(source, played, artifact=artifact, reread=frame.path in link.read)
 
 
 def store_facts(claim: Claim, frame: frames.Facts) -> None:

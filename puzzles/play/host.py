@@ -9,6 +9,7 @@ from typing import TypeVar
 from django.db import Error as DatabaseError
 from django.utils import timezone
 
+from puzzles.client.link.frames import FEATURE
 from puzzles.content import releases
 from puzzles.play import capture, clock, feed, outbox, protocol, storage
 from puzzles.play.ledger import DatabaseLedger
@@ -22,6 +23,7 @@ from puzzles.rules.events import BadEventError, Captured, Join, Move, Undelivere
 from puzzles.rules.lifecycle.voice import Voice
 from puzzles.rules.notices import FactChanged, PlayerChanged
 from puzzles.rules.realm import Realm
+from stats.sources import note_unlinked
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -76,6 +78,8 @@ class Host:
         """Take a server's stream over from whichever socket had it."""
         self.server = server
         self.stream = stream = Stream.objects.get_or_create(server=server)[0]
+        if stream.features == [FEATURE]:
+            note_unlinked(server.name)
         stream.epoch += 1
         stream.features = hello.features
         stream.last_effect = max(stream.last_effect, hello.applied)

@@ -13,6 +13,7 @@ from puzzles.play.deadlines import close_streams
 from puzzles.play.models import GameServer, Stream
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
+from stats.sources import note_unlinked
 from stats.wakeups import wake
 
 NAME_LENGTH = server_names.LENGTH
@@ -86,6 +87,7 @@ def remove_server(server: GameServer, *, actor: Actor) -> str:
     with writing():
         name = _stored_name(server)
         close_streams(Stream.objects.filter(server=server).select_related("server"))
+        note_unlinked(name)
         kept_as = server_names.name_after_removal(name)
         server_names.move_rows(name, kept_as)
         _tell_content(server, name, "")
@@ -101,7 +103,9 @@ def rotate_token(server: GameServer, *, actor: Actor) -> str:
 
 
 def revoke_token(server: GameServer, *, actor: Actor) -> None:
-    _set_token_hash(server, "", actor, "revoke_token")
+    with writing():
+        _set_token_hash(server, "", actor, "revoke_token")
+        note_unlinked(server.name)
 
 
 def _set_token_hash(server: GameServer, token_hash: str, actor: Actor, action: str) -> None:

@@ -61,7 +61,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("source", models.CharField(max_length=200, unique=True)),
-                ("is_server", models.BooleanField(default=True)),
+                ("is_named", models.BooleanField(default=True)),
                 ("artifacts", stats.database.JSONTextField(default=list)),
                 ("first_read_at", models.DateTimeField(null=True)),
                 ("changed_at", models.DateTimeField(null=True)),

@@ -6,10 +6,11 @@ from uuid import UUID
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.text import get_text_list
 
 from stats import formatting, site
 from stats.boards import AREA, RECORD_BOARDS, WORD_GAME, Board, Column, Figures
-from stats.models import Leaderboard, Run, SiteSettings, Solve
+from stats.models import Leaderboard, Run, SiteSettings, Solve, TotalsSource
 from stats.reading import Row
 from stats.selection import Selection, absolute
 
@@ -77,6 +78,13 @@ def result(played: Run | Solve) -> str:
     if played.hundredths is None:
         return formatting.duration(played.time_ms)
     return f"{played.word} {played.hundredths / 100:,.2f}" if played.word else "Code cracked"
+
+
+@register.filter
+def in_words(sources: Sequence[TotalsSource]) -> str:
+    """An artifact's id means nothing to a player."""
+    names = (each.source if each.is_named else "an imported file" for each in sources)
+    return get_text_list(list(dict.fromkeys(names)), "and")
 
 
 @register.filter

@@ -42,6 +42,13 @@ def listed(*entries, unlisted=()):
         )
 
 
+def chained(*steps):
+    """Publish the vault and the maze, and a chain called the temple."""
+    rooms = [Listing(entry, "Lever Order", entry.title(), True) for entry in ("vault", "maze")]
+    with writing():
+        publish_leaderboards([*rooms, Listing("temple", "Chain", "Temple", True, steps)])
+
+
 def name(names, **options):
     with writing():
         record_names({str(uuid): each for uuid, each in names.items()}, **options)

@@ -9,12 +9,12 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stats import moderation
+from stats import moderation, sources, strikes
 from stats.audit import RefusedError
 from stats.boards import FASTEST, MOST_SOLVES, Scope
 from stats.models import Bucket, Place, Run, Standing
 from stats.reading import Ranking
-from tests.stats.plays import STAFF, listed, on, read, record, report
+from tests.stats.plays import STAFF, chained, on, read, record, report
 
 PLAYERS = st.sampled_from([UUID(int=number << 120) for number in range(1, 6)])
 ENTRIES = st.sampled_from(["vault", "vault", "maze"])
@@ -35,6 +35,25 @@ STEP = st.one_of(
         st.sampled_from(["hide_player", "unhide_player", "unmerge_players", "erase_player"]),
         PLAYERS,
     ),
+)
+SOURCES = st.sampled_from(["survival", "lobby", "file"])
+BOARDS = st.sampled_from(["vault", "maze", "temple"])
+ROWS = st.lists(st.tuples(PLAYERS, SMALL, SMALL, SMALL), min_size=2, max_size=6)
+READING = st.tuples(st.just("read"), SOURCES, ENTRIES, st.booleans(), ROWS)
+ON_SOURCES = st.sampled_from(["remove", "restore", "separate", "rejoin"]).map("{}_source".format)
+STEP_ON_TOTALS = st.one_of(
+    READING,
+    READING.map(tuple),
+    READING.map(list),
+    BATCH,
+    st.tuples(ON_SOURCES, SOURCES),
+    st.one_of(
+        st.tuples(st.just("strike_score"), PLAYERS, BOARDS),
+        st.tuples(st.just("clear_board"), BOARDS),
+        st.tuples(st.just("undo_strike"), SMALL),
+        st.tuples(st.just("chain"), st.lists(ENTRIES, max_size=2)),
+        st.tuples(st.just("merge_players"), PLAYERS, PLAYERS),
+    ).map(tuple),
 )
 #: Days on both sides of a week's, a month's and a year's end.
 DAYS = st.sampled_from([(2025, 12, 28), (2025, 12, 29), (2025, 12, 31), (2026, 1, 1)])
@@ -69,6 +88,23 @@ def take(step, playing):
             getattr(moderation, write)(*players, actor=STAFF)
 
 
+def take_on_totals(step):
+    match step:
+        case "read", source, entry, reread, rows:
+            read(source, *rows, entry=entry, artifact="file", reread=reread)
+        case "chain", steps:
+            chained(*steps)
+        case "strike_score" | "clear_board" as write, *arguments:
+            getattr(strikes, write)(*arguments, actor=STAFF)
+        case "undo_strike", index:
+            if found := strikes.in_force():
+                strikes.undo_strike(found[index % len(found)].pk, actor=STAFF)
+        case write, str(source):
+            getattr(sources, write)(source, actor=STAFF)
+        case _:
+            take(step, {})
+
+
 def derived():
     return set(Standing.in_every_scope.values_list()), {bytes(p.key) for p in Place.objects.all()}
 
@@ -88,21 +124,35 @@ def assert_boards_are_plain_sorts():
     assert Place.objects.count() == places
 
 
+def assert_a_rebuild_changes_nothing():
+    kept = derived()
+    assert_boards_are_plain_sorts()
+    for rows in (Standing.in_every_scope, Place.objects, Bucket.objects):
+        rows.all().delete()
+    moderation.rebuild_standings(actor=STAFF)
+    assert derived() == kept
+
+
 @settings(max_examples=30)
 @given(steps=st.lists(st.tuples(DAYS, STEP), min_size=8, max_size=20))
 def test_a_rebuild_equals_what_was_kept_step_by_step(db, steps):
     with transaction.atomic():
-        listed("vault", "maze")
+        chained("vault", "maze")
         playing = {}
         for day, step in steps:
             with on(*day), suppress(RefusedError):
                 take(step, playing)
-        kept = derived()
-        assert_boards_are_plain_sorts()
+        assert_a_rebuild_changes_nothing()
+        transaction.set_rollback(True)
 
-        for rows in (Standing.in_every_scope, Place.objects, Bucket.objects):
-            rows.all().delete()
-        moderation.rebuild_standings(actor=STAFF)
 
-        assert derived() == kept
+@settings(max_examples=20)
+@given(steps=st.lists(STEP_ON_TOTALS, min_size=8, max_size=20))
+def test_a_rebuild_changes_nothing_after_copies_strikes_and_chains(db, steps):
+    with transaction.atomic():
+        chained("vault", "maze")
+        for day, step in enumerate(steps, 1):
+            with on(2026, 3, day), suppress(RefusedError):
+                take_on_totals(step)
+        assert_a_rebuild_changes_nothing()
         transaction.set_rollback(True)

@@ -9,8 +9,11 @@ from django.db import connection
 
 from panel.operations import backups, housekeeping
 from puzzles.play.servers import add_server
+from stats.sources import separate_source
+from stats.strikes import strike_score
+from tests.stats.plays import DUCK, read
 from tests.support.draft import ACTOR, publish
-from tests.support.entries import LEVERS, NEAR_LEVERS, fact, give, levers
+from tests.support.entries import LEVERS, NEAR_LEVERS, chain, fact, give, levers
 from tests.support.events import click, clicks, event, join, of_type
 from tests.support.hub import Hub
 
@@ -45,7 +48,11 @@ def execute(hub, *statements):
 def test_a_backup_made_while_serving_restores_on_either_database_and_servers_resume(
     hub, fresh_hub, tmp_path
 ):
-    publish(levers(fact="opened", onComplete="reward"), fact(), give(), ODD)
+    publish(levers(fact="opened", onComplete="reward"), fact(), give(), ODD, chain("door"))
+    for source in ("lobby", "clone"):
+        read(source, (DUCK, 3, 1, 40), entry="door", artifact="states")
+    separate_source("clone", actor=ACTOR)
+    strike_score(DUCK, "door", actor=ACTOR)
     wire = hub.wire(add_server("survival", actor=ACTOR))
     wire.send(*SOLVE, join("Alex", NEAR_LEVERS), *clicks("Alex", LEVERS[:2]))
     wire.applied = 1
@@ -60,6 +67,8 @@ def test_a_backup_made_while_serving_restores_on_either_database_and_servers_res
     fresh_hub.run("restore", tmp_path / "first.zip")
     fresh_hub.run("backup", tmp_path / "second.zip")
     assert tables(tmp_path / "second.zip") == tables(tmp_path / "first.zip")
+    for table in ("totalssource", "overlap", "strike", "strike_chains"):
+        assert tables(tmp_path / "second.zip")[f"stats.{table}.jsonl"][1:], table
     connection.close()
     assert "before-restore" in hub.run("restore", tmp_path / "second.zip").stdout
 

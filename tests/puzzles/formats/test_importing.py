@@ -167,7 +167,7 @@ def test_totals_add_up_across_sources_and_a_reread_adds_only_what_grew(bring):
     bring({ARTIFACT: artifact(3, 7000)}, server="one")
     bring({ARTIFACT: artifact(1, 7000)}, server="one")
     assert totals() == {FIRST: (12, 4, 6000)}
-    assert "two sources" in bring({ARTIFACT: artifact(1)}, dry_run=True).notes[0]
+    assert "from one too" in bring({ARTIFACT: artifact(3, 7000)}, dry_run=True).notes[0]
 
 
 def test_an_imported_fact_never_replaces_a_newer_one(bring):

@@ -7,7 +7,7 @@ from puzzles.client.link import frames
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
 from puzzles.play.models import Fact
-from stats import reading
+from stats import reading, sources
 from stats.models import Growth, Player, Solve
 from stats.moderation import erase_player
 from tests.support.linking import publish
@@ -42,12 +42,48 @@ def test_the_first_save_of_a_new_server_counts_as_new(folder):
     assert Growth.objects.get().solves == 1
 
 
-def test_servers_with_one_artifact_id_add_up_and_keep_their_own(server, folder):
+def test_a_clone_adds_only_what_was_played_on_it_and_keeps_its_own(server, folder):
     clone = folder("clone")
-    clone.play(STEVE, 5, 20, 8000)
     clone.connect().sync()
-    assert totals() == {STEVE: (7, 27, 8000), ALEX: (2, 6, 6100)}
-    assert totals("survival") == SAMPLE
+    assert totals() == totals("clone") == SAMPLE
+    clone.play(STEVE, 3, 10, 9400)
+    server.play(STEVE, 3, 10, 9400)
+    for each in (clone, server):
+        each.sync()
+    assert totals() == SAMPLE | {STEVE: (4, 13, 9400)}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_copy_of_a_folder_that_has_moved_on_counts_once(folder, order):
+    original, copy = folder("survival"), folder("clone")
+    original.play(STEVE, 5, 20, 8000)
+    for each in (original, copy)[::order]:
+        each.connect().sync()
+    assert totals() == totals("survival") == SAMPLE | {STEVE: (5, 20, 8000)}
+    assert totals("clone") == SAMPLE
+
+
+def test_a_linked_servers_files_imported_with_the_defaults_add_nothing(server, client):
+    for solves in (3, 4):
+        server.play(STEVE, solves, 20, 8000)
+        report = import_typewriter(server.path, actor="test")
+        assert "has from survival too, and they count once" in str(report)
+        assert totals() == SAMPLE | {STEVE: (solves, 20, 8000)}
+        server.sync()
+        assert totals() == SAMPLE | {STEVE: (solves, 20, 8000)}
+    for address in ("/", "/puzzles/DoorLevers/?period=day", f"/players/{STEVE}/"):
+        assert "5b1f0c1e" not in client.get(address).text
+
+
+def test_a_removed_source_stays_out_when_it_is_read_again_and_an_import_says_so(server):
+    sources.remove_source("survival", actor="test")
+    server.play(STEVE, 3, 10, 5000)
+    server.connect().sync()
+    report = import_typewriter(server.path, actor="test", server="survival")
+    assert "Staff removed the totals of survival" in str(report)
+    assert (totals(), Solve.objects.count()) == ({}, 0)
+    sources.restore_source("survival", actor="test")
+    assert totals() == SAMPLE | {STEVE: (3, 10, 5000)}
 
 
 def test_an_earlier_import_and_restarts_count_nothing_twice(folder):

@@ -84,7 +84,7 @@ def test_three_servers_from_adoption_to_relinking(hub, host, tmp_path, stack):
     eventually(lambda: [len(link.read) for link in Link.objects.all()] == [3, 3, 3])
     all_have(publish().number)
     assert [folder.files() for folder in folders] == before
-    assert board(hub) == {"Steve": (6, 21, 9400), "Alex": (3, 9, 6100)}
+    assert board(hub) == {"Steve": (2, 7, 9400), "Alex": (1, 3, 6100)}
     assert all(stream.online for stream in Stream.objects.all())
 
     # Edit on both sides, and publish.
@@ -113,7 +113,7 @@ def test_three_servers_from_adoption_to_relinking(hub, host, tmp_path, stack):
 
     # Play, also while the hub and the SFTP server are away.
     lobby.play(STEVE, 3, 10, 5000)
-    eventually(lambda: board(hub)["Steve"] == (7, 24, 5000))
+    eventually(lambda: board(hub)["Steve"] == (3, 10, 5000))
     host.stop()
     eventually(lambda: link_of("rented").troubles)
     hub.kill()
@@ -122,7 +122,7 @@ def test_three_servers_from_adoption_to_relinking(hub, host, tmp_path, stack):
     survival.play(ALEX, 2, 6, 6100)
     host.start()
     hub.start()
-    played = {"Steve": (7, 24, 5000), "Alex": (4, 12, 6100), "Newcomer": (1, 3, 8000)}
+    played = {"Steve": (3, 10, 5000), "Alex": (2, 6, 6100), "Newcomer": (1, 3, 8000)}
     eventually(lambda: board(hub) == played)
     assert eventually(Fact.objects.filter(group=NEWCOMER).first).origin == "rented"
     eventually(lambda: link_of("survival").server.stream.online)

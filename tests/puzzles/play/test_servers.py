@@ -19,17 +19,18 @@ from puzzles.play.servers import (
     register_server,
     remove_server,
     rename_server,
+    revoke_token,
     server_named,
 )
 from puzzles.rules.entries.puzzle import Puzzle
-from stats import ranking
+from stats import ranking, sources
 from stats.audit import RefusedError
 from stats.boards import MOST_SOLVES, Scope
 from stats.models import AuditRecord, Bucket, Place, Run, Source, Standing
 from stats.moderation import rebuild_standings
 from stats.reading import Ranking
 from tests.puzzles.play.turns import Socket
-from tests.stats.plays import ALEX, STEVE, listed, play, read
+from tests.stats.plays import ALEX, STEVE, listed, on, play, read
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, levers, lock
 from tests.support.events import click, clicks, join, texts
@@ -178,6 +179,26 @@ def test_a_removed_servers_statistics_stay_and_a_namesake_inherits_nothing():
     assert remove_server(again, actor=ACTOR) == "survival (removed 2)"
     with pytest.raises(RefusedError, match="has been removed"):
         rename_server(gone, "back", actor=ACTOR)
+
+
+@pytest.mark.parametrize("ending", ["removed", "revoked", "hosted"])
+def test_boards_wait_for_no_server_that_has_stopped_being_linked(ending, client):
+    socket = Socket()
+    Stream.objects.update(features=["link"])
+    listed("vault")
+    with on(2026, 3, 9):
+        read("survival", (STEVE, 3, 1, 5000))
+        sources.note_checked("survival")
+    assert "last heard from" in client.get("/puzzles/vault/").text
+
+    if ending == "hosted":
+        socket.hello()
+    else:
+        (remove_server if ending == "removed" else revoke_token)(socket.server, actor=ACTOR)
+
+    page = client.get("/puzzles/vault/").text
+    assert "last heard from" not in page
+    assert "5.000 s" in page
 
 
 def test_removing_a_server_ends_its_runs_and_its_socket():

@@ -1,0 +1,123 @@
+"""Each state in which a source has reported a player's totals on a puzzle."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Q
+
+from stats.identities import Identities
+from stats.models import Growth, ImportedTotal
+from stats.statements import digits, insert, look_up, moment
+
+_KEY = ("player", "leaderboard", "source")
+_FIGURES = ("solves", "attempts", "best_time_ms")
+
+
+class Score(NamedTuple):
+    solves: int = 0
+    attempts: int = 0
+    time_ms: int | None = None
+
+    def plus(self, other: "Score") -> "Score":
+        time_ms = _fastest(self.time_ms, other.time_ms)
+        return Score(self.solves + other.solves, self.attempts + other.attempts, time_ms)
+
+    def most(self, other: "Score") -> "Score":
+        time_ms = _fastest(self.time_ms, other.time_ms)
+        return Score(max(self.solves, other.solves), max(self.attempts, other.attempts), time_ms)
+
+    def beyond(self, other: "Score") -> "Score":
+        """What this has that the other lacks. It has a time only if that is the better one."""
+        return Score(
+            max(0, self.solves - other.solves),
+            max(0, self.attempts - other.attempts),
+            self.time_ms if self.is_faster_than(other) else None,
+        )
+
+    def is_faster_than(self, other: "Score") -> bool:
+        return self.time_ms is not None and (other.time_ms is None or self.time_ms < other.time_ms)
+
+
+class Reading(NamedTuple):
+    #: None for what the source had when it was first read.
+    at: datetime | None
+    score: Score
+
+
+class Change(NamedTuple):
+    """What one reading added to a row of totals."""
+
+    player: str
+    entry: str
+    added: Score
+    is_dated: bool
+    is_new: bool
+
+
+#: A row's readings, the undated one first, by source.
+Histories = dict[str, list[Reading]]
+
+
+def store(
+    source: str,
+    reported: Mapping[tuple[str, str], Score],
+    who: Identities,
+    now: datetime,
+    *,
+    reread: bool,
+) -> list[Change]:
+    """Keep what has grown of a source's scores, which are by player and entry."""
+    keys = [(player, entry, source) for player, entry in reported if player not in who.new]
+    known = {
+        (digits(player), entry): Score(*figures)
+        for player, entry, _, *figures in look_up(ImportedTotal, _KEY, keys, _FIGURES)
+    }
+    rows, growth, changes, at = [], [], [], moment(now)
+    for (player, entry), score in sorted(reported.items()):
+        old = known.get((player, entry))
+        new = old.most(score) if old else score
+        if new == old or player not in who.owners:
+            continue
+        added, is_dated = new.beyond(old) if old else new, bool(old or reread)
+        if is_dated:
+            growth.append((player, entry, source, *added, at))
+        rows.append((player, entry, source, *new, None if is_dated else new.time_ms))
+        changes.append(Change(player, entry, added, is_dated, is_new=not old))
+    fields = _KEY + _FIGURES
+    clash = _KEY if known else ()
+    insert(ImportedTotal, (*fields, "undated_time_ms"), rows, key=clash, changing=_FIGURES)
+    insert(Growth, (*fields, "at"), growth)
+    return changes
+
+
+def load(
+    players: Collection[UUID], entries: Collection[str] | None = None
+) -> dict[UUID, dict[str, Histories]]:
+    """By player and entry."""
+    theirs = Q(player__in=players) & (Q() if entries is None else Q(leaderboard__in=entries))
+    columns = "player", "leaderboard", "source", "solves", "attempts"
+    growth = defaultdict(list)
+    grown = Growth.objects.filter(theirs).order_by("pk").values_list(*columns, "best_time_ms", "at")
+    for player, entry, source, solves, attempts, time_ms, at in grown:
+        growth[player, entry, source].append((at, Score(solves, attempts, time_ms)))
+    found: dict[UUID, dict[str, Histories]] = {}
+    totals = ImportedTotal.objects.filter(theirs).values_list(*columns, "undated_time_ms")
+    for player, entry, source, solves, attempts, time_ms in totals:
+        since = growth.get((player, entry, source), ())
+        first = Score(
+            solves - sum(added.solves for _, added in since),
+            attempts - sum(added.attempts for _, added in since),
+            time_ms,
+        )
+        readings = [Reading(None, first)]
+        for at, added in since:
+            readings.append(Reading(at, readings[-1].score.plus(added)))
+        found.setdefault(player, {}).setdefault(entry, {})[source] = readings
+    return found
+
+
+def _fastest(one: int | None, other: int | None) -> int | None:
+    return other if one is None else one if other is None else min(one, other)
