@@ -16,7 +16,7 @@ from panel import VERSION
 from panel.console.discord import outages, wording
 from panel.console.models import Webhook
 from puzzles.link import status as server_status
-from stats import feed
+from stats import feed, suspect_times
 from stats.database import writing
 from stats.models import Run, Solve
 
@@ -77,8 +77,13 @@ def _news(webhook: Webhook, head: int) -> list[Solve]:
     wanted = Q(is_record=True) if webhook.records else Q()
     wanted |= Q(is_first=True) if webhook.first_solves else Q()
     suspect = Exists(Run.objects.filter(pk=OuterRef("run"), flagged=True))
+    too_fast = suspect_times.too_fast().filter(
+        player=OuterRef("player"),
+        leaderboard=OuterRef("leaderboard"),
+        best_time_ms=OuterRef("time_ms"),
+    )
     fresh = feed.after(webhook.cursor).filter(pk__lte=head, at__gt=timezone.now() - STALE)
-    return list(fresh.filter(wanted, ~suspect)[: wording.MOST_SOLVES])
+    return list(fresh.filter(wanted, ~suspect, ~Exists(too_fast))[: wording.MOST_SOLVES])
 
 
 def _send(webhook: Webhook, message: dict[str, Any], told: dict[str, Any]) -> None:

@@ -15,9 +15,9 @@ from django.views.decorators.http import require_POST, require_safe
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.outcomes import cleaned, reported
 from panel.console.personal_data import erase_everything, export_everything
-from stats import moderation
+from stats import moderation, strikes, suspect_times
 from stats.audit import RefusedError
-from stats.models import Player
+from stats.models import SUSPECT_MS, Player
 
 RUNS_A_PAGE = 20
 PLAYERS_SHOWN = 200
@@ -25,6 +25,20 @@ PLAYERS_SHOWN = 200
 
 class ReasonForm(forms.Form):
     reason = forms.CharField(max_length=500, required=False)
+
+
+class BoardForm(ReasonForm):
+    entry = forms.CharField(max_length=200, strip=False)
+
+
+class ScoreForm(BoardForm):
+    player = forms.UUIDField()
+
+
+class TimeForm(forms.Form):
+    player = forms.UUIDField()
+    entry = forms.CharField(max_length=200, strip=False)
+    time_ms = forms.IntegerField(min_value=1, max_value=SUSPECT_MS)
 
 
 class MergeForm(forms.Form):
@@ -35,7 +49,11 @@ class MergeForm(forms.Form):
 @needs(Power.VIEW)
 def queue(request: HttpRequest) -> HttpResponse:
     merged = Player.objects.filter(merged_into__isnull=False).select_related("merged_into")
+    suspects = suspect_times.waiting()
     context = {
+        "suspects": suspects[:RUNS_A_PAGE],
+        "more_suspects": len(suspects[RUNS_A_PAGE:]),
+        "strikes": strikes.in_force()[:PLAYERS_SHOWN],
         "runs": Paginator(moderation.flagged_runs(), RUNS_A_PAGE).get_page(request.GET.get("page")),
         "hidden": Player.objects.filter(hidden=True)[:PLAYERS_SHOWN],
         "merged": merged[:PLAYERS_SHOWN],
@@ -46,13 +64,13 @@ def queue(request: HttpRequest) -> HttpResponse:
 def _step(
     write: Callable[..., None], done: str, form: type[forms.Form] = forms.Form
 ) -> Callable[..., HttpResponse]:
-    """The view for a write on one run or player, which leads back to where its button was."""
+    """The view for a write, which leads back to where its button was."""
 
     @require_POST
     @needs(Power.MODERATE)
-    def view(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    def view(request: HttpRequest, **subject: object) -> HttpResponse:
         with reported(request, done):
-            write(uuid, **cleaned(form(request.POST)), actor=acting_user(request))
+            write(*subject.values(), **cleaned(form(request.POST)), actor=acting_user(request))
         back = request.POST.get("next", "")
         ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
         return redirect(back if ours else "console:moderation")
@@ -67,6 +85,10 @@ hide = _step(moderation.hide_player, "The player is off every public page.", Rea
 unhide = _step(moderation.unhide_player, "The player is back on the leaderboards.")
 unmerge = _step(moderation.unmerge_players, "The UUID has its own runs back.")
 readmit = _step(moderation.readmit_player, "This UUID's play is recorded again from now on.")
+strike = _step(strikes.strike_score, "The score is struck out. Later play counts.", ScoreForm)
+clear_board = _step(strikes.clear_board, "The board is cleared. Later play counts.", BoardForm)
+undo_strike = _step(strikes.undo_strike, "That is undone.")
+mark_fair = _step(suspect_times.mark_fair, "The time is marked as fair.", TimeForm)
 
 
 @require_POST

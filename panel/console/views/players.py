@@ -19,7 +19,7 @@ from puzzles.play import fact_edits
 from puzzles.play.models import Presence
 from puzzles.play.resets import reset_puzzle
 from stats.identities import erased_among
-from stats.models import Player, Run, Standing
+from stats.models import Player, Run, Standing, struck_since
 
 SHOWN = 50
 RUNS_A_PAGE = 20
@@ -68,6 +68,7 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
         return render(request, "console/player/erased.html", {"player": found})
     aliases = list(Player.objects.filter(merged_into=uuid))
     runs = Run.objects.filter(player__in=[found, *aliases]).select_related("leaderboard", "player")
+    runs = runs.annotate(is_struck=struck_since("ended_at"))
     context = {
         "player": found,
         "dossier": Dossier(uuid),

@@ -18,7 +18,7 @@ from puzzles.link.models import Link
 from puzzles.play.models import Pulse
 from stats.models import Solve
 from stats.moderation import hide_player, void_run
-from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, listed, name, play
+from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, listed, name, play, read
 from tests.support.hub import eventually
 from tests.support.staff import words
 
@@ -144,6 +144,15 @@ def test_a_link_that_stays_down_is_told_of_once_and_so_is_its_return(discord, fo
     assert told() == [alert]
     host.start()
     assert len(told()) == len(told()) == 2
+
+
+def test_a_linked_servers_record_is_announced_unless_it_is_impossible(discord):
+    subscribe(discord.url, first_solves=False)
+    play(DUCK, 9000)
+    read("lobby", (STEVE, 3, 1, 4000), reread=True)
+    read("lobby", (ALEX, 3, 1, 40), reread=True)
+    deliver()
+    assert said(discord)[1:] == ["New record: **Steve** solved **Vault** in 4.000 s."]
 
 
 def test_a_name_can_neither_mention_nor_format(discord):

@@ -13,7 +13,8 @@ from puzzles.play.encoding import to_json
 from puzzles.rules.events import Point
 from puzzles.rules.state import Delay, Player
 from stats.moderation import merge_players
-from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, board, listed, name, play
+from stats.strikes import strike_score
+from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, board, chained, name, play, read
 from tests.support.hub import ROOT
 from tests.support.staff import words
 from tests.support.stored import put_on
@@ -36,10 +37,12 @@ def leave_traces(player, number):
 
 @pytest.fixture
 def _three_players(token):
-    listed("vault")
+    chained("vault", "maze")
     name(NAMES)
     for number, player in enumerate(NAMES):
         play(player)
+        read("lobby", (player, 3, 1, 5000), entry="maze", reread=True)
+        strike_score(player, "maze", actor="test")
         leave_traces(player, number)
     merge_players(DUCK, STEVE, actor="test")
     rest = {
@@ -67,7 +70,7 @@ def test_an_export_holds_all_that_is_theirs_and_nothing_of_others(moderator):
     data = answer.json()
 
     assert "attachment" in answer["Content-Disposition"]
-    assert len(data["runs"]) == 2
+    assert len(data["runs"]) == len(data["struck_scores"]) == len(data["imported_totals"]) == 2
     for uuid in (STEVE, DUCK):
         assert sum(map(len, data["play"][str(uuid)].values())) == 10
     assert data["play"][str(STEVE)]["play_journalpage"][0]["state"]["name"] == "Steve"
@@ -79,7 +82,7 @@ def test_an_export_holds_all_that_is_theirs_and_nothing_of_others(moderator):
 def test_an_erasure_leaves_no_table_that_names_them(moderator):
     page, others = f"/console/players/{STEVE}/", tables_naming(ALEX)
     assert "Nothing was erased" in words(moderator.post(f"{page}erase/", follow=True))
-    assert tables_naming(STEVE) >= others
+    assert tables_naming(STEVE) >= others >= {"Strike", "Growth"}
 
     answer = moderator.post(f"{page}erase/", {"confirm": "Erase"}, follow=True)
 
