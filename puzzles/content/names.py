@@ -78,6 +78,36 @@ def unknown_names(parsed: catalog.Parsed) -> Iterator[Problem]:
             yield warning("unknown_name", name.path, message)
 
 
+def names_missing_from(minecraft: str, parsed: catalog.Parsed) -> Iterator[Problem]:
+    """Those that other versions have. Nothing is said of a version that is not known."""
+    versions, index = known()["versions"], _index_of(minecraft)
+    for name in _names_in(parsed) if index is not None else ():
+        if index is None or name.kinds == ("flags",) or not name.span:
+            continue
+        first, last = name.span
+        if index < first:
+            when = f"is newer than its Minecraft {minecraft}. Version {versions[first]} has it"
+        elif index > last:
+            when = f"is not in its Minecraft {minecraft}. The last to have it was {versions[last]}"
+        else:
+            continue
+        yield warning("name_version", name.path, f"{name.text} {when}.")
+
+
+@cache
+def _index_of(minecraft: str) -> int | None:
+    """A version with no list of its own shares the next one's, so that no warning is false."""
+    if not (known()["versions"] and (wanted := _numbers(minecraft))):
+        return None
+    versions = list(map(_numbers, known()["versions"]))
+    return next((i for i, each in enumerate(versions) if each >= wanted), len(versions) - 1)
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    found = re.match(r"\d{1,4}(\.\d{1,4})+", version, re.ASCII)
+    return tuple(map(int, found[0].split("."))) if found else ()
+
+
 @lru_cache(maxsize=20_000)
 def _names_in(parsed: catalog.Parsed) -> tuple[Name, ...]:
     unreadable = {problem.path for problem in parsed.problems}

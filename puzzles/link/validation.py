@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from puzzles.content.names import names_missing_from
 from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.link.draft import digest_of_entry
 from puzzles.link.items import Holdings
@@ -23,18 +24,19 @@ from puzzles.rules.typewriter.paying_once import is_guarded
 Found = tuple[PageSnapshot, EntrySnapshot, Problem]
 
 
-def linked_servers() -> list[str]:
+def linked_servers() -> dict[str, str]:
+    """The version of Minecraft on each, by name; blank if it is not known."""
     links = Link.objects.current().order_by("server__name")
-    return list(links.values_list("server__name", flat=True))
+    return dict(links.values_list("server__name", "minecraft"))
 
 
 def linked_problems(snapshot: Snapshot) -> Iterator[Found]:
     """Where a linked server would not do what the hub does. Each problem names its servers."""
     rows = {entry.pk: (page, entry) for page in snapshot.pages for entry in page.entries}
     servers: dict[tuple[int, Problem], list[str]] = defaultdict(list)
-    for name in linked_servers():
+    for name, minecraft in linked_servers().items():
         running = [entry for page in snapshot.pages_on(name) for entry in page.enabled]
-        for found in _problems(running):
+        for found in _problems(running, minecraft):
             servers[found].append(name)
     for (pk, problem), names in servers.items():
         message = f"On {', '.join(names)} (linked): {problem.message}"
@@ -53,7 +55,7 @@ def unchanged_snippets(snippets: Mapping[str, Any]) -> set[str]:
     return {key for key, text in snippets.items() if any(each.get(key) == text for each in held)}
 
 
-def _problems(running: list[EntrySnapshot]) -> Iterator[tuple[int, Problem]]:
+def _problems(running: list[EntrySnapshot], minecraft: str) -> Iterator[tuple[int, Problem]]:
     left_out = {row.key: row.pk for row in running if catalog.is_hub_only(row.data)}
     for pk in left_out.values():
         yield pk, warning("hub_only", (), "Typewriter has no such entry type, so it is left out.")
@@ -70,6 +72,7 @@ def _problems(running: list[EntrySnapshot]) -> Iterator[tuple[int, Problem]]:
         yield from ((pk, problem) for problem in _reference_problems(entry, by_id, left_out))
         yield from ((pk, problem) for problem in _own_problems(entry, by_id, filtered))
         yield from ((pk, problem) for problem in _harms(parsed[pk], by_id))
+        yield from ((pk, problem) for problem in names_missing_from(minecraft, parsed[pk]))
     yield from _extra_artifacts(
         [row for row in running if isinstance(entries.get(row.pk), Artifact)]
     )

@@ -86,8 +86,10 @@ def test_a_fix_can_be_undone(api):
     assert undone["data"] == row.data
 
 
-def test_names_are_held_against_minecraft(api):
+def test_names_are_held_against_minecraft_and_each_servers_version(api):
     take_in_names()
+    for name, version in {"old": "1.21.1", "between": "1.21.2", "new": "1.21.10", "x": ""}.items():
+        linked(name, minecraft=version)
     draft(
         *(
             entry(name, "set_block", material=name)
@@ -108,7 +110,12 @@ def test_names_are_held_against_minecraft(api):
     assert {keys[each["entry"]] for each in unknown} == {
         "STOEN", "DIAMOND", "water", "happy", "fly", "chime",
     }  # fmt: skip
-    assert {each["severity"] for each in unknown} == {"warning"}
+    versions = problems(api, "name_version")
+    assert sorted(each["message"] for each in versions) == [
+        "On new (linked): CHAIN is not in its Minecraft 1.21.10. The last to have it was 1.21.8.",
+        "On old (linked): PALE_OAK_LOG is newer than its Minecraft 1.21.1. Version 1.21.3 has it.",
+    ]
+    assert {each["severity"] for each in unknown + versions} == {"warning"}
 
 
 def test_a_second_artifact_is_an_error_on_the_one_that_the_server_did_not_bring(api):
