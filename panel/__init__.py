@@ -1,3 +1,3 @@
 """The site: settings, servers, accounts, the editor and the commands."""
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"

@@ -10,7 +10,9 @@ import tempfile
 import django
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.sync", description=__doc__)
-parser.add_argument("scenario", choices=["latency", "saturation", "soak", "publish", "growth"])
+parser.add_argument(
+    "scenario", choices=["latency", "saturation", "soak", "publish", "growth", "links"]
+)
 parser.add_argument("--players", type=int, default=5000, help="each sends four events a second")
 parser.add_argument("--seconds", type=float, default=60, help="measured, after the warm-up")
 parser.add_argument(
@@ -21,9 +23,8 @@ options = parser.parse_args()
 with tempfile.TemporaryDirectory(prefix="puzzlehub-") as folder:
     os.environ |= {"PUZZLEHUB_DATA": folder, "DJANGO_SETTINGS_MODULE": "panel.settings"}
     django.setup()
-    from benchmarks.sync import scenarios
+    from benchmarks.sync import linked, scenarios
     from benchmarks.sync.load import Load
 
-    getattr(scenarios, options.scenario)(
-        Load(players=options.players, guesses=options.guesses, seconds=options.seconds)
-    )
+    scenario = linked.links if options.scenario == "links" else getattr(scenarios, options.scenario)
+    scenario(Load(players=options.players, guesses=options.guesses, seconds=options.seconds))
