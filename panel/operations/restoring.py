@@ -93,6 +93,10 @@ def _replace(archive: ZipFile, manifest: dict[str, Any]) -> None:
         for table in (*ours, "django_migrations"):
             cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
         schema.create_tables(manifest["migrations"])
+        if connection.vendor == "postgresql":
+            # A migration that adds a foreign key has it checked at once for the rest of the
+            # transaction, and the tables are loaded in no particular order.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for model in models:
             # A migration may have put rows in, which the backup has as well.
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")  # noqa: S608
