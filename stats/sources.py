@@ -44,16 +44,11 @@ def note_changes(
     return origin
 
 
-def is_counted(name: str) -> bool:
-    """Whether the hub has totals from this source, and they have not been removed."""
-    return TotalsSource.objects.filter(source=name, removed=False).exclude(changed_at=None).exists()
-
-
 def notes_on(name: str) -> list[str]:
     """What whoever reads a source in should know of how it counts."""
     if (source := TotalsSource.objects.filter(source=name).first()) is None:
         return []
-    where = "in the console, under Sources of totals."
+    where = "in the console, under Sources."
     if source.removed:
         return [f"Staff removed the totals of {source}, so they do not count. Restore them {where}"]
     if not source.separate and (originals := copies.originals_of(source)):

@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from stats import counting
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
-from stats.models import SUSPECT_MS, ImportedTotal, Leaderboard, Player
+from stats.models import SUSPECT_MS, ImportedTotal, Leaderboard, Player, TotalsSource
 from stats.moderation import player_subject
 from stats.recording import FASTEST_ATTEMPT_MS
 
@@ -19,7 +19,7 @@ class SuspectTime(NamedTuple):
     player: Player
     leaderboard: Leaderboard
     time_ms: int
-    sources: list[str]
+    sources: list[TotalsSource]
 
 
 def too_fast() -> QuerySet[ImportedTotal]:
@@ -42,10 +42,11 @@ def waiting(entry: str | None = None) -> list[SuspectTime]:
         if (key := (row.player_id, row.leaderboard_id, row.best_time_ms or 0)) not in fair
     }
     players, entries = sorted({key[0] for key in found}), {key[1] for key in found}
+    sources = TotalsSource.objects.in_bulk(field_name="source")
     for start in range(0, len(players), _SLICE):
         for gain in counting.gains(players[start : start + _SLICE], entries, derive=False):
             if suspect := found.get((gain.player, gain.entry, gain.own.time_ms or 0)):
-                suspect.sources.append(gain.source)
+                suspect.sources.append(sources[gain.source])
     return [suspect for suspect in found.values() if suspect.sources]
 
 

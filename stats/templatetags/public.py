@@ -15,6 +15,8 @@ from stats.reading import Row
 from stats.selection import Selection, absolute
 
 register = template.Library()
+#: More servers than this are counted in a sentence, not named.
+_MOST_NAMED = 3
 register.filter(formatting.duration)
 register.filter(formatting.ago)
 register.filter(formatting.day)
@@ -83,8 +85,10 @@ def result(played: Run | Solve) -> str:
 @register.filter
 def in_words(sources: Sequence[TotalsSource]) -> str:
     """An artifact's id means nothing to a player."""
-    names = (each.source if each.is_named else "an imported file" for each in sources)
-    return get_text_list(list(dict.fromkeys(names)), "and")
+    names = sorted(each.source for each in sources if each.is_named)
+    files = ["an imported file"] if len(names) < len(sources) else []
+    servers = names if len(names) <= _MOST_NAMED else [f"{len(names)} servers"]
+    return get_text_list([*servers, *files], "and")
 
 
 @register.filter

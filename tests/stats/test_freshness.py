@@ -44,6 +44,17 @@ def test_one_servers_board_is_not_held_back_by_another(client):
     assert (own["live"], own["as_of"], own["silent"]) == (True, "2026-03-09T12:30:00Z", [])
 
 
+def test_many_servers_are_counted_and_not_named(client):
+    for number in range(4):
+        link(f"server {number}", number)
+    with on(2026, 3, 9, 12, 3):
+        assert "Figures from 4 servers were checked 3 min ago." in words(client.get("/"))
+    with on(2026, 3, 9, 12, 5):
+        page = words(client.get("/"))
+    assert "server 0 and server 1 cannot be read at present" in page
+    assert "last checked 5 min ago" in page
+
+
 def test_an_empty_board_says_that_a_linked_server_is_silent(client):
     link("survival", 0)
     assert "survival was last heard from" in words(client.get("/puzzles/maze/"))

@@ -66,7 +66,7 @@ def test_an_impossible_time_is_flagged_until_it_is_found_fair_or_struck(moderato
         suspects = moderator.get("/console/moderation/").context["suspects"]
         on_its_page = words(moderator.get("/console/puzzles/vault/")).count("Too fast")
         assert on_its_page == len(suspects)
-        return [(each.player.pk, each.time_ms, each.sources) for each in suspects]
+        return [(each.player.pk, each.time_ms, list(map(str, each.sources))) for each in suspects]
 
     read("survival", (STEVE, 12, 4, 300), (ALEX, 8, 2, 250), artifact=ID, reread=True)
     assert flagged() == [(ALEX, 250, ["survival"])]

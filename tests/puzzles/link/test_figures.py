@@ -7,7 +7,7 @@ from puzzles.client.link import frames
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
 from puzzles.play.models import Fact
-from stats import reading, sources
+from stats import reading, sources, strikes
 from stats.models import Growth, Player, Solve
 from stats.moderation import erase_player
 from tests.support.linking import publish
@@ -84,6 +84,22 @@ def test_a_removed_source_stays_out_when_it_is_read_again_and_an_import_says_so(
     assert (totals(), Solve.objects.count()) == ({}, 0)
     sources.restore_source("survival", actor="test")
     assert totals() == SAMPLE | {STEVE: (3, 10, 5000)}
+
+
+def test_a_cleared_board_stays_clear_when_the_link_starts_afresh_and_says_that_it_is_read(
+    server, client
+):
+    publish()
+    strikes.clear_board("DoorLevers", actor="test")
+    server.agent.figures.meet({})
+    server.sync()
+    server.connect().sync()
+    assert totals() == {}
+    server.play(ALEX, 2, 6, 5000)
+    server.sync()
+    assert totals() == {ALEX: (1, 3, 5000)}
+    freshness = client.get("/api/v1/leaderboards/DoorLevers/").json()["freshness"]
+    assert (freshness["live"], freshness["linked"][0]["name"]) == (True, "survival")
 
 
 def test_an_earlier_import_and_restarts_count_nothing_twice(folder):
