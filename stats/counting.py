@@ -4,19 +4,16 @@ All of it follows from stored rows, so a change by staff needs only a recount, a
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from datetime import UTC, datetime
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 from uuid import UUID
 
 from stats import copies, histories
-from stats.copies import Past
+from stats.copies import NEVER, Past, date_of
 from stats.histories import Histories, Reading, Score
-from stats.models import Leaderboard, Overlap, Strike, TotalsSource
-
-#: Before anything was recorded.
-NEVER = datetime.min.replace(tzinfo=UTC)
+from stats.models import Growth, Leaderboard, Overlap, Strike, TotalsSource
 
 
 class Gain(NamedTuple):
@@ -95,50 +92,54 @@ class _Sources:
     def gains(self, player: UUID, entry: str, rows: Histories, struck: datetime) -> Iterator[Gain]:
         for name, readings in rows.items():
             source, before = self._by_name[name], Score()
+            #: By best time, the last struck state that had it. A wiped file may be put back.
+            gone: dict[int, Score] = {}
             for reading in () if source.removed else readings:
-                if _date(source, reading) > struck:
+                score = reading.score
+                if date_of(source, reading) <= struck:
+                    if score.time_ms:
+                        gone[score.time_ms] = score
+                elif reading.cause == Growth.Cause.PLAYED:
                     void, counted = self._shares(source, reading, rows, struck)
-                    own = reading.score.beyond(before.most(void))
-                    network = reading.score.beyond(before.most(void).most(counted))
+                    void = void.most(before).most(gone.get(score.time_ms or 0, Score()))
+                    own, network = score.beyond(void), score.beyond(void.most(counted))
                     yield Gain(player, entry, name, reading.at, own, network)
-                before = reading.score
+                before = score
 
     def _shares(
         self, source: TotalsSource, reading: Reading, rows: Histories, struck: datetime
     ) -> tuple[Score, Score]:
         """What a reading shares with others' struck figures, and with those that they count."""
         void, counted = [], []
-        for other, is_copy in self._yields_to[source.source]:
-            if known := _comparable(source, reading, other, rows.get(other.source, [])):
-                if gone := [each.score for each in known if _date(other, each) <= struck]:
+        for other, found, is_copy in self._originals(source, reading, rows):
+            if known := _same_side_of_wipe(reading, found):
+                if gone := [each.score for each in known if date_of(other, each) <= struck]:
                     void.append(Past(gone, is_copy))
                 if not other.removed:
                     counted.append(Past([each.score for each in known], is_copy))
         shared = copies.shared if source.is_named else copies.shared_by_file
         return shared(reading.score, void), shared(reading.score, counted)
 
+    def _originals(
+        self, source: TotalsSource, reading: Reading, rows: Histories
+    ) -> Iterator[tuple[TotalsSource, list[Reading], bool]]:
+        """The sources and readings whose play this may hold, and whether it is their copy."""
+        if reading.copy_of is None:
+            for other, is_copy in self._yields_to[source.source]:
+                theirs = rows.get(other.source, [])
+                yield other, copies.comparable(source, reading, other, theirs), is_copy
+        elif not source.separate:
+            for name, theirs in rows.items():
+                other = self._by_name[name]
+                if other != source and set(other.artifacts) & set(source.artifacts):
+                    known = copies.read_before(source, reading, rows[source.source], other, theirs)
+                    yield other, known, other.pk == reading.copy_of
 
-def _date(source: TotalsSource, reading: Reading) -> datetime:
-    return reading.at or source.first_read_at or NEVER
 
-
-def _comparable(
-    source: TotalsSource, reading: Reading, other: TotalsSource, theirs: list[Reading]
-) -> list[Reading]:
-    """Those of another source's readings that may hold the same play as this one."""
-    date = _date(source, reading)
-    if not source.is_named and other.is_named:
-        # Nobody plays on an imported file: it shows a server, which may report the same later.
-        return theirs if (date, source.pk) > (other.first_read_at or NEVER, other.pk) else []
-    if reading.at:
-        return []
-    known = [each for each in theirs if each.at is None or each.at <= date]
-    if other.is_named and (late := theirs[len(known) :]):
-        # The copy may have been read before the original's last save was.
-        own, last, following = reading.score, known[-1].score, late[0].score
-        if following == own or following.time_ms == own.time_ms != last.time_ms:
-            known.append(late[0])
-    return known
+def _same_side_of_wipe(reading: Reading, theirs: Sequence[Reading]) -> Sequence[Reading]:
+    """A copy of a file that has been wiped has nothing of what that held before."""
+    latest, time_ms = histories.since_wipe(theirs), reading.score.time_ms
+    return latest if time_ms and any(each.score.time_ms == time_ms for each in latest) else theirs
 
 
 def _chain_gains(chain: str, steps: list[str], parts: list[Gain]) -> Iterator[Gain]:

@@ -170,7 +170,7 @@ class Totals(models.Model):
 
 
 class ImportedTotal(Totals):
-    """The most that one source, a server or an artifact, has ever reported."""
+    """The most that one source, a server or an artifact, has reported since it was last wiped."""
 
     pk = models.CompositePrimaryKey("player", "leaderboard", "source")
     source = models.CharField(max_length=200)
@@ -192,8 +192,20 @@ class ImportedTotal(Totals):
 class Growth(Totals):
     """What an imported total had gained when it was read again. It has a time if that fell."""
 
+    class Cause(models.TextChoices):
+        PLAYED = ""
+        #: An export put it there, so it is counted already.
+        CARRIED = "carried"
+        #: The row began again from nothing. Its figures here are below zero.
+        WIPED = "wiped"
+
     source = models.CharField(max_length=200)
     at = models.DateTimeField()
+    cause = models.CharField(max_length=16, choices=Cause, blank=True, db_default="", default="")
+    #: The source whose file had taken the place of this one's.
+    copy_of = models.ForeignKey(
+        "TotalsSource", models.DO_NOTHING, null=True, related_name="+", **_UNCHECKED
+    )
 
     class Meta:
         indexes = (models.Index(fields=("player",), name="growth_by_player"),)

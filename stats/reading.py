@@ -5,10 +5,11 @@ from itertools import groupby
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, F, Min, Q, Sum
+from django.db.models import Count, F, Min, Q, Sum, Value
 
-from stats import counting, ranking, standings
+from stats import counting, histories, ranking, standings
 from stats.boards import MOST_SOLVES, RECORD_BOARDS, Board, Figures, Scope, player_in
+from stats.histories import Score
 from stats.identities import player_slices
 from stats.models import ImportedTotal, Player, Run, Source, Standing
 from stats.recording import Total
@@ -152,7 +153,7 @@ def player_named(name: str) -> Player | None:
 def totals(server: str | None = None) -> Iterator[Total]:
     """The network's totals, or one server's share under the UUIDs that it knows; by player.
 
-    A server's imported totals are as it reported them, so that an export can replace its file.
+    A server's imported totals are as it reported them, but for what an export put there.
     """
     if server is None:
         yield from _network_totals()
@@ -168,13 +169,21 @@ def totals(server: str | None = None) -> Iterator[Total]:
             best=Min("time_ms", filter=solved & Q(time_ms__gt=0)),
         )
     )
-    imported = ImportedTotal.objects.filter(source=server).values_list(*_TOTAL)
-    parts = imported.union(played, all=True).order_by("player", "leaderboard").iterator()
-    for (entry, player), same in groupby(parts, key=lambda part: part[:2]):
-        total = Figures()
-        for _, _, attempts, solves, time_ms in same:
-            total = total.plus(Figures(solves, int(attempts), time_ms))
-        yield Total(entry, player, total.attempts, total.solves, total.best_time_ms or 0)
+    own = histories.without_carried(server)
+    imported = ImportedTotal.objects.filter(source=server).annotate(is_run=Value(False))
+    runs = played.annotate(is_run=Value(True))
+    parts = (
+        imported.values_list(*_TOTAL, "is_run")
+        .union(runs, all=True)
+        .order_by("player", "leaderboard")
+    )
+    for (entry, player), same in groupby(parts.iterator(), key=lambda part: part[:2]):
+        total = Score()
+        for _, _, attempts, solves, time_ms, is_run in same:
+            part = Score(solves, int(attempts), time_ms)
+            total = total.plus(part if is_run else own.get((entry, player), part))
+        if any(total) or (entry, player) not in own:
+            yield Total(entry, player, total.attempts, total.solves, total.time_ms or 0)
 
 
 def _network_totals() -> Iterator[Total]:

@@ -18,13 +18,13 @@ from uuid import UUID
 from django.utils import timezone
 from msgspec.json import encode
 
-from stats import copies, counting, feed, histories, recounts, sources, standings
+from stats import copies, counting, feed, histories, recounts, sources, standings, wipes
 from stats.boards import Figures, Scope
 from stats.database import to_datetime, to_milliseconds
 from stats.feed import NewSolve
 from stats.histories import Change, Score
 from stats.identities import Identities, erased_among, identify
-from stats.models import Leaderboard, Player, Run, Source, Strike
+from stats.models import Growth, Leaderboard, Player, Run, Source, Strike
 from stats.standings import UNDATED, Passage, Spelling, Tally, When, gain
 from stats.statements import digits, insert, look_up, moment, put
 
@@ -194,25 +194,33 @@ def record_spelling(
 
 
 def record_totals(
-    source: str, totals: Collection[Total], *, artifact: str = "", reread: bool = False
+    source: str,
+    totals: Collection[Total],
+    *,
+    artifact: str = "",
+    reread: bool = False,
+    is_import: bool = False,
 ) -> int:
     """Add what has grown since this source was last read, and return how many rows did.
 
     What a known row has gained is dated now. A new row has no date and belongs to no period,
     unless ``reread`` says that the source has been read whole before, and lacked it then.
     A source that is no server goes by its ``artifact``'s id. Cut a large import with ``in_slices``.
+    An import may be any server's file, of any age, where a link shows a server as it is now.
     """
     source, now = source or "imported", timezone.now()
     reported = _highest(totals)
     who = identify({player for player, _ in reported})
+    if not is_import:
+        wipes.note(source, reported, now)
     if not (changes := histories.store(source, reported, who, now, reread=reread)):
         return 0
     entries = {change.entry for change in changes}
     Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
     _note_sources({(entry, source, True) for entry in entries})
-    origin = sources.note_changes(source, artifact, changes, now)
+    origin = sources.note_changes(source, artifact, changes, reported, now, is_import=is_import)
     # Nearly always each change simply counts, and the standings need not be read afresh.
-    if origin.removed or copies.overlaps_of(origin) or _has_strikes(changes):
+    if origin.removed or copies.overlaps_of(origin) or _has_strikes(entries):
         _recount(source, changes, entries, who, now)
         return len(changes)
     solves, gains, today = [], Tally(), When.at(now)
@@ -225,6 +233,17 @@ def record_totals(
     if chains := counting.chains_with(entries):
         _recount(source, changes, chains, who, now)
     return len(changes)
+
+
+def record_carried(source: str, totals: Collection[Total], *, artifact: str) -> None:
+    """Note that a server has a file which this hub wrote. What that adds is counted already."""
+    reported, now = _highest(totals), timezone.now()
+    who, carried = identify({player for player, _ in reported}), Growth.Cause.CARRIED
+    wipes.note(source, reported, now)
+    if changes := histories.store(source, reported, who, now, reread=True, cause=carried):
+        entries = {change.entry for change in changes}
+        Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
+        sources.note_carried(source, artifact, now)
 
 
 def in_slices(totals: Iterable[Total]) -> Iterator[list[Total]]:
@@ -260,10 +279,8 @@ def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Score]:
     return found
 
 
-def _has_strikes(changes: Collection[Change]) -> bool:
-    """Growth comes after any strike, but the rest of a first reading may not."""
-    undated = {change.entry for change in changes if not change.is_dated}
-    return Strike.objects.filter(leaderboard__in=undated).exists()
+def _has_strikes(entries: Collection[str]) -> bool:
+    return Strike.objects.filter(leaderboard__in=entries).exists()
 
 
 def _recount(

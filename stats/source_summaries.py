@@ -9,7 +9,7 @@ from django.db.models.functions import Cast
 from stats import copies, counting
 from stats.freshness import Freshness
 from stats.identities import player_slices
-from stats.models import ImportedTotal, Overlap, TotalsSource
+from stats.models import Growth, ImportedTotal, Overlap, TotalsSource
 from stats.rationing import rationed
 
 
@@ -32,7 +32,10 @@ def summaries() -> list[SourceSummary]:
     sums = ImportedTotal.objects.values_list("source").annotate(
         players=Count("player", distinct=True), all_solves=Sum(Cast("solves", FloatField()))
     )
-    held = {name: (players, int(solves)) for name, players, solves in sums}
+    # What an export put there was not played there, and what a wipe took away was.
+    unplayed = Growth.objects.exclude(cause=Growth.Cause.PLAYED).values_list("source")
+    offsets = dict(unplayed.annotate(all_solves=Sum(Cast("solves", FloatField()))))
+    held = {name: (players, int(solves - offsets.get(name, 0))) for name, players, solves in sums}
     sources = list(TotalsSource.objects.order_by("removed", "-is_named", "source"))
     choices = tuple((each.source, each.removed, each.separate) for each in sources)
     shared = _shared_solves(choices) if Overlap.objects.exists() else Counter()

@@ -1,6 +1,6 @@
 """The linked servers and imported artifacts that give totals, and staff's changes to them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from django.utils import timezone
@@ -8,7 +8,7 @@ from django.utils import timezone
 from stats import copies, recounts
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
-from stats.histories import Change
+from stats.histories import Change, Score
 from stats.models import TotalsSource
 
 
@@ -27,21 +27,31 @@ def note_unlinked(source: str) -> None:
 
 
 def note_changes(
-    source: str, artifact: str, changes: Collection[Change], now: datetime
+    source: str,
+    artifact: str,
+    changes: Collection[Change],
+    reported: Mapping[tuple[str, str], Score],
+    now: datetime,
+    *,
+    is_import: bool,
 ) -> TotalsSource:
     """Bring the source's row up to date, and find out whether it is a copy of another."""
-    new = TotalsSource(source=source, is_named=source not in (artifact, "imported"))
-    origin = TotalsSource.objects.filter(source=source).first() or new
-    had_totals = origin.first_read_at is not None
-    origin.first_read_at, origin.changed_at = origin.first_read_at or now, now
-    if artifact and artifact not in origin.artifacts:
-        origin.artifacts.append(artifact)
-    origin.save()
-    # What a server gains while it is watched was played there. A file may be any server's.
-    brought = [each for each in changes if each.is_new and not (each.is_dated and origin.is_named)]
-    if copies.compare(origin, [(each.player, each.entry) for each in brought]) and had_totals:
+    had_totals = TotalsSource.objects.filter(source=source).exclude(first_read_at=None).exists()
+    origin = _note_read(source, artifact, now)
+    is_watched = bool(origin.checked_at) or not is_import
+    is_copied = copies.note_copied_growth(origin, changes, reported, now, is_watched=is_watched)
+    # A server's growth says nothing of where its first totals came from, unless it is them.
+    is_file = not origin.is_named or (is_copied and not had_totals)
+    brought = [each[:2] for each in changes if each.is_new and (is_file or not each.is_dated)]
+    if (brought or is_copied) and copies.compare(origin, brought) and had_totals:
         recounts.begin()
     return origin
+
+
+def note_carried(source: str, artifact: str, now: datetime) -> None:
+    """A linked server has been given an export, which may be copied from there in its turn."""
+    if copies.compare(_note_read(source, artifact, now), []):
+        recounts.begin()
 
 
 def notes_on(name: str) -> list[str]:
@@ -75,6 +85,16 @@ def separate_source(name: str, *, actor: Actor) -> None:
 
 def rejoin_source(name: str, *, actor: Actor) -> None:
     _change(name, "separate", False, actor, "rejoin source", "is not counted as separate")
+
+
+def _note_read(source: str, artifact: str, now: datetime) -> TotalsSource:
+    new = TotalsSource(source=source, is_named=source not in (artifact, "imported"))
+    origin = TotalsSource.objects.filter(source=source).first() or new
+    origin.first_read_at, origin.changed_at = origin.first_read_at or now, now
+    if artifact and artifact not in origin.artifacts:
+        origin.artifacts.append(artifact)
+    origin.save()
+    return origin
 
 
 def _change(name: str, field: str, value: bool, actor: Actor, action: str, refusal: str) -> None:

@@ -181,7 +181,7 @@ class _Import:
         for totals in self.paced("Player totals", slices, len(content.stats)):
             with self.step():
                 report.totals.changed += record_totals(
-                    source, totals, artifact=artifact.id, reread=bool(before)
+                    source, totals, artifact=artifact.id, reread=bool(before), is_import=True
                 )
                 notes = sources.notes_on(source)
         report.notes += notes

@@ -75,6 +75,29 @@ class Migration(migrations.Migration):
             name="fair_time_ms",
             field=models.BigIntegerField(null=True),
         ),
+        migrations.AddField(
+            model_name="growth",
+            name="cause",
+            field=models.CharField(
+                blank=True,
+                choices=[("", "Played"), ("carried", "Carried"), ("wiped", "Wiped")],
+                db_default="",
+                default="",
+                max_length=16,
+            ),
+        ),
+        migrations.AddField(
+            model_name="growth",
+            name="copy_of",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="stats.totalssource",
+            ),
+        ),
         migrations.AddIndex(
             model_name="importedtotal",
             index=models.Index(

@@ -49,8 +49,8 @@ def test_servers_that_share_only_their_pages_add_up():
 def test_clones_that_are_played_apart_each_add_what_grew():
     for source in ("survival", "clone"):
         read(source, *PLAYED, artifact=ID)
-    for source in ("survival", "clone"):
-        read(source, (STEVE, 18, 6, 7932), (DUCK, 3, 1, 9900), artifact=ID, reread=True)
+    for source, time_ms in (("survival", 9900), ("clone", 9901)):
+        read(source, (STEVE, 18, 6, 7932), (DUCK, 3, 1, time_ms), artifact=ID, reread=True)
     read("clone", (STEVE, 24, 8, 7000), artifact=ID, reread=True)
 
     assert board() == [("Steve", 9, 7000), (".Rock_Duck_84", 2, 9900), ("Alex", 1, 9100)]
@@ -58,6 +58,38 @@ def test_clones_that_are_played_apart_each_add_what_grew():
     assert board_of("clone")[0] == ("Steve", 8, 7000)
     feed = Solve.objects.filter(player=STEVE).order_by("pk").values_list("server", "count")
     assert list(feed) == [("survival", 1), ("clone", 1), ("clone", 2)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_file_copied_over_another_adds_nothing_and_play_goes_on_from_there(order):
+    for source in ("survival", "clone"):
+        read(source, *PLAYED, artifact=ID)
+    original, copy = ("survival", "clone")[::order]
+    read(copy, (STEVE, 18, 6, 7932), artifact=ID, reread=True)
+    for source in (original, copy):
+        read(source, (STEVE, 27, 9, 7932), (ALEX, 7, 2, 8000), artifact=ID, reread=True)
+    assert board() == [("Steve", 10, 7932), ("Alex", 2, 8000)]
+    assert board_of(copy) == [("Steve", 9, 7932), ("Alex", 2, 8000)]
+    assert list(Solve.objects.values_list("server", flat=True)) == [copy, original, original]
+    read(copy, (ALEX, 10, 3, 8000), artifact=ID, reread=True)
+    assert board()[1] == ("Alex", 3, 8000)
+
+
+@pytest.mark.parametrize("copy", ["clone", ID])
+def test_a_copy_that_is_read_before_its_originals_last_save_does_not_lose_that_play(copy):
+    read("survival", *PLAYED, artifact=ID)
+    for source in (copy, "survival"):
+        read(source, (STEVE, 18, 6, 7000), PLAYED[1], artifact=ID)
+    assert board() == [("Steve", 6, 7000), ONCE[1]]
+    assert Solve.objects.get().server == "survival"
+
+
+def test_imported_clones_add_up_when_only_some_of_their_growth_is_equal():
+    for source in ("survival", "clone"):
+        read(source, *PLAYED, artifact=ID, is_import=True)
+    for source, alex in (("survival", (10, 3, 9100)), ("clone", (7, 2, 9100))):
+        read(source, (STEVE, 18, 6, 7932), (ALEX, *alex), artifact=ID, reread=True, is_import=True)
+    assert board() == [("Steve", 7, 7932), ("Alex", 4, 9100)]
 
 
 def test_a_copy_that_was_played_before_it_was_linked_adds_only_that_play():

@@ -74,6 +74,15 @@ def test_hosted_runs_of_a_chain_add_to_it_and_only_they_are_exported():
     assert exported == [(STEVE, 3, 1, 30_000)]
 
 
+def test_a_cleared_chain_is_solved_again_after_its_server_was_wiped():
+    chained("vault", "maze")
+    read_both()
+    strikes.clear_board("temple", actor=STAFF)
+    for entry in ("vault", "maze"):
+        read("survival", (STEVE, 3, 1, 9000), entry=entry, reread=True)
+    assert board("temple") == [("Steve", 1, 18_000)]
+
+
 @pytest.mark.parametrize(("entry", "rooms_left"), [("maze", 0), ("temple", 1)])
 def test_striking_a_room_or_the_chain_takes_the_chain_off_its_board_and_the_feed(entry, rooms_left):
     chained("vault", "maze")

@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 from stats import moderation, sources, strikes
 from stats.audit import RefusedError
 from stats.boards import FASTEST, MOST_SOLVES, Scope
+from stats.database import writing
 from stats.models import Bucket, Place, Run, Standing
 from stats.reading import Ranking
+from stats.recording import Total, record_carried
 from tests.stats.plays import STAFF, chained, on, read, record, report
 
 PLAYERS = st.sampled_from([UUID(int=number << 120) for number in range(1, 6)])
@@ -44,7 +46,8 @@ ON_SOURCES = st.sampled_from(["remove", "restore", "separate", "rejoin"]).map("{
 STEP_ON_TOTALS = st.one_of(
     READING,
     READING.map(tuple),
-    READING.map(list),
+    st.tuples(st.just("import"), SOURCES, ENTRIES, st.booleans(), ROWS),
+    st.tuples(st.just("carry"), SERVERS, ENTRIES, ROWS),
     BATCH,
     st.tuples(ON_SOURCES, SOURCES),
     st.one_of(
@@ -92,6 +95,11 @@ def take_on_totals(step):
     match step:
         case "read", source, entry, reread, rows:
             read(source, *rows, entry=entry, artifact="file", reread=reread)
+        case "import", source, entry, reread, rows:
+            read(source, *rows, entry=entry, artifact="file", reread=reread, is_import=True)
+        case "carry", source, entry, rows:
+            with writing():
+                record_carried(source, [Total(entry, *row) for row in rows], artifact="file")
         case "chain", steps:
             chained(*steps)
         case "strike_score" | "clear_board" as write, *arguments:

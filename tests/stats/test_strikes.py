@@ -76,6 +76,26 @@ def test_a_cleared_board_starts_afresh_for_runs_and_totals_alike():
     assert visible.solves().count() == 3
 
 
+def test_a_wiped_row_starts_again_and_putting_the_old_file_back_brings_nothing_back():
+    read("survival", CHEAT, FAIR, artifact=ID)
+    strikes.clear_board("vault", actor=STAFF)
+    read("survival", (STEVE, 3, 1, 8000), artifact=ID, reread=True)
+    assert board() == [("Steve", 1, 8000)]
+    read("clone", (STEVE, 3, 1, 8000), artifact=ID)
+    read("survival", CHEAT, FAIR, artifact=ID, reread=True)
+    assert board() == [("Steve", 1, 8000)]
+    moderation.rebuild_standings(actor=STAFF)
+    assert board() == [("Steve", 1, 8000)]
+
+
+@pytest.mark.parametrize(("time_ms", "is_import"), [(40, False), (8000, True)])
+def test_an_older_copy_of_a_struck_row_is_no_wipe(time_ms, is_import):
+    read("survival", CHEAT)
+    strikes.clear_board("vault", actor=STAFF)
+    read("survival", (STEVE, 9, 3, time_ms), reread=True, is_import=is_import)
+    assert board() == []
+
+
 def test_undoing_a_clearing_leaves_an_earlier_strike_in_force():
     read("survival", CHEAT, FAIR)
     strikes.strike_score(STEVE, "vault", actor=STAFF)

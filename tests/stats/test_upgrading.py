@@ -58,3 +58,17 @@ def test_every_total_is_kept_and_those_that_counted_twice_count_once(old):
     ]
     read("survival", (STEVE, 18, 6, 7932), artifact=ID, reread=True)
     assert board()[0] == ("Steve", 9, 7000)
+
+
+def test_what_an_export_put_on_a_server_still_counts_once(old):
+    fill(old)
+    link = old("link.Link").get(server__name="lobby")
+    old("link.CarriedTotal").create(
+        link=link, player_id=STEVE, entry="vault", solves=7, attempts=21, best_time_ms=7000
+    )
+    upgrade()
+    tasks.carry_on_recounts()
+
+    read("lobby", (STEVE, 27, 9, 7000), artifact=ID, reread=True)
+    assert board()[0] == ("Steve", 9, 7000)
+    assert next(reading.totals("lobby"))[2:] == (6, 2, 9000)

@@ -7,6 +7,7 @@ from puzzles.client.link import frames
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
 from puzzles.play.models import Fact
+from puzzles.play.servers import remove_server, server_named
 from stats import reading, sources, strikes
 from stats.models import Growth, Player, Solve
 from stats.moderation import erase_player
@@ -73,6 +74,41 @@ def test_a_linked_servers_files_imported_with_the_defaults_add_nothing(server, c
         assert totals() == SAMPLE | {STEVE: (solves, 20, 8000)}
     for address in ("/", "/puzzles/DoorLevers/?period=day", f"/players/{STEVE}/"):
         assert "5b1f0c1e" not in client.get(address).text
+
+
+def test_another_servers_artifact_uploaded_to_a_linked_one_counts_once(server, folder):
+    clone = folder("clone")
+    (clone.path / ARTIFACT).unlink()
+    clone.connect().sync()
+    clone.save(ARTIFACT, server.read(ARTIFACT))
+    clone.sync()
+    assert totals() == totals("clone") == SAMPLE
+    assert "from survival too" in sources.notes_on("clone")[0]
+
+    server.play(STEVE, 9, 30, 5000)
+    server.sync()
+    clone.save(ARTIFACT, server.read(ARTIFACT))
+    clone.sync()
+    assert totals() == totals("clone") == SAMPLE | {STEVE: (9, 30, 5000)}
+
+
+def test_a_linked_servers_files_imported_again_under_another_name_add_nothing(server):
+    for solves in (3, 7):
+        server.play(STEVE, solves, 3 * solves, 9400)
+        server.sync()
+        import_typewriter(server.path, actor="test", server="backup")
+        assert totals() == totals("backup") == SAMPLE | {STEVE: (solves, 3 * solves, 9400)}
+
+
+def test_play_counts_from_the_first_solve_when_a_cleared_boards_server_is_wiped(server):
+    strikes.clear_board("DoorLevers", actor="test")
+    server.save(ARTIFACT, {"schemaVersion": 2, "stats": {}})
+    server.sync()
+    server.play(STEVE, 1, 3, 12000)
+    server.sync()
+    assert totals() == {STEVE: (1, 3, 12000)}
+    strikes.undo_strike(strikes.in_force().get().pk, actor="test")
+    assert totals() == SAMPLE | {STEVE: (3, 10, 9400)}
 
 
 def test_a_removed_source_stays_out_when_it_is_read_again_and_an_import_says_so(server):
@@ -157,6 +193,21 @@ def test_the_networks_totals_exported_to_a_server_do_not_come_back(server, folde
     other.connect().sync()
     assert totals() == SAMPLE | {STEVE: (3, 10, 9400)}
     assert totals("other") == {STEVE: (1, 3, 0)}
+
+
+def test_an_export_counts_once_when_it_is_repeated_or_its_server_is_added_again(server, folder):
+    other = folder("other", None)
+    for solves in (3, 5):
+        server.play(STEVE, solves, 3 * solves, 9400)
+        server.sync()
+        export_typewriter(other.path)
+        other.connect().sync()
+    other.play(STEVE, 6, 18, 9400)
+    other.sync()
+    assert totals() == SAMPLE | {STEVE: (6, 18, 9400)}
+    remove_server(server_named("other"), actor="test")
+    other.connect().sync()
+    assert totals() == SAMPLE | {STEVE: (6, 18, 9400)}
 
 
 def test_names_come_from_the_usercache_but_not_an_erased_players(server):
