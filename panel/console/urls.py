@@ -20,6 +20,7 @@ urlpatterns = [
     path("", overview.overview, name="overview"),
     path("example/", overview.example, name="load_example"),
     path("example/remove/", overview.no_example, name="remove_example"),
+    path("publish/", overview.review, name="publish_first"),
     path("servers/", servers.servers, name="servers"),
     path("servers/add/", servers.add, name="add_server"),
     path("servers/<int:pk>/settings/", servers.settings, name="server_settings"),

@@ -44,10 +44,13 @@ def connect(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     if probe.has_passed:
         with refusal_on(form):
             connections.check_not_linked(form.connection, server)
-            if "save" in request.POST:
-                return _save(request, form, server)
-            context["may_save"] = True
-            if not Link.objects.filter(pk=pk, adopted_at__isnull=False).exists():
+            is_other = bool(
+                server and connections.is_another_folder(server, form.connection, probe.pages)
+            )
+            if "save" in request.POST and (not is_other or "other_folder" in request.POST):
+                return _save(request, form, server, afresh=is_other)
+            context |= {"may_save": True, "is_other": is_other}
+            if is_other or not Link.objects.filter(pk=pk, adopted_at__isnull=False).exists():
                 context["preview"] = Preview.of(probe.pages, probe.staged)
     return render(request, "linking/connect.html", context)
 
@@ -63,10 +66,12 @@ def disconnect(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("console:server_settings", pk)
 
 
-def _save(request: HttpRequest, form: ConnectionForm, server: GameServer | None) -> HttpResponse:
+def _save(
+    request: HttpRequest, form: ConnectionForm, server: GameServer | None, *, afresh: bool
+) -> HttpResponse:
     actor = acting_user(request)
     if server:
-        connections.connect_server(server, form.connection, actor=actor)
+        connections.connect_server(server, form.connection, afresh=afresh, actor=actor)
     else:
         name = form.cleaned_data["name"]
         server = connections.add_linked_server(name, form.connection, actor=actor)

@@ -1,5 +1,8 @@
 """Files that the hub sees for the first time. There is no base for them, so one is inferred."""
 
+from collections.abc import Iterator
+from typing import Any
+
 from puzzles.content.models import Entry, Page, Revision
 from puzzles.content.snapshot import PageSnapshot
 from puzzles.formats.kept import unpack
@@ -10,15 +13,15 @@ from puzzles.link import draft
 from puzzles.link.items import (
     ENTRY,
     PAGE,
+    Holdings,
     Items,
     Rendering,
     View,
-    differing,
     header_of,
     items_of,
     page_of,
 )
-from puzzles.link.models import Link
+from puzzles.link.models import ACTOR, Link
 from puzzles.play.models import GameServer
 
 #: A base that neither side has, so that any difference is a conflict.
@@ -63,23 +66,27 @@ def inferred_base(key: str, theirs: Items, view: View) -> Items:
     return base
 
 
-def earlier_versions(link: Link, pages: Items, staged: Items, view: View) -> Items:
-    """What in ``staging/`` is merely old, where the hub's content reached ``pages/`` unwatched.
+def earlier_versions(link: Link, theirs: Holdings, view: View) -> Iterator[tuple[str, Any]]:
+    """What the hub may have replaced in a folder before this link watched it, the oldest first.
 
-    That is by an export, or through a link that did not read ``staging/``.
+    Its content gets there by an export, by an earlier link, or in a clone of a linked server.
     """
-    earlier: Items = {}
-    for item in differing(pages, staged):
-        if item not in view.rows:
+    pages = {page.pk: key for key, page in view.pages.items() if key in theirs.paths}
+    history = Revision.objects.filter(entry__page__in=pages, deleted=False).order_by("pk")
+    seen, added = set(), set()
+    for key, page, data, author in history.values_list("entry__key", "page", "data", "author"):
+        if page not in pages:
             continue
-        if item in staged and _was_once(view, item, staged):
-            earlier[item] = staged[item]
-        elif item not in staged and link.writes:
-            history = Revision.objects.filter(entry=view.rows[item].pk)
-            if not history.filter(author=link.actor).exists():
-                earlier[item] = None
-    added = {page_of(item, pages.get(item)) for item in earlier if earlier[item] is None}
-    return earlier | {PAGE + key: None for key in added if key and PAGE + key not in staged}
+        item, file = f"{ENTRY}1:{key}", theirs.files[theirs.paths[pages[page]]]
+        is_hubs = link.writes or file.find(b"\n") == len(file) - 1
+        if item not in seen and is_hubs and not author.startswith(ACTOR):
+            added.add(item)
+            yield item, None
+        seen.add(item)
+        yield item, {"page": pages[page], "data": data}
+    for file_page in theirs.pages.values():
+        if file_page.entries and all(f"{ENTRY}1:{e['id']}" in added for e in file_page.entries):
+            yield PAGE + file_page.key, None
 
 
 def kept_snippets() -> dict[str, Items]:

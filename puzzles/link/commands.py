@@ -45,8 +45,8 @@ def queue_fact(fact: str, group: str, value: int, player: UUID, *, actor: Actor)
         if group not in (str(player), "global"):
             why = "its console can only set the fact for the group that a player is in just then"
             return [Outcome(False, f"Not sent to {link}: {why}.") for link in _running(fact)]
-        wanted = (Command(link=link, entry=fact, value=value) for link in _running(fact))
-        return [_queue(command, player, actor) for command in wanted]
+        wanted = {"entry": fact, "value": value, "is_global": group == "global"}
+        return [_queue(Command(link=link, **wanted), player, actor) for link in _running(fact)]
 
 
 def cancel_command(command: Command, *, actor: Actor) -> None:
@@ -134,7 +134,8 @@ def _queue(command: Command, player: UUID, actor: Actor) -> Outcome:
 
 
 def _like(command: Command) -> QuerySet[Command]:
-    return Command.objects.filter(link=command.link, player=command.player_id, entry=command.entry)
+    alike = Command.objects.filter(link=command.link, entry=command.entry)
+    return alike if command.is_global else alike.filter(player=command.player_id)
 
 
 def _subject(command: Command) -> str:

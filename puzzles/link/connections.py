@@ -10,6 +10,7 @@ from puzzles.client.link.server_log import ServerLog
 from puzzles.client.link.sftp import Login, SftpFolder, private_key
 from puzzles.link.claims import make_linked
 from puzzles.link.credentials import Credentials
+from puzzles.link.items import Holdings
 from puzzles.link.models import Connection, Link
 from puzzles.play.models import GameServer, Stream
 from puzzles.play.server_names import check_form
@@ -37,8 +38,13 @@ def add_server_for_agent(name: str, *, actor: Actor) -> str:
     return token
 
 
-def connect_server(server: GameServer, connection: Connection, *, actor: Actor) -> None:
-    """Its token is revoked, which ends any ``puzzlehub link`` or hosted play that had it."""
+def connect_server(
+    server: GameServer, connection: Connection, *, afresh: bool = False, actor: Actor
+) -> None:
+    """Its token is revoked, which ends any ``puzzlehub link`` or hosted play that had it.
+
+    With ``afresh``, its folder is adopted as a new one, so that no difference is taken for an edit.
+    """
     with writing():
         check_not_linked(connection, server)
         server.refresh_from_db()
@@ -51,7 +57,9 @@ def connect_server(server: GameServer, connection: Connection, *, actor: Actor) 
         Link.objects.filter(pk=server.pk).update(
             has_console=has_console, troubles=[], down_since=None
         )
-        if not old:
+        if afresh:
+            _forget_folder(Link.objects.get(pk=server.pk))
+        if afresh or not old:
             Stream.objects.filter(pk=server.pk).update(connected=False, epoch=F("epoch") + 1)
         audit(actor, "connect_server", server.name, before=_shown(old), after=_shown(connection))
 
@@ -78,6 +86,15 @@ def check_new_name(name: str) -> None:
         raise RefusedError(f"The server {server} exists already. Choose another name.")
 
 
+def is_another_folder(server: GameServer, connection: Connection, pages: Holdings) -> bool:
+    """Whether new details lead to other pages than those which the server's link last read."""
+    old = Connection.objects.filter(pk=server.pk).first()
+    link = Link.objects.filter(pk=server.pk, adopted_at__isnull=False).first()
+    if not link or (old and _place(old) == _place(connection)):
+        return False
+    return Holdings.of(link).pages != pages.pages
+
+
 def check_not_linked(connection: Connection, server: GameServer | None) -> None:
     """Two links would write each other's pages, and count every solve twice."""
     alike = Connection.objects.filter(host_key=connection.host_key, folder=connection.folder)
@@ -101,6 +118,18 @@ def console_of(connection: Connection, credentials: Credentials, log: ServerLog)
         case Connection.Console.PANEL:
             return Pterodactyl(*addresses.panel_address(address), credentials.console, log)
     return None
+
+
+def _forget_folder(link: Link) -> None:
+    link.files.all().delete()
+    link.conflicts.all().delete()
+    new = Link(server=link.server, version=link.version + 1, has_console=link.has_console)
+    new.reloads_at_once = link.reloads_at_once
+    new.save(force_update=True)
+
+
+def _place(connection: Connection) -> tuple[str, str, str]:
+    return connection.host_key, _account(connection), connection.folder
 
 
 def _account(connection: Connection) -> str:

@@ -23,6 +23,10 @@ _THREADS = ThreadPoolExecutor(4, thread_name_prefix="link")
 _PAUSE = 0.03
 
 
+class HubFaultError(HangUpError):
+    """The hub failed on a frame, and may well fail on it again."""
+
+
 class Conversation:
     """With one agent. The answers use the database, so ``ask`` works them out in a thread."""
 
@@ -69,5 +73,5 @@ async def in_thread(step: Callable[[], T]) -> T:
         raise
     except Exception as cause:
         logger.exception("A linked server's frame failed; it will reconnect and resend.")
-        raise HangUpError(Close.RETRY, "The hub could not save. Resend.") from cause
+        raise HubFaultError(Close.RETRY, "The hub could not save. Resend.") from cause
     return result

@@ -42,7 +42,7 @@ def plan(link: Link, theirs: Holdings, live: Edition, *, snippets: bool) -> Deli
     kept |= {item: None for item, apart in link.apart.items() if release.items.get(item) in apart}
     if not snippets:
         kept |= {item: None for item in release.items | theirs.items if item.startswith(SNIPPET)}
-    goal = wanted(theirs.items, release, kept)
+    goal = wanted(link.own(theirs.items), release, kept)
     own = (item for item in link.held if not item.startswith(SNIPPET))
     planned = Delivery(is_ahead=not all(release.agrees(item, goal.get(item)) for item in own))
     changed = differing(theirs.items, goal)
@@ -117,8 +117,7 @@ def _page(key: str, goal: Items, old: PageFile | None) -> bytes:
     header = goal[PAGE + key]
     if old and OMITTED in old.extra:
         header = header | {"extra": header["extra"] | {OMITTED: old.extra[OMITTED]}}
-    # The line break tells it from Typewriter's own; see ``panel_copy.is_typewriters``.
-    return write_page(PageFile(key, entries=entries, **header)) + b"\n"
+    return write_page(PageFile(key, entries=entries, **header))
 
 
 def _snippets(theirs: Holdings, changes: Items) -> bytes:

@@ -7,6 +7,7 @@ from typing import Self
 
 from puzzles.client.link.frames import digest_of
 from puzzles.formats.typewriter.limits import BadFileError
+from puzzles.formats.typewriter.snippets import SNIPPETS_FILE
 from puzzles.link import panel_copy
 from puzzles.link.items import Holdings, differing
 from puzzles.link.models import Link, ServerFile
@@ -79,10 +80,23 @@ class Look:
         if self.knows_staging:
             just_saved = staged.by_others and panel_copy.is_typewriters(staged.new)
             return staged.new if just_loaded or (just_saved and not staged.by_hub) else None
-        published = pages.new.pages != pages.old.pages and (
-            bool(staged.stored.files) or panel_copy.is_typewriters(pages.new)
-        )
-        return pages.new if not self.has_staging and (just_loaded or published) else None
+        return pages.new if not self.has_staging and (just_loaded or self._is_publish) else None
+
+    @property
+    def has_broken_page(self) -> bool:
+        """Typewriter loads no page while one is broken, so a reload would stop every puzzle."""
+        return any(fault.file != SNIPPETS_FILE for fault in self.pages.faults)
+
+    @property
+    def is_changed_without_a_load(self) -> bool:
+        """A publish in the panel reloads by itself."""
+        return self.pages.new.pages != self.pages.old.pages and not self._is_publish
+
+    @property
+    def _is_publish(self) -> bool:
+        pages = self.pages
+        by_typewriter = bool(self.staged.stored.files) or panel_copy.is_typewriters(pages.new)
+        return pages.new.pages != pages.old.pages and by_typewriter and not self.has_staging
 
 
 def _with(

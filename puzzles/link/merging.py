@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from puzzles.content.drafts import DRAFT
 from puzzles.content.models import Snippet
-from puzzles.link import adoption, draft, panel_copy
+from puzzles.link import adoption, draft, panel_copy, reloads
 from puzzles.link.fields import changed_fields, have_fields, with_fields
 from puzzles.link.items import PAGE, SNIPPET, Items, Rendering, View, differing, name_of, page_of
 from puzzles.link.look import Look
@@ -79,6 +79,10 @@ class Merge:
         if link.adopted_at:
             if not self.look.is_edit_by_hand:
                 base, put_back = panel_copy.base_of_publish(link, old, new)
+                for item in link.held.keys() & put_back:
+                    was, now = old.get(item), base.get(item)
+                    fields = changed_fields(item, was, now) if have_fields(item, was, now) else None
+                    link.undone[item] = with_fields(item, new.get(item), was, fields)
                 self._tell_of([name_of(item, old.get(item) or new.get(item)) for item in put_back])
             panel_copy.remember(link, old, differing(old, new))
         unseen = {}
@@ -227,6 +231,7 @@ class Merge:
 def note_written(link: Link, earlier: Items, items: Collection[str]) -> None:
     """The hub's write of these items has reached the folder."""
     link.writes += 1
+    reloads.ask_if_automatic(link)
     link.written_at = timezone.now()
     panel_copy.remember(link, earlier, items)
     link.apart = {item: values for item, values in link.apart.items() if item not in items}

@@ -1,6 +1,7 @@
 """What the hub knows of each linked server. An *item* is an entry, a page's header or a snippet."""
 
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -10,6 +11,8 @@ from puzzles.client.link.frames import FEATURE, STAGING, is_page
 from puzzles.formats.typewriter import limits
 from stats.database import JSONTextField
 
+#: How the name of an author that is a server begins.
+ACTOR = "server "
 #: Parts of items: for each item some of its fields, or None for the whole of it.
 Parts = dict[str, list[str] | None]
 
@@ -29,7 +32,7 @@ class LinkQuerySet(models.QuerySet["Link"]):
 
     def light(self) -> "LinkQuerySet":
         """Without the columns that grow with the server's pages."""
-        return self.defer("held", "apart", "replaced")
+        return self.defer("held", "apart", "replaced", "undone")
 
 
 class Link(models.Model):
@@ -53,8 +56,10 @@ class Link(models.Model):
     sent = JSONTextField(default=dict)
     #: For each item, the earlier values that Typewriter's panel may still have, the oldest first.
     replaced = JSONTextField(default=dict)
-    #: Whether ``replaced`` has been held against a ``staging/`` folder yet.
-    staging_read = models.BooleanField(default=False)
+    #: Whether ``replaced`` has been given the versions from before the link.
+    history_read = models.BooleanField(default=False)
+    #: Held items as they were before the panel put them back, until they are written again.
+    undone = JSONTextField(default=dict)
     #: The names of what the panel last put back or dropped, until staff dismiss them.
     put_back = JSONTextField(default=list)
     put_back_at = models.DateTimeField(null=True)
@@ -64,7 +69,7 @@ class Link(models.Model):
     is_waiting = models.BooleanField(default=False)
 
     written_at = models.DateTimeField(null=True)
-    #: Counts the times that files were written; ``reloaded`` and ``reload_asked`` follow it.
+    #: Counts the changes that need a reload; ``reloaded`` and ``reload_asked`` follow it.
     writes = models.PositiveIntegerField(default=0)
     reloaded = models.PositiveIntegerField(default=0)
     reload_asked = models.PositiveIntegerField(default=0)
@@ -98,7 +103,7 @@ class Link(models.Model):
     @property
     def actor(self) -> str:
         """The author of what comes from the server."""
-        return f"server {self.server.name}"
+        return ACTOR + self.server.name
 
     @property
     def reload_due(self) -> bool:
@@ -114,6 +119,10 @@ class Link(models.Model):
 
     def hold(self, parts: Mapping[str, Collection[str] | None]) -> None:
         self.held = joined(self.held, parts)
+
+    def own(self, items: dict[str, Any]) -> dict[str, Any]:
+        """The server's items, had its panel put none of its own edits back."""
+        return {item: value for item, value in (items | self.undone).items() if value is not None}
 
     def save_changed(self) -> None:
         self.version += 1
@@ -239,6 +248,8 @@ class Command(models.Model):
     entry = models.CharField(max_length=limits.ID_LENGTH)
     #: None for a reset.
     value = models.IntegerField(null=True)
+    #: The fact is everyone's, and the player only serves to name it.
+    is_global = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     asked_at = models.DateTimeField(default=timezone.now)
     tries = models.PositiveIntegerField(default=0)

@@ -116,7 +116,10 @@ class Probe:
             raise OutageError(
                 f"There are several: {', '.join(found)}. Type which one as the folder."
             )
-        self.connection.folder = self._folder.root = posixpath.normpath(found[0])
+        above, name = posixpath.split(posixpath.normpath(found[0]))
+        # The folder itself may be a symbolic link, and the server's root lies above the link.
+        above = await self._folder.shortest_name(above or ".")
+        self.connection.folder = self._folder.root = posixpath.normpath(f"{above}/{name}")
         return f"It is {self.connection.folder}."
 
     async def _search(self, start: str) -> list[str]:

@@ -15,6 +15,12 @@ def ask_reload(link: Link, *, actor: Actor) -> None:
         audit(actor, "ask_reload", str(link))
 
 
+def ask_if_automatic(link: Link) -> None:
+    """After a write of the hub's. Someone who edits the files by hand chooses their own moment."""
+    if link.reloads_at_once:
+        link.reload_asked = link.writes
+
+
 def confirm_reload(link: Link, writes: int, *, actor: Actor) -> None:
     with writing():
         link.refresh_from_db()
@@ -30,5 +36,8 @@ def note_reload(link: Link, writes: int, *, actor: Actor) -> None:
 
 def choose_reloads(link: Link, *, at_once: bool, actor: Actor) -> None:
     with writing():
-        Link.objects.filter(pk=link.pk).update(reloads_at_once=at_once)
+        link.refresh_from_db()
+        link.reloads_at_once, link.reload_asked = at_once, link.reloaded
+        ask_if_automatic(link)
+        link.save()
         audit(actor, "choose_reloads", str(link), after={"at_once": at_once})

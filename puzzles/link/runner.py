@@ -14,12 +14,12 @@ from channels.db import database_sync_to_async
 from django.db import Error as DatabaseError
 
 from puzzles.client.link.agent import SFTP_POLL, Agent
-from puzzles.client.link.faults import Kind, SetupError, Troubles
+from puzzles.client.link.faults import Kind, OutageError, SetupError, Troubles
 from puzzles.client.link.server_log import ServerLog
 from puzzles.link import claims
 from puzzles.link.claims import Claim
 from puzzles.link.connections import console_of, folder_of
-from puzzles.link.conversation import Conversation, in_thread
+from puzzles.link.conversation import Conversation, HubFaultError, in_thread
 from puzzles.link.credentials import Credentials
 from puzzles.link.models import Connection
 from puzzles.play.models import HEARTBEAT
@@ -91,7 +91,7 @@ class Runner:
 
 def _connections() -> dict[int, Connection]:
     rows = Connection.objects.current().select_related("link__server__stream")
-    lean = rows.defer("link__held", "link__apart", "link__replaced")
+    lean = rows.defer("link__held", "link__apart", "link__replaced", "link__undone")
     return {row.pk: row for row in lean}
 
 
@@ -117,10 +117,21 @@ async def _run_link(claim: Claim, connection: Connection, credentials: Credentia
 
 
 async def _converse(agent: Agent, claim: Claim) -> None:
-    hub = Conversation(claim)
+    """A fault in the hub keeps the agent and its connection, and shows in the server's status."""
+    hub, pause = Conversation(claim), _AFTER_FAULT
+    agent.figures.meet((await in_thread(hub.welcome)).read)
     while True:
         try:
-            await agent.converse(await in_thread(hub.welcome), hub.ask)
+            await agent.round_and_rest(hub.ask)
         except SetupError as fault:
             await agent.report_fault(fault, hub.ask)
             await asyncio.sleep(_AFTER_OUTAGE if fault.kind is Kind.FILES else _AFTER_REFUSAL)
+        except HubFaultError:
+            text = "The hub fails on something that this server has. The hub's log says what."
+            agent.troubles.note("The hub", OutageError(text), Kind.FILES)
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _AFTER_OUTAGE)
+            agent.figures.meet((await in_thread(hub.welcome)).read)
+        else:
+            agent.troubles.clear("The hub")
+            pause = _AFTER_FAULT

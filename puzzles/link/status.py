@@ -181,7 +181,7 @@ class Server:
         if not link.has_console:
             text = f"{written} Players get it once you run tw reload in the server's console."
             return Status(State.RELOAD_DUE, text, Remedy.CONFIRM_RELOAD)
-        if link.reloads_at_once or link.reload_asked > link.reloaded:
+        if link.reload_asked > link.reloaded:
             return Status(State.WRITTEN, f"{written} The hub is reloading Typewriter.")
         return Status(State.RELOAD_DUE, f"{written} Players get it after a reload.", Remedy.RELOAD)
 

@@ -4,7 +4,7 @@ Nothing depends on the agent's word that it wrote a file. The hub notes what it 
 knows its own writes when a later survey shows them, so either side may stop at any moment.
 """
 
-from puzzles.client.link.frames import STAGING, Orders, Survey, Write, digest_of, is_page
+from puzzles.client.link.frames import PAGES, STAGING, Orders, Survey, Write, digest_of, is_page
 from puzzles.content.releases import Edition, live_edition
 from puzzles.content.snapshot import Snapshot
 from puzzles.formats.kept import Packed
@@ -15,7 +15,7 @@ from puzzles.formats.typewriter.snippets import SNIPPETS_FILE
 from puzzles.link import adoption, commands, delivery, panel_copy, reloads, reports
 from puzzles.link.claims import Claim
 from puzzles.link.holds import still_held
-from puzzles.link.items import Holdings, differing, draft_rendering, release_view
+from puzzles.link.items import Holdings, differing, draft_rendering, items_of, release_view
 from puzzles.link.look import Change, Look
 from puzzles.link.merging import Merge, note_written
 from puzzles.link.models import Link
@@ -37,6 +37,7 @@ class Sync:
         self._has_broken_page = False
         #: What the log has shown, until it is stored.
         self._loaded = self._panel_loaded = False
+        self._restored: set[str] = set()
 
     def answer(self, survey: Survey) -> Orders:
         self._claim.check()
@@ -45,9 +46,10 @@ class Sync:
             _check_paths(files, survey.staged or {})
             self._loaded |= survey.loaded
             self._panel_loaded |= survey.panel_loaded
+            self._restored.update(survey.restored)
             live = live_edition()
             state = files, survey.staged, survey.staging, live
-            if self._loaded or self._planned_for != (*state, link.version):
+            if self._loaded or self._restored or self._planned_for != (*state, link.version):
                 orders.need = self._missing(link, files | (survey.staged or {}), survey.contents)
                 if orders.need:
                     return orders
@@ -57,7 +59,7 @@ class Sync:
                     return orders
                 self._planned_for = *state, link.version
             orders.writes = self._writes
-            asked = link.reloads_at_once or link.reload_asked > link.reloaded
+            asked = link.reload_asked > link.reloaded
             if link.reload_due and asked and not (link.is_writing or self._has_broken_page):
                 orders.reload = link.writes
         orders.artifacts = link.artifacts if link.adopted_at else None
@@ -78,8 +80,7 @@ class Sync:
         look = self._look(link, survey)
         link = self._merge(link, look, live)
         broken = {fault.file for fault in look.pages.faults}
-        # Typewriter loads no page while one is broken, so a reload would stop every puzzle.
-        self._has_broken_page = bool(broken - {SNIPPETS_FILE})
+        self._has_broken_page = look.has_broken_page
         planned = delivery.plan(link, look.pages.new, live, snippets=SNIPPETS_FILE not in broken)
         # The first release of the agent writes nothing while there is such a folder.
         is_barred = self._has_broken_page or (survey.staging and survey.agent == 1)
@@ -119,9 +120,11 @@ class Sync:
         pages = look.pages
         stored, old, new = pages.stored, pages.old, pages.new
         held = still_held(link, old.items, live)
-        first_staging = look.knows_staging and not link.staging_read
+        is_edited = bool(link.adopted_at) and look.is_changed_without_a_load
+        needs_reload = is_edited or (look.has_broken_page and not link.reload_due)
+        panel = look.panel(just_loaded=self._panel_loaded)
         merges = new is not stored or not link.adopted_at or link.conflicts.exists()
-        rendering = draft_rendering() if merges or first_staging else None
+        rendering = draft_rendering() if merges else None
         release = release_view(live, link.server.name)
         snippets = new.files.get(SNIPPETS_FILE)
         first = not link.adopted_at or (snippets is not None and SNIPPETS_FILE not in old.files)
@@ -136,18 +139,20 @@ class Sync:
             if rendering and Snapshot.of_draft() != rendering.snapshot:
                 raise _OvertakenError
             link.held, link.held_at = held, live.number
+            changed = differing(stored.items, new.items)
+            link.undone = {
+                item: value for item, value in link.undone.items() if item in held.keys() - changed
+            }
             if pages.by_hub:
                 note_written(link, stored.items, differing(stored.items, old.items))
             if not link.adopted_at and (new.pages or pages.faults):
                 link.dormant_since = live.number
-            if rendering and first_staging:
-                view = rendering.view_on(link.server.name)
-                earlier = adoption.earlier_versions(link, new.items, look.staged.new.items, view)
-                panel_copy.remember(link, earlier, earlier)
-                link.staging_read = True
-            if rendering and merges:
+            if rendering:
                 Merge(link, look, rendering, release, kept).run()
-            if panel := look.panel(just_loaded=self._panel_loaded):
+            self._note_restored(link, new)
+            if needs_reload:
+                link.writes += 1
+            if panel:
                 panel_copy.observe(link, new.items, panel.items)
             if self._loaded and link.reload_due:
                 reloads.note_reload(link, link.writes, actor=link.actor)
@@ -158,6 +163,32 @@ class Sync:
             link.artifacts = named or [LEGACY_ID]
             link.save_changed()
         self._loaded = self._panel_loaded = False
+        self._restored.clear()
+        return link if link.history_read else self._read_history(link, new, panel, live)
+
+    def _note_restored(self, link: Link, pages: Holdings) -> None:
+        """A server that started while a page was set aside lacks it, and so does its panel."""
+        for path in self._restored:
+            if page := pages.pages.get(f"{PAGES}/{path.partition('/')[2]}"):
+                panel_copy.remember(link, {}, items_of([page], {}))
+            if not is_page(path, STAGING):
+                link.writes += 1
+                reloads.ask_if_automatic(link)
+
+    def _read_history(
+        self, link: Link, pages: Holdings, panel: Holdings | None, live: Edition
+    ) -> Link:
+        view = draft_rendering().view_on(link.server.name)
+        versions = list(adoption.earlier_versions(link, pages, view))
+        with self._claim.writing():
+            link = self._unchanged(link, live)
+            for item, value in versions:
+                if value != pages.items.get(item):
+                    panel_copy.remember(link, {item: value}, [item])
+            if panel:
+                panel_copy.observe(link, pages.items, panel.items)
+            link.history_read = True
+            link.save_changed()
         return link
 
     def _unchanged(self, link: Link, live: Edition) -> Link:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import get_script_prefix
+from django.urls import get_script_prefix, reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
@@ -73,3 +73,10 @@ def _example() -> dict[str, Any] | None:
     if not any(page.everywhere for page in pages):
         servers = servers.filter(pages__in=pages).distinct()
     return {"first_page": pages[0].pk, "real_servers": list(servers)}
+
+
+@require_POST
+@needs(Power.PUBLISH)
+def review(request: HttpRequest) -> HttpResponse:
+    """For a page of the first release, whose Publish button skipped the review."""
+    return redirect(f"{reverse('editor')}#review")

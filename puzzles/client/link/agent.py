@@ -46,9 +46,12 @@ class Agent:
         """Go on through the server's outages, until a ``SetupError`` or a fault of ``ask``."""
         self.figures.meet(welcome.read)
         while True:
-            is_busy = await self.round(ask)
-            self.rounds += 1
-            await asyncio.sleep(min(_SOON, self._poll) if is_busy else self._poll)
+            await self.round_and_rest(ask)
+
+    async def round_and_rest(self, ask: Ask) -> None:
+        is_busy = await self.round(ask)
+        self.rounds += 1
+        await asyncio.sleep(min(_SOON, self._poll) if is_busy else self._poll)
 
     async def round(self, ask: Ask) -> bool:
         """Returns whether a change is under way."""
@@ -106,6 +109,7 @@ class Agent:
             agent=frames.AGENT_VERSION,
             files=files,
             staged=staged,
+            restored=sorted(self.content.restored),
             staging=self.content.staging,
             rcon=self._commands is not None,
             kinds=[kind.value for kind, _ in troubles],
@@ -126,6 +130,7 @@ class Agent:
         self._log.joined.clear()
         if survey.files is not None:
             self._page_loads = self._panel_loads = self._loads
+            self.content.restored.clear()
         return orders
 
     async def _write(self, writes: Sequence[frames.Write], kind: Kind) -> bool:

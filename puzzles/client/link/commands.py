@@ -17,10 +17,7 @@ _RETRY_RELOAD = 2
 #: Seconds that a reload is given to end, where the log shows its end and where there is none.
 _RELOAD_TIME, _BLIND_RELOAD_TIME = 10, 1
 _NOT_RUNNING = "Typewriter is off or still loading: the console does not know its command."
-_NO_ANSWER = (
-    "tw reload was sent, but the server's log does not show whether it ran. "
-    "Look in the server's console."
-)
+_NO_ANSWER = "tw reload was sent, but nothing shows that it ran. Look in the server's console."
 
 
 class Commands:
@@ -30,6 +27,8 @@ class Commands:
         self._retry = _RETRY_RELOAD
         #: The last reload that was sent: its ticket, when it should be over, and the log's count.
         self._sent: tuple[int | None, float, int] = None, 0, 0
+        #: What the console said to it.
+        self._answer = ""
 
     @property
     def is_reloading(self) -> bool:
@@ -47,12 +46,14 @@ class Commands:
         elif is_settled:
             self._sent, self._reload_at, self._retry = (None, *self._sent[1:]), 0, _RETRY_RELOAD
             self._troubles.clear("Reloading")
-        for reset in orders.resets:
-            command = partial(console.reset_command, reset.player, reset.puzzle)
-            await send(await self._run(reset.id, command))
+        commands: dict[int, Callable[[], str]] = {
+            each.id: partial(console.reset_command, each.player, each.puzzle)
+            for each in orders.resets
+        }
         for fact in orders.facts:
-            command = partial(console.fact_command, fact.player, fact.fact, fact.value)
-            await send(await self._run(fact.id, command))
+            commands[fact.id] = partial(console.fact_command, fact.player, fact.fact, fact.value)
+        for number in sorted(commands):
+            await send(await self._run(number, commands[number]))
 
     def check_soon(self) -> None:
         self._check_at = 0.0
@@ -74,6 +75,10 @@ class Commands:
         if is_sent and loads > self._sent[2]:
             await send(frames.Reloaded(ticket=ticket))
             return
+        if is_sent and not console.RELOADING.search(self._answer):
+            # Sent again, it would reload for ever a server that only words its answer otherwise.
+            self._hold_up(f"{_NO_ANSWER} {self._answer}")
+            return
         asked = (console.VERSION, console.RUNNING)
         command, success = asked if is_sent else (console.RELOAD, console.RELOADING)
         try:
@@ -89,7 +94,7 @@ class Commands:
             logger.info("Sent %s.", console.RELOAD)
             self._troubles.clear("Reloading")
             wait = _RELOAD_TIME if self._log.is_readable else _BLIND_RELOAD_TIME
-            self._sent = ticket, time.monotonic() + wait, loads
+            self._sent, self._answer = (ticket, time.monotonic() + wait, loads), answer
         elif answer:
             await send(frames.Reloaded(ticket=ticket))
         else:

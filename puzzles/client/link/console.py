@@ -18,6 +18,8 @@ DONE = re.compile(r"Reset puzzle |(Typewriter » )?Fact .{0,500} set to -?\d+ fo
 NO_ENTRY = re.compile(r"Puzzle not found|Could not find entry")
 RELOADING = re.compile(r"(Typewriter » )?Reloading configuration")
 RUNNING = re.compile(r"(Typewriter » )?You are running typewriter version")
+#: The player or the entry with which some of those answers end.
+SUBJECT = re.compile(r"(?:not found:|find entry|(?:Reset puzzle| set to) \S+ for) (\S+?)\.?$")
 #: Brigadier's word. No space, line break or selector gets by.
 _WORD = re.compile(r"[A-Za-z0-9_.+-]{1,200}")
 

@@ -22,6 +22,8 @@ class Content:
         self.staging = False
         #: None if there is no ``staging/``, or it cannot be read.
         self.staged: Files | None = None
+        #: The paths that a scan has put back, until their reader clears them.
+        self.restored: set[str] = set()
         #: Left by an agent that was cut off while it wrote.
         self._abandoned: list[str] = []
 
@@ -119,6 +121,7 @@ class Content:
             if remade or own not in names:
                 await self._folder.replace(prefix + name, prefix + own)
                 names[own] = names[name]
+                self.restored.add(prefix + own)
             else:
                 await self._folder.remove(prefix + name)
         return {prefix + name: stamp for name, stamp in names.items()}

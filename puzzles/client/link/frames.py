@@ -70,6 +70,8 @@ class Survey(Frame):
     kinds: Annotated[list[Id], Field(max_length=100)] = []
     #: The pages in ``staging/``, where ``files`` is given and they can be read.
     staged: dict[Path, Digest] | None = None
+    #: The files that have just been put back, after a replacement was cut off.
+    restored: list[Path] = []
     #: The rest is what the server's log says. Typewriter has just loaded these ``files``:
     loaded: bool = False
     #: Its panel has just loaded ``staged``, or else ``files``.

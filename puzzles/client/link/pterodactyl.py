@@ -12,12 +12,14 @@ from ssl import SSLContext
 
 import httpx
 
-from puzzles.client.link.console import ABSENT, NO_ENTRY, UNKNOWN, NotSentError
+from puzzles.client.link.console import ABSENT, NO_ENTRY, SUBJECT, UNKNOWN, NotSentError
 from puzzles.client.link.faults import Kind, OutageError, one_line, reason
 from puzzles.client.link.server_log import ServerLog
 
 #: In seconds: for the panel, for the answer in the log, and between looks for it.
 _PATIENCE, _ANSWER_PATIENCE, _LOOK = 20, 8, 0.2
+#: A server that hangs for this many seconds is stopped by its own watchdog.
+_LONGEST_LAG = 60
 #: The panel keeps its answer on a server's state for this many seconds.
 _KEPT = 20
 _OFF = "The host's panel says that the server is off."
@@ -41,6 +43,8 @@ class Pterodactyl:
     def __init__(self, panel: str, server: str, key: str, log: ServerLog) -> None:
         self._panel, self._url = panel, f"{panel}/api/client/servers/{server}"
         self._key, self._log = key, log
+        #: Until when a late answer to an earlier command may come.
+        self._lagging_until = 0.0
 
     async def check(self) -> None:
         answer = await self._request("GET", "resources")
@@ -57,12 +61,22 @@ class Pterodactyl:
         await self._request("POST", "command", {"command": command})
         for _ in range(int(_ANSWER_PATIENCE / _LOOK) if self._log.is_readable else 0):
             await asyncio.sleep(_LOOK)
-            messages = await self._log.follow()
+            messages = [
+                each for each in await self._log.follow() if self._may_answer(each, command)
+            ]
             # Success comes first: a refusal beside it answers someone else's command.
             for pattern in (success, ABSENT, NO_ENTRY, UNKNOWN):
                 if answer := next(filter(pattern.match, messages), None):
                     return one_line(answer)
+        self._lagging_until = time.monotonic() + _LONGEST_LAG
         return ""
+
+    def _may_answer(self, message: str, command: str) -> bool:
+        """A refusal has a command sent again, so another command's must not be taken for it."""
+        if subject := SUBJECT.search(message):
+            return subject[1].casefold() in command.casefold().split()
+        is_refusal = ABSENT.match(message) or UNKNOWN.match(message)
+        return not is_refusal or time.monotonic() > self._lagging_until
 
     async def _request(
         self, method: str, path: str, body: dict[str, str] | None = None

@@ -151,6 +151,13 @@ class SftpFolder:
         async with self._doing("remove", path) as sftp:
             await sftp.rmdir(self._at(path))
 
+    async def shortest_name(self, path: str) -> str:
+        """A folder's one name, however it was typed: from the account's own, if it is below."""
+        async with self._doing("read", path) as sftp:
+            home, real = str(await sftp.realpath(".")), str(await sftp.realpath(self._at(path)))
+        relative = posixpath.relpath(real, home)
+        return real if relative.startswith("..") else relative
+
     async def connect(self) -> SFTPClient:
         self._client = self._client or await self._connect()
         return self._client

@@ -63,6 +63,7 @@ def read_page(file: str, data: bytes) -> PageFile:
 
 
 def write_page(page: PageFile) -> bytes:
+    """On one line. Only the line break at its end tells it from a page that Typewriter wrote."""
     content = {
         "id": page.key,
         "name": page.name,
@@ -74,7 +75,8 @@ def write_page(page: PageFile) -> bytes:
     for key in page.extra.get(OMITTED, ()):
         if key == "id" or not content[key]:
             del content[key]
-    return to_json(content | {key: value for key, value in page.extra.items() if key not in _OWN})
+    others = {key: value for key, value in page.extra.items() if key not in _OWN}
+    return to_json(content | others) + b"\n"
 
 
 def _entry(document: Document, number: int, entry: Any) -> EntryData:

@@ -124,7 +124,17 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="link",
-            name="staging_read",
+            name="history_read",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="link",
+            name="undone",
+            field=stats.database.JSONTextField(default=dict),
+        ),
+        migrations.AddField(
+            model_name="command",
+            name="is_global",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(

@@ -14,6 +14,8 @@ def convert(apps, schema_editor):
         }
         # Its agent reports them again, with their kinds, as soon as it connects.
         link.troubles = []
+        if link.reloads_at_once:
+            link.reload_asked = link.writes
         link.save()
     commands = apps.get_model("link", "Command").objects
     lapsed = timezone.now() - timedelta(minutes=2)

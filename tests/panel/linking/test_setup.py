@@ -8,6 +8,7 @@ from html import unescape
 import pytest
 from django.core import serializers
 
+from puzzles.content.snapshot import Snapshot
 from puzzles.link.credentials import Credentials
 from puzzles.link.models import Connection
 from puzzles.play.models import GameServer
@@ -113,6 +114,7 @@ def test_a_name_and_a_folder_are_each_taken_once(owner, host, server, details):
     owner.post(ADD, details | {"save": ""})
     assert "survival exists already" in words(owner.post(ADD, details | {"name": "SURVIVAL"}))
     again = {"name": "other", "user": f"alex.{host.id_of(server)}", "save": ""}
+    again["folder"] = "/plugins/../plugins/Typewriter/"
     assert "linked already, as the server survival" in words(owner.post(ADD, details | again))
     assert Connection.objects.count() == 1
 
@@ -147,3 +149,17 @@ def test_with_the_secret_key_lost_the_page_asks_again(owner, details, settings):
 def test_only_an_owner_has_the_hub_dial(db, host, details, role):
     assert signed_in(role).post(ADD, details).status_code == 403
     assert host.passwords == []
+
+
+def test_details_that_lead_to_other_pages_are_asked_about_and_edit_nothing(
+    owner, server, folder, details
+):
+    linked = folder("lobby").connect()
+    linked.sync()
+    url, before = f"/console/servers/{linked.link.pk}/link/connection/", Snapshot.of_draft()
+    (server.path / "pages/DoorActions.json").unlink()
+    assert "Is this still lobby?" in words(owner.post(url, details | {"save": ""}))
+    assert not Connection.objects.exists()
+    owner.post(url, details | {"save": "", "other_folder": "on"})
+    assert (linked.link.adopted_at, linked.link.files.count()) == (None, 0)
+    assert Snapshot.of_draft() == before

@@ -6,12 +6,13 @@ import pytest
 from django.utils import timezone
 
 from puzzles.client.link import commands as agents_commands
+from puzzles.client.link import pterodactyl
 from puzzles.link.commands import cancel_command, queue_fact, queue_reset
 from puzzles.link.models import Command
 from stats.audit import RefusedError
 from tests.support.hub import eventually
 from tests.support.linking import edit_draft, publish
-from tests.support.paper import STEVE
+from tests.support.paper import ALEX, STEVE
 
 RESET = "typewriter puzzle admin reset Steve DoorLevers"
 
@@ -19,7 +20,7 @@ RESET = "typewriter puzzle admin reset Steve DoorLevers"
 @pytest.fixture(params=["rcon", "panel"])
 def server(server, request, monkeypatch):
     monkeypatch.setattr(agents_commands, "_RETRY_RELOAD", 0)
-    server.name(Steve=STEVE)
+    server.name(Steve=STEVE, Alex=ALEX)
     server.connect(request.param).sync()
     return server
 
@@ -154,3 +155,45 @@ def test_without_a_log_rcon_asks_whether_typewriter_is_back(folder):
     change()
     until(server, lambda: server.status.state == "playing")
     assert server.commands == ["tw reload", "tw version"]
+
+
+def test_a_reload_that_the_console_did_not_take_stays_due(server, monkeypatch):
+    monkeypatch.setattr(agents_commands, "_RELOAD_TIME", 0)
+    monkeypatch.setattr(pterodactyl, "_ANSWER_PATIENCE", 0.2)
+    server.reload = lambda: None
+    run = server.run
+    server.run = lambda command, say: run(command, lambda _: say("An unexpected error occurred"))
+    change()
+    until(server, lambda: server.status.state == "reload_due")
+    server.sync()
+    assert (server.status.state, server.commands) == ("reload_due", ["tw reload"])
+
+
+def test_commands_run_in_order_and_the_last_value_of_a_global_fact_stands(server):
+    set_fact(1, "global")
+    queue_fact("DoorFact", "global", 2, UUID(ALEX), actor="test")
+    reset()
+    server.join("Alex")
+    server.join("Steve")
+    server.sync()
+    assert server.commands == ["tw facts set DoorFact 2 Alex", RESET]
+
+
+@pytest.mark.parametrize("server", ["panel"], indirect=True)
+@pytest.mark.parametrize("names_the_player", [True, False])
+def test_a_late_refusal_is_not_taken_for_the_next_commands(server, monkeypatch, names_the_player):
+    def lagging(command, say):
+        for line in late:
+            say(line)
+        run(command, late.append)
+
+    monkeypatch.setattr(pterodactyl, "_ANSWER_PATIENCE", 0.2)
+    server.join("Steve")
+    late, run, server.run = [], server.run, lagging
+    if names_the_player:
+        queue_reset("DoorLevers", UUID(ALEX), actor="test")
+    else:
+        queue_fact("DoorFact", ALEX, 1, UUID(ALEX), actor="test")
+    reset()
+    server.sync()
+    assert (states(), server.resets) == (["unsure"] * 2, [("Steve", "DoorLevers")])

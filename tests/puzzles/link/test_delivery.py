@@ -89,6 +89,8 @@ def test_a_release_that_was_not_made_from_the_draft_undoes_no_edit_of_the_server
     publish_draft(actor="test", trial_server=folder("lobby").connect().server_name)
     for each in (server, newcomer):
         each.sync()
+        each.reload()
+        each.sync()
         assert "not published yet" in each.status.text
     assert server.entry("DoorOpen")["material"] == "GLASS"
     assert newcomer.entry("own")

@@ -1,10 +1,16 @@
 """Typewriter's own panel, whose copy of the pages falls behind whenever the hub writes."""
 
+import shutil
+
 import pytest
 
-from puzzles.content.models import Page
+from puzzles.client.link.folder import aside
+from puzzles.content.models import Page, Release
+from puzzles.content.publishing import restore_release
+from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
 from puzzles.link.differences import Comparison
+from puzzles.play.servers import remove_server
 from tests.support import draft, entries
 from tests.support.linking import drafted, edit_draft, publish
 
@@ -170,7 +176,7 @@ def test_an_edit_by_hand_is_not_undone_in_the_draft_by_a_panel_that_never_saw_it
     server.reload()
     server.panel.publish()
     server.sync()
-    assert drafted("DoorLevers").data["timeLimit"] == 15
+    assert limits(server) == (15, 15)
 
 
 def test_a_backup_put_back_by_hand_is_an_edit(server):
@@ -203,3 +209,59 @@ def test_a_broken_staging_file_holds_up_nothing(server):
     server.sync()
     assert limits(server) == (22, 22)
     assert (server.path / "staging/DoorData.json").read_text() == "{"
+
+
+@pytest.mark.parametrize("route", ["clone", "export", "linked again"])
+def test_a_panel_that_was_behind_before_the_link_takes_nothing_away(folder, route):
+    server = folder("survival")
+    if route == "export":
+        import_typewriter(server.path, actor="test", server="survival")
+    else:
+        server.connect().sync()
+    draft.draft(entries.say("added"), servers=["survival"])
+    edit_draft("DoorLevers", timeLimit=22, onComplete=None)
+    edit_draft("DoorReward", deleted=True)
+    publish()
+    if route == "export":
+        export_typewriter(server.path, server="survival")
+        server.restart()
+    else:
+        server.sync()
+    if route == "clone":
+        server.stop()
+        original, server = server, folder("clone", sample=None)
+        shutil.copytree(original.path, server.path, dirs_exist_ok=True)
+        server.start()
+    elif route == "linked again":
+        remove_server(server.link.server, actor="test")
+    server.connect().sync()
+    assert work(server) == []
+    server.panel.publish()
+    server.sync()
+    assert (limits(server), server.conflicts()) == ((22, 22), {})
+    assert (bool(server.entry("added")), server.entry("DoorReward")) == (True, None)
+
+
+def test_a_rollback_leaves_the_servers_own_edit_of_another_field(server):
+    deliver(server, timeLimit=22)
+    server.panel.edit("DoorLevers", cooldownOnFail=9)
+    server.panel.publish()
+    server.sync()
+    restore_release(Release.objects.get(number=1), actor="test")
+    server.sync()
+    entry = server.entry("DoorLevers")
+    assert (entry.get("timeLimit"), entry["cooldownOnFail"]) == (None, 9)
+
+
+def test_a_panel_that_started_while_a_page_was_set_aside_has_not_deleted_it(server):
+    server.panel.publish()
+    server.sync()
+    (server.path / "pages/DoorPuzzles.json").rename(server.path / aside("pages/DoorPuzzles.json"))
+    server.kill()
+    server.start()
+    server.connect("rcon").sync()
+    assert (work(server), server.commands) == ([], ["tw reload"])
+    assert server.plays("DoorLevers")
+    server.panel.publish()
+    server.sync()
+    assert (bool(server.entry("DoorLevers")), server.conflicts()) == (True, {})

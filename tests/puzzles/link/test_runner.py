@@ -2,8 +2,10 @@
 
 from datetime import timedelta
 
+from anyio.from_thread import start_blocking_portal
 from django.utils import timezone
 
+from puzzles.link import figures, runner
 from puzzles.link.connections import add_linked_server, disconnect_server
 from puzzles.play.models import Stream
 from puzzles.play.servers import remove_server, rename_server
@@ -54,3 +56,27 @@ def test_a_link_is_taken_from_a_process_whose_heartbeat_has_stopped(idle_hub, ho
     idle_hub.start()
     eventually(lambda: status_of("lobby").remedy == "Enter the passwords")
     assert host.passwords == [PASSWORD]
+
+
+def test_a_fault_in_the_hub_shows_and_holds_up_no_publish(
+    transactional_db, host, tmp_path, monkeypatch
+):
+    def fail(*_):
+        raise RuntimeError
+
+    monkeypatch.setattr(runner, "_AFTER_OUTAGE", 0.1)
+    monkeypatch.setattr(runner, "_AFTER_FAULT", 0.1)
+    paper = PaperServer(tmp_path / "lobby")
+    add_linked_server("lobby", connection_to(paper, host), actor="test")
+    with monkeypatch.context() as faulty, start_blocking_portal() as portal:
+        faulty.setattr(figures, "store_totals", fail)
+        running = portal.start_task_soon(runner.Runner().run)
+        eventually(lambda: "The hub fails on" in status_of("lobby").text)
+        since = status_of("lobby").since
+        edit_draft("DoorLevers", timeLimit=22)
+        publish()
+        eventually(lambda: (paper.entry("DoorLevers") or {}).get("timeLimit"))
+        assert (status_of("lobby").since, host.sign_ins) == (since, 1)
+        faulty.undo()
+        eventually(lambda: status_of("lobby").state == "reload_due")
+        running.cancel()

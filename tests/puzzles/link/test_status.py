@@ -98,3 +98,21 @@ def test_the_first_release_of_the_agent_is_given_only_what_it_will_write(server)
     assert server.status.state == "blocked"
     server.hub.answer(frames.Survey(files=None, troubles=["Cannot read . over SFTP: failure."]))
     assert Link.objects.get().down_since
+
+
+def test_files_that_typewriter_has_not_loaded_are_not_said_to_be_played(server):
+    server.connect("rcon").sync()
+    server.edit("DoorLevers", timeLimit=15)
+    server.sync()
+    assert (server.status.remedy, server.commands) == (Remedy.RELOAD, [])
+    server.reload()
+    server.sync()
+    assert server.status.state == "playing"
+
+    sound = (server.path / "pages/DoorActions.json").read_text()
+    server.save("pages/DoorActions.json", "{")
+    server.restart()
+    server.sync()
+    server.save("pages/DoorActions.json", sound)
+    server.sync()
+    assert (server.playing, server.status.state) == (None, "reload_due")
