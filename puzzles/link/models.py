@@ -206,27 +206,6 @@ class Arrival(models.Model):
         return f"arrival of {self.entry_id}"
 
 
-class CarriedTotal(models.Model):
-    """The part of a server's totals that an export put there, and that is counted already."""
-
-    link = models.ForeignKey(Link, models.CASCADE, related_name="carried")
-    player = models.ForeignKey(
-        "stats.Player", models.CASCADE, db_constraint=False, related_name="+"
-    )
-    entry = models.CharField(max_length=limits.ID_LENGTH)
-    attempts = models.BigIntegerField()
-    solves = models.BigIntegerField()
-    best_time_ms = models.BigIntegerField()
-
-    class Meta:
-        constraints = (
-            models.UniqueConstraint(fields=("link", "player", "entry"), name="one_carried_total"),
-        )
-
-    def __str__(self) -> str:
-        return f"{self.player_id} on {self.entry}"
-
-
 class Command(models.Model):
     """A reset, or a fact to set, for the server's console. Both need the player online there.
 
