@@ -52,7 +52,7 @@ def solve_for(wire, seconds: int) -> list[str]:
 
 def measure(folder: Path, pages: int, seconds: int) -> Table:
     from panel.operations.preparation import prepare
-    from puzzles.play.servers import add_server
+    from puzzles.servers.actions import add_server
     from tests.support.draft import ACTOR, publish
     from tests.support.entries import levers
     from tests.support.hub import PATIENCE, Hub

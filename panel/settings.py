@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "puzzles.formats",
     "puzzles.link",
     "puzzles.play",
+    "puzzles.servers",
     "puzzles.words",
     "stats",
     "django.contrib.auth",

@@ -8,6 +8,7 @@ from django.urls import path
 
 from panel.api import sockets as api
 from panel.console import sockets as console
+from puzzles.link.sockets import LinkSocket
 from puzzles.play.consumer import GameConsumer
 from puzzles.play.switchboard import Switchboard
 from stats import sockets as public
@@ -21,7 +22,7 @@ class NoSuchSocket(AsyncWebsocketConsumer):
 
 
 def socket_routes(switchboard: Switchboard) -> dict[str, Any]:
-    game = {"ws/game/": GameConsumer.as_asgi(switchboard=switchboard)}
+    game = {"ws/game/": GameConsumer.as_asgi(switchboard=switchboard, open_link=LinkSocket.open)}
     return game | api.ROUTES | console.ROUTES | public.ROUTES
 
 

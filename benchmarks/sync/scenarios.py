@@ -24,9 +24,9 @@ from benchmarks.sync.load import Load, open_socket
 from benchmarks.sync.traffic import VENUE
 from puzzles.content.publishing import publish_draft
 from puzzles.examples.loading import load_example
-from puzzles.play.models import GameServer
-from puzzles.play.servers import add_server
 from puzzles.rules import state
+from puzzles.servers.actions import add_server
+from puzzles.servers.models import GameServer
 from stats.database import writing
 from stats.models import Run
 from stats.recording import RunReport, record_runs

@@ -11,7 +11,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from panel.accounts.models import ApiToken, User
-from puzzles.play.servers import bearer, hash_token
+from puzzles.servers.actions import bearer, hash_token
 from stats.audit import Actor, audit
 from stats.database import writing
 

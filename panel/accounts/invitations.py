@@ -7,7 +7,7 @@ from django.contrib.auth.forms import BaseUserCreationForm
 from django.utils import timezone
 
 from panel.accounts.models import Invitation, Role, User
-from puzzles.play.servers import hash_token
+from puzzles.servers.actions import hash_token
 from stats.audit import Actor, RefusedError, actor_name, audit
 from stats.database import writing
 

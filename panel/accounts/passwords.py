@@ -11,7 +11,7 @@ from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
 from panel.accounts.models import RecoveryLink, User
-from puzzles.play.servers import hash_token
+from puzzles.servers.actions import hash_token
 from stats.audit import Actor, RefusedError, actor_name, audit
 from stats.database import writing
 

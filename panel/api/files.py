@@ -20,7 +20,7 @@ from panel.api.shapes import Shape
 from puzzles.formats.exporting import export_zip
 from puzzles.formats.importing import import_folder, read_for_import
 from puzzles.formats.typewriter.folder import Folder
-from puzzles.play.models import GameServer
+from puzzles.servers.models import GameServer
 
 _NAME_BYTES = 240
 

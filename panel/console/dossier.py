@@ -8,11 +8,11 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from puzzles.content.published import published
 from puzzles.play import models
 from puzzles.play.clock import hub_date
 from puzzles.play.journal import player_on
 from puzzles.play.ledger import DatabaseLedger
-from puzzles.play.published import published
 from puzzles.rules.entries.facts import GlobalGroup, PlayerGroup, StoredFact, Written
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.lifecycle import facts, sharing

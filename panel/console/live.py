@@ -5,8 +5,8 @@ from datetime import datetime
 from itertools import chain, zip_longest
 
 from puzzles.play import journal
-from puzzles.play.models import GameServer
 from puzzles.rules.state import Player, Session
+from puzzles.servers.models import GameServer
 from stats.database import to_datetime
 from stats.models import Leaderboard
 

@@ -9,7 +9,7 @@ from django.db import Error as DatabaseError
 from panel.gate.asgi import Application, Message, Receive, Send, header, refuse
 from panel.gate.callers import Caller, caller_of
 from panel.outages import RETRY_AFTER, outage_behind
-from puzzles.formats.typewriter.limits import MB
+from puzzles.rules.texts.files import MB
 
 STRANGERS_BYTES = 1 * MB
 UPLOAD_BYTES = 256 * MB

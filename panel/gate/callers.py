@@ -8,7 +8,7 @@ from panel.accounts.access import powers_of
 from panel.accounts.api_tokens import valid_token
 from panel.accounts.sessions import user_with_cookie
 from panel.gate.asgi import Message, header
-from puzzles.play.servers import bearer, server_with_token
+from puzzles.servers.actions import bearer, server_with_token
 
 
 class Caller(Enum):

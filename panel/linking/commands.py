@@ -9,9 +9,9 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from puzzles.client.link.console import ABSENT
+from puzzles.content.published import published
 from puzzles.link.commands import PATIENCE, Outcome
 from puzzles.link.models import Command
-from puzzles.play.published import published
 from puzzles.rules.entries.entry import Entry
 
 State = Command.State

@@ -13,7 +13,7 @@ from puzzles.client.link.sftp import private_key
 from puzzles.formats.typewriter.limits import PATH_LENGTH
 from puzzles.link.credentials import Credentials, seal, unseal
 from puzzles.link.models import Connection
-from puzzles.play.servers import NAME_LENGTH
+from puzzles.servers.names import NAME_LENGTH
 
 Console = Connection.Console
 SECRETS = ("password", "private_key", "passphrase", "panel_key", "rcon_password")

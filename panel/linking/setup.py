@@ -18,7 +18,7 @@ from puzzles.link.credentials import Credentials
 from puzzles.link.models import Connection, Link
 from puzzles.link.preview import Preview
 from puzzles.link.probing import Probe
-from puzzles.play.models import GameServer
+from puzzles.servers.models import GameServer
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

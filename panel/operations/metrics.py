@@ -12,7 +12,8 @@ from rest_framework.views import APIView
 
 from panel.operations import health
 from puzzles.content.releases import live_edition
-from puzzles.play.models import HeldReward, SentEffect, Stream
+from puzzles.play.models import HeldReward, SentEffect
+from puzzles.servers.models import Stream
 
 
 class Network(Collector):

@@ -17,7 +17,7 @@ from django.db.models import Model
 from panel.operations import backups, schema
 from panel.operations.locks import no_hub_running
 from panel.operations.preparation import migrate, preparing
-from puzzles.play.models import Stream
+from puzzles.servers.models import Stream
 from stats.audit import Actor, RefusedError, audit
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, ValidationError)

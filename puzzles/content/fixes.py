@@ -9,13 +9,12 @@ from typing import Any
 from puzzles.content.differences import FieldChange
 from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.content.validation import Finding
-from puzzles.link.validation import linked_servers
-from puzzles.play.models import GameServer
 from puzzles.rules import catalog
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
 from puzzles.rules.problems import Path
 from puzzles.rules.typewriter.paying_once import Surroundings, guard_for
 from puzzles.rules.typewriter.values import is_variable, value_at, with_value
+from puzzles.servers.models import GameServer
 
 PAY_ONCE = "Pay only once"
 
@@ -67,7 +66,7 @@ class Fixes:
 
     @cached_property
     def _linked(self) -> list[str]:
-        return list(linked_servers())
+        return list(GameServer.objects.linked().values_list("name", flat=True))
 
     @cached_property
     def _keys(self) -> set[str]:

@@ -33,7 +33,7 @@ class Page(models.Model):
     extra = JSONTextField(default=dict)
     everywhere = models.BooleanField(default=True)
     #: Where it runs, unless it runs everywhere.
-    servers = models.ManyToManyField("play.GameServer", related_name="pages", blank=True)
+    servers = models.ManyToManyField("servers.GameServer", related_name="pages", blank=True)
     deleted = models.BooleanField(default=False)
     version = models.PositiveIntegerField(default=1)
 

@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 from puzzles.content.drafts import DRAFT, StaleError, new_key
 from puzzles.content.models import Page
-from puzzles.play.models import GameServer
+from puzzles.servers.models import GameServer
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
 from stats.wakeups import wake

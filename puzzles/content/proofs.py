@@ -7,7 +7,6 @@ from functools import cache
 
 from puzzles.content.releases import live_edition, rulebook_of
 from puzzles.content.searching import Question, Walls, answers
-from puzzles.play.storage import load_terrain
 from puzzles.rules import catalog
 from puzzles.rules.boards.block_push import BlockPush
 from puzzles.rules.boards.item_frame import ItemFrame
@@ -16,6 +15,7 @@ from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.problems import Problem, counted, error, note, warning
 from puzzles.rules.solvers import Answer, NoSolution, Solution, Undecided
 from puzzles.rules.terrain import Terrain
+from puzzles.servers.terrain import load_terrain
 
 _NO_WALLS = "No game server has reported the walls here, so the world was taken to be empty."
 #: The types that depend on the real world, and what is assumed where it is unknown.

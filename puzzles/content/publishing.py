@@ -9,11 +9,11 @@ from puzzles.content.releases import edition, live_edition, snapshot_of
 from puzzles.content.snapshot import PageSnapshot, Snapshot
 from puzzles.content.trials import draft_of, tried_on
 from puzzles.content.validation import Finding, errors_in, validate
-from puzzles.play import feed
-from puzzles.play.models import GameServer
 from puzzles.rules import catalog
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Ranked
+from puzzles.servers import notice_batches
+from puzzles.servers.models import GameServer
 from stats.audit import Actor, RefusedError, actor_name, audit
 from stats.database import writing
 from stats.recording import Listing, publish_leaderboards
@@ -120,7 +120,7 @@ def _go_live(release: Release, snapshot: Snapshot, listings: list[Listing], acto
     release.content, release.digest = snapshot.to_json(), snapshot.digest
     release.save(force_insert=True)
     publish_leaderboards(listings)
-    feed.nudge()
+    notice_batches.nudge()
     wake(DRAFT)
     return True
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from puzzles.content.models import Release
 from puzzles.content.releases import edition, renamings_since, snapshot_of
 from puzzles.content.snapshot import PageSnapshot, Snapshot
-from puzzles.play.models import GameServer
+from puzzles.servers.models import GameServer
 from stats.audit import RefusedError
 
 

@@ -3,17 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
+
+from django.dispatch import Signal
 
 from puzzles.content.names import unknown_names
 from puzzles.content.proofs import Proofs
+from puzzles.content.signals import finding_in_use, validating
 from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.content.snippets import snippet_problems
-from puzzles.link.validation import linked_problems, unchanged_arrivals, unchanged_snippets
-from puzzles.play.models import GameServer
 from puzzles.rules import catalog
 from puzzles.rules.problems import Problem, error, note
 from puzzles.rules.typewriter.texts import LEGACY_CODE
 from puzzles.rules.validation import Placed, check
+from puzzles.servers.models import GameServer
 
 #: Each set of pages that runs together, with the servers that run it.
 Views = dict[frozenset[int], list[str]]
@@ -53,9 +56,8 @@ def validate(snapshot: Snapshot) -> list[Finding]:
         for problem in unknown_names(catalog.parse(entry.data))
     )
     findings = _with_linked(findings, snapshot)
-    lenient = unchanged_arrivals([each.entry for each in errors_in(findings) if each.entry])
-    findings = [_softened(f) if f.entry and f.entry.pk in lenient else f for f in findings]
-    findings += _of_snippets(snapshot)
+    findings += (Finding(None, None, p, key) for key, p in snippet_problems(snapshot.snippets))
+    findings = _softened_where_in_use(findings, snapshot)
     order = ("error", "warning", "note")
     return sorted(findings, key=lambda finding: order.index(finding.problem.severity))
 
@@ -70,15 +72,26 @@ def _with_linked(findings: list[Finding], snapshot: Snapshot) -> list[Finding]:
     def subject(finding: Finding) -> object:
         return finding.entry and finding.entry.pk, finding.problem.code, finding.problem.path
 
-    linked = [Finding(*found) for found in linked_problems(snapshot)]
+    linked = [Finding(*each) for each in _answers(validating, snapshot=snapshot)]
     said = set(map(subject, linked))
     return [finding for finding in findings if subject(finding) not in said] + linked
 
 
-def _of_snippets(snapshot: Snapshot) -> list[Finding]:
-    found = [Finding(None, None, each, key) for key, each in snippet_problems(snapshot.snippets)]
-    lenient = unchanged_snippets(snapshot.snippets) if errors_in(found) else set()
-    return [_softened(each) if each.snippet in lenient else each for each in found]
+def _softened_where_in_use(findings: list[Finding], snapshot: Snapshot) -> list[Finding]:
+    errors = errors_in(findings)
+    answers = _answers(
+        finding_in_use,
+        entries=[each.entry for each in errors if each.entry],
+        snippets={each.snippet: snapshot.snippets[each.snippet] for each in errors if each.snippet},
+    )
+    in_use = set(answers)
+    return [
+        _softened(f) if (f.entry.pk if f.entry else f.snippet) in in_use else f for f in findings
+    ]
+
+
+def _answers(question: Signal, **about: object) -> list[Any]:
+    return [each for _, answer in question.send(None, **about) for each in answer or ()]
 
 
 def _softened(finding: Finding) -> Finding:

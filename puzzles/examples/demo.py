@@ -12,9 +12,9 @@ from puzzles.content.releases import live_edition, snapshot_of
 from puzzles.examples import building, plan, temple
 from puzzles.examples.loading import example_server
 from puzzles.examples.publishing import publish_example
-from puzzles.play.models import GameServer
-from puzzles.play.servers import rotate_token
 from puzzles.rules.catalog import EntryData
+from puzzles.servers.actions import rotate_token
+from puzzles.servers.models import GameServer
 from stats.audit import RefusedError
 
 logger = logging.getLogger(__name__)

@@ -6,10 +6,10 @@ from puzzles.content.drafts import store_entries
 from puzzles.content.models import Entry, Page, PageQuerySet
 from puzzles.content.pages import servers_of, store_page
 from puzzles.examples import temple
-from puzzles.play.models import GameServer
-from puzzles.play.server_names import servers_like
-from puzzles.play.servers import register_server, remove_server
 from puzzles.rules.entries.puzzle import Artifact
+from puzzles.servers.actions import register_server, remove_server
+from puzzles.servers.models import GameServer
+from puzzles.servers.names import servers_like
 from stats.audit import Actor, audit
 from stats.database import writing
 

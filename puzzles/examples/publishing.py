@@ -8,7 +8,7 @@ from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.content.trials import settled
 from puzzles.examples import temple
 from puzzles.examples.loading import load_example
-from puzzles.play.models import GameServer
+from puzzles.servers.models import GameServer
 from stats.audit import Actor
 
 

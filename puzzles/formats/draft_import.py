@@ -9,8 +9,8 @@ from puzzles.content.drafts import DRAFT, store_entries
 from puzzles.content.models import Entry, Page, Snippet
 from puzzles.formats.reports import EntryChange, ImportReport, PageChange, Tally
 from puzzles.formats.typewriter.pages import OMITTED, PageFile
-from puzzles.play.models import GameServer
 from puzzles.rules.catalog import EntryData
+from puzzles.servers.models import GameServer
 from stats.audit import Actor, RefusedError
 from stats.wakeups import wake
 

@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.utils import timezone
 
+from puzzles.content.published import real_pages
 from puzzles.content.releases import live_edition, snapshot_of
 from puzzles.content.snapshot import PageSnapshot, Snapshot
 from puzzles.formats import live_export
@@ -21,16 +22,15 @@ from puzzles.formats.reports import ExportReport, LeftOut
 from puzzles.formats.typewriter.artifact import Stat, artifact_path, write_artifact
 from puzzles.formats.typewriter.disk import json_name, safe_name, write_atomically
 from puzzles.formats.typewriter.facts import FACTS_FILE, FactValue, write_facts
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.pages import PageFile, write_page
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets, write_snippets
 from puzzles.formats.typewriter.sources import open_source
 from puzzles.formats.typewriter.staging import staged_entries
-from puzzles.play.models import GameServer
-from puzzles.play.published import real_pages
-from puzzles.play.servers import server_named
 from puzzles.rules.catalog import is_hub_only, parse
+from puzzles.rules.texts.files import BadFileError
 from puzzles.rules.texts.snippets import PREFIX
+from puzzles.servers.actions import server_named
+from puzzles.servers.models import GameServer
 from stats.audit import RefusedError
 from stats.database import writing
 

@@ -22,12 +22,12 @@ from puzzles.formats.saving import is_saved
 from puzzles.formats.typewriter.artifact import artifact_ids, overlaid
 from puzzles.formats.typewriter.facts import FactValue
 from puzzles.formats.typewriter.folder import BadFolderError, Folder, FoundArtifact, read_folder
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets, write_snippets
 from puzzles.formats.typewriter.text import to_json
 from puzzles.formats.typewriter.usercache import CachedName
-from puzzles.play.models import GameServer
-from puzzles.play.servers import register_server, server_named
+from puzzles.rules.texts.files import BadFileError
+from puzzles.servers.actions import register_server, server_named
+from puzzles.servers.models import GameServer
 from stats import sources
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing

@@ -20,12 +20,13 @@ from puzzles.formats.typewriter.artifact import (
 )
 from puzzles.formats.typewriter.facts import FactValue, wall_seconds
 from puzzles.play import journal
-from puzzles.play.models import Completion, Fact, GroupSolve, Stream
+from puzzles.play.models import Completion, Fact, GroupSolve
 from puzzles.rules import catalog
 from puzzles.rules.entries.facts import SessionFact, StoredFact, Written
 from puzzles.rules.lifecycle.sharing import codec
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Session
+from puzzles.servers.models import Stream
 from stats import reading
 from stats.database import to_milliseconds
 

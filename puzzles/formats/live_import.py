@@ -11,9 +11,9 @@ from puzzles.formats.models import ImportedFact
 from puzzles.formats.typewriter import limits
 from puzzles.formats.typewriter.artifact import GROUP_SOLVES
 from puzzles.formats.typewriter.facts import UUID_TEXT, FactValue
-from puzzles.play import feed
 from puzzles.play.models import Fact, GroupSolve, Presence
 from puzzles.rules.notices import FactChanged, GroupSolved
+from puzzles.servers import notice_batches
 from stats.statements import moment, put
 
 #: A world's group is a UUID, like a player's, but a fact has few worlds.
@@ -63,7 +63,7 @@ def merge_group_solves(rest: Mapping[str, Any], before: Mapping[str, Any]) -> No
     rows = (GroupSolve(puzzle=puzzle, group=group) for puzzle, group in solves)
     GroupSolve.objects.bulk_create(rows, ignore_conflicts=True)
     if solves:
-        feed.post([GroupSolved(*solve) for solve in solves])
+        notice_batches.post([GroupSolved(*solve) for solve in solves])
 
 
 def _tell_play(changes: list[FactChanged]) -> None:
@@ -76,7 +76,7 @@ def _tell_play(changes: list[FactChanged]) -> None:
         if counts[each.fact] <= _FEW or each.group in online or not UUID_TEXT.fullmatch(each.group)
     ]
     if online and news:
-        feed.post(news)
+        notice_batches.post(news)
 
 
 def _group_solves(rest: Mapping[str, Any]) -> set[tuple[str, str]]:

@@ -10,13 +10,13 @@ from django.conf import settings
 from django.db.models import Count, Max, QuerySet, Sum
 from filelock import FileLock, Timeout
 
+from puzzles.content.published import real_pages
 from puzzles.content.releases import live_edition, snapshot_of
 from puzzles.formats import live_export
 from puzzles.formats.models import KeptFile
 from puzzles.formats.typewriter.artifact import artifact_path, write_artifact
 from puzzles.formats.typewriter.disk import write_atomically
 from puzzles.play.models import Completion, GroupSolve, JournalPage, Presence
-from puzzles.play.published import real_pages
 from stats import feed
 from stats.audit import audit_head
 from stats.models import Growth, ImportedTotal, Standing

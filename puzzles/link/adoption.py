@@ -22,7 +22,7 @@ from puzzles.link.items import (
     page_of,
 )
 from puzzles.link.models import ACTOR, Link
-from puzzles.play.models import GameServer
+from puzzles.servers.models import GameServer
 
 #: A base that neither side has, so that any difference is a conflict.
 UNKNOWN = {"page": None, "unknown": True}

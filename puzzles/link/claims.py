@@ -8,15 +8,14 @@ from typing import Self
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from puzzles.client.link.frames import FEATURE
 from puzzles.content.releases import live_edition
 from puzzles.link.models import Connection, Link
-from puzzles.play import feed
 from puzzles.play.clock import hub_date
 from puzzles.play.host import Commit, load_realm
-from puzzles.play.models import GameServer, Stream
 from puzzles.play.protocol import Close, HangUpError
 from puzzles.rules import engine
+from puzzles.servers import notice_batches
+from puzzles.servers.models import LINK, GameServer, Stream
 from stats.database import writing
 
 
@@ -98,10 +97,10 @@ def release(claims: Collection[Claim]) -> None:
 def make_linked(server: GameServer) -> Link:
     """End its hosted play, if it had any. Needs a ``writing()`` around it."""
     stream = Stream.objects.get_or_create(server=server)[0]
-    if stream.features != [FEATURE]:
+    if not stream.is_linked:
         _end_hosted_play(server, stream)
         stream.save()
-    feed.nudge()
+    notice_batches.nudge()
     return Link.objects.get_or_create(server=server)[0]
 
 
@@ -118,7 +117,7 @@ def _end_hosted_play(server: GameServer, stream: Stream) -> None:
     engine.suspend(realm)
     commit.changes.take_from(realm, stored)
     commit.write()
-    stream.features, stream.release, stream.players = [FEATURE], 0, 0
+    stream.features, stream.release, stream.players = [LINK], 0, 0
 
 
 def _revoked() -> HangUpError:

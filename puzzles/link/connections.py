@@ -12,9 +12,9 @@ from puzzles.link.claims import make_linked
 from puzzles.link.credentials import Credentials
 from puzzles.link.items import Holdings
 from puzzles.link.models import Connection, Link
-from puzzles.play.models import GameServer, Stream
-from puzzles.play.server_names import check_form
-from puzzles.play.servers import add_server, register_server, revoke_token, server_named
+from puzzles.servers.actions import add_server, register_server, revoke_token, server_named
+from puzzles.servers.models import GameServer, Stream
+from puzzles.servers.names import check_form
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
 from stats.sources import note_unlinked

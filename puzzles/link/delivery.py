@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from puzzles.client.link.frames import PAGES, STAGING, Write, digest_of
 from puzzles.content.releases import Edition, edition
 from puzzles.formats.typewriter.disk import json_name
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.pages import OMITTED, PageFile, write_page
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE
 from puzzles.link import panel_copy
@@ -24,6 +23,7 @@ from puzzles.link.items import (
 )
 from puzzles.link.models import Link, Parts, joined
 from puzzles.link.snippets import with_values
+from puzzles.rules.texts.files import BadFileError
 
 
 @dataclass

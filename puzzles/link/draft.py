@@ -12,8 +12,8 @@ from puzzles.content.models import Entry, Page, Snippet
 from puzzles.content.snapshot import PageSnapshot
 from puzzles.link.items import PAGE, SNIPPET, Items, View
 from puzzles.link.models import Arrival, Link
-from puzzles.play.models import GameServer
 from puzzles.rules.catalog import EntryData
+from puzzles.servers.models import GameServer
 from stats.statements import put
 from stats.wakeups import wake
 

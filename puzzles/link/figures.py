@@ -13,11 +13,11 @@ from puzzles.formats.live_import import merge_facts, merge_group_solves
 from puzzles.formats.models import ExportedArtifact, KeptFile
 from puzzles.formats.typewriter.artifact import overlaid, read_artifact
 from puzzles.formats.typewriter.facts import FactValue
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.text import to_json
 from puzzles.link.claims import Claim
 from puzzles.link.models import Link
 from puzzles.play.protocol import Close, HangUpError
+from puzzles.rules.texts.files import BadFileError
 from stats.recording import Total, record_carried, record_names, record_totals
 
 

@@ -16,12 +16,12 @@ from puzzles.client.link.frames import STAGING
 from puzzles.content.releases import Edition, snapshot_of
 from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.formats.typewriter.disk import json_name
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.pages import OMITTED, PageFile, read_page, write_page
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets
 from puzzles.link.models import Link
 from puzzles.rules import catalog
 from puzzles.rules.catalog import EntryData
+from puzzles.rules.texts.files import BadFileError
 from puzzles.rules.texts.snippets import PREFIX
 
 Items = dict[str, Any]

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Self
 
 from puzzles.client.link.frames import digest_of
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE
 from puzzles.link import panel_copy
 from puzzles.link.items import Holdings, differing
 from puzzles.link.models import Link, ServerFile
+from puzzles.rules.texts.files import BadFileError
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from django.db import models
 from django.utils import timezone
 
 from puzzles.client.link.faults import Kind
-from puzzles.client.link.frames import FEATURE, STAGING, is_page
+from puzzles.client.link.frames import STAGING, is_page
 from puzzles.formats.typewriter import limits
+from puzzles.servers.models import LINK
 from stats.database import JSONTextField
 
 #: How the name of an author that is a server begins.
@@ -28,7 +29,7 @@ def joined(parts: Parts, more: Mapping[str, Collection[str] | None]) -> Parts:
 class LinkQuerySet(models.QuerySet["Link"]):
     def current(self) -> "LinkQuerySet":
         """Not those of servers that have since connected for hosted play."""
-        return self.filter(server__stream__features=[FEATURE]).select_related("server__stream")
+        return self.filter(server__stream__features=[LINK]).select_related("server__stream")
 
     def light(self) -> "LinkQuerySet":
         """Without the columns that grow with the server's pages."""
@@ -36,7 +37,7 @@ class LinkQuerySet(models.QuerySet["Link"]):
 
 
 class Link(models.Model):
-    server = models.OneToOneField("play.GameServer", models.CASCADE, primary_key=True)
+    server = models.OneToOneField("servers.GameServer", models.CASCADE, primary_key=True)
     #: Raised by whatever may change what is to be written.
     version = models.PositiveIntegerField(default=0)
     #: The version for which that was last worked out.
@@ -131,7 +132,7 @@ class Link(models.Model):
 
 class ConnectionQuerySet(models.QuerySet["Connection"]):
     def current(self) -> "ConnectionQuerySet":
-        return self.filter(link__server__stream__features=[FEATURE])
+        return self.filter(link__server__stream__features=[LINK])
 
 
 class Connection(models.Model):

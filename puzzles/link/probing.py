@@ -15,11 +15,11 @@ from puzzles.client.link.frames import PAGES, STAGING, is_page
 from puzzles.client.link.server_log import ServerLog
 from puzzles.client.link.watching import Watched
 from puzzles.formats.typewriter import limits
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.link.connections import console_of, folder_of
 from puzzles.link.credentials import Credentials
 from puzzles.link.items import Holdings
 from puzzles.link.models import Connection
+from puzzles.rules.texts.files import BadFileError
 
 #: Seconds for each step.
 _PATIENCE = 45

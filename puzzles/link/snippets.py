@@ -6,9 +6,8 @@ from difflib import SequenceMatcher
 from itertools import chain
 from typing import Any
 
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets, write_snippets
-from puzzles.formats.typewriter.text import decode
+from puzzles.rules.texts.files import BadFileError, decode
 
 #: Each run of changed lines costs a parse of the file.
 _MOST_RUNS = 100

@@ -12,8 +12,8 @@ from puzzles.client.link import frames
 from puzzles.link import claims
 from puzzles.link.claims import Claim
 from puzzles.link.conversation import Conversation, in_thread
-from puzzles.play.models import HEARTBEAT, GameServer
 from puzzles.play.protocol import Close, HangUpError
+from puzzles.servers.models import HEARTBEAT, GameServer
 
 Send = Callable[[str], Awaitable[None]]
 _WATCH = 0.5

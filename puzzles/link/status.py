@@ -13,7 +13,7 @@ from puzzles.client.link.faults import Kind
 from puzzles.content.releases import live_edition
 from puzzles.link.credentials import Credentials
 from puzzles.link.models import Conflict, Connection, Link
-from puzzles.play.models import HEARTBEAT, GameServer, Stream
+from puzzles.servers.models import HEARTBEAT, GameServer, Stream
 
 
 class State(StrEnum):

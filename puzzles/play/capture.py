@@ -5,10 +5,12 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from puzzles.play import feed, journal
-from puzzles.play.models import Capture, Stream
+from puzzles.play import journal
+from puzzles.play.models import Capture
 from puzzles.rules.events import BadEventError
 from puzzles.rules.space import Block
+from puzzles.servers import notice_batches
+from puzzles.servers.models import Stream
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
 from stats.wakeups import wake
@@ -38,7 +40,7 @@ def ask_capture(player: UUID, *, actor: Actor) -> Capture:
         Capture.objects.filter(asked_at__lt=timezone.now() - LIFETIME).delete()
         capture = Capture.objects.create(player=player)
         audit(actor, "capture_position", name)
-        feed.post([feed.CaptureAsked(str(player), capture.pk)])
+        notice_batches.post([notice_batches.CaptureAsked(str(player), capture.pk)])
     return capture
 
 

@@ -6,7 +6,7 @@ whose clock is wrong spoils a time. Between batches the hub moves it on by its o
 
 import time
 
-from puzzles.play.models import Stream
+from puzzles.servers.models import Stream
 
 #: How long the hub waits for a batch in flight before it runs a timer by its own time.
 GRACE = 100

@@ -1,33 +1,45 @@
 """The game socket."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, Protocol
 
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
-from puzzles.client.link.frames import FEATURE
-from puzzles.link.sockets import LinkSocket
 from puzzles.play import protocol
 from puzzles.play.clock import hub_date
-from puzzles.play.models import GameServer
 from puzzles.play.protocol import Arrival, Close, HangUpError, Hello, Received
-from puzzles.play.servers import bearer, server_with_token
 from puzzles.play.switchboard import Line, Switchboard
+from puzzles.servers.actions import bearer, server_with_token
+from puzzles.servers.models import LINK, GameServer
 
 HELLO_TIME = 10
 
 
+class LinkMode(Protocol):
+    """What takes the frames of a socket whose hello asked for link mode."""
+
+    async def receive(self, text: str) -> None: ...
+
+    async def watch(self) -> HangUpError: ...
+
+    async def close(self) -> None: ...
+
+
+OpenLink = Callable[[GameServer, Callable[[str], Awaitable[None]]], Awaitable[LinkMode]]
+
+
 class GameConsumer(AsyncWebsocketConsumer):
-    def __init__(self, switchboard: Switchboard) -> None:
+    def __init__(self, switchboard: Switchboard, open_link: OpenLink) -> None:
         super().__init__()
-        self.switchboard = switchboard
+        self.switchboard, self.open_link = switchboard, open_link
         self.server: GameServer | None = None
         self.line: Line | None = None
-        self.link: LinkSocket | None = None
+        self.link: LinkMode | None = None
         self.task: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -80,8 +92,8 @@ class GameConsumer(AsyncWebsocketConsumer):
             raise HangUpError(Close.PROTOCOL, message)
         if self.task:
             self.task.cancel()
-        if FEATURE in frame.features:
-            self.link = await LinkSocket.open(server, self.send)
+        if LINK in frame.features:
+            self.link = await self.open_link(server, self.send)
             self.task = asyncio.create_task(self._watch(self.link))
         else:
             self.line = self.switchboard.connect(server, frame)
@@ -91,7 +103,7 @@ class GameConsumer(AsyncWebsocketConsumer):
         await asyncio.sleep(HELLO_TIME)
         await self._hang_up(HangUpError(Close.RETRY, f"No hello came in {HELLO_TIME} seconds."))
 
-    async def _watch(self, link: LinkSocket) -> None:
+    async def _watch(self, link: LinkMode) -> None:
         await self._hang_up(await link.watch())
 
     async def _relay(self, line: Line) -> None:

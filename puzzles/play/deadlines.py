@@ -7,11 +7,13 @@ from django.db.models import F, Min, Q
 from django.utils import timezone
 
 from puzzles.content.releases import live_edition
-from puzzles.play import clock, feed
+from puzzles.play import clock
 from puzzles.play.host import Commit, load_realm
-from puzzles.play.models import HEARTBEAT, Bulletin, Presence, Pulse, Stream
+from puzzles.play.models import Presence, Pulse
 from puzzles.rules import engine
 from puzzles.rules.notices import LifespansDue
+from puzzles.servers import notice_batches
+from puzzles.servers.models import HEARTBEAT, Bulletin, Stream
 from stats.database import writing
 
 #: How long a server may have no socket, while the hub is up, before its sessions are closed.
@@ -32,7 +34,7 @@ def sweep_lifespans() -> int:
     )
     if due := tuple(map(str, overdue.values_list("player", flat=True))):
         with writing():
-            feed.post([LifespansDue(due)])
+            notice_batches.post([LifespansDue(due)])
     return len(due)
 
 
@@ -70,7 +72,7 @@ def note_worker_alive() -> None:
 def prune_bulletins() -> int:
     # The newest always stays, since it marks where the feed ends.
     old = Bulletin.objects.filter(
-        pk__lt=feed.head(), created_at__lt=timezone.now() - BULLETINS_KEPT
+        pk__lt=notice_batches.head(), created_at__lt=timezone.now() - BULLETINS_KEPT
     )
     # Other news can be read off the rows, but a server that is away must still hear each reset.
     if (slowest := Presence.objects.aggregate(at=Min("server__stream__cursor"))["at"]) is not None:

@@ -1,9 +1,9 @@
 """Staff setting a fact."""
 
+from puzzles.content.published import published
 from puzzles.play.clock import hub_date
 from puzzles.play.ledger import DatabaseLedger
 from puzzles.play.models import Fact
-from puzzles.play.published import published
 from puzzles.rules.entries.facts import StoredFact, Written, clamp
 from puzzles.rules.entries.fields import INT_MAX, INT_MIN
 from puzzles.rules.notices import FactChanged

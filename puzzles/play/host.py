@@ -9,11 +9,10 @@ from typing import TypeVar
 from django.db import Error as DatabaseError
 from django.utils import timezone
 
-from puzzles.client.link.frames import FEATURE
 from puzzles.content import releases
-from puzzles.play import capture, clock, feed, outbox, protocol, storage
+from puzzles.play import capture, clock, outbox, protocol, storage
 from puzzles.play.ledger import DatabaseLedger
-from puzzles.play.models import Fact, GameServer, Stream
+from puzzles.play.models import Fact
 from puzzles.play.outbox import Outbox
 from puzzles.play.protocol import CaptureClick, Event, Hello, Received
 from puzzles.play.storage import Stored
@@ -23,6 +22,8 @@ from puzzles.rules.events import BadEventError, Captured, Join, Move, Undelivere
 from puzzles.rules.lifecycle.voice import Voice
 from puzzles.rules.notices import FactChanged, PlayerChanged
 from puzzles.rules.realm import Realm
+from puzzles.servers import notice_batches
+from puzzles.servers.models import GameServer, Stream
 from stats.sources import note_unlinked
 
 logger = logging.getLogger(__name__)
@@ -41,7 +42,7 @@ class Commit:
 
     date: int
     release: releases.Edition
-    news: Sequence[feed.News] = ()
+    news: Sequence[notice_batches.News] = ()
     ledger: DatabaseLedger = field(default_factory=DatabaseLedger)
     outbox: Outbox = field(default_factory=Outbox)
     changes: storage.Changes = field(default_factory=storage.Changes)
@@ -78,14 +79,14 @@ class Host:
         """Take a server's stream over from whichever socket had it."""
         self.server = server
         self.stream = stream = Stream.objects.get_or_create(server=server)[0]
-        if stream.features == [FEATURE]:
+        if stream.is_linked:
             note_unlinked(server.name)
         stream.epoch += 1
         stream.features = hello.features
         stream.last_effect = max(stream.last_effect, hello.applied)
         stream.applied, stream.connected, stream.lapsed = 0, True, False
         stream.save()
-        head = feed.nudge()
+        head = notice_batches.nudge()
         self.realm, self._stored = load_realm(server, stream, commit)
         if hello.stream != stream.name:
             self._begin_stream(hello.stream, commit)
@@ -241,12 +242,12 @@ class Host:
             if isinstance(notice, PlayerChanged):
                 # They may have been erased, and their row with them.
                 self._stored.lifespans.pop(notice.player, None)
-            if isinstance(notice, feed.CaptureAsked):
+            if isinstance(notice, notice_batches.CaptureAsked):
                 self._ask_for_click(notice)
             else:
                 self._survive(engine.hear, notice)
 
-    def _ask_for_click(self, asked: feed.CaptureAsked) -> None:
+    def _ask_for_click(self, asked: notice_batches.CaptureAsked) -> None:
         player = self.realm.players.get(asked.player)
         if player and "capture" in self.realm.features:
             Voice(self.realm, player).reply("play.capture_prompt")

@@ -14,9 +14,9 @@ from typing import NamedTuple
 from msgspec import DecodeError, Raw
 from msgspec.json import Decoder
 
-from puzzles.play.encoding import to_json
 from puzzles.play.models import JournalPage, Presence
 from puzzles.rules.state import Player
+from puzzles.servers.encoding import to_json
 from stats.statements import Rows, put, select
 
 logger = logging.getLogger(__name__)

@@ -11,8 +11,6 @@ from django.db.models import Q
 from django.utils import timezone
 from msgspec.json import decode
 
-from puzzles.play import feed
-from puzzles.play.encoding import to_json
 from puzzles.play.models import (
     ChainProgress,
     Completion,
@@ -27,6 +25,8 @@ from puzzles.rules.entries.facts import Written
 from puzzles.rules.ledger import Bests, ChainStep, GroupRecord, Score
 from puzzles.rules.notices import Notice
 from puzzles.rules.state import AreaRun, Run
+from puzzles.servers import notice_batches
+from puzzles.servers.encoding import to_json
 from puzzles.words.ledger import DatabaseWordLedger
 from stats import reading
 from stats.database import to_datetime, to_milliseconds
@@ -101,7 +101,7 @@ class DatabaseLedger:
         self._flush_rows()
         self._flush_statistics()
         if self._notices:
-            self.posted = feed.post_from_play(self._notices)
+            self.posted = notice_batches.post_from_play(self._notices)
             self._notices.clear()
 
     def fact(self, fact: str, group: str) -> Written | None:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import cast
 
-from puzzles.play.encoding import to_json
-from puzzles.play.models import SentEffect, Stream
+from puzzles.play.models import SentEffect
 from puzzles.rules.effects import DURABLE, Effect
+from puzzles.servers.encoding import to_json
+from puzzles.servers.models import Stream
 from stats.statements import over, put
 
 _FORGET = """

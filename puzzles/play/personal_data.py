@@ -12,9 +12,10 @@ from django.apps import apps
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
-from puzzles.play import feed, journal
+from puzzles.play import journal
 from puzzles.play.models import Fact, JournalPage, PendingDelay, SentEffect
 from puzzles.rules.notices import FactChanged, PlayerChanged
+from puzzles.servers import notice_batches
 from stats.moderation import player_erased
 
 
@@ -37,7 +38,7 @@ def rows_about(player: UUID) -> dict[str, list[dict[str, Any]]]:
 def _erase(player: UUID, **_: Any) -> None:
     group = str(player)
     facts = Fact.objects.filter(group=group).values_list("entry", flat=True)
-    feed.post([*(FactChanged(fact, group) for fact in facts), PlayerChanged(group)])
+    notice_batches.post([*(FactChanged(fact, group) for fact in facts), PlayerChanged(group)])
     for rows in _tables(player):
         rows.delete()
     journal.strike_out(group)

@@ -9,7 +9,6 @@ from typing import Annotated, Any, Literal, NamedTuple, NotRequired
 from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
-from puzzles.play.encoding import to_json
 from puzzles.play.skimming import skim
 from puzzles.rules.effects import Effect
 from puzzles.rules.events import BadEventError, EffectId, Key
@@ -17,6 +16,7 @@ from puzzles.rules.events import Event as PuzzleEvent
 from puzzles.rules.texts.minimessage import Component, to_components
 from puzzles.rules.texts.placeholders import fill_message
 from puzzles.rules.words.events import WordEvent
+from puzzles.servers.encoding import to_json
 
 VERSION = 1
 MOST_FRAME_BYTES = 4 * 1024 * 1024

@@ -2,11 +2,11 @@
 
 from uuid import UUID
 
-from puzzles.play import feed
+from puzzles.content.published import published
 from puzzles.play.ledger import DatabaseLedger
-from puzzles.play.published import published
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.notices import Reset
+from puzzles.servers import notice_batches
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
 
@@ -20,5 +20,5 @@ def reset_puzzle(puzzle: str, player: UUID, group: str | None = None, *, actor: 
         raise RefusedError(f"No published puzzle has the id {puzzle}.")
     with writing():
         DatabaseLedger().reopen(puzzle, str(player), group)
-        feed.post([Reset(puzzle, str(player), group)])
+        notice_batches.post([Reset(puzzle, str(player), group)])
         audit(actor, "reset_puzzle", f"{puzzle} for {player}", after=group and {"group": group})

@@ -1,6 +1,5 @@
 """A realm's own state, to and from its rows."""
 
-import json
 import logging
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -11,21 +10,14 @@ from msgspec import DecodeError
 from msgspec.json import Decoder
 
 from puzzles.play import journal
-from puzzles.play.encoding import to_json
 from puzzles.play.journal import Journal
-from puzzles.play.models import (
-    AreaRecord,
-    ItemFrame,
-    PendingDelay,
-    Presence,
-    TerrainColumn,
-)
+from puzzles.play.models import AreaRecord, PendingDelay, Presence
 from puzzles.rules import engine
 from puzzles.rules.areas.state import AreaState
 from puzzles.rules.realm import Realm
-from puzzles.rules.space import Block, Chunk
 from puzzles.rules.state import Delay
-from puzzles.rules.terrain import Column, Frame, Real, Terrain
+from puzzles.servers.encoding import to_json
+from puzzles.servers.terrain import TerrainChanges, load_terrain
 from stats.identities import erased_among
 from stats.statements import delete, digits, put, select
 
@@ -35,7 +27,6 @@ T = TypeVar("T")
 _ABSENT = object()
 _AREA = Decoder(AreaState)
 _DELAY = Decoder(Delay)
-_FRAME_KEY, _FRAME = ("server", "world", "x", "y", "z"), ("item", "rotation")
 
 
 @dataclass
@@ -74,21 +65,6 @@ def _readable(kind: Decoder[T], rows: QuerySet[Any], by: str = "pk") -> dict[Any
     return found
 
 
-def load_terrain(server: int) -> Terrain:
-    """A chunk that cannot be read counts as unknown, until its server reports it again."""
-    columns: dict[Chunk, Column] = {}
-    stored = select(TerrainColumn, ("world", "x", "z", "contents"), server=server)
-    for world, x, z, contents in stored:
-        try:
-            columns[world, x, z] = _column(world, json.loads(contents))
-        except (KeyError, TypeError, ValueError):
-            logger.exception("The stored chunk %s %s %s cannot be read.", world, x, z)
-    for *at, item, rotation in select(ItemFrame, _FRAME_KEY[1:] + _FRAME, server=server):
-        block = Block(*at)
-        columns.setdefault(block.chunk, Column()).frames[block] = Frame(item or None, rotation)
-    return Terrain(columns)
-
-
 @dataclass
 class Changes:
     """The changed rows of any number of realms, to be written together."""
@@ -98,9 +74,7 @@ class Changes:
     gone: list[tuple[int, str]] = field(default_factory=list)
     delays: list[tuple[str, int, str, str]] = field(default_factory=list)
     ended: list[tuple[str]] = field(default_factory=list)
-    columns: list[tuple[Any, ...]] = field(default_factory=list)
-    frames: list[tuple[Any, ...]] = field(default_factory=list)
-    unhung: list[tuple[Any, ...]] = field(default_factory=list)
+    terrain: TerrainChanges = field(default_factory=TerrainChanges)
     areas: list[tuple[int, str, str]] = field(default_factory=list)
     dropped: list[tuple[int, str]] = field(default_factory=list)
 
@@ -120,7 +94,7 @@ class Changes:
                 self.dropped.append((server, key))
         realm.changed_delays.clear()
         realm.changed_areas.clear()
-        self.take_terrain(realm.terrain, server)
+        self.terrain.take_from(realm.terrain, server)
 
     def write(self) -> None:
         journal.write(self.pages)
@@ -132,9 +106,7 @@ class Changes:
         delete(PendingDelay, ("id",), self.ended)
         put(AreaRecord, ("server", "area"), ("state",), self.areas)
         delete(AreaRecord, ("server", "area"), self.dropped)
-        put(TerrainColumn, ("server", "world", "x", "z"), ("contents",), self.columns)
-        put(ItemFrame, _FRAME_KEY, _FRAME, self.frames)
-        delete(ItemFrame, _FRAME_KEY, self.unhung)
+        self.terrain.write()
 
     def _take_players(self, realm: Realm, stored: Stored, server: int) -> None:
         self.pages.append(stored.journal.next_page(realm.players, realm.changed_players))
@@ -147,22 +119,3 @@ class Changes:
                 lifespans[uuid] = due_at
                 self.presences.append((server, digits(uuid), due_at))
         realm.changed_players.clear()
-
-    def take_terrain(self, terrain: Terrain, server: int) -> None:
-        for chunk in terrain.changed:
-            column = terrain.columns[chunk]
-            blocks = [(*at[1:], r.material, r.solid, r.powered) for at, r in column.blocks.items()]
-            contents = to_json({"blocks": blocks, "loaded": column.loaded})
-            self.columns.append((server, *chunk, contents))
-        for block in terrain.changed_frames:
-            if frame := terrain.frame(block):
-                self.frames.append((server, *block, frame.item or "", frame.rotation))
-            else:
-                self.unhung.append((server, *block))
-        terrain.changed.clear()
-        terrain.changed_frames.clear()
-
-
-def _column(world: str, contents: dict[str, Any]) -> Column:
-    blocks = {Block(world, *row[:3]): Real(*row[3:]) for row in contents["blocks"]}
-    return Column(blocks, loaded=contents["loaded"])

@@ -11,11 +11,12 @@ from typing import TypeVar
 
 from django.db import connections
 
-from puzzles.play import checkpoints, feed, metrics, writer
+from puzzles.play import checkpoints, metrics, writer
 from puzzles.play.clock import hub_date
 from puzzles.play.host import Host
-from puzzles.play.models import HEARTBEAT, GameServer
 from puzzles.play.protocol import Arrival, Close, HangUpError, Hello
+from puzzles.servers import notice_batches
+from puzzles.servers.models import HEARTBEAT, GameServer
 from stats import wakeups
 
 logger = logging.getLogger(__name__)
@@ -113,7 +114,7 @@ class Switchboard:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         tasks = [
-            asyncio.create_task(wakeups.listen(feed.TOPIC, self._on_wake)),
+            asyncio.create_task(wakeups.listen(notice_batches.TOPIC, self._on_wake)),
             asyncio.create_task(checkpoints.keep_up(self._write)),
             asyncio.create_task(self._run()),
         ]
@@ -186,7 +187,7 @@ class Switchboard:
         # A commit reads the news itself.
         if self._lines and now >= self._next_poll and not self._has_batches():
             self._next_poll = now + POLL
-            self._head = await self._write(feed.head)
+            self._head = await self._write(notice_batches.head)
 
     def _has_batches(self) -> bool:
         return any(line.inbox for line in self._lines.values())

@@ -8,12 +8,14 @@ from operator import attrgetter
 from django.utils import timezone
 
 from puzzles.content.releases import live_edition
-from puzzles.play import feed, protocol
+from puzzles.play import protocol
 from puzzles.play.clock import hub_date
-from puzzles.play.encoding import to_json
 from puzzles.play.host import Commit, Host
-from puzzles.play.models import HEARTBEAT, GameServer, Pulse, Stream
+from puzzles.play.models import Pulse
 from puzzles.play.protocol import Arrival, Close, HangUpError, Hello, Received
+from puzzles.servers import notice_batches
+from puzzles.servers.encoding import to_json
+from puzzles.servers.models import HEARTBEAT, GameServer, Stream
 from stats.database import writing
 from stats.statements import moment, over, pipelined, put
 
@@ -70,7 +72,9 @@ def commit(jobs: Sequence[Job]) -> int:
         servers = [(job.server.pk,) for job in jobs]
         current = {row[0]: row[1:] for row in over(GameServer, ("id",), servers, _CURRENT)}
         hosts = [(job, host) for job in jobs if (host := _host_for(job, current, work))]
-        work.news = feed.after(min((host.stream.cursor for _, host in hosts), default=2**62))
+        work.news = notice_batches.after(
+            min((host.stream.cursor for _, host in hosts), default=2**62)
+        )
         for job, host in hosts:
             _take_turn(job, host, work)
         with pipelined():

@@ -1,16 +1,10 @@
 """Staff's powers over the word game, in the panel and through its commands."""
 
-from uuid import UUID
-
 from django.db.models import QuerySet
 
-from puzzles.play import feed
-from puzzles.play.models import HeldReward
-from puzzles.rules.notices import PlayerChanged
-from puzzles.rules.words.commands import blocks_for
 from puzzles.rules.words.ledger import Search
 from puzzles.words.models import GlassingSwitch, Structure
-from stats.audit import Actor, RefusedError, audit
+from stats.audit import Actor, audit
 from stats.database import writing
 
 
@@ -38,16 +32,3 @@ def switch_glassing(server: str, enabled: bool | None, *, actor: Actor) -> None:
         else:
             GlassingSwitch.objects.update_or_create(server=server, defaults={"enabled": enabled})
         audit(actor, "switch_glassing", server, after={"enabled": enabled})
-
-
-def give_blocks(player: UUID, color: str, text: str, *, actor: Actor) -> int:
-    """Give the blocks that spell a text, now or at the player's next join. Returns how many."""
-    items = blocks_for(color, text)
-    if not items:
-        raise RefusedError("There are blocks only for A to Z, digits, + - * / and @, the logo.")
-    gifts = ({"type": "give_item", "player": str(player), "item": item} for item in items)
-    with writing():
-        HeldReward.objects.bulk_create(HeldReward(player=player, effect=gift) for gift in gifts)
-        feed.post([PlayerChanged(str(player))])
-        audit(actor, "give_blocks", str(player), after={"color": color, "text": text})
-    return sum(item["amount"] for item in items)

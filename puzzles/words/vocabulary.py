@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
-from puzzles.formats.typewriter import limits
-from puzzles.formats.typewriter.text import decode
 from puzzles.rules.entries.word_game import LONGEST_WORD
+from puzzles.rules.texts.files import MB, BadFileError, check_size, decode
 from puzzles.rules.words.dictionary import Dictionary, as_lines
 from puzzles.words.models import Vocabulary
 from stats.audit import Actor, RefusedError, audit
@@ -21,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 #: The package build and scripts/setup put the npm package ``word-list`` here.
 BUILT_IN = Path(__file__).with_name("built_in") / "words.txt"
-LIST_BYTES = 16 * limits.MB
+LIST_BYTES = 16 * MB
 _ROW = 1
 _WORD = re.compile(f"[a-z]{{1,{LONGEST_WORD}}}")
 #: A rank or a count, which frequency lists put before the word.
@@ -64,9 +63,9 @@ def as_blocks(text: str) -> str:
 def upload_list(name: str, data: bytes, *, actor: Actor) -> Upload:
     """Replace the list with a file of one word a line. Exceptions stay."""
     try:
-        limits.check_size(name, len(data), LIST_BYTES)
+        check_size(name, len(data), LIST_BYTES)
         cells = _FIRST_CELL.findall(_LEADING_NUMBERS.sub("", as_blocks(decode(name, data))))
-    except limits.BadFileError as fault:
+    except BadFileError as fault:
         raise RefusedError(str(fault)) from fault
     cells = [cell for cell in cells if cell.strip()]
     words = list(filter(_WORD.fullmatch, cells))

@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from panel.accounts.access import POWERS, HasPower, Power
 from panel.sockets import socket_routes
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from tests.support.draft import ACTOR
 from tests.support.staff import session_key, signed_in
 

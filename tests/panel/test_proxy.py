@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from tests.conftest import require
 from tests.support.draft import ACTOR, publish
 from tests.support.editor import build_editor, field, publish_in, wait_until_saved

@@ -2,7 +2,7 @@ import socket
 
 from playwright.sync_api import expect
 
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from stats import moderation
 from tests.stats.plays import ALEX, STAFF, name, play
 from tests.support.draft import ACTOR, publish

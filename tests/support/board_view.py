@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from puzzles.play.servers import register_server
 from puzzles.play.storage import Changes
 from puzzles.rules.space import Block
 from puzzles.rules.terrain import Column, Real, Terrain
+from puzzles.servers.actions import register_server
 from stats.database import writing
 
 _MIDDLE_OF = """(world, [x, z]) => {
@@ -22,7 +22,7 @@ def report(server, terrain):
     terrain.changed_frames.update(*(column.frames for column in terrain.columns.values()))
     with writing():
         changes = Changes()
-        changes.take_terrain(terrain, register_server(server, actor="test").pk)
+        changes.terrain.take_from(terrain, register_server(server, actor="test").pk)
         changes.write()
 
 

@@ -3,8 +3,8 @@
 from puzzles.content.drafts import store_entries
 from puzzles.content.models import Entry, Page
 from puzzles.content.publishing import publish_draft
-from puzzles.play.servers import register_server
 from puzzles.rules import catalog
+from puzzles.servers.actions import register_server
 from stats.database import writing
 
 ACTOR = "test"

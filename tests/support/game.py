@@ -5,7 +5,6 @@ import json
 from msgspec.json import Decoder
 from pydantic import TypeAdapter
 
-from puzzles.play.encoding import to_json
 from puzzles.play.protocol import TaggedEvent
 from puzzles.rules import engine
 from puzzles.rules.areas.state import AreaState
@@ -13,6 +12,7 @@ from puzzles.rules.realm import Realm
 from puzzles.rules.rehearsal import Rehearsal
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Delay, Player
+from puzzles.servers.encoding import to_json
 from tests.support import events
 from tests.support.entries import at
 

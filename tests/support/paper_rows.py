@@ -8,8 +8,8 @@ from filelock import FileLock
 from puzzles.content import names
 from puzzles.link.draft import digest_of_entry
 from puzzles.link.models import Arrival, Link
-from puzzles.play.models import Stream
-from puzzles.play.servers import register_server
+from puzzles.servers.actions import register_server
+from puzzles.servers.models import Stream
 from tests.support.draft import ACTOR
 from tests.support.hub import ROOT
 

@@ -1,9 +1,9 @@
 """Players in a server's stored state, without playing."""
 
 from puzzles.play import journal, storage
-from puzzles.play.models import Stream
 from puzzles.rules.rehearsal import Rehearsal
 from puzzles.rules.rulebook import Rulebook
+from puzzles.servers.models import Stream
 
 
 def put_on(server, *players):

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from puzzles.play.models import TerrainColumn
-from puzzles.play.storage import load_terrain
 from puzzles.rules.space import Block, Box
 from puzzles.rules.terrain import Terrain
+from puzzles.servers.models import TerrainColumn
+from puzzles.servers.terrain import load_terrain
 
 #: How far from a puzzle its surroundings are shown, in blocks: across, and up and down.
 _REACH, _RISE = 48, 12

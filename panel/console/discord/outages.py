@@ -6,7 +6,8 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from puzzles.link import status
-from puzzles.play.models import GameServer, Pulse
+from puzzles.play.models import Pulse
+from puzzles.servers.models import GameServer
 
 #: Hosts restart things. Only an outage this long is worth a message.
 PATIENCE = timedelta(minutes=5)

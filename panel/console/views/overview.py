@@ -16,7 +16,7 @@ from puzzles.content.models import Entry
 from puzzles.content.releases import live_edition, snapshot_of
 from puzzles.examples import temple
 from puzzles.examples.loading import example_pages, load_example, remove_example
-from puzzles.play.models import GameServer, Stream
+from puzzles.servers.models import GameServer, Stream
 
 
 def live_context(activity: Activity) -> dict[str, Any]:

@@ -12,15 +12,15 @@ from panel.console.outcomes import refusal_on, reported
 from panel.console.server_rows import server_rows
 from puzzles.link.connections import add_server_for_agent
 from puzzles.link.models import Link
-from puzzles.play.models import GameServer
-from puzzles.play.servers import (
-    NAME_LENGTH,
+from puzzles.servers.actions import (
     add_server,
     remove_server,
     rename_server,
     revoke_token,
     rotate_token,
 )
+from puzzles.servers.models import GameServer
+from puzzles.servers.names import NAME_LENGTH
 
 
 class NameForm(forms.Form):

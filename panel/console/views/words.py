@@ -10,12 +10,13 @@ from django.views.decorators.http import require_POST, require_safe
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.outcomes import cleaned, reported
 from puzzles.content.models import Entry
-from puzzles.play.models import GameServer
-from puzzles.play.published import published
+from puzzles.content.published import published
+from puzzles.play.gifts import give_blocks
 from puzzles.rules import catalog
 from puzzles.rules.entries.word_game import WordGame
 from puzzles.rules.words.catalogue import COLORS
 from puzzles.rules.words.ledger import CODES, Search
+from puzzles.servers.models import GameServer
 from puzzles.words import calculator, payouts, powers, vocabulary
 from puzzles.words.models import GlassingSwitch, Guess, Structure
 from stats import reading
@@ -169,7 +170,7 @@ def give(request: HttpRequest) -> HttpResponse:
     with reported(request):
         asked, actor = cleaned(GiftForm(request.POST)), acting_user(request)
         player = _player_named(asked["player"])
-        count = powers.give_blocks(player.pk, asked["color"], asked["text"], actor=actor)
+        count = give_blocks(player.pk, asked["color"], asked["text"], actor=actor)
         messages.success(request, f"Sent {player} {count} block{'s' * (count != 1)}.")
     return redirect("console:structures")
 

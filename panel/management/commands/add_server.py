@@ -3,7 +3,7 @@ from typing import Any
 
 from panel.management.hub_command import HubCommand
 from puzzles.examples.publishing import publish_example
-from puzzles.play.servers import add_server, register_server
+from puzzles.servers.actions import add_server, register_server
 from stats.audit import COMMAND_LINE
 
 

@@ -11,6 +11,7 @@ from puzzles.client.link.watching import Watched
 from puzzles.formats.typewriter import limits
 from puzzles.formats.typewriter.disk import safe_name
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE
+from puzzles.rules.texts.files import MB
 
 Files = dict[str, Watched]
 
@@ -155,7 +156,7 @@ def digests(files: Files) -> dict[str, str]:
 
 def check_total(folder: str, pages: Mapping[str, Stamp]) -> None:
     if sum(stamp.size for stamp in pages.values()) > limits.ALL_PAGES_BYTES:
-        limit = limits.ALL_PAGES_BYTES // limits.MB
+        limit = limits.ALL_PAGES_BYTES // MB
         raise OutageError(f"The pages in {folder}/ together are past the limit of {limit} MB.")
 
 

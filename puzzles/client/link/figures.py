@@ -13,9 +13,9 @@ from puzzles.client.link.watching import Watched
 from puzzles.formats.typewriter import limits
 from puzzles.formats.typewriter.artifact import artifact_path, read_artifact
 from puzzles.formats.typewriter.facts import FACTS_FILE, read_facts
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.text import Document, to_json
 from puzzles.formats.typewriter.usercache import read_usercache
+from puzzles.rules.texts.files import BadFileError
 
 USERCACHE = "../../usercache.json"
 Row = tuple[Any, ...]

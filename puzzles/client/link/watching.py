@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from puzzles.client.link.faults import OutageError
 from puzzles.client.link.folder import Folder, Stamp
 from puzzles.client.link.frames import digest_of
-from puzzles.formats.typewriter import limits
-from puzzles.formats.typewriter.limits import BadFileError
+from puzzles.rules.texts.files import MB, BadFileError, check_size
 
 #: SFTP and FAT keep whole seconds or pairs of them, so a save this soon after another may leave
 #: the same size and time.
@@ -27,10 +26,10 @@ class Watched:
         """Read it again if it may have changed. False if it has gone."""
         now = time.monotonic()
         doubt = self._doubtful_until
-        if stamp == self._stamp and (doubt is None or (now < doubt and stamp.size > limits.MB)):
+        if stamp == self._stamp and (doubt is None or (now < doubt and stamp.size > MB)):
             return True
         try:
-            limits.check_size(self.path, stamp.size, self.limit)
+            check_size(self.path, stamp.size, self.limit)
         except BadFileError as fault:
             raise OutageError(str(fault)) from fault
         data = await folder.read(self.path)

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.snippets import read_snippets
 from puzzles.rules.entries.word_game import WordGame
+from puzzles.rules.texts.files import BadFileError
 
 #: The entry's field for each plain key.
 _PLAIN = {

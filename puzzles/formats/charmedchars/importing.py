@@ -14,9 +14,9 @@ from puzzles.formats.charmedchars.config import Config, read_config
 from puzzles.formats.charmedchars.structures import STRUCTURES_FILE, StructureRow, read_structures
 from puzzles.formats.reports import Tally
 from puzzles.formats.typewriter import limits
-from puzzles.formats.typewriter.limits import BadFileError
-from puzzles.play.servers import register_server
 from puzzles.rules.entries.word_game import WordGame
+from puzzles.rules.texts.files import BadFileError, check_size
+from puzzles.servers.actions import register_server
 from puzzles.words.models import Discovery, Structure
 from stats.audit import Actor, RefusedError, audit
 from stats.database import to_datetime, writing
@@ -73,7 +73,7 @@ def _read(path: Path) -> tuple[Config, list[StructureRow]]:
     file = next((found for place in _PLACES for found in path.glob(place)), path)
     if file.is_dir():
         raise BadFileError(str(path), "It has no config.yml. Name the folder plugins/CharmedChars.")
-    limits.check_size(file.name, file.stat().st_size, limits.SNIPPETS_BYTES)
+    check_size(file.name, file.stat().st_size, limits.SNIPPETS_BYTES)
     database = file.with_name(STRUCTURES_FILE)
     rows = read_structures(database) if path.is_dir() and database.exists() else []
     return read_config(file.name, file.read_bytes()), rows

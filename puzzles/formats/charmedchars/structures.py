@@ -7,13 +7,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from puzzles.formats.typewriter import limits
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.rules.events import Key, Whole
+from puzzles.rules.texts.files import MB, BadFileError, check_size
 from puzzles.rules.words.ledger import Site
 
 STRUCTURES_FILE = "structures.db"
-_BYTES = 64 * limits.MB
+_BYTES = 64 * MB
 #: The plugin itself fails past 900.
 _MOST_ROWS = 5000
 _TABLE = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = 'nether_structures'"
@@ -36,7 +35,7 @@ class StructureRow(BaseModel):
 
 
 def read_structures(path: Path) -> list[StructureRow]:
-    limits.check_size(path.name, path.stat().st_size, _BYTES)
+    check_size(path.name, path.stat().st_size, _BYTES)
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
             database.row_factory = sqlite3.Row

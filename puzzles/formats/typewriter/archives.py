@@ -14,7 +14,7 @@ from typing import IO, NamedTuple, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from puzzles.formats.typewriter import limits
-from puzzles.formats.typewriter.limits import BadFileError
+from puzzles.rules.texts.files import MB, BadFileError
 
 ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 _TAR_FAULTS = (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, ValueError, RecursionError)
@@ -74,7 +74,7 @@ class Tar:
             # Reading on to the last byte also has gzip compare its checksum.
             if self._stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
                 raise tarfile.ReadError("It has no proper end.")
-            while self._stream.read(limits.MB):
+            while self._stream.read(MB):
                 pass
         return [
             Member(path, member.size, partial(self._load, path))
@@ -89,7 +89,7 @@ class Tar:
             if path in paths and member.isreg() and member.size <= limits.ARTIFACT_BYTES
         }
         if sum(member.size for member in wanted.values()) > limits.ALL_BYTES:
-            limit = limits.ALL_BYTES // limits.MB
+            limit = limits.ALL_BYTES // MB
             cause = f"Typewriter's files in it are past the limit of {limit} MB."
             raise BadFileError(self._path.name, cause)
         with self._reading() as archive:
@@ -128,7 +128,7 @@ class _Bounded:
 
     def __init__(self, path: Path, stream: io.BufferedIOBase) -> None:
         self._name, self._stream = path.name, stream
-        self._limit = max(limits.MB, path.stat().st_size * limits.EXPANSION)
+        self._limit = max(MB, path.stat().st_size * limits.EXPANSION)
 
     def tell(self) -> int:
         return self._stream.tell()
@@ -139,7 +139,7 @@ class _Bounded:
 
     def read(self, size: int) -> bytes:
         # Files are copied in pieces, but tarfile reads a header whole, whatever size it claims.
-        if not 0 <= size <= limits.MB:
+        if not 0 <= size <= MB:
             raise tarfile.ReadError("A header is too large.")
         data = self._stream.read(size)
         self._check(self.tell())
@@ -170,7 +170,7 @@ def _unzip(archive: ZipFile, member: ZipInfo) -> bytes:
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         # The other methods cannot be stopped at the size that the zip declares.
         raise BadFileError(member.filename, "Zip it again with the usual method, Deflate.")
-    if member.file_size > max(limits.MB, member.compress_size * limits.EXPANSION):
+    if member.file_size > max(MB, member.compress_size * limits.EXPANSION):
         cause = f"It expands past the limit of {limits.EXPANSION} times its zipped size."
         raise BadFileError(member.filename, cause)
     with archive.open(member) as file:

@@ -18,13 +18,13 @@ from puzzles.formats.typewriter.artifact import (
 )
 from puzzles.formats.typewriter.disk import json_name
 from puzzles.formats.typewriter.facts import FACTS_FILE, FactValue, read_facts
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.pages import PageFile, read_page
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets
 from puzzles.formats.typewriter.sources import SourceFile, json_in, open_source
 from puzzles.formats.typewriter.staging import StagedEntries, staged_entries
 from puzzles.formats.typewriter.text import Document
 from puzzles.formats.typewriter.usercache import CachedName, read_usercache
+from puzzles.rules.texts.files import MB, BadFileError
 
 Kind = Literal["page", "snippets", "facts", "artifact", "asset"]
 _ARTIFACT_START = re.compile(r'\s*\{\s*"(schemaVersion|states|stats)"')
@@ -231,7 +231,7 @@ def _check_total(what: str, files: list[SourceFile], limit: int) -> None:
     if len(files) > limits.PAGES:
         raise BadFileError(what, f"There are more than the limit of {limits.PAGES:,}.")
     if len(files) > 1 and sum(file.size for file in files) > limit:
-        raise BadFileError(what, f"Together they are past the limit of {limit // limits.MB} MB.")
+        raise BadFileError(what, f"Together they are past the limit of {limit // MB} MB.")
 
 
 def _starts_as_artifact(data: bytes) -> bool:

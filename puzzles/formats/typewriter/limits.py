@@ -1,6 +1,6 @@
-"""How much is read, and the error with which a file is refused."""
+"""How much is read."""
 
-MB = 1024 * 1024
+from puzzles.rules.texts.files import MB, BadFileError
 
 PAGE_BYTES = 16 * MB
 ALL_PAGES_BYTES = 64 * MB
@@ -27,20 +27,6 @@ ID_LENGTH = 200
 GROUP_LENGTH = 2000
 SNIPPET_KEY_LENGTH = 500
 PATH_LENGTH = 500
-
-
-class BadFileError(Exception):
-    """A file that cannot be read. Its text names the file, the line if known, and the cause."""
-
-    def __init__(self, file: str, cause: str, line: int | None = None) -> None:
-        place = f"{file}, line {line}" if line else file
-        super().__init__(f"{place}: {cause}".encode(errors="backslashreplace").decode())
-        self.file, self.cause, self.line = file, cause, line
-
-
-def check_size(file: str, size: int, limit: int) -> None:
-    if size > limit:
-        raise BadFileError(file, f"It is larger than the limit of {limit // MB} MB.")
 
 
 def check_count(source: str, files: int) -> None:

@@ -14,8 +14,7 @@ from ruamel.yaml.scalarbool import ScalarBoolean
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from puzzles.formats.typewriter import limits
-from puzzles.formats.typewriter.limits import BadFileError
-from puzzles.formats.typewriter.text import decode
+from puzzles.rules.texts.files import BadFileError, check_size, decode
 
 SNIPPETS_FILE = "snippets.yml"
 #: Typewriter reads YAML 1.1, in which more bare words are booleans and numbers than in 1.2.
@@ -58,7 +57,7 @@ def _yaml() -> YAML:
 
 
 def _load(file: str, data: bytes) -> Any:
-    limits.check_size(file, len(data), limits.SNIPPETS_BYTES)
+    check_size(file, len(data), limits.SNIPPETS_BYTES)
     text = decode(file, data)
     try:
         _check_shape(file, text)

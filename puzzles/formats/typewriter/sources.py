@@ -16,8 +16,8 @@ from puzzles.formats.typewriter.archives import (
     open_tar,
     open_zip,
 )
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.usercache import USERCACHE_FILE
+from puzzles.rules.texts.files import BadFileError, check_size
 
 #: What marks a folder as Typewriter's.
 _PARTS = ("pages", "staging", "assets", "players", "facts.json", "snippets.yml")
@@ -41,7 +41,7 @@ class SourceFile:
         return self.member.size
 
     def read(self, limit: int) -> bytes:
-        limits.check_size(self.path, self.size, limit)
+        check_size(self.path, self.size, limit)
         try:
             return self.member.load()
         except OSError as fault:

@@ -8,10 +8,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from puzzles.formats.typewriter import limits
-from puzzles.formats.typewriter.limits import BadFileError
 from puzzles.formats.typewriter.pages import read_page
 from puzzles.formats.typewriter.sources import SourceFile, json_in
 from puzzles.rules.catalog import EntryData
+from puzzles.rules.texts.files import BadFileError
 
 _NAMED = 5
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from puzzles.formats.typewriter import limits
-from puzzles.formats.typewriter.limits import BadFileError
+from puzzles.rules.texts.files import BadFileError, check_size, decode
 
 Pairs = list[tuple[str, Any]]
 _NUMBER = re.compile(r"\s*[+-]?[0-9]{1,30}(\.0*)?\s*")
@@ -30,24 +30,6 @@ _STRAYS = {
 }
 
 
-def decode(file: str, data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a BOM, or else Windows-1252. Lines end in LF."""
-    encoding = json.detect_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as fault:
-        read = data.decode(encoding, "replace")
-        damaged = read.count("\ufffd")
-        sound = len(read) - len(read.encode("ascii", "ignore")) - damaged
-        # Windows-1252 is seldom valid UTF-8 by chance, and would garble a file that mostly is.
-        if encoding != "utf-8" or sound >= damaged or re.search(rb"[\x81\x8d\x8f\x90\x9d]", data):
-            line = read.count("\n", 0, read.find("\ufffd")) + 1
-            cause = "A character is damaged or in another encoding. Save the file as UTF-8."
-            raise BadFileError(file, cause, line) from fault
-        text = data.decode("cp1252")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
 @dataclass(frozen=True)
 class Document:
     """A JSON file, which can say on which line a fault in its content is."""
@@ -57,7 +39,7 @@ class Document:
 
     @classmethod
     def of(cls, file: str, data: bytes, limit: int) -> Self:
-        limits.check_size(file, len(data), limit)
+        check_size(file, len(data), limit)
         return cls(file, decode(file, data))
 
     @property

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from puzzles.formats.typewriter.limits import BadFileError
-from puzzles.formats.typewriter.text import Document, decode
+from puzzles.formats.typewriter.text import Document
+from puzzles.rules.texts.files import BadFileError, decode
 
 USERCACHE_FILE = "usercache.json"
 _NAME_LENGTH = 64

@@ -7,7 +7,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from panel.accounts.passwords import change_password
 from panel.accounts.staff import deactivate_account
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from tests.support.hub import PATIENCE
 from tests.support.staff import cookie_of, signed_in, staff_socket
 

@@ -5,7 +5,7 @@ import pytest
 from puzzles.content.models import Entry, Snippet
 from puzzles.content.snapshot import Snapshot
 from puzzles.link.models import ServerFile
-from puzzles.play.servers import register_server
+from puzzles.servers.actions import register_server
 from tests.support.draft import ACTOR, draft
 from tests.support.entries import (
     LEVERS,

@@ -1,5 +1,5 @@
 from puzzles.content.snapshot import Snapshot
-from puzzles.play.servers import register_server
+from puzzles.servers.actions import register_server
 from tests.support.draft import draft
 from tests.support.entries import say
 

@@ -2,7 +2,7 @@ from puzzles.content.models import Entry, Page, Release
 from puzzles.content.publishing import publish_pages
 from puzzles.content.releases import live_edition, snapshot_of
 from puzzles.content.snapshot import Snapshot
-from puzzles.play.servers import register_server
+from puzzles.servers.actions import register_server
 from stats.models import Leaderboard
 from tests.support.draft import draft, publish
 from tests.support.entries import entry, fact, give, levers, say

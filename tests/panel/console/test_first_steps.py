@@ -1,7 +1,7 @@
 from puzzles.content.models import Page
 from puzzles.content.releases import live_edition
 from puzzles.examples.loading import load_example
-from puzzles.play.servers import register_server
+from puzzles.servers.actions import register_server
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import levers
 from tests.support.staff import words

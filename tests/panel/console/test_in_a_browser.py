@@ -5,7 +5,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from tests.stats.plays import ALEX, NAMES, STEVE, listed, name, play
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, levers

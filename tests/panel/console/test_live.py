@@ -1,9 +1,9 @@
 from uuid import UUID
 
 from panel.console import live
-from puzzles.play.models import GameServer
 from puzzles.rules.events import Point
 from puzzles.rules.state import Player, Run, Session
+from puzzles.servers.models import GameServer
 from tests.support.staff import words
 from tests.support.stored import put_on
 

@@ -9,9 +9,9 @@ from puzzles.formats.importing import import_typewriter
 from puzzles.formats.kept import Packed, unpack
 from puzzles.formats.models import ImportedFact, KeptFile
 from puzzles.play import models
-from puzzles.play.encoding import to_json
 from puzzles.rules.events import Point
 from puzzles.rules.state import Delay, Player
+from puzzles.servers.encoding import to_json
 from stats.moderation import merge_players
 from stats.strikes import strike_score
 from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, board, chained, name, play, read

@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from puzzles.play.models import GameServer, SentEffect, Stream
-from puzzles.play.servers import server_with_token
+from puzzles.play.models import SentEffect
+from puzzles.servers.actions import server_with_token
+from puzzles.servers.models import GameServer, Stream
 from tests.support.draft import publish
 from tests.support.entries import levers, lock
 from tests.support.staff import secret_in, words

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from puzzles.play.models import HeldReward
-from puzzles.play.servers import register_server
+from puzzles.servers.actions import register_server
 from puzzles.words.models import GlassingSwitch, Structure
 from stats.recording import record_names
 from tests.support.draft import draft

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from puzzles.content.models import Entry
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from stats.models import Run
 from tests.support import boards, entries, events
 from tests.support.board_view import click_cell, drag_cells, open_view, report, stone, thing

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from puzzles.content.models import Entry, Page
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from tests.support import entries, events
 from tests.support.draft import draft
 from tests.support.editor import choose, field, publish_in, wait_until_saved

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from puzzles.content.drafts import store_entries
 from puzzles.content.models import Entry, Release, Snippet
-from puzzles.play.servers import register_server
 from puzzles.rules import catalog
+from puzzles.servers.actions import register_server
 from stats.models import ImportedTotal
 from tests.puzzles.formats.folders import DOOR, files_in, tarred, under
 from tests.support import entries

@@ -7,7 +7,7 @@ import pytest
 
 from panel.accounts.api_tokens import create_api_token
 from panel.gate import bodies
-from puzzles.formats.typewriter.limits import MB
+from puzzles.rules.texts.files import MB
 from tests.support.staff import signed_in
 
 pytestmark = pytest.mark.once

@@ -4,7 +4,7 @@ from django.core.cache import caches
 from panel.accounts.api_tokens import create_api_token
 from panel.accounts.staff import deactivate_account
 from panel.gate.rates import AddressThrottle
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from tests.support.draft import ACTOR
 from tests.support.staff import cookie_of, signed_in
 

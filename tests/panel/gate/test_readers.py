@@ -8,7 +8,7 @@ import pytest
 from panel import asgi
 from panel.gate import readers
 from puzzles.client.link.frames import FEATURE
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from tests.support.draft import ACTOR
 from tests.support.hub import PATIENCE
 from tests.support.staff import cookie_of, signed_in

@@ -11,7 +11,7 @@ from django.core import serializers
 from puzzles.content.snapshot import Snapshot
 from puzzles.link.credentials import Credentials
 from puzzles.link.models import Connection
-from puzzles.play.models import GameServer
+from puzzles.servers.models import GameServer
 from stats.models import AuditRecord
 from tests.support.hosting import API_KEY, PASSWORD, RCON_PASSWORD, Host
 from tests.support.linking import status_of

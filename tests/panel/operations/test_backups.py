@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 
 from panel.operations import backups, housekeeping
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from stats.sources import separate_source
 from stats.strikes import strike_score
 from tests.stats.plays import DUCK, read
@@ -24,9 +24,9 @@ SOLVE = (join("Steve", NEAR_LEVERS), *clicks("Steve", LEVERS), event("quit", "St
 def tables(path):
     """A backup's rows, less those that change with each start or restore."""
     changing = (
-        "play.stream",
+        "servers.stream",
         "play.pulse",
-        "play.bulletin",
+        "servers.bulletin",
         "stats.audit",
         "accounts.",
         "puzzlehub",

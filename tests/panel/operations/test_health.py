@@ -8,7 +8,7 @@ from panel.logs import JsonFormatter
 from panel.operations import health
 from puzzles.play import deadlines
 from puzzles.play.models import Pulse
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from tests.support.draft import ACTOR
 from tests.support.entries import FAR
 from tests.support.events import join

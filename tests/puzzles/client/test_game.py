@@ -6,7 +6,7 @@ from puzzles.client import GameClient, RejectedError
 from puzzles.client.game import socket_url
 from puzzles.conformance.stand_in import StandIn
 from puzzles.play.models import HeldReward, SentEffect
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, give, levers
 from tests.support.events import click, clicks, event, join, of_type

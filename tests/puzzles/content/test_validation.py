@@ -7,8 +7,8 @@ from puzzles.content.models import Page
 from puzzles.content.publishing import InvalidDraftError, publish_draft
 from puzzles.content.snapshot import Snapshot
 from puzzles.content.validation import validate
-from puzzles.play.models import TerrainColumn
-from puzzles.play.servers import register_server
+from puzzles.servers.actions import register_server
+from puzzles.servers.models import TerrainColumn
 from tests.support import boards
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import levers, lock

@@ -8,7 +8,7 @@ from puzzles.content.releases import live_edition, rulebook_of
 from puzzles.content.snapshot import Snapshot
 from puzzles.examples.demo import demo
 from puzzles.examples.loading import load_example
-from puzzles.play.servers import add_server, register_server, server_with_token
+from puzzles.servers.actions import add_server, register_server, server_with_token
 from stats.audit import RefusedError
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import levers, lock

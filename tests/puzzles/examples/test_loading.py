@@ -6,8 +6,8 @@ from puzzles.content.validation import validate
 from puzzles.examples import temple
 from puzzles.examples.loading import load_example, remove_example
 from puzzles.formats.exporting import export_typewriter
-from puzzles.play.models import GameServer
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
+from puzzles.servers.models import GameServer
 from stats.audit import RefusedError
 from stats.models import AuditRecord
 from tests.support.draft import ACTOR, draft, publish

@@ -2,8 +2,8 @@ from puzzles.client.simulation import Venue
 from puzzles.content.publishing import publish_draft
 from puzzles.examples import building, plan, temple
 from puzzles.examples.loading import load_example
-from puzzles.play.servers import add_server
 from puzzles.rules.solvers import Performer
+from puzzles.servers.actions import add_server
 from tests.support import events
 from tests.support.draft import ACTOR
 

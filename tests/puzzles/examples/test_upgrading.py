@@ -5,7 +5,7 @@ import json
 
 from puzzles.content.releases import live_edition, snapshot_of
 from puzzles.content.snapshot import Snapshot
-from puzzles.play.models import GameServer
+from puzzles.servers.models import GameServer
 from tests.support.upgrading import upgrade
 
 

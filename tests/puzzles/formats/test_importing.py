@@ -7,7 +7,8 @@ from django.apps import apps
 
 from panel.console.personal_data import erase_everything
 from puzzles.content.models import Entry, Page, Release, Snippet
-from puzzles.play.models import Fact, GameServer
+from puzzles.play.models import Fact
+from puzzles.servers.models import GameServer
 from stats import reading, recording
 from stats.audit import RefusedError
 from stats.models import AuditRecord

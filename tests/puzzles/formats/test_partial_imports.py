@@ -9,8 +9,9 @@ from puzzles.content.publishing import publish_draft
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
 from puzzles.formats.models import KeptFile
-from puzzles.play.models import Fact, GameServer
-from puzzles.play.servers import rename_server
+from puzzles.play.models import Fact
+from puzzles.servers.actions import rename_server
+from puzzles.servers.models import GameServer
 from stats.audit import RefusedError
 from stats.models import ImportedTotal, Player
 from tests.puzzles.formats.folders import ARTIFACT, DOOR, FIRST, files_in, page, usercache, write

@@ -2,7 +2,7 @@ import json
 
 from puzzles.formats import saving, tasks
 from puzzles.formats.importing import import_typewriter
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from stats.periodic import SCHEDULE
 from tests.puzzles.formats.folders import ARTIFACT, DOOR, FIRST, artifact, facts, write
 from tests.support.draft import ACTOR, publish

@@ -7,7 +7,7 @@ from puzzles.client.link import frames
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
 from puzzles.play.models import Fact
-from puzzles.play.servers import remove_server, server_named
+from puzzles.servers.actions import remove_server, server_named
 from stats import reading, sources, strikes
 from stats.models import Growth, Player, Solve
 from stats.moderation import erase_player

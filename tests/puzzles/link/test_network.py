@@ -14,8 +14,9 @@ from puzzles.formats.importing import import_typewriter
 from puzzles.link.commands import queue_reset
 from puzzles.link.differences import Comparison, settle_conflicts
 from puzzles.link.models import Command, Link
-from puzzles.play.models import Fact, GameServer, Presence, Stream
-from puzzles.play.servers import add_server, revoke_token
+from puzzles.play.models import Fact, Presence
+from puzzles.servers.actions import add_server, revoke_token
+from puzzles.servers.models import GameServer, Stream
 from tests.support import entries, events
 from tests.support.hosting import API_KEY, PASSWORD, RCON_PASSWORD
 from tests.support.hub import PATIENCE, Hub, Wire, eventually

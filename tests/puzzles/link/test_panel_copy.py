@@ -10,7 +10,7 @@ from puzzles.content.publishing import restore_release
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
 from puzzles.link.differences import Comparison
-from puzzles.play.servers import remove_server
+from puzzles.servers.actions import remove_server
 from tests.support import draft, entries
 from tests.support.linking import drafted, edit_draft, publish
 

@@ -6,7 +6,7 @@ from puzzles.content.models import Page, Release
 from puzzles.content.publishing import restore_release
 from puzzles.content.reverting import revert_draft
 from puzzles.play.protocol import Close, HangUpError
-from puzzles.play.servers import remove_server, rename_server
+from puzzles.servers.actions import remove_server, rename_server
 from stats.models import Standing
 from tests.support.linking import edit_draft, publish
 from tests.support.paper import STEVE

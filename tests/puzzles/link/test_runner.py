@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from puzzles.link import figures, runner
 from puzzles.link.connections import add_linked_server, disconnect_server
-from puzzles.play.models import Stream
-from puzzles.play.servers import remove_server, rename_server
+from puzzles.servers.actions import remove_server, rename_server
+from puzzles.servers.models import Stream
 from tests.support.hosting import API_KEY, PASSWORD
 from tests.support.hub import Hub, eventually
 from tests.support.linking import connection_to, drafted, edit_draft, publish, status_of

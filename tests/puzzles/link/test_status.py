@@ -7,7 +7,7 @@ from puzzles.client.link import frames
 from puzzles.client.link.content import digests
 from puzzles.link.models import Link
 from puzzles.link.status import Remedy
-from puzzles.play.models import Stream
+from puzzles.servers.models import Stream
 from tests.support import draft, entries
 from tests.support.linking import edit_draft, publish, status_of
 

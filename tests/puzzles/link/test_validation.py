@@ -3,7 +3,7 @@ import pytest
 from puzzles.content.publishing import InvalidDraftError
 from puzzles.content.snapshot import Snapshot
 from puzzles.content.validation import validate
-from puzzles.play.models import Stream
+from puzzles.servers.models import Stream
 from tests.support import draft, entries
 from tests.support.linking import edit_draft, publish
 

@@ -1,6 +1,6 @@
 import pytest
 
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from tests.support.draft import ACTOR
 
 

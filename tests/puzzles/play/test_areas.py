@@ -8,9 +8,10 @@ import pytest
 from puzzles.content.releases import live_edition
 from puzzles.play import clock
 from puzzles.play.host import Commit, load_realm
-from puzzles.play.models import Keepsake, Stream
-from puzzles.play.servers import register_server
+from puzzles.play.models import Keepsake
 from puzzles.rules import engine
+from puzzles.servers.actions import register_server
+from puzzles.servers.models import Stream
 from stats import moderation
 from stats.boards import AREA, boards_of
 from stats.database import writing

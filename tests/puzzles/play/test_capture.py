@@ -3,7 +3,7 @@ from uuid import UUID
 import pytest
 
 from puzzles.play.capture import ask_capture, capturable_players
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from stats.audit import RefusedError
 from tests.support.draft import ACTOR
 from tests.support.entries import FAR, at

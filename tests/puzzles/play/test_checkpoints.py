@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from django.db import connection, connections
 
-from puzzles.play import checkpoints, feed
+from puzzles.play import checkpoints
+from puzzles.servers import notice_batches
 from stats.database import writing
 from stats.statements import run
 from tests.support.hub import PATIENCE
@@ -18,7 +19,7 @@ def test_sqlites_log_is_begun_again_though_commits_never_pause(transactional_db,
 
     def commit():
         with writing():
-            feed.nudge()
+            notice_batches.nudge()
         # The salt in the log's header, which changes each time that it starts over.
         with log.open("rb") as file:
             return file.read(24)[16:]

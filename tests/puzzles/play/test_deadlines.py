@@ -2,8 +2,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from puzzles.play import deadlines, feed
-from puzzles.play.models import Bulletin, Pulse, Stream
+from puzzles.play import deadlines
+from puzzles.play.models import Pulse
+from puzzles.servers import notice_batches
+from puzzles.servers.models import Bulletin, Stream
 from stats.models import Run
 from tests.support.draft import publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, entry, give, levers, say
@@ -101,10 +103,10 @@ def test_a_server_with_no_socket_for_a_minute_of_uptime_has_its_sessions_closed(
 
 def test_old_bulletins_are_pruned_but_the_newest(db):
     for _ in range(3):
-        newest = feed.nudge()
+        newest = notice_batches.nudge()
     Bulletin.objects.update(created_at=timezone.now() - deadlines.BULLETINS_KEPT)
     assert deadlines.prune_bulletins() == 2
-    assert feed.head() == newest
+    assert notice_batches.head() == newest
 
 
 def age(**span):

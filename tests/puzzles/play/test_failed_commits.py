@@ -1,7 +1,8 @@
 import pytest
 from django.db import connection
 
-from puzzles.play.models import Fact, Stream
+from puzzles.play.models import Fact
+from puzzles.servers.models import Stream
 from stats.models import Run
 from tests.support.draft import publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, fact, give, levers

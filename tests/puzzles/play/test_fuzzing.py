@@ -12,9 +12,9 @@ from puzzles.content.publishing import publish_draft
 from puzzles.examples import plan
 from puzzles.examples.loading import load_example
 from puzzles.play import protocol, writer
-from puzzles.play.models import GameServer
 from puzzles.rules.events import BadEventError
 from puzzles.rules.rehearsal import ALL_FEATURES
+from puzzles.servers.models import GameServer
 from tests.support.draft import ACTOR
 from tests.support.events import click, command, event, join, move
 

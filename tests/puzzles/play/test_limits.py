@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from puzzles.play import protocol, switchboard
-from puzzles.play.models import GameServer
 from puzzles.play.protocol import Close, Hello
 from puzzles.rules.events import BadEventError
 from puzzles.rules.lifecycle import presence
+from puzzles.servers.models import GameServer
 from tests.support.entries import NEAR_LEVERS, levers
 from tests.support.game import Game
 

@@ -6,19 +6,14 @@ from uuid import UUID
 import pytest
 from django.utils import timezone
 
-from puzzles.play import deadlines, feed, host, writer
-from puzzles.play.models import (
-    Bulletin,
-    HeldReward,
-    JournalPage,
-    Presence,
-    Stream,
-    TerrainColumn,
-)
+from puzzles.play import deadlines, host, writer
+from puzzles.play.models import HeldReward, JournalPage, Presence
 from puzzles.play.protocol import Hello
 from puzzles.play.resets import reset_puzzle
 from puzzles.rules import engine
 from puzzles.rules.lifecycle import triggers
+from puzzles.servers import notice_batches
+from puzzles.servers.models import Bulletin, Stream, TerrainColumn
 from tests.puzzles.play.turns import Socket
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, at, entry, give, levers
@@ -60,7 +55,9 @@ def test_an_unreadable_session_starts_afresh(socket, outdated):
 
 
 def test_an_unreadable_bulletin_is_skipped(socket):
-    Bulletin.objects.filter(pk=feed.nudge()).update(notices='[{"type":"of_another_version"}]')
+    Bulletin.objects.filter(pk=notice_batches.nudge()).update(
+        notices='[{"type":"of_another_version"}]'
+    )
     assert socket.pays(STEVE, *SOLVE) == 1
 
 
@@ -73,7 +70,7 @@ def test_a_fault_in_a_timer_does_not_fail_the_commit(socket, monkeypatch):
 def test_a_reset_is_kept_until_a_server_that_is_away_has_heard_it(socket):
     assert socket.pays(STEVE, *SOLVE) == 1
     reset_puzzle("door", UUID(uuid_of("Steve")), actor=ACTOR)
-    feed.nudge()
+    notice_batches.nudge()
     Bulletin.objects.update(created_at=timezone.now() - deadlines.BULLETINS_KEPT)
     deadlines.prune_bulletins()
     socket.hello()
@@ -97,7 +94,7 @@ def test_a_reward_is_sent_again_to_a_player_who_is_back_in_the_same_batch(socket
 def test_deadlines_do_not_wait_for_ever_for_batches_that_a_restore_lost(socket, monkeypatch):
     socket.send(STEVE, event("trigger", "Steve", entry="wait"))
     socket.hello(sent=50)
-    assert not socket.job.host.has_news(feed.nudge())
+    assert not socket.job.host.has_news(notice_batches.nudge())
     later = writer.hub_date() + 60_000 + host.RESEND_PAUSE
     monkeypatch.setattr(writer, "hub_date", lambda: later)
     assert len(of_type(socket.turn(), "give_item")) == 1

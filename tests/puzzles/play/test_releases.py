@@ -1,7 +1,7 @@
 """A publish reaches connected servers, with no reload."""
 
-from puzzles.play.models import Stream
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
+from puzzles.servers.models import Stream
 from stats.models import Run
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, levers, lock

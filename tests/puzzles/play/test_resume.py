@@ -1,7 +1,7 @@
 """Nothing that the hub acknowledged is lost, and nothing is counted twice."""
 
 from puzzles.play.models import Fact, HeldReward, SentEffect
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from stats.models import Run, Standing
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import FAR, LEVERS, NEAR_LEVERS, fact, give, levers

@@ -11,10 +11,11 @@ from puzzles.content.publishing import publish_draft, restore_release
 from puzzles.content.releases import live_edition, rulebook_of, snapshot_of
 from puzzles.content.reverting import revert_draft
 from puzzles.content.snapshot import Snapshot
-from puzzles.play import server_names, writer
-from puzzles.play.models import GameServer, Stream
+from puzzles.play import writer
 from puzzles.play.protocol import Close
-from puzzles.play.servers import (
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.servers import names
+from puzzles.servers.actions import (
     add_server,
     register_server,
     remove_server,
@@ -22,7 +23,7 @@ from puzzles.play.servers import (
     revoke_token,
     server_named,
 )
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.servers.models import GameServer, Stream
 from stats import ranking, sources
 from stats.audit import RefusedError
 from stats.boards import MOST_SOLVES, Scope
@@ -66,7 +67,7 @@ def test_every_column_that_may_hold_a_servers_name_is_renamed():
         if re.search("server|source|origin", field.name)
     }
     hold_something_else = set()
-    assert found - hold_something_else == set(server_names.COLUMNS) - {"stats.Source.name"}
+    assert found - hold_something_else == set(names.COLUMNS) - {"stats.Source.name"}
 
 
 def test_a_name_is_taken_in_any_case():

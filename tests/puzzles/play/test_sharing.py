@@ -3,7 +3,7 @@
 import pytest
 
 from puzzles.play.models import Fact, HeldReward
-from puzzles.play.servers import add_server
+from puzzles.servers.actions import add_server
 from stats.models import Standing
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import (

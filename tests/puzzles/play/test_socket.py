@@ -5,8 +5,8 @@ import json
 import pytest
 
 from puzzles.play import protocol
-from puzzles.play.models import GameServer, Stream
-from puzzles.play.servers import add_server, revoke_token, rotate_token
+from puzzles.servers.actions import add_server, revoke_token, rotate_token
+from puzzles.servers.models import GameServer, Stream
 from stats.audit import RefusedError
 from stats.models import Run
 from tests.support.draft import ACTOR, publish

@@ -6,10 +6,11 @@ from uuid import UUID
 import pytest
 
 from puzzles.play import journal, storage
-from puzzles.play.encoding import to_json
-from puzzles.play.models import JournalPage, Presence, TerrainColumn
+from puzzles.play.models import JournalPage, Presence
 from puzzles.rules.space import Block
 from puzzles.rules.terrain import Frame
+from puzzles.servers.encoding import to_json
+from puzzles.servers.models import TerrainColumn
 from stats.models import Standing
 from stats.moderation import erase_player
 from tests.puzzles.play.turns import Socket

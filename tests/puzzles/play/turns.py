@@ -4,8 +4,8 @@ import json
 from itertools import count
 
 from puzzles.play import writer
-from puzzles.play.models import GameServer
 from puzzles.play.protocol import Arrival, Hello
+from puzzles.servers.models import GameServer
 from tests.support.events import of_type
 
 

@@ -7,9 +7,10 @@ from zipfile import ZipFile
 import pytest
 from django.db import IntegrityError
 
-from puzzles.play.servers import add_server
+from puzzles.play.gifts import give_blocks
 from puzzles.rules.words.catalogue import ITEMS
-from puzzles.words import powers, vocabulary
+from puzzles.servers.actions import add_server
+from puzzles.words import vocabulary
 from puzzles.words.models import Guess, Structure, Vocabulary
 from stats.audit import RefusedError
 from stats.moderation import erase_player
@@ -95,7 +96,7 @@ def test_a_jackpot_is_paid_once_when_two_right_guesses_race(hub):
 
     erase_player(win.player, actor="test")
     assert (Structure.objects.get().claimed, Guess.objects.count()) == (True, 1)
-    powers.give_blocks(UUID(events.uuid_of("Bo")), "yellow", "q", actor="test")
+    give_blocks(UUID(events.uuid_of("Bo")), "yellow", "q", actor="test")
     assert wire.await_effect(type="give_item")[-1]["item"]["id"] == "charmedchars:yellow_q"
     wire.send(events.command("Bo", "structuredb purge all", "charmedchars.blocks"))
     assert (Structure.objects.count(), wire.errors) == (0, [])

@@ -11,7 +11,7 @@ from panel.api.playtest.sights import sight_of
 from puzzles.content.models import Entry
 from puzzles.examples import building, temple
 from puzzles.examples.loading import load_example
-from puzzles.play.servers import register_server
+from puzzles.servers.actions import register_server
 from stats.audit import RefusedError
 from tests.support import boards, entries
 from tests.support.board_view import report, stone

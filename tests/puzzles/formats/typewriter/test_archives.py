@@ -7,6 +7,7 @@ import pytest
 
 from puzzles.formats.typewriter import limits
 from puzzles.formats.typewriter.folder import BadFolderError, read_folder
+from puzzles.rules.texts.files import MB
 from tests.puzzles.formats.folders import (
     DOOR,
     FIRST,
@@ -73,7 +74,7 @@ def test_a_page_that_is_a_link_is_named_and_not_followed(tmp_path):
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"pages/a.json": page(), "world/a": bytes(3 * limits.MB)}, "200 times its packed size"),
+        ({"pages/a.json": page(), "world/a": bytes(3 * MB)}, "200 times its packed size"),
         ({"../pages/a.json": page()}, "leads out of the archive"),
         ({f"pages/{number}.json": page() for number in range(4)}, "limit of 3 files"),
         ({"assets/a": "a" * 600, "assets/b": "b" * 600, "facts.json": "{}"}, "past the limit"),

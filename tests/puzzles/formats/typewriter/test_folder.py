@@ -8,6 +8,7 @@ import pytest
 
 from puzzles.formats.typewriter import limits
 from puzzles.formats.typewriter.folder import BadFolderError, read_folder
+from puzzles.rules.texts.files import MB
 from tests.puzzles.formats.folders import (
     ARTIFACT,
     DOOR,
@@ -206,7 +207,7 @@ def test_every_broken_file_is_named_at_once(tmp_path):
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"pages/a.json": b" " * 3 * limits.MB}, "200 times its zipped size"),
+        ({"pages/a.json": b" " * 3 * MB}, "200 times its zipped size"),
         ({"pages/a.json": page(), "../pages/b.json": page()}, "leads out of the zip"),
         (
             under("a/", CLEAN) | under("b/", CLEAN),

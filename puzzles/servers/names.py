@@ -9,11 +9,11 @@ from typing import Any
 from django.apps import apps
 from django.db.models import QuerySet
 
-from puzzles.play.models import GameServer
+from puzzles.servers.models import GameServer
 from stats.audit import RefusedError
 from stats.renaming import rename_rankings
 
-LENGTH = 64
+NAME_LENGTH = 64
 #: Every column that holds a server's name. Releases' pages are read through ``Renaming`` instead.
 COLUMNS = (
     "content.Release.trial_server",
@@ -40,9 +40,9 @@ def servers_like(name: str) -> list[GameServer]:
 
 
 def check_form(name: str) -> None:
-    if not (name == name.strip() and 0 < len(name) <= LENGTH and name.isprintable()):
+    if not (name == name.strip() and 0 < len(name) <= NAME_LENGTH and name.isprintable()):
         raise RefusedError(
-            f"A server's name is 1 to {LENGTH} printable characters, "
+            f"A server's name is 1 to {NAME_LENGTH} printable characters, "
             f"with no space at either end: {name!r} is not."
         )
     if _REMOVED.fullmatch(name):
@@ -65,7 +65,7 @@ def check_free(name: str, taker: GameServer) -> None:
 def name_after_removal(name: str) -> str:
     """One that no server can take, so that none inherits what is kept under it."""
     endings = (" (removed)" if number == 1 else f" (removed {number})" for number in count(1))
-    names = (name[: LENGTH - len(ending)] + ending for ending in endings)
+    names = (name[: NAME_LENGTH - len(ending)] + ending for ending in endings)
     return next(free for free in names if not (servers_like(free) or _is_in_use(free)))
 
 

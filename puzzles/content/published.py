@@ -4,9 +4,9 @@ from typing import TypeVar
 
 from puzzles.content import releases
 from puzzles.content.snapshot import PageSnapshot, Snapshot
-from puzzles.play.models import GameServer
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.rulebook import Rulebook
+from puzzles.servers.models import GameServer
 
 E = TypeVar("E", bound=Entry)
 

@@ -3,20 +3,12 @@
 import hashlib
 import secrets
 
-from django.db.models import F
-
-from puzzles.content.drafts import DRAFT
-from puzzles.content.models import Renaming
-from puzzles.content.releases import live_edition
-from puzzles.play import feed, server_names
-from puzzles.play.deadlines import close_streams
-from puzzles.play.models import GameServer, Stream
+from puzzles.servers import names, notice_batches
+from puzzles.servers.models import GameServer
+from puzzles.servers.signals import name_changed, removing
 from stats.audit import Actor, RefusedError, audit
 from stats.database import writing
 from stats.sources import note_unlinked
-from stats.wakeups import wake
-
-NAME_LENGTH = server_names.LENGTH
 
 
 def hash_token(token: str) -> str:
@@ -35,7 +27,7 @@ def server_with_token(token: str) -> GameServer | None:
 
 def server_named(name: str) -> GameServer | None:
     """Case does not matter, except between servers whose names differ in nothing else."""
-    alike = server_names.servers_like(name)
+    alike = names.servers_like(name)
     found = [server for server in alike if server.name == name] or alike
     if len(found) > 1:
         raise RefusedError(f"{name} could be {' or '.join(map(str, found))}. Give the exact name.")
@@ -46,7 +38,7 @@ def register_server(name: str, *, actor: Actor, is_example: bool = False) -> Gam
     """The server of this name, which is made, with no token, if there is none."""
     with writing():
         if (server := server_named(name)) is None:
-            server_names.check_form(name)
+            names.check_form(name)
             server = GameServer.objects.create(name=name, is_example=is_example)
             audit(actor, "add_server", name)
     if server.is_example != is_example:
@@ -71,10 +63,10 @@ def rename_server(server: GameServer, name: str, *, actor: Actor) -> None:
     with writing():
         old = _stored_name(server)
         if name != old:
-            server_names.check_free(name, server)
+            names.check_free(name, server)
             GameServer.objects.filter(pk=server.pk).update(name=name)
-            server_names.move_rows(old, name)
-            _tell_content(server, old, name)
+            names.move_rows(old, name)
+            _announce_name(server, old, name)
             audit(actor, "rename_server", name, before={"name": old}, after={"name": name})
     server.name = name
 
@@ -86,11 +78,11 @@ def remove_server(server: GameServer, *, actor: Actor) -> str:
     """
     with writing():
         name = _stored_name(server)
-        close_streams(Stream.objects.filter(server=server).select_related("server"))
+        removing.send(GameServer, server=server)
         note_unlinked(name)
-        kept_as = server_names.name_after_removal(name)
-        server_names.move_rows(name, kept_as)
-        _tell_content(server, name, "")
+        kept_as = names.name_after_removal(name)
+        names.move_rows(name, kept_as)
+        _announce_name(server, name, "")
         GameServer.objects.filter(pk=server.pk).delete()
         audit(actor, "remove_server", name, after={"statistics kept as": kept_as})
     return kept_as
@@ -113,7 +105,7 @@ def _set_token_hash(server: GameServer, token_hash: str, actor: Actor, action: s
         server.name, server.token_hash = _stored_name(server), token_hash
         server.save(update_fields=["token_hash"])
         audit(actor, action, server.name)
-        feed.nudge()
+        notice_batches.nudge()
 
 
 def _stored_name(server: GameServer) -> str:
@@ -122,9 +114,6 @@ def _stored_name(server: GameServer) -> str:
     raise RefusedError(f"The server {server} has been removed.")
 
 
-def _tell_content(server: GameServer, old: str, new: str) -> None:
-    Renaming.objects.create(last_release=live_edition().number, old=old, new=new)
-    # A browser that still lists the old name must not save these over the change.
-    server.pages.update(version=F("version") + 1)
-    wake(DRAFT)
-    feed.nudge()
+def _announce_name(server: GameServer, old: str, new: str) -> None:
+    name_changed.send(GameServer, server=server, old=old, new=new)
+    notice_batches.nudge()

@@ -12,9 +12,9 @@ from typing import Annotated, Literal, NamedTuple
 from django.utils import timezone
 from pydantic import Field, TypeAdapter, ValidationError
 
-from puzzles.play.encoding import to_json
-from puzzles.play.models import Bulletin
 from puzzles.rules.notices import Notice
+from puzzles.servers.encoding import to_json
+from puzzles.servers.models import Bulletin
 from stats.statements import moment, over, run
 from stats.wakeups import wake, wake_others
 

@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.db.models import F
+from django.dispatch import receiver
+
+from puzzles.content.drafts import DRAFT
+from puzzles.content.models import Renaming
+from puzzles.content.releases import live_edition
+from puzzles.servers.models import GameServer
+from puzzles.servers.signals import name_changed
+from stats.wakeups import wake
+
+
+@receiver(name_changed)
+def _record_renaming(server: GameServer, old: str, new: str, **_: Any) -> None:
+    Renaming.objects.create(last_release=live_edition().number, old=old, new=new)
+    # A browser that still lists the old name must not save these over the change.
+    server.pages.update(version=F("version") + 1)
+    wake(DRAFT)

@@ -1,0 +1,20 @@
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django.dispatch import receiver
+
+from puzzles.content.signals import finding_in_use, validating
+from puzzles.content.snapshot import EntrySnapshot, Snapshot
+from puzzles.link.validation import Found, linked_problems, unchanged_arrivals, unchanged_snippets
+
+
+@receiver(validating)
+def _problems(snapshot: Snapshot, **_: Any) -> list[Found]:
+    return list(linked_problems(snapshot))
+
+
+@receiver(finding_in_use)
+def _in_use(
+    entries: Collection[EntrySnapshot], snippets: Mapping[str, Any], **_: Any
+) -> set[int | str]:
+    return {*unchanged_arrivals(entries), *(unchanged_snippets(snippets) if snippets else ())}

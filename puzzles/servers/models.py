@@ -1,0 +1,138 @@
+"""These tables keep the names under which they were first released."""
+
+from datetime import timedelta
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from stats.database import JSONTextField
+
+#: The one feature of a linked server's stream.
+LINK = "link"
+HEARTBEAT = timedelta(seconds=5)
+
+
+class GameServerQuerySet(models.QuerySet["GameServer"]):
+    def real(self) -> Self:
+        return self.filter(is_example=False)
+
+    def linked(self) -> Self:
+        return self.filter(stream__features=[LINK])
+
+
+class GameServer(models.Model):
+    #: ``puzzles.servers.actions`` also refuses one that differs from another only by case. That is
+    #: no constraint, since older databases may hold such pairs.
+    name = models.CharField(max_length=64, unique=True)
+    #: Blank until a token is issued, and again once it is revoked.
+    token_hash = models.CharField(max_length=64, blank=True, db_index=True)
+    #: It is there to run the example temple, and may well never connect.
+    is_example = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = GameServerQuerySet.as_manager()
+
+    class Meta:
+        db_table = "play_gameserver"
+        ordering = ("name",)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Stream(models.Model):
+    """Where a game server's conversation with the hub stands, as of the last commit."""
+
+    server = models.OneToOneField(GameServer, models.CASCADE, primary_key=True)
+    #: The server's name for its current run.
+    name = models.CharField(max_length=200, blank=True)
+    #: Raised by each hello. A commit under an older one is refused.
+    epoch = models.BigIntegerField(default=0)
+    ack = models.BigIntegerField(default=0)
+    applied = models.BigIntegerField(default=0)
+    last_effect = models.BigIntegerField(default=0)
+    #: The last bulletin that its play has heard.
+    cursor = models.BigIntegerField(default=0)
+    release = models.PositiveIntegerField(default=0)
+    features = JSONTextField(default=list)
+    #: See ``puzzles.play.clock``.
+    clock = models.BigIntegerField(default=0)
+    clock_at = models.BigIntegerField(null=True)
+    clock_offset = models.BigIntegerField(default=0)
+    connected = models.BooleanField(default=False)
+    #: Whether its sessions were closed for want of a socket.
+    lapsed = models.BooleanField(default=False)
+    players = models.PositiveIntegerField(default=0)
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "play_stream"
+
+    def __str__(self) -> str:
+        return f"stream {self.name}"
+
+    @property
+    def is_linked(self) -> bool:
+        return bool(self.features == [LINK])
+
+    @property
+    def online(self) -> bool:
+        """A hub that was killed cannot clear ``connected``, so the heartbeat decides."""
+        return self.connected and timezone.now() - self.seen_at < 3 * HEARTBEAT
+
+
+class TerrainColumn(models.Model):
+    """What a game server last reported of one chunk's blocks."""
+
+    server = models.ForeignKey(GameServer, models.CASCADE, db_index=False)
+    world = models.CharField(max_length=200)
+    x = models.IntegerField()
+    z = models.IntegerField()
+    contents = JSONTextField()
+
+    class Meta:
+        db_table = "play_terraincolumn"
+        constraints = (
+            models.UniqueConstraint(fields=("server", "world", "x", "z"), name="one_column"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.world} {self.x} {self.z}"
+
+
+class ItemFrame(models.Model):
+    """Apart from its chunk's blocks, since a click turns it."""
+
+    server = models.ForeignKey(GameServer, models.CASCADE, db_index=False)
+    world = models.CharField(max_length=200)
+    x = models.IntegerField()
+    y = models.IntegerField()
+    z = models.IntegerField()
+    #: Blank for an empty frame.
+    item = models.CharField(max_length=200, blank=True)
+    rotation = models.PositiveSmallIntegerField()
+
+    class Meta:
+        db_table = "play_itemframe"
+        constraints = (
+            models.UniqueConstraint(fields=("server", "world", "x", "y", "z"), name="one_frame"),
+        )
+
+    def __str__(self) -> str:
+        return f"frame at {self.world} {self.x} {self.y} {self.z}"
+
+
+class Bulletin(models.Model):
+    """Notices for every game server's play, but that of their origin."""
+
+    origin = models.BigIntegerField(null=True)
+    #: A list of ``puzzles.rules.notices.Notice``, as JSON.
+    notices = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "play_bulletin"
+
+    def __str__(self) -> str:
+        return f"bulletin {self.pk}"

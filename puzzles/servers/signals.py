@@ -1,0 +1,8 @@
+"""Each is sent inside the transaction that makes the change."""
+
+from django.dispatch import Signal
+
+#: With ``server``, ``old`` and ``new``, which is blank if the server is about to be removed.
+name_changed = Signal()
+#: With ``server``, before anything of it is moved or deleted.
+removing = Signal()
