@@ -40,8 +40,14 @@ def invent(count: int, random: Random) -> list[tuple[UUID, int, int, int]]:
 
 
 def import_totals(rows: list[tuple[UUID, int, int, int]]) -> float:
-    from stats.database import writing
-    from stats.recording import Listing, Total, in_slices, publish_leaderboards, record_totals
+    from stats.core.database import writing
+    from stats.ingest.recording import (
+        Listing,
+        Total,
+        in_slices,
+        publish_leaderboards,
+        record_totals,
+    )
 
     started = time.perf_counter()
     with writing():
@@ -58,8 +64,8 @@ def import_totals(rows: list[tuple[UUID, int, int, int]]) -> float:
 def time_requests(players: list[UUID]) -> dict[str, float]:
     from django.test import Client
 
-    from stats.boards import BOARDS, Scope
-    from stats.reading import Ranking
+    from stats.rankings.definitions import BOARDS, Scope
+    from stats.rankings.reading import Ranking
 
     client = Client(HTTP_HOST="localhost")
     medians = {}
@@ -85,8 +91,8 @@ def time_requests(players: list[UUID]) -> dict[str, float]:
 def time_commits(players: list[UUID], random: Random) -> float:
     """A hundredth of a second's play at full load, by players who are all ranked already."""
     from puzzles.rules.state import Run
-    from stats.database import writing
-    from stats.recording import RunReport, record_runs
+    from stats.core.database import writing
+    from stats.ingest.recording import RunReport, record_runs
 
     def begin(player: UUID) -> Run:
         return Run(uuid4().hex, ENTRY, str(player), time.time_ns() // 10**6)

@@ -12,14 +12,14 @@ from channels.routing import ProtocolTypeRouter  # noqa: E402 - these need the a
 from django.conf import settings  # noqa: E402
 
 import panel.celery  # noqa: E402, F401 - so that tasks queued by views find their broker
-from panel.gate.asgi import Message, Receive, Send  # noqa: E402
-from panel.gate.bodies import limit_body  # noqa: E402
-from panel.gate.rates import limit_rate  # noqa: E402
-from panel.gate.readers import limit_unread  # noqa: E402
-from panel.linking.process import links_running  # noqa: E402
+from panel.middleware.asgi import Message, Receive, Send  # noqa: E402
+from panel.middleware.bodies import limit_body  # noqa: E402
+from panel.middleware.rates import limit_rate  # noqa: E402
+from panel.middleware.readers import limit_unread  # noqa: E402
+from panel.operations.link_process import links_running  # noqa: E402
 from panel.operations.locks import hub_running  # noqa: E402
-from panel.sockets import socket_router  # noqa: E402
-from puzzles.play.switchboard import Switchboard  # noqa: E402
+from panel.routing import socket_router  # noqa: E402
+from puzzles.play.runtime.scheduler import Switchboard  # noqa: E402
 
 switchboard = Switchboard()
 sockets: Any = socket_router(switchboard)

@@ -9,7 +9,7 @@ from celery import Celery
 from celery.beat import Scheduler, Service
 from celery.worker import state
 
-from stats.periodic import SCHEDULE
+from stats.core.periodic import SCHEDULE
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "panel.settings")
 

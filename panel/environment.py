@@ -46,7 +46,7 @@ def database(folder: Path) -> dict[str, Any]:
             # Left to back off, the pool would find a restarted database minutes late.
             "pool": {"min_size": 1, "max_size": 16, "timeout": 10, "reconnect_timeout": 5},
             "connect_timeout": 5,
-            # Only ``stats.statements`` prepares any; the ORM sends its values in the text.
+            # Only ``stats.core.sql`` prepares any; the ORM sends its values in the text.
             "prepare_threshold": 1,
         }
         return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options | config.get("OPTIONS", {})}
@@ -65,7 +65,7 @@ def database(folder: Path) -> dict[str, Any]:
             ),
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            # Play has a statement for each count of rows; see ``stats.statements``.
+            # Play has a statement for each count of rows; see ``stats.core.sql``.
             "cached_statements": 1000,
         },
         "TEST": {"NAME": folder / "test.sqlite3"},

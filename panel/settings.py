@@ -191,12 +191,12 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "filters": {
-        "unknown_host": {"()": "panel.unknown_host.InOneLine"},
-        "repeats": {"()": "panel.repeated_faults.OnceAMinute"},
+        "unknown_host": {"()": "panel.operations.unknown_host.InOneLine"},
+        "repeats": {"()": "panel.operations.repeated_faults.OnceAMinute"},
     },
     "formatters": {
         "plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"},
-        "json": {"()": "panel.logs.JsonFormatter"},
+        "json": {"()": "panel.operations.logs.JsonFormatter"},
     },
     "handlers": {
         "console": {

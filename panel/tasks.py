@@ -1,7 +1,7 @@
 from django.contrib.sessions.backends.db import SessionStore
 
 from panel.operations import housekeeping
-from stats.periodic import periodic
+from stats.core.periodic import periodic
 
 
 @periodic(seconds=600)

@@ -4,7 +4,7 @@ from drf_spectacular.views import SpectacularAPIView
 from panel import views
 from panel.operations.metrics import Metrics
 
-handler500 = "panel.outages.server_error"
+handler500 = "panel.operations.outages.server_error"
 
 urlpatterns = [
     path("healthz", views.health, name="health"),
@@ -14,8 +14,8 @@ urlpatterns = [
     path("editor/<path:route>", views.editor),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/", include("panel.api.urls")),
-    path("console/servers/", include("panel.linking.urls")),
+    path("console/servers/", include("panel.console.linking.urls")),
     path("console/", include("panel.console.urls")),
     path("", include("puzzles.words.urls")),
-    path("", include("stats.urls")),
+    path("", include("stats.web.urls")),
 ]

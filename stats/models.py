@@ -10,7 +10,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from stats.database import JSONTextField
+from stats.core.database import JSONTextField
 
 _UNCHECKED: dict[str, Any] = {"db_index": False, "db_constraint": False}
 #: No best time of this length or more is flagged in totals.
@@ -269,7 +269,7 @@ class Strike(models.Model):
 
 
 class Recount(models.Model):
-    """Standings that are still to be worked out afresh; see ``stats.recounts``."""
+    """Standings that are still to be worked out afresh; see ``stats.rankings.recounts``."""
 
     #: The leaderboards' ids. With none, it is all that players with imported totals have.
     entries = JSONTextField(default=list)
@@ -316,7 +316,7 @@ class Standing(Totals):
 
 
 class Place(models.Model):
-    """A row of a ranking; see ``stats.ranking``."""
+    """A row of a ranking; see ``stats.rankings.rank_keys``."""
 
     key = models.BinaryField(primary_key=True)
 
@@ -335,7 +335,7 @@ class Bucket(models.Model):
 
 
 class Solve(models.Model):
-    """The feed. Ids commit in order, so a reader follows it with a cursor; see ``stats.feed``."""
+    """The feed. Ids commit in order, so a reader follows it with a cursor."""
 
     leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, db_constraint=False)
     #: The UUID that solved it, whatever has been merged since.

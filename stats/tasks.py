@@ -1,5 +1,5 @@
-from stats import recounts
-from stats.periodic import periodic
+from stats.core.periodic import periodic
+from stats.rankings import recounts
 
 _EVERY = 5
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from stats import panels
+from stats.web import panels
 from tests.support.hosting import Host
 from tests.support.hub import Hub
 from tests.support.linking import Linked

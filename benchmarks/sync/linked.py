@@ -14,7 +14,7 @@ import uvloop
 
 from benchmarks.sync.load import Load
 from benchmarks.sync.scenarios import network
-from puzzles.content.publishing import publish_draft
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.link import status
 from puzzles.link.connections import add_linked_server
 from tests.support.draft import ACTOR

@@ -22,14 +22,14 @@ from websockets.asyncio.client import ClientConnection
 
 from benchmarks.sync.load import Load, open_socket
 from benchmarks.sync.traffic import VENUE
-from puzzles.content.publishing import publish_draft
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.examples.loading import load_example
 from puzzles.rules import state
 from puzzles.servers.actions import add_server
 from puzzles.servers.models import GameServer
-from stats.database import writing
+from stats.core.database import writing
+from stats.ingest.recording import RunReport, record_runs
 from stats.models import Run
-from stats.recording import RunReport, record_runs
 from tests.support.draft import ACTOR, draft
 from tests.support.entries import levers, say
 from tests.support.hub import ROOT, Hub, eventually

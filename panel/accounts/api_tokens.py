@@ -12,8 +12,8 @@ from rest_framework.request import Request
 
 from panel.accounts.models import ApiToken, User
 from puzzles.servers.actions import bearer, hash_token
-from stats.audit import Actor, audit
-from stats.database import writing
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
 
 PREFIX = "phu_"
 #: A use is noted at most this often, so that a script's reads do not become writes.

@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from panel.accounts.models import Invitation, Role, User
 from puzzles.servers.actions import hash_token
-from stats.audit import Actor, RefusedError, actor_name, audit
-from stats.database import writing
+from stats.core.audit import Actor, actor_name, audit
+from stats.core.database import writing
+from stats.core.errors import RefusedError
 
 LIFETIME = timedelta(days=7)
 

@@ -5,8 +5,9 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from panel.accounts.models import Invitation, RecoveryLink, Role, User
-from stats.audit import Actor, RefusedError, audit
-from stats.database import writing
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+from stats.core.errors import RefusedError
 
 
 def change_role(user: User, role: str, *, actor: Actor) -> None:

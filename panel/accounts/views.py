@@ -13,7 +13,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from panel.accounts.invitations import accept_invitation, open_invitation
 from panel.accounts.models import Role, User
 from panel.accounts.passwords import recover_account, recovering_user
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 
 class SignInForm(AuthenticationForm):

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from panel.accounts.access import Power, acting_user
 from panel.api.errors import REFUSALS
 from panel.api.shapes import Shape
-from puzzles.play.capture import LIFETIME, ask_capture, capturable_players
+from puzzles.play.actions.capture import LIFETIME, ask_capture, capturable_players
 from puzzles.play.models import Capture
 
 

@@ -10,9 +10,9 @@ from rest_framework.views import APIView
 from panel.accounts.access import Power, acting_user
 from panel.api.errors import REFUSALS
 from panel.api.shapes import Count, ObjectField, PathField, Shape
-from puzzles.content.differences import field_changes
-from puzzles.content.edits import add_entries, edit_entries
+from puzzles.content.actions.edits import add_entries, edit_entries
 from puzzles.content.models import Entry
+from puzzles.content.queries.differences import field_changes
 
 #: A write holds up play, so it is kept short.
 MAX_ENTRIES = 500

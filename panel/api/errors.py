@@ -8,8 +8,8 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from panel.api.shapes import Shape
-from puzzles.content.drafts import StaleError
-from stats.audit import RefusedError
+from puzzles.content.actions.drafts import StaleError
+from stats.core.errors import RefusedError
 
 
 class RefusalSerializer(Shape):

@@ -10,8 +10,8 @@ from rest_framework.views import APIView
 from panel.accounts.access import Power, acting_user
 from panel.api.errors import REFUSALS
 from panel.api.shapes import Count, Shape
+from puzzles.content.actions.pages import add_page, edit_page, servers_of
 from puzzles.content.models import Page
-from puzzles.content.pages import add_page, edit_page, servers_of
 from puzzles.rules.entries.fields import INT_MAX, INT_MIN
 
 

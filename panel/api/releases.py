@@ -13,11 +13,11 @@ from panel.api.errors import REFUSALS
 from panel.api.review import DifferenceSerializer
 from panel.api.shapes import Shape
 from panel.console.server_rows import server_rows
-from puzzles.content.differences import differences
+from puzzles.content.actions.publishing import publish_draft, restore_release
+from puzzles.content.actions.reverting import revert_draft
+from puzzles.content.actions.trials import draft_of, settled
 from puzzles.content.models import Release
-from puzzles.content.publishing import publish_draft, restore_release
-from puzzles.content.reverting import revert_draft
-from puzzles.content.trials import draft_of, settled
+from puzzles.content.queries.differences import differences
 from puzzles.link.status import State
 
 

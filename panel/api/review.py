@@ -10,12 +10,12 @@ from rest_framework.views import APIView
 
 from panel.api.entries import FieldChangeSerializer
 from panel.api.shapes import ObjectField, PathField, Shape
-from puzzles.content.differences import KINDS, SUBJECTS, differences
-from puzzles.content.fixes import Fix, Fixes
-from puzzles.content.releases import live_edition
-from puzzles.content.snapshot import Snapshot
-from puzzles.content.trials import settled
-from puzzles.content.validation import Finding, validate
+from puzzles.content.actions.trials import settled
+from puzzles.content.queries.differences import KINDS, SUBJECTS, differences
+from puzzles.content.queries.releases import live_edition
+from puzzles.content.queries.snapshot import Snapshot
+from puzzles.content.validation.findings import Finding, validate
+from puzzles.content.validation.fixes import Fix, Fixes
 from puzzles.rules.problems import Severity
 
 

@@ -21,5 +21,5 @@ urlpatterns = [
     path("import/", files.ImportView.as_view()),
     path("export/", files.ExportView.as_view()),
     path("servers/", releases.ServersView.as_view()),
-    path("", include("panel.api.playtest.urls")),
+    path("", include("panel.playtest.urls")),
 ]

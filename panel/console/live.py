@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, zip_longest
 
-from puzzles.play import journal
+from puzzles.play.storage import journal
 from puzzles.rules.state import Player, Session
 from puzzles.servers.models import GameServer
-from stats.database import to_datetime
+from stats.core.database import to_datetime
 from stats.models import Leaderboard
 
 #: More are only counted: each open page reads these every second, in the process that runs play.

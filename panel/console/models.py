@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from stats.database import JSONTextField
+from stats.core.database import JSONTextField
 
 
 class Webhook(models.Model):
@@ -15,7 +15,7 @@ class Webhook(models.Model):
     #: Whether it hears of links that stay down; and the ids of the servers that it knows to be.
     outages = models.BooleanField(default=True)
     known_down = JSONTextField(default=list)
-    #: See ``stats.feed``.
+    #: See ``stats.rankings.feed``.
     cursor = models.BigIntegerField()
     wants_test = models.BooleanField(default=True)
     #: Nothing is sent before this. None once Discord has disowned the webhook.

@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest
 
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 
 @contextmanager

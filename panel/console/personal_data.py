@@ -5,10 +5,11 @@ from uuid import UUID
 
 from puzzles.formats.personal_data import kept_about, scrub_kept
 from puzzles.play.personal_data import rows_about
-from stats import moderation
-from stats.audit import Actor, RefusedError
-from stats.database import writing
-from stats.identities import erased_among, identify
+from stats.actions import moderation
+from stats.core.audit import Actor
+from stats.core.database import writing
+from stats.core.errors import RefusedError
+from stats.ingest.identities import erased_among, identify
 from stats.models import Player
 
 

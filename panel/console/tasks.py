@@ -1,5 +1,5 @@
 from panel.console.discord import delivery
-from stats.periodic import periodic
+from stats.core.periodic import periodic
 
 
 # One message each time keeps a webhook near thirty a minute at most.

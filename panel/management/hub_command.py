@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from django.core.management.base import BaseCommand, CommandParser
 
 from panel.operations.preparation import prepare
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 
 class HubCommand(BaseCommand):

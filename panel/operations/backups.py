@@ -16,7 +16,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from panel.operations import schema
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 FORMAT = 1
 MANIFEST = "puzzlehub-backup.json"

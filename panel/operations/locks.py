@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import connection
 from filelock import ReadWriteLock, Timeout
 
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 _APPLICATION = "puzzlehub serve"
 

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from panel.operations import health
-from puzzles.content.releases import live_edition
+from puzzles.content.queries.releases import live_edition
 from puzzles.play.models import HeldReward, SentEffect
 from puzzles.servers.models import Stream
 

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from panel.operations import backups, schema
 from panel.operations.locks import own_connection
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 logger = logging.getLogger(__name__)
 

@@ -18,7 +18,8 @@ from panel.operations import backups, schema
 from panel.operations.locks import no_hub_running
 from panel.operations.preparation import migrate, preparing
 from puzzles.servers.models import Stream
-from stats.audit import Actor, RefusedError, audit
+from stats.core.audit import Actor, audit
+from stats.core.errors import RefusedError
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, ValidationError)
 

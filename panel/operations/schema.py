@@ -8,7 +8,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 Migration = tuple[str, str]
 

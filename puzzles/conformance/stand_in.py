@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 from websockets.sync.server import ServerConnection, serve
 
-from puzzles.play import protocol
+from puzzles.play.protocol import framing
 from puzzles.rules.events import BadEventError
 
 Json = dict[str, Any]
@@ -63,7 +63,7 @@ class StandIn:
             "127.0.0.1",
             0,
             process_request=self._screen,
-            max_size=protocol.MOST_FRAME_BYTES,
+            max_size=framing.MOST_FRAME_BYTES,
             max_queue=None,
             close_timeout=1,
             logger=_quiet,
@@ -107,12 +107,12 @@ class Call:
         expect(headers.get("Authorization") == f"Bearer {hub.token}", "It sent no bearer token.")
         self.hello = self._read()
         expect(self.hello["type"] == "hello", "Its first frame is not a hello.")
-        expect(self.hello["protocol"] == protocol.VERSION, "Its hello names another protocol.")
+        expect(self.hello["protocol"] == framing.VERSION, "Its hello names another protocol.")
         self.stream: str = self.hello["stream"]
         self.batches = hub.batches.setdefault(self.stream, {})
         #: The numbers of the batches that came on this socket.
         self.arrived: list[int] = []
-        self.write({"type": "welcome", "protocol": protocol.VERSION, "ack": self.ack})
+        self.write({"type": "welcome", "protocol": framing.VERSION, "ack": self.ack})
 
     @property
     def ack(self) -> int:
@@ -160,13 +160,13 @@ class Call:
             text = self.socket.recv(PATIENCE)
             if not isinstance(text, str):
                 raise NonconformingError("It sent a binary frame.")
-            frame = protocol.read(text, 0)
+            frame = framing.read(text, 0)
         except TimeoutError as cause:
             raise NonconformingError(f"It sent nothing more in {PATIENCE} seconds.") from cause
         except ConnectionClosed as closed:
             raise HungUpError(f"It hung up: {closed}.") from closed
-        except protocol.HangUpError as cause:
+        except framing.HangUpError as cause:
             raise NonconformingError(str(cause)) from cause
-        for event in frame.events if isinstance(frame, protocol.Received) else ():
+        for event in frame.events if isinstance(frame, framing.Received) else ():
             expect(not isinstance(event, BadEventError), f"It sent a bad event: {event}")
         return dict(json.loads(text))

@@ -23,7 +23,7 @@ from puzzles.conformance.stand_in import (
     StandIn,
     expect,
 )
-from puzzles.play.protocol import Close
+from puzzles.play.protocol.framing import Close
 
 NOBODY = "00000000-0000-0000-0000-00000000dead"
 #: How long to listen for a socket that must not come, in seconds.

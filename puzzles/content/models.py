@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from puzzles.rules.catalog import blueprint_of
-from stats.database import JSONTextField
+from stats.core.database import JSONTextField
 
 KEY_LENGTH = 200
 

@@ -3,12 +3,12 @@ from typing import Any
 from django.db.models import F
 from django.dispatch import receiver
 
-from puzzles.content.drafts import DRAFT
+from puzzles.content.actions.drafts import DRAFT
 from puzzles.content.models import Renaming
-from puzzles.content.releases import live_edition
+from puzzles.content.queries.releases import live_edition
 from puzzles.servers.models import GameServer
 from puzzles.servers.signals import name_changed
-from stats.wakeups import wake
+from stats.core.wakeups import wake
 
 
 @receiver(name_changed)

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from puzzles.content.drafts import DRAFT, StaleError, check_storable
+from puzzles.content.actions.drafts import DRAFT, StaleError, check_storable
 from puzzles.content.models import Snippet
 from puzzles.rules.problems import Problem
 from puzzles.rules.texts.snippets import DEFAULTS, OF_THE_EXTENSION, PREFIX, placeholders_of
 from puzzles.rules.typewriter.texts import break_problems, code_problems
-from stats.audit import Actor, RefusedError, audit, continued_record
-from stats.database import writing
-from stats.wakeups import wake
+from stats.core.audit import Actor, audit, continued_record
+from stats.core.database import writing
+from stats.core.errors import RefusedError
+from stats.core.wakeups import wake
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from threading import Thread
 
 from puzzles.client import RejectedError
 from puzzles.client.simulation import SimulatedServer, Venue
-from puzzles.content.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_edition, snapshot_of
 from puzzles.examples import building, plan, temple
 from puzzles.examples.loading import example_server
 from puzzles.examples.publishing import publish_example
 from puzzles.rules.catalog import EntryData
 from puzzles.servers.actions import rotate_token
 from puzzles.servers.models import GameServer
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 logger = logging.getLogger(__name__)
 

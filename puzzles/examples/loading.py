@@ -2,16 +2,16 @@
 
 from itertools import count
 
-from puzzles.content.drafts import store_entries
+from puzzles.content.actions.drafts import store_entries
+from puzzles.content.actions.pages import servers_of, store_page
 from puzzles.content.models import Entry, Page, PageQuerySet
-from puzzles.content.pages import servers_of, store_page
 from puzzles.examples import temple
 from puzzles.rules.entries.puzzle import Artifact
 from puzzles.servers.actions import register_server, remove_server
 from puzzles.servers.models import GameServer
 from puzzles.servers.names import servers_like
-from stats.audit import Actor, audit
-from stats.database import writing
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
 
 CHAPTER = "example"
 SERVER = "demo"

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from puzzles.content.publishing import publish_pages
-from puzzles.content.releases import live_edition, snapshot_of
-from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
-from puzzles.content.trials import settled
+from puzzles.content.actions.publishing import publish_pages
+from puzzles.content.actions.trials import settled
+from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.examples import temple
 from puzzles.examples.loading import load_example
 from puzzles.servers.models import GameServer
-from stats.audit import Actor
+from stats.core.audit import Actor
 
 
 def publish_example(server: GameServer, *, actor: Actor) -> None:

@@ -5,14 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from puzzles.content.drafts import DRAFT, store_entries
+from puzzles.content.actions.drafts import DRAFT, store_entries
 from puzzles.content.models import Entry, Page, Snippet
 from puzzles.formats.reports import EntryChange, ImportReport, PageChange, Tally
 from puzzles.formats.typewriter.pages import OMITTED, PageFile
 from puzzles.rules.catalog import EntryData
 from puzzles.servers.models import GameServer
-from stats.audit import Actor, RefusedError
-from stats.wakeups import wake
+from stats.core.audit import Actor
+from stats.core.errors import RefusedError
+from stats.core.wakeups import wake
 
 
 def merge_snippets(values: Mapping[str, Any], report: ImportReport) -> None:

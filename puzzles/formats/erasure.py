@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from puzzles.formats.typewriter.facts import UUID_TEXT
-from stats.identities import erased_among
+from stats.ingest.identities import erased_among
 
 _BY_PLAYER = ("states", "stats")
 

@@ -12,9 +12,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.utils import timezone
 
-from puzzles.content.published import real_pages
-from puzzles.content.releases import live_edition, snapshot_of
-from puzzles.content.snapshot import PageSnapshot, Snapshot
+from puzzles.content.queries.published import real_pages
+from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
 from puzzles.formats import live_export
 from puzzles.formats.kept import kept_for, unpack
 from puzzles.formats.models import ExportedArtifact, KeptFile
@@ -31,8 +31,8 @@ from puzzles.rules.texts.files import BadFileError
 from puzzles.rules.texts.snippets import PREFIX
 from puzzles.servers.actions import server_named
 from puzzles.servers.models import GameServer
-from stats.audit import RefusedError
-from stats.database import writing
+from stats.core.database import writing
+from stats.core.errors import RefusedError
 
 REPORT_FILE = "puzzlehub-export.txt"
 

@@ -28,10 +28,11 @@ from puzzles.formats.typewriter.usercache import CachedName
 from puzzles.rules.texts.files import BadFileError
 from puzzles.servers.actions import register_server, server_named
 from puzzles.servers.models import GameServer
-from stats import sources
-from stats.audit import Actor, RefusedError, audit
-from stats.database import writing
-from stats.recording import Total, in_slices, record_names, record_totals
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+from stats.core.errors import RefusedError
+from stats.ingest import sources
+from stats.ingest.recording import Total, in_slices, record_names, record_totals
 
 T = TypeVar("T")
 #: Is told what is being stored, how many rows are done, and of how many.

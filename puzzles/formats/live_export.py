@@ -7,8 +7,8 @@ from typing import Any
 
 from django.utils import timezone
 
-from puzzles.content.releases import live_edition, rulebook_of
-from puzzles.content.snapshot import PageSnapshot
+from puzzles.content.queries.releases import live_edition, rulebook_of
+from puzzles.content.queries.snapshot import PageSnapshot
 from puzzles.formats.kept import kept_for, unpack
 from puzzles.formats.models import ImportedFact, KeptFile
 from puzzles.formats.typewriter.artifact import (
@@ -19,16 +19,16 @@ from puzzles.formats.typewriter.artifact import (
     overlaid,
 )
 from puzzles.formats.typewriter.facts import FactValue, wall_seconds
-from puzzles.play import journal
 from puzzles.play.models import Completion, Fact, GroupSolve
+from puzzles.play.storage import journal
 from puzzles.rules import catalog
+from puzzles.rules.engine.sharing import codec
 from puzzles.rules.entries.facts import SessionFact, StoredFact, Written
-from puzzles.rules.lifecycle.sharing import codec
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Session
 from puzzles.servers.models import Stream
-from stats import reading
-from stats.database import to_milliseconds
+from stats.core.database import to_milliseconds
+from stats.rankings import reading
 
 _BLANK_STATE = {
     "progress": 0,

@@ -14,7 +14,7 @@ from puzzles.formats.typewriter.facts import UUID_TEXT, FactValue
 from puzzles.play.models import Fact, GroupSolve, Presence
 from puzzles.rules.notices import FactChanged, GroupSolved
 from puzzles.servers import notice_batches
-from stats.statements import moment, put
+from stats.core.sql import moment, put
 
 #: A world's group is a UUID, like a player's, but a fact has few worlds.
 _FEW = 100

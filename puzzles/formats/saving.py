@@ -10,16 +10,16 @@ from django.conf import settings
 from django.db.models import Count, Max, QuerySet, Sum
 from filelock import FileLock, Timeout
 
-from puzzles.content.published import real_pages
-from puzzles.content.releases import live_edition, snapshot_of
+from puzzles.content.queries.published import real_pages
+from puzzles.content.queries.releases import live_edition, snapshot_of
 from puzzles.formats import live_export
 from puzzles.formats.models import KeptFile
 from puzzles.formats.typewriter.artifact import artifact_path, write_artifact
 from puzzles.formats.typewriter.disk import write_atomically
 from puzzles.play.models import Completion, GroupSolve, JournalPage, Presence
-from stats import feed
-from stats.audit import audit_head
+from stats.core.audit import audit_head
 from stats.models import Growth, ImportedTotal, Standing
+from stats.rankings import feed
 
 #: Past this many rows the file is written by a child process, since writing it holds the GIL.
 LARGE = 1000

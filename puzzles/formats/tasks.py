@@ -1,5 +1,5 @@
 from puzzles.formats import saving
-from stats.periodic import periodic
+from stats.core.periodic import periodic
 
 
 @periodic(seconds=30)

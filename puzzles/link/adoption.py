@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from puzzles.content.models import Entry, Page, Revision
-from puzzles.content.snapshot import PageSnapshot
+from puzzles.content.queries.snapshot import PageSnapshot
 from puzzles.formats.kept import unpack
 from puzzles.formats.models import KeptFile
 from puzzles.formats.typewriter.pages import PageFile

@@ -8,15 +8,15 @@ from typing import Self
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from puzzles.content.releases import live_edition
+from puzzles.content.queries.releases import live_edition
 from puzzles.link.models import Connection, Link
-from puzzles.play.clock import hub_date
-from puzzles.play.host import Commit, load_realm
-from puzzles.play.protocol import Close, HangUpError
-from puzzles.rules import engine
+from puzzles.play.protocol.framing import Close, HangUpError
+from puzzles.play.runtime.clock import hub_date
+from puzzles.play.runtime.runner import Commit, load_realm
+from puzzles.rules.engine import dispatch
 from puzzles.servers import notice_batches
 from puzzles.servers.models import LINK, GameServer, Stream
-from stats.database import writing
+from stats.core.database import writing
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def _update(claims: Collection[Claim], **values: object) -> None:
 def _end_hosted_play(server: GameServer, stream: Stream) -> None:
     commit = Commit(hub_date(), live_edition())
     realm, stored = load_realm(server, stream, commit)
-    engine.suspend(realm)
+    dispatch.suspend(realm)
     commit.changes.take_from(realm, stored)
     commit.write()
     stream.features, stream.release, stream.players = [LINK], 0, 0

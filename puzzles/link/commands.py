@@ -10,11 +10,12 @@ from django.utils import timezone
 
 from puzzles.client.link import console
 from puzzles.client.link.frames import FactOrder, ResetDone, ResetOrder, Survey
-from puzzles.content.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_edition, snapshot_of
 from puzzles.link.claims import Claim
 from puzzles.link.models import Command, Link
-from stats.audit import Actor, RefusedError, audit
-from stats.database import writing
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+from stats.core.errors import RefusedError
 from stats.models import Player
 
 State = Command.State

@@ -15,9 +15,10 @@ from puzzles.link.models import Connection, Link
 from puzzles.servers.actions import add_server, register_server, revoke_token, server_named
 from puzzles.servers.models import GameServer, Stream
 from puzzles.servers.names import check_form
-from stats.audit import Actor, RefusedError, audit
-from stats.database import writing
-from stats.sources import note_unlinked
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+from stats.core.errors import RefusedError
+from stats.ingest.sources import note_unlinked
 
 _AUDITED = ("host", "port", "user", "host_key", "folder", "console", "console_address")
 

@@ -12,7 +12,7 @@ from puzzles.client.link import frames
 from puzzles.link import commands, figures, reloads
 from puzzles.link.claims import Claim
 from puzzles.link.syncing import Sync
-from puzzles.play.protocol import Close, HangUpError
+from puzzles.play.protocol.framing import Close, HangUpError
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from puzzles.client.link.frames import PAGES, STAGING, Write, digest_of
-from puzzles.content.releases import Edition, edition
+from puzzles.content.queries.releases import Edition, edition
 from puzzles.formats.typewriter.disk import json_name
 from puzzles.formats.typewriter.pages import OMITTED, PageFile, write_page
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from puzzles.client.link.frames import digest_of
-from puzzles.content.drafts import StaleError
-from puzzles.content.releases import live_edition
-from puzzles.content.snapshot import Snapshot
+from puzzles.content.actions.drafts import StaleError
+from puzzles.content.queries.releases import live_edition
+from puzzles.content.queries.snapshot import Snapshot
 from puzzles.link import draft, panel_copy
 from puzzles.link.delivery import wanted
 from puzzles.link.fields import changed_fields, have_fields, with_fields
@@ -25,8 +25,8 @@ from puzzles.link.items import (
     release_view,
 )
 from puzzles.link.models import Link, Parts, joined
-from stats.audit import Actor, audit
-from stats.database import writing
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
 
 
 @dataclass(frozen=True)

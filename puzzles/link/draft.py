@@ -7,15 +7,15 @@ from typing import Any
 from django.db.models import F, Max
 
 from puzzles.client.link.frames import digest_of
-from puzzles.content.drafts import DRAFT, store_entries
+from puzzles.content.actions.drafts import DRAFT, store_entries
 from puzzles.content.models import Entry, Page, Snippet
-from puzzles.content.snapshot import PageSnapshot
+from puzzles.content.queries.snapshot import PageSnapshot
 from puzzles.link.items import PAGE, SNIPPET, Items, View
 from puzzles.link.models import Arrival, Link
 from puzzles.rules.catalog import EntryData
 from puzzles.servers.models import GameServer
-from stats.statements import put
-from stats.wakeups import wake
+from stats.core.sql import put
+from stats.core.wakeups import wake
 
 
 def digest_of_entry(data: EntryData) -> str:

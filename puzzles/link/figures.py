@@ -16,9 +16,9 @@ from puzzles.formats.typewriter.facts import FactValue
 from puzzles.formats.typewriter.text import to_json
 from puzzles.link.claims import Claim
 from puzzles.link.models import Link
-from puzzles.play.protocol import Close, HangUpError
+from puzzles.play.protocol.framing import Close, HangUpError
 from puzzles.rules.texts.files import BadFileError
-from stats.recording import Total, record_carried, record_names, record_totals
+from stats.ingest.recording import Total, record_carried, record_names, record_totals
 
 
 def store_totals(claim: Claim, frame: frames.Totals) -> None:

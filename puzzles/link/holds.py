@@ -1,6 +1,6 @@
 """A server's own edits stay on it until a release is published from a draft that had them."""
 
-from puzzles.content.releases import Edition, edition
+from puzzles.content.queries.releases import Edition, edition
 from puzzles.link.fields import changed_fields, have_fields
 from puzzles.link.items import Items, draft_rendering, release_view
 from puzzles.link.models import Link, Parts

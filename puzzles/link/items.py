@@ -13,8 +13,8 @@ from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from puzzles.client.link.frames import STAGING
-from puzzles.content.releases import Edition, snapshot_of
-from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
+from puzzles.content.queries.releases import Edition, snapshot_of
+from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.formats.typewriter.disk import json_name
 from puzzles.formats.typewriter.pages import OMITTED, PageFile, read_page, write_page
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets

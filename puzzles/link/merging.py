@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from puzzles.content.drafts import DRAFT
+from puzzles.content.actions.drafts import DRAFT
 from puzzles.content.models import Snippet
 from puzzles.link import adoption, draft, panel_copy, reloads
 from puzzles.link.fields import changed_fields, have_fields, with_fields
@@ -14,8 +14,8 @@ from puzzles.link.items import PAGE, SNIPPET, Items, Rendering, View, differing,
 from puzzles.link.look import Look
 from puzzles.link.models import Conflict, Link, Parts
 from puzzles.rules.texts.snippets import PREFIX
-from stats.audit import audit
-from stats.wakeups import wake
+from stats.core.audit import audit
+from stats.core.wakeups import wake
 
 _MOST_NAMED = 20
 

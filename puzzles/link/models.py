@@ -10,7 +10,7 @@ from puzzles.client.link.faults import Kind
 from puzzles.client.link.frames import STAGING, is_page
 from puzzles.formats.typewriter import limits
 from puzzles.servers.models import LINK
-from stats.database import JSONTextField
+from stats.core.database import JSONTextField
 
 #: How the name of an author that is a server begins.
 ACTOR = "server "

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from puzzles.content.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_edition, snapshot_of
 from puzzles.link.adoption import is_twin
 from puzzles.link.items import ENTRY, Holdings, differing, draft_rendering, items_of
 from puzzles.rules import catalog

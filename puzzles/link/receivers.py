@@ -3,8 +3,8 @@ from typing import Any
 
 from django.dispatch import receiver
 
+from puzzles.content.queries.snapshot import EntrySnapshot, Snapshot
 from puzzles.content.signals import finding_in_use, validating
-from puzzles.content.snapshot import EntrySnapshot, Snapshot
 from puzzles.link.validation import Found, linked_problems, unchanged_arrivals, unchanged_snippets
 
 

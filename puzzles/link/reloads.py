@@ -1,8 +1,9 @@
 """Having Typewriter load the files that the hub wrote."""
 
 from puzzles.link.models import Link
-from stats.audit import Actor, RefusedError, audit
-from stats.database import writing
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+from stats.core.errors import RefusedError
 
 
 def ask_reload(link: Link, *, actor: Actor) -> None:

@@ -9,7 +9,7 @@ from puzzles.client.link.faults import Kind
 from puzzles.client.link.frames import Survey
 from puzzles.link.claims import Claim
 from puzzles.link.models import Link
-from stats.sources import note_checked
+from stats.ingest.sources import note_checked
 
 #: The kinds of trouble that keep every file out of reach.
 DOWN = (Kind.FILES, Kind.SIGN_IN, Kind.HOST_KEY)

@@ -22,7 +22,7 @@ from puzzles.link.connections import console_of, folder_of
 from puzzles.link.conversation import Conversation, HubFaultError, in_thread
 from puzzles.link.credentials import Credentials
 from puzzles.link.models import Connection
-from puzzles.play.protocol import HangUpError
+from puzzles.play.protocol.framing import HangUpError
 from puzzles.servers.models import HEARTBEAT
 
 logger = logging.getLogger(__name__)

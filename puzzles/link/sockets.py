@@ -12,7 +12,7 @@ from puzzles.client.link import frames
 from puzzles.link import claims
 from puzzles.link.claims import Claim
 from puzzles.link.conversation import Conversation, in_thread
-from puzzles.play.protocol import Close, HangUpError
+from puzzles.play.protocol.framing import Close, HangUpError
 from puzzles.servers.models import HEARTBEAT, GameServer
 
 Send = Callable[[str], Awaitable[None]]

@@ -10,7 +10,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from puzzles.client.link.faults import Kind
-from puzzles.content.releases import live_edition
+from puzzles.content.queries.releases import live_edition
 from puzzles.link.credentials import Credentials
 from puzzles.link.models import Conflict, Connection, Link
 from puzzles.servers.models import HEARTBEAT, GameServer, Stream

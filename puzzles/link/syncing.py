@@ -5,8 +5,8 @@ knows its own writes when a later survey shows them, so either side may stop at 
 """
 
 from puzzles.client.link.frames import PAGES, STAGING, Orders, Survey, Write, digest_of, is_page
-from puzzles.content.releases import Edition, live_edition
-from puzzles.content.snapshot import Snapshot
+from puzzles.content.queries.releases import Edition, live_edition
+from puzzles.content.queries.snapshot import Snapshot
 from puzzles.formats.kept import Packed
 from puzzles.formats.models import KeptFile
 from puzzles.formats.typewriter.artifact import LEGACY_ID, artifact_ids
@@ -19,7 +19,7 @@ from puzzles.link.items import Holdings, differing, draft_rendering, items_of, r
 from puzzles.link.look import Change, Look
 from puzzles.link.merging import Merge, note_written
 from puzzles.link.models import Link
-from puzzles.play.protocol import Close, HangUpError
+from puzzles.play.protocol.framing import Close, HangUpError
 
 
 class _OvertakenError(Exception):

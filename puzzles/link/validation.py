@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from puzzles.content.names import names_missing_from
-from puzzles.content.snapshot import EntrySnapshot, PageSnapshot, Snapshot
+from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapshot
+from puzzles.content.validation.names import names_missing_from
 from puzzles.link.draft import digest_of_entry
 from puzzles.link.items import Holdings
 from puzzles.link.models import Arrival, Link

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from puzzles.servers.models import GameServer
-from stats.database import JSONTextField
+from stats.core.database import JSONTextField
 
 
 class Pulse(models.Model):
@@ -42,7 +42,7 @@ class Presence(models.Model):
 
 
 class JournalPage(models.Model):
-    """The players whom one turn changed; see ``puzzles.play.journal``."""
+    """The players whom one turn changed; see ``puzzles.play.storage.journal``."""
 
     server = models.ForeignKey(GameServer, models.CASCADE, db_index=False)
     #: Its place in the ring.
@@ -85,7 +85,7 @@ class AreaRecord(models.Model):
 
 
 class Keepsake(models.Model):
-    """What a player keeps from an area; see ``puzzles.rules.areas.keepsakes``."""
+    """What a player keeps from an area; see ``puzzles.rules.areas.player_data``."""
 
     player = models.UUIDField()
     name = models.TextField()
@@ -197,7 +197,7 @@ class GroupPuzzle(models.Model):
 class GroupBoard(GroupPuzzle):
     """A group's progress on a shared puzzle."""
 
-    #: A ``puzzles.rules.ledger.GroupRecord``.
+    #: A ``puzzles.rules.engine.shared_store.GroupRecord``.
     record = JSONTextField()
 
 

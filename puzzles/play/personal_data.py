@@ -12,11 +12,11 @@ from django.apps import apps
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
-from puzzles.play import journal
 from puzzles.play.models import Fact, JournalPage, PendingDelay, SentEffect
+from puzzles.play.storage import journal
 from puzzles.rules.notices import FactChanged, PlayerChanged
 from puzzles.servers import notice_batches
-from stats.moderation import player_erased
+from stats.actions.moderation import player_erased
 
 
 def rows_about(player: UUID) -> dict[str, list[dict[str, Any]]]:

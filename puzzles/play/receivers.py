@@ -2,7 +2,7 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from puzzles.play.deadlines import close_streams
+from puzzles.play.runtime.deadlines import close_streams
 from puzzles.servers.models import GameServer, Stream
 from puzzles.servers.signals import removing
 

@@ -1,5 +1,5 @@
-from puzzles.play import deadlines
-from stats.periodic import periodic
+from puzzles.play.runtime import deadlines
+from stats.core.periodic import periodic
 
 
 @periodic(seconds=0.5)

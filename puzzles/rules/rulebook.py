@@ -10,6 +10,7 @@ from puzzles.rules import catalog
 from puzzles.rules.areas.layout import Atlas
 from puzzles.rules.boards.board import Board
 from puzzles.rules.effects import VariableJson, Watch
+from puzzles.rules.engine.nearness import Nearness
 from puzzles.rules.entries.actions import GroupTrigger
 from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.chains import Chain
@@ -26,7 +27,6 @@ from puzzles.rules.entries.facts import (
 )
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.entries.word_game import WordGame
-from puzzles.rules.nearness import Nearness
 from puzzles.rules.space import Block, Box, Chunk
 from puzzles.rules.texts import snippets
 from puzzles.rules.texts.placeholders import PLACEHOLDER

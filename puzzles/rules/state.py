@@ -11,7 +11,7 @@ from msgspec import Struct, field
 
 from puzzles.rules.events import GameMode, Point
 from puzzles.rules.space import Block
-from puzzles.rules.words.ledger import Stay
+from puzzles.rules.words.word_store import Stay
 
 Ending = Literal["open", "solved", "abandoned", "expired", "carried"]
 

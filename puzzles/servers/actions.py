@@ -6,9 +6,10 @@ import secrets
 from puzzles.servers import names, notice_batches
 from puzzles.servers.models import GameServer
 from puzzles.servers.signals import name_changed, removing
-from stats.audit import Actor, RefusedError, audit
-from stats.database import writing
-from stats.sources import note_unlinked
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+from stats.core.errors import RefusedError
+from stats.ingest.sources import note_unlinked
 
 
 def hash_token(token: str) -> str:

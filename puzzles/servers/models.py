@@ -6,7 +6,7 @@ from typing import Self
 from django.db import models
 from django.utils import timezone
 
-from stats.database import JSONTextField
+from stats.core.database import JSONTextField
 
 #: The one feature of a linked server's stream.
 LINK = "link"
@@ -56,7 +56,7 @@ class Stream(models.Model):
     cursor = models.BigIntegerField(default=0)
     release = models.PositiveIntegerField(default=0)
     features = JSONTextField(default=list)
-    #: See ``puzzles.play.clock``.
+    #: See ``puzzles.play.runtime.clock``.
     clock = models.BigIntegerField(default=0)
     clock_at = models.BigIntegerField(null=True)
     clock_offset = models.BigIntegerField(default=0)

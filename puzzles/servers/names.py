@@ -10,8 +10,8 @@ from django.apps import apps
 from django.db.models import QuerySet
 
 from puzzles.servers.models import GameServer
-from stats.audit import RefusedError
-from stats.renaming import rename_rankings
+from stats.core.errors import RefusedError
+from stats.rankings.renaming import rename_rankings
 
 NAME_LENGTH = 64
 #: Every column that holds a server's name. Releases' pages are read through ``Renaming`` instead.

@@ -15,8 +15,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 from puzzles.rules.notices import Notice
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import Bulletin
-from stats.statements import moment, over, run
-from stats.wakeups import wake, wake_others
+from stats.core.sql import moment, over, run
+from stats.core.wakeups import wake, wake_others
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from puzzles.rules.space import Block, Chunk
 from puzzles.rules.terrain import Column, Frame, Real, Terrain
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import ItemFrame, TerrainColumn
-from stats.statements import delete, put, select
+from stats.core.sql import delete, put, select
 
 logger = logging.getLogger(__name__)
 

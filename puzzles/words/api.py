@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from puzzles.words import calculator
-from stats.api import PublicView
+from stats.web.api import PublicView
 
 
 class WordQuerySerializer(serializers.Serializer[Any]):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from puzzles.content.published import published
-from puzzles.content.releases import live_edition, rulebook_of
+from puzzles.content.queries.published import published
+from puzzles.content.queries.releases import live_edition, rulebook_of
 from puzzles.rules.entries.word_game import LONGEST_WORD, WordGame
 from puzzles.rules.words.scoring import POINTS, Verdict, judge, shortest
 from puzzles.words import vocabulary

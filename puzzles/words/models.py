@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from puzzles.rules.words.ledger import Site
+from puzzles.rules.words.word_store import Site
 
 
 class Structure(models.Model):

@@ -6,7 +6,7 @@ from django.views.decorators.http import etag, require_safe
 
 from puzzles.words import calculator
 from puzzles.words.pack import resource_pack
-from stats import visible
+from stats.rankings import visible
 
 
 @require_safe

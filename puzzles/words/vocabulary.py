@@ -12,9 +12,10 @@ from puzzles.rules.entries.word_game import LONGEST_WORD
 from puzzles.rules.texts.files import MB, BadFileError, check_size, decode
 from puzzles.rules.words.dictionary import Dictionary, as_lines
 from puzzles.words.models import Vocabulary
-from stats.audit import Actor, RefusedError, audit
-from stats.database import writing
-from stats.statements import select
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+from stats.core.errors import RefusedError
+from stats.core.sql import select
 
 logger = logging.getLogger(__name__)
 

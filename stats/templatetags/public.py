@@ -8,11 +8,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import get_text_list
 
-from stats import formatting, site
-from stats.boards import AREA, RECORD_BOARDS, WORD_GAME, Board, Column, Figures
 from stats.models import Leaderboard, Run, SiteSettings, Solve, TotalsSource
-from stats.reading import Row
-from stats.selection import Selection, absolute
+from stats.rankings.definitions import AREA, RECORD_BOARDS, WORD_GAME, Board, Column, Figures
+from stats.rankings.reading import Row
+from stats.web import formatting, site
+from stats.web.selection import Selection, absolute
 
 register = template.Library()
 #: More servers than this are counted in a sentence, not named.

@@ -127,7 +127,7 @@ def test_a_party_shares_its_mosaic(temple, visitor):
 def test_a_position_is_captured_for_the_editor(temple, visitor):
     bot, block = visitor("Sunny"), at(2, 63, 5)
     bot.settle()
-    ask = "from puzzles.play.capture import ask_capture; from uuid import UUID"
+    ask = "from puzzles.play.actions.capture import ask_capture; from uuid import UUID"
     request = temple.python(f"{ask}; print(ask_capture(UUID('{bot.uuid}'), actor='test').pk)")
     bot.await_text("Click a block")
     bot.hold("BLUE_WOOL")

@@ -9,7 +9,7 @@ from django.urls import get_resolver
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from panel.accounts.access import POWERS, HasPower, Power
-from panel.sockets import socket_routes
+from panel.routing import socket_routes
 from puzzles.servers.actions import add_server
 from tests.support.draft import ACTOR
 from tests.support.staff import session_key, signed_in

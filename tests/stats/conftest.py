@@ -2,14 +2,15 @@ from math import inf
 
 import pytest
 
-from stats import ranking, rationing
+from stats.core import query_cache
+from stats.rankings import rank_keys
 from tests.stats.plays import NAMES, listed, name
 
 
 @pytest.fixture(autouse=True)
 def nothing_is_slow(monkeypatch):
     """A busy machine must not make one test's answers outlive it."""
-    monkeypatch.setattr(rationing, "CHEAP", inf)
+    monkeypatch.setattr(query_cache, "CHEAP", inf)
 
 
 @pytest.fixture
@@ -22,4 +23,4 @@ def vault(db):
 @pytest.fixture
 def small_buckets(monkeypatch):
     """Buckets that split and join with a handful of players."""
-    monkeypatch.setattr(ranking, "BUCKET_SIZE", 16)
+    monkeypatch.setattr(rank_keys, "BUCKET_SIZE", 16)

@@ -7,9 +7,9 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 
 from puzzles.rules.state import Run
-from stats import reading
-from stats.database import to_milliseconds, writing
-from stats.recording import (
+from stats.core.database import to_milliseconds, writing
+from stats.core.sql import pipelined
+from stats.ingest.recording import (
     Listing,
     RunReport,
     Total,
@@ -18,7 +18,7 @@ from stats.recording import (
     record_runs,
     record_totals,
 )
-from stats.statements import pipelined
+from stats.rankings import reading
 
 STEVE = UUID("11111111-0000-4000-8000-000000000001")
 ALEX = UUID("22222222-0000-3000-8000-000000000002")

@@ -2,8 +2,9 @@
 
 from datetime import UTC, datetime
 
-from stats import reading, tasks
+from stats import tasks
 from stats.models import TotalsSource
+from stats.rankings import reading
 from tests.stats.plays import ALEX, STEVE, board, read
 from tests.support.upgrading import upgrade
 

@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
-from puzzles.play.storage import Changes
+from puzzles.play.storage.states import Changes
 from puzzles.rules.space import Block
 from puzzles.rules.terrain import Column, Real, Terrain
 from puzzles.servers.actions import register_server
-from stats.database import writing
+from stats.core.database import writing
 
 _MIDDLE_OF = """(world, [x, z]) => {
     const [west, north] = world.dataset.origin.split(" ");

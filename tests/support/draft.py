@@ -1,11 +1,11 @@
 """Putting entries into the database's draft."""
 
-from puzzles.content.drafts import store_entries
+from puzzles.content.actions.drafts import store_entries
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.content.models import Entry, Page
-from puzzles.content.publishing import publish_draft
 from puzzles.rules import catalog
 from puzzles.servers.actions import register_server
-from stats.database import writing
+from stats.core.database import writing
 
 ACTOR = "test"
 

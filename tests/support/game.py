@@ -5,11 +5,11 @@ import json
 from msgspec.json import Decoder
 from pydantic import TypeAdapter
 
-from puzzles.play.protocol import TaggedEvent
-from puzzles.rules import engine
+from puzzles.play.protocol.framing import TaggedEvent
 from puzzles.rules.areas.state import AreaState
-from puzzles.rules.realm import Realm
-from puzzles.rules.rehearsal import Rehearsal
+from puzzles.rules.engine import dispatch
+from puzzles.rules.engine.in_memory_game import Rehearsal
+from puzzles.rules.engine.server_state import Realm
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Delay, Player
 from puzzles.servers.encoding import to_json
@@ -57,7 +57,7 @@ class Game:
 
     def publish(self, *entries):
         for realm in self.rehearsal.realms:
-            engine.switch(realm, Rulebook(entries))
+            dispatch.switch(realm, Rulebook(entries))
         self._deliver()
 
     def restart_hub(self):
@@ -68,7 +68,7 @@ class Game:
             realm.terrain = old.terrain
             realm.areas = AREAS.decode(to_json(old.areas))
             stored = to_json((list(old.players.values()), list(old.delays.values())))
-            engine.restore(realm, *STORED.decode(stored))
+            dispatch.restore(realm, *STORED.decode(stored))
             self.rehearsal.realms[index] = realm
         for client in self.clients.values():
             client.drawn, client.lines, client.guards = {}, {}, {}

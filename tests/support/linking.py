@@ -8,9 +8,9 @@ from puzzles.client.link import frames
 from puzzles.client.link.agent import Agent
 from puzzles.client.link.faults import Troubles
 from puzzles.client.link.server_log import ServerLog
-from puzzles.content.drafts import store_entries
+from puzzles.content.actions.drafts import store_entries
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.content.models import Entry
-from puzzles.content.publishing import publish_draft
 from puzzles.link import claims, status
 from puzzles.link.claims import Claim
 from puzzles.link.connections import console_of, folder_of
@@ -19,7 +19,7 @@ from puzzles.link.credentials import Credentials
 from puzzles.link.differences import Comparison, settle_conflicts
 from puzzles.link.models import Connection, Link
 from puzzles.servers.actions import add_server, server_named
-from stats.database import writing
+from stats.core.database import writing
 from tests.support.hosting import API_KEY, PASSWORD, RCON_PASSWORD
 from tests.support.paper import DOOR, PaperServer
 

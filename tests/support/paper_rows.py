@@ -5,7 +5,7 @@ from runpy import run_path
 
 from filelock import FileLock
 
-from puzzles.content import names
+from puzzles.content.validation import names
 from puzzles.link.draft import digest_of_entry
 from puzzles.link.models import Arrival, Link
 from puzzles.servers.actions import register_server

@@ -6,7 +6,7 @@ from unittest.mock import patch
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from stats import statements
+from stats.core import sql
 
 
 @contextmanager
@@ -15,8 +15,8 @@ def counted_queries():
     queries = []
     with (
         CaptureQueriesContext(connection) as through_django,
-        patch.object(statements, "_SQLITE_ROWS", 1000),
-        patch.object(statements, "run", wraps=statements.run) as run,
+        patch.object(sql, "_SQLITE_ROWS", 1000),
+        patch.object(sql, "run", wraps=sql.run) as run,
     ):
         yield queries
     queries += [*through_django, *run.call_args_list]

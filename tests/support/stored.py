@@ -1,7 +1,7 @@
 """Players in a server's stored state, without playing."""
 
-from puzzles.play import journal, storage
-from puzzles.rules.rehearsal import Rehearsal
+from puzzles.play.storage import journal, states
+from puzzles.rules.engine.in_memory_game import Rehearsal
 from puzzles.rules.rulebook import Rulebook
 from puzzles.servers.models import Stream
 
@@ -9,7 +9,7 @@ from puzzles.servers.models import Stream
 def put_on(server, *players):
     Stream.objects.update_or_create(server=server, defaults={"players": len(players)})
     realm = Rehearsal(Rulebook()).realms[0]
-    stored, changes = storage.load(realm, server.pk), storage.Changes()
+    stored, changes = states.load(realm, server.pk), states.Changes()
     for player in players:
         realm.players[player.uuid] = player
         realm.touch(player)

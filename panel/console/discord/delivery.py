@@ -16,9 +16,10 @@ from panel import VERSION
 from panel.console.discord import outages, wording
 from panel.console.models import Webhook
 from puzzles.link import status as server_status
-from stats import feed, suspect_times
-from stats.database import writing
+from stats.core.database import writing
+from stats.ingest import suspect_times
 from stats.models import Run, Solve
+from stats.rankings import feed
 
 #: In seconds, as are the next three.
 FIRST_RETRY = 5

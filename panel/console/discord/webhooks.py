@@ -6,9 +6,10 @@ from django.conf import settings
 from django.utils import timezone
 
 from panel.console.models import Webhook
-from stats import feed
-from stats.audit import Actor, RefusedError, audit
-from stats.database import writing
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+from stats.core.errors import RefusedError
+from stats.rankings import feed
 
 _ADDRESS = re.compile(
     r"(?P<origin>https?://[^/]+)/api(/v\d+)?/webhooks/\d+/[\w-]+(\?thread_id=\d+)?", re.ASCII

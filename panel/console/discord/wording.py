@@ -10,9 +10,9 @@ from django.utils.text import Truncator
 
 from panel.accounts.links import absolute
 from panel.console.discord.outages import Outages
-from stats.formatting import duration
 from stats.models import Solve
-from stats.site import site_settings
+from stats.web.formatting import duration
+from stats.web.site import site_settings
 
 #: Discord takes ten embeds, of 6,000 characters in all.
 MOST_SOLVES = 10

@@ -15,8 +15,8 @@ from django.utils.safestring import SafeString, mark_safe
 
 from panel.operations import health
 from puzzles.formats.typewriter.facts import UUID_TEXT
-from stats import recounts
 from stats.models import Player
+from stats.rankings import recounts
 
 register = template.Library()
 register.simple_tag(recounts.is_under_way, name="recount_under_way")

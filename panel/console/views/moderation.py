@@ -15,8 +15,9 @@ from django.views.decorators.http import require_POST, require_safe
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.outcomes import cleaned, reported
 from panel.console.personal_data import erase_everything, export_everything
-from stats import moderation, strikes, suspect_times
-from stats.audit import RefusedError
+from stats.actions import moderation, strikes
+from stats.core.errors import RefusedError
+from stats.ingest import suspect_times
 from stats.models import SUSPECT_MS, Player
 
 RUNS_A_PAGE = 20

@@ -13,7 +13,7 @@ from panel.console.activity import Activity
 from panel.console.outcomes import reported
 from panel.console.server_rows import server_rows
 from puzzles.content.models import Entry
-from puzzles.content.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_edition, snapshot_of
 from puzzles.examples import temple
 from puzzles.examples.loading import example_pages, load_example, remove_example
 from puzzles.servers.models import GameServer, Stream

@@ -10,15 +10,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
-from panel.console.dossier import Dossier
+from panel.console.linking.commands import command_rows, tell_of
 from panel.console.outcomes import cleaned, reported
-from panel.linking.commands import command_rows, tell_of
+from panel.console.player_progress import Dossier
 from puzzles.link.commands import queue_fact, queue_reset
 from puzzles.link.models import Command
-from puzzles.play import fact_edits
+from puzzles.play.actions import facts
+from puzzles.play.actions.resets import reset_puzzle
 from puzzles.play.models import Presence
-from puzzles.play.resets import reset_puzzle
-from stats.identities import erased_among
+from stats.ingest.identities import erased_among
 from stats.models import Player, Run, Standing, struck_since
 
 SHOWN = 50
@@ -87,7 +87,7 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
 def set_fact(request: HttpRequest, uuid: UUID) -> HttpResponse:
     with reported(request):
         values, actor = cleaned(FactForm(request.POST)), acting_user(request)
-        fact_edits.set_fact(**values, actor=actor)
+        facts.set_fact(**values, actor=actor)
         tell_of(request, "The fact is set", queue_fact(**values, player=uuid, actor=actor))
     return redirect("console:player", uuid)
 

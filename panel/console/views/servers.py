@@ -39,7 +39,7 @@ def servers(request: HttpRequest) -> HttpResponse:
 @never_cache
 @needs(Power.ADMINISTER)
 def add(request: HttpRequest) -> HttpResponse:
-    """One that connects with a token. ``panel.linking.setup`` adds those that the hub dials."""
+    """One that connects with a token. The link pages add those that the hub dials."""
     form = NameForm(request.POST)
     if form.is_valid():
         name, is_linked = form.cleaned_data["name"], request.POST.get("runs") == "link"

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods
 
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.outcomes import refusal_on
-from stats.site import change_site, site_settings
+from stats.web.site import change_site, site_settings
 
 # A colour picker cannot be blank, so it starts from the accent in tokens.css.
 _LIGHT, _DARK = "#1f5fd1", "#6ea8ff"

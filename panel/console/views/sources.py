@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.outcomes import reported
-from stats import sources
+from stats.ingest import sources
+from stats.ingest.source_summaries import summaries
 from stats.models import TotalsSource
-from stats.source_summaries import summaries
 
 
 @require_safe

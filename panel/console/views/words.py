@@ -10,18 +10,18 @@ from django.views.decorators.http import require_POST, require_safe
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.outcomes import cleaned, reported
 from puzzles.content.models import Entry
-from puzzles.content.published import published
-from puzzles.play.gifts import give_blocks
+from puzzles.content.queries.published import published
+from puzzles.play.actions.gifts import give_blocks
 from puzzles.rules import catalog
 from puzzles.rules.entries.word_game import WordGame
 from puzzles.rules.words.catalogue import COLORS
-from puzzles.rules.words.ledger import CODES, Search
+from puzzles.rules.words.word_store import CODES, Search
 from puzzles.servers.models import GameServer
-from puzzles.words import calculator, payouts, powers, vocabulary
+from puzzles.words import actions, calculator, payouts, vocabulary
 from puzzles.words.models import GlassingSwitch, Guess, Structure
-from stats import reading
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 from stats.models import Player
+from stats.rankings import reading
 
 #: About that of ten common letters in one colour.
 _CHARTED_SCORE = 1600
@@ -57,7 +57,7 @@ class StructureFilter(forms.Form):
         search = Search(asked["world"], asked["kind"] or None, asked["code"], finder)
         also = {"server": asked["server"], "pk": asked["only"]}
         found = Structure.objects.filter(**{name: value for name, value in also.items() if value})
-        return powers.matching(found, search)
+        return actions.matching(found, search)
 
 
 @require_safe
@@ -159,7 +159,7 @@ def structures(request: HttpRequest) -> HttpResponse:
 def purge(request: HttpRequest) -> HttpResponse:
     with reported(request):
         found = StructureFilter(request.GET).structures()
-        count = powers.purge_structures(found, actor=acting_user(request))
+        count = actions.purge_structures(found, actor=acting_user(request))
         messages.success(request, f"Forgot {count} structure{'s' * (count != 1)}.")
     return redirect("console:structures")
 
@@ -181,7 +181,7 @@ def glassing(request: HttpRequest, pk: int) -> HttpResponse:
     server = get_object_or_404(GameServer, pk=pk)
     enabled = forms.NullBooleanField().clean(request.POST.get("enabled"))
     with reported(request, f"Saved for {server}."):
-        powers.switch_glassing(server.name, enabled, actor=acting_user(request))
+        actions.switch_glassing(server.name, enabled, actor=acting_user(request))
     return redirect("console:words")
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from panel.management.hub_command import HubCommand
 from puzzles.examples.publishing import publish_example
 from puzzles.servers.actions import add_server, register_server
-from stats.audit import COMMAND_LINE
+from stats.core.audit import COMMAND_LINE
 
 
 class Command(HubCommand):

@@ -7,7 +7,7 @@ from django.db import connection
 from panel.management.hub_command import HubCommand
 from panel.operations.backups import write_backup
 from panel.operations.preparation import reaching_database
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 
 class Command(HubCommand):

@@ -5,7 +5,7 @@ from django.conf import settings
 
 from panel.celery import app
 from panel.management.hub_command import HubCommand
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 OPTIONS = {"worker": ["--pool=threads", "--concurrency=4"], "beat": []}
 

@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 from panel.management.hub_command import HubCommand
 from puzzles.conformance.stand_in import NonconformingError
 from puzzles.conformance.suite import examine
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 
 class Command(HubCommand):

@@ -3,9 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from panel.management.hub_command import HubCommand
-from puzzles.content.publishing import publish_draft
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.formats.charmedchars.importing import import_charmedchars
-from stats.audit import COMMAND_LINE
+from stats.core.audit import COMMAND_LINE
 
 
 class Command(HubCommand):

@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TaskID
 
 from panel.management.hub_command import HubCommand
-from puzzles.content.publishing import publish_draft
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.formats.importing import import_typewriter
-from stats.audit import COMMAND_LINE
+from stats.core.audit import COMMAND_LINE
 
 
 class Command(HubCommand):

@@ -10,7 +10,7 @@ from panel.management.hub_command import HubCommand
 from puzzles.client.link.agent import LOCAL_POLL, SFTP_POLL
 from puzzles.client.link.faults import HostKeyError, SetupError, logger, one_line
 from puzzles.client.link.options import link_for
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 
 class Command(HubCommand):

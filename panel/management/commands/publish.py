@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from panel.management.hub_command import HubCommand
-from puzzles.content.publishing import publish_draft
-from stats.audit import COMMAND_LINE
+from puzzles.content.actions.publishing import publish_draft
+from stats.core.audit import COMMAND_LINE
 
 
 class Command(HubCommand):

@@ -3,9 +3,9 @@ from typing import Any
 from rich.progress import Progress
 
 from panel.management.hub_command import HubCommand
-from stats.audit import COMMAND_LINE
+from stats.actions.moderation import rebuild_standings
+from stats.core.audit import COMMAND_LINE
 from stats.models import Player
-from stats.moderation import rebuild_standings
 
 
 class Command(HubCommand):

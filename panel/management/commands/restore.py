@@ -4,7 +4,7 @@ from typing import Any
 
 from panel.management.hub_command import HubCommand
 from panel.operations.restoring import restore_backup
-from stats.audit import COMMAND_LINE
+from stats.core.audit import COMMAND_LINE
 
 
 class Command(HubCommand):

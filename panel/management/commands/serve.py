@@ -17,9 +17,9 @@ from panel import celery
 from panel.accounts.invitations import invite_first_owner
 from panel.management.hub_command import HubCommand
 from puzzles.examples.demo import demo as run_demo
-from puzzles.play.protocol import MOST_FRAME_BYTES
-from stats.audit import RefusedError
-from stats.periodic import stopping
+from puzzles.play.protocol.framing import MOST_FRAME_BYTES
+from stats.core.errors import RefusedError
+from stats.core.periodic import stopping
 
 
 class Command(HubCommand):

@@ -3,9 +3,9 @@ from typing import Any
 from django.template.defaultfilters import pluralize
 
 from panel.management.hub_command import HubCommand
-from puzzles.content.snapshot import Snapshot
-from puzzles.content.validation import errors_in, validate
-from stats.audit import RefusedError
+from puzzles.content.queries.snapshot import Snapshot
+from puzzles.content.validation.findings import errors_in, validate
+from stats.core.errors import RefusedError
 
 
 class Command(HubCommand):

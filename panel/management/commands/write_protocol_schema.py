@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from panel.management.hub_command import HubCommand
-from puzzles.play.schema import json_schema
-from stats.audit import RefusedError
+from puzzles.play.protocol.schema import json_schema
+from stats.core.errors import RefusedError
 
 
 class Command(HubCommand):

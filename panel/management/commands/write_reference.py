@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 from panel.management.hub_command import HubCommand
 from puzzles.rules import reference
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 
 
 class Command(HubCommand):

@@ -7,9 +7,9 @@ from uuid import UUID
 
 from django.db import transaction
 
-from puzzles.content.drafts import new_key, store_entries
+from puzzles.content.actions.drafts import new_key, store_entries
+from puzzles.content.actions.pages import servers_of, store_page
 from puzzles.content.models import Entry, Page
-from puzzles.content.pages import servers_of, store_page
 from puzzles.formats.charmedchars.config import Config, read_config
 from puzzles.formats.charmedchars.structures import STRUCTURES_FILE, StructureRow, read_structures
 from puzzles.formats.reports import Tally
@@ -18,9 +18,10 @@ from puzzles.rules.entries.word_game import WordGame
 from puzzles.rules.texts.files import BadFileError, check_size
 from puzzles.servers.actions import register_server
 from puzzles.words.models import Discovery, Structure
-from stats.audit import Actor, RefusedError, audit
-from stats.database import to_datetime, writing
-from stats.identities import erased_among
+from stats.core.audit import Actor, audit
+from stats.core.database import to_datetime, writing
+from stats.core.errors import RefusedError
+from stats.ingest.identities import erased_among
 
 _PLACES = ("config.yml", "[Cc]harmed[Cc]hars/config.yml", "plugins/[Cc]harmed[Cc]hars/config.yml")
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from puzzles.rules.events import Key, Whole
 from puzzles.rules.texts.files import MB, BadFileError, check_size
-from puzzles.rules.words.ledger import Site
+from puzzles.rules.words.word_store import Site
 
 STRUCTURES_FILE = "structures.db"
 _BYTES = 64 * MB

@@ -1,11 +1,11 @@
 """What a right click on a component does."""
 
-from puzzles.rules.areas import cubes, keepsakes
+from puzzles.rules.areas import cubes, player_data
 from puzzles.rules.areas.components import AreaComponent
 from puzzles.rules.areas.room import Room
 from puzzles.rules.boards.beams import turned
+from puzzles.rules.engine.messenger import Voice
 from puzzles.rules.events import Click
-from puzzles.rules.lifecycle.voice import Voice
 from puzzles.rules.state import Visit
 
 
@@ -60,7 +60,7 @@ class Hand(Voice):
             is_new = chest.id not in self.visit.keys
             self.visit.keys[chest.id] = fits
         else:
-            is_new = keepsakes.earn(
+            is_new = player_data.earn(
                 self.realm, self.uuid, "key", chest.lock_area, fits, here, chest.id
             )
         self._say("area.key.found" if is_new else "area.key.again")
@@ -69,12 +69,12 @@ class Hand(Voice):
     def _unlock(self, lock: AreaComponent) -> bool:
         if lock.id in self.room.state.active:
             return False
-        brought = keepsakes.held(self.realm, self.uuid, "key", self.room.id, lock.id)
+        brought = player_data.held(self.realm, self.uuid, "key", self.room.id, lock.id)
         count = len(brought) + sum(fits == lock.id for fits in self.visit.keys.values())
         if count < (total := self.room.layout.keys_needed[lock.id]):
             return self._refuse("area.lock.shut", count=count, total=total)
         if lock.uses_up_keys:
-            keepsakes.give_up(self.realm, self.uuid, brought)
+            player_data.give_up(self.realm, self.uuid, brought)
         self.room.state.active.add(lock.id)
         self._say("area.lock.opened")
         return True

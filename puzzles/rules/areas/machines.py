@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from puzzles.rules.areas.components import AreaComponent
 from puzzles.rules.areas.room import Room
-from puzzles.rules.lifecycle.voice import Voice
+from puzzles.rules.engine.messenger import Voice
 
 #: How long an elevator takes over one block.
 LIFT_MS = 500

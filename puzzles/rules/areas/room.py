@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from puzzles.rules.areas.layout import LONGEST_BEAM, Layout
 from puzzles.rules.areas.state import AreaState
 from puzzles.rules.boards.beams import Beam, Optics
-from puzzles.rules.lifecycle.voice import Voice
-from puzzles.rules.realm import Realm
+from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.server_state import Realm
 from puzzles.rules.space import STEPS, Block
 from puzzles.rules.state import Player, Visit
 

@@ -2,12 +2,12 @@
 
 from msgspec.structs import asdict
 
-from puzzles.rules.areas import keepsakes
+from puzzles.rules.areas import player_data
 from puzzles.rules.areas.room import Room
 from puzzles.rules.areas.state import VICTORY
-from puzzles.rules.ledger import Bests
-from puzzles.rules.lifecycle import chains, facts
-from puzzles.rules.lifecycle.voice import Voice
+from puzzles.rules.engine import chains, facts
+from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.shared_store import Bests
 from puzzles.rules.notices import PlayerChanged
 from puzzles.rules.space import Block
 from puzzles.rules.state import AreaRun, Player
@@ -67,13 +67,13 @@ def end(room: Room, player: Player, *, won: bool) -> None:
 
 def _win(room: Room, voice: Voice, run: AreaRun) -> None:
     realm, area, player = room.realm, room.layout.area, voice.player
-    first = keepsakes.earn(realm, player.uuid, "win", area.id)
-    confirmed = [keepsakes.earn(realm, player.uuid, "bonus", area.id, key) for key in run.bonuses]
+    first = player_data.earn(realm, player.uuid, "win", area.id)
+    confirmed = [player_data.earn(realm, player.uuid, "bonus", area.id, key) for key in run.bonuses]
     if any(confirmed):
         realm.announce(PlayerChanged(player.uuid))
     if area.checkpoint.world:
         saved = {"area": area.id, "position": asdict(player.position)}
-        keepsakes.set_checkpoint(realm, player.uuid, saved)
+        player_data.set_checkpoint(realm, player.uuid, saved)
     voice.reply("area.victory.first" if first else "area.victory.again", area=area.heading)
     if area.show_stats:
         _report(room, voice, run, first=first)

@@ -10,8 +10,8 @@ from puzzles.rules.areas.state import AreaState
 from puzzles.rules.boards import beams
 from puzzles.rules.boards.board import NOTHING, Look, Picture
 from puzzles.rules.effects import Effect
-from puzzles.rules.lifecycle.voice import Voice
-from puzzles.rules.realm import Realm
+from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.server_state import Realm
 from puzzles.rules.space import Block
 
 _BEAM_DENSITY = 2

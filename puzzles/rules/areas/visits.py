@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from heapq import heappush
 
-from puzzles.rules.areas import circuit, keepsakes, machines, runs, scenery
+from puzzles.rules.areas import circuit, machines, player_data, runs, scenery
 from puzzles.rules.areas.handling import Hand
 from puzzles.rules.areas.room import Room
+from puzzles.rules.engine import facts
+from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.server_state import Realm, Timer
 from puzzles.rules.entries.actions import point
 from puzzles.rules.events import Click, GameMode
-from puzzles.rules.lifecycle import facts
-from puzzles.rules.lifecycle.voice import Voice
-from puzzles.rules.realm import Realm, Timer
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.space import Block, Box
 from puzzles.rules.state import Player, Visit
@@ -58,19 +58,19 @@ def abandon(realm: Realm, player: Player) -> None:
 
 def respawn(realm: Realm, player: Player) -> None:
     """Send a player back to their checkpoint, if its area runs on this server."""
-    saved = keepsakes.checkpoint(realm, player.uuid) if realm.rulebook.areas else None
+    saved = player_data.checkpoint(realm, player.uuid) if realm.rulebook.areas else None
     follow(realm, player)
     layout = saved and realm.rulebook.areas.get(saved["area"])
     if saved and layout and layout.area.checkpoint.world:
         # They may have come back to life in a hub, whose checkpoint must not replace it.
-        keepsakes.set_checkpoint(realm, player.uuid, saved)
+        player_data.set_checkpoint(realm, player.uuid, saved)
         position = saved["position"] or point(layout.area.checkpoint)
         Voice(realm, player).emit({"type": "teleport", "player": player.uuid, "position": position})
 
 
 def recount_bonuses(realm: Realm, player: Player) -> None:
     for room in _visited(realm, player):
-        count, visit = len(keepsakes.held(realm, player.uuid, "bonus")), player.visits[room.id]
+        count, visit = len(player_data.held(realm, player.uuid, "bonus")), player.visits[room.id]
         if count != visit.lifetime_bonuses:
             visit.lifetime_bonuses = count
             _update(room)
@@ -151,11 +151,11 @@ def _enter(room: Room, player: Player, *, midway: bool) -> None:
     visit = player.visits[room.id] = Visit(player.position.block)
     room.inside[player.uuid] = player
     if "SERVER_BONUS" in room.layout.mods:
-        visit.lifetime_bonuses = len(keepsakes.held(realm, player.uuid, "bonus"))
+        visit.lifetime_bonuses = len(player_data.held(realm, player.uuid, "bonus"))
     if player.mode != "CREATIVE":
         runs.begin(room, player, midway=midway)
     saved = {"area": room.id, "position": None}
-    if area.checkpoint.world and keepsakes.set_checkpoint(realm, player.uuid, saved):
+    if area.checkpoint.world and player_data.set_checkpoint(realm, player.uuid, saved):
         voice.tell(realm.rulebook.snippets["area.checkpoint"], "action_bar")
     realm.touch(player)
     facts.status_changed(realm, player, room.id)

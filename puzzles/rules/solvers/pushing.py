@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from puzzles.rules.boards.block_push import BlockPush, PushBoard
 from puzzles.rules.solvers.answers import Answer, Budget, ExhaustedError, NoSolution, Undecided
+from puzzles.rules.solvers.push_grid import UNREACHABLE, Yard, cells_in
 from puzzles.rules.solvers.script import Script
-from puzzles.rules.solvers.yard import UNREACHABLE, Yard, cells_in
 from puzzles.rules.space import OPPOSITE, Block, Box, Face
 from puzzles.rules.terrain import Terrain
 

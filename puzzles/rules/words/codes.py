@@ -4,9 +4,9 @@ from decimal import Decimal
 from itertools import islice
 
 from puzzles.rules.space import Block
-from puzzles.rules.words.ledger import CODES, Outcome, Secret, Site
 from puzzles.rules.words.scoring import pay
 from puzzles.rules.words.turn import LEVEL_STEPS, Ticket, Tiles, Turn, drop, in_stacks, ray, spelt
+from puzzles.rules.words.word_store import CODES, Outcome, Secret, Site
 
 DIGITS = 3
 #: That of a bed.

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from puzzles.rules.engine.messenger import Voice, hold
 from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.word_game import STACK
 from puzzles.rules.events import Command
-from puzzles.rules.lifecycle.voice import Voice, hold
 from puzzles.rules.words import codes, glassing
 from puzzles.rules.words.catalogue import COLORS, ITEMS, SYMBOLS, Tile, full_id, stack_of
-from puzzles.rules.words.ledger import Search, Secret
 from puzzles.rules.words.turn import Turn
+from puzzles.rules.words.word_store import Search, Secret
 
 BLOCKS, ADMIN = "charmedchars.blocks", "charmedchars.admin"
 PERMISSIONS = {

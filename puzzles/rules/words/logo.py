@@ -1,6 +1,6 @@
 """The block that the dragon drops, and the shulker box that it becomes."""
 
-from puzzles.rules.realm import Realm
+from puzzles.rules.engine.server_state import Realm
 from puzzles.rules.space import Block
 from puzzles.rules.words.catalogue import COLORS, LOGO, Tile, stack_of
 from puzzles.rules.words.turn import Ticket, Tiles, Turn, in_stacks

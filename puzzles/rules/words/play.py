@@ -6,16 +6,16 @@ from uuid import UUID
 
 from pydantic import TypeAdapter
 
+from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.server_state import Realm
 from puzzles.rules.events import BadEventError, Point
-from puzzles.rules.lifecycle.voice import Voice
-from puzzles.rules.realm import Realm
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.space import Block
 from puzzles.rules.state import Player
 from puzzles.rules.words import catalogue, codes, commands, events, glassing, letters, logo
 from puzzles.rules.words.effects import WordSetup
-from puzzles.rules.words.ledger import Site
 from puzzles.rules.words.turn import Ticket, Tiles, Turn, drop, is_gold_or_pyrite, level_of
+from puzzles.rules.words.word_store import Site
 
 FEATURE = "words"
 PACK_PATH = "words/pack.zip"

@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.server_state import Realm
 from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.word_game import STACK, WordGame
-from puzzles.rules.lifecycle.voice import Voice
-from puzzles.rules.realm import Realm
 from puzzles.rules.space import Block, Step
 from puzzles.rules.state import Player
 from puzzles.rules.words.catalogue import GOLD_TOOLS, PYRITE_TOOLS, Tile, full_id
 from puzzles.rules.words.events import Tool
-from puzzles.rules.words.ledger import Deed, Site, Stay, WordLedger
+from puzzles.rules.words.word_store import Deed, Site, Stay, WordLedger
 
 Tiles = Mapping[Block, Tile]
 LEVEL_STEPS: tuple[Step, ...] = ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))

@@ -5,7 +5,7 @@ from django.utils import timezone
 from panel.accounts.invitations import accept_invitation, invite, invite_first_owner
 from panel.accounts.models import Invitation, Role, User
 from panel.accounts.views import AccountForm
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 from tests.support.staff import audited, secret_in, signed_in, words
 
 pytestmark = pytest.mark.django_db

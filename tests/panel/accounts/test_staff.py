@@ -4,7 +4,7 @@ from panel.accounts.invitations import invite, open_invitation
 from panel.accounts.models import User
 from panel.accounts.passwords import issue_recovery_link, recovering_user
 from panel.accounts.staff import change_role, deactivate_account
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 from stats.models import AuditRecord
 from tests.support.staff import signed_in, words
 

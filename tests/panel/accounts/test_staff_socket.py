@@ -3,7 +3,7 @@ import asyncio
 from asgiref.testing import ApplicationCommunicator
 from django.db import OperationalError
 
-from panel.accounts.staff_socket import StaffSocket
+from panel.accounts.consumers import StaffSocket
 from tests.support.hub import PATIENCE
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from puzzles.play.capture import LIFETIME
+from puzzles.play.actions.capture import LIFETIME
 from puzzles.play.models import Capture
 from tests.support.events import uuid_of
 from tests.support.staff import signed_in

@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from puzzles.content.models import Entry
-from stats.audit import audit_head
+from stats.core.audit import audit_head
 from stats.models import AuditRecord
 from tests.support.draft import draft, publish
 from tests.support.entries import entry, fact, levers, say

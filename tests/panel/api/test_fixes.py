@@ -3,7 +3,7 @@
 import pytest
 
 from puzzles.content.models import Entry, Snippet
-from puzzles.content.snapshot import Snapshot
+from puzzles.content.queries.snapshot import Snapshot
 from puzzles.link.models import ServerFile
 from puzzles.servers.actions import register_server
 from tests.support.draft import ACTOR, draft

@@ -1,4 +1,4 @@
-from puzzles.content.snapshot import Snapshot
+from puzzles.content.queries.snapshot import Snapshot
 from puzzles.servers.actions import register_server
 from tests.support.draft import draft
 from tests.support.entries import say

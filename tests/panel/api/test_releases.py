@@ -1,7 +1,7 @@
+from puzzles.content.actions.publishing import publish_pages
 from puzzles.content.models import Entry, Page, Release
-from puzzles.content.publishing import publish_pages
-from puzzles.content.releases import live_edition, snapshot_of
-from puzzles.content.snapshot import Snapshot
+from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.snapshot import Snapshot
 from puzzles.servers.actions import register_server
 from stats.models import Leaderboard
 from tests.support.draft import draft, publish

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from panel.console.activity import SHOWN, Activity
 from puzzles.rules.state import Run
-from stats.recording import RunReport
+from stats.ingest.recording import RunReport
 from tests.stats.plays import ALEX, NAMES, STEVE, listed, name, record
 
 pytestmark = pytest.mark.django_db

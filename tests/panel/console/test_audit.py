@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from stats.audit import audit
+from stats.core.audit import audit
 from stats.models import AuditRecord
 from tests.stats.plays import NAMES, STEVE, name
 from tests.support.staff import words

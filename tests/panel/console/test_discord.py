@@ -16,8 +16,8 @@ from panel.console.discord.webhooks import add_webhook, is_webhook_address
 from panel.console.models import Webhook
 from puzzles.link.models import Link
 from puzzles.play.models import Pulse
+from stats.actions.moderation import hide_player, void_run
 from stats.models import Solve
-from stats.moderation import hide_player, void_run
 from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, listed, name, play, read
 from tests.support.hub import eventually
 from tests.support.staff import words

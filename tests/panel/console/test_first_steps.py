@@ -1,5 +1,5 @@
 from puzzles.content.models import Page
-from puzzles.content.releases import live_edition
+from puzzles.content.queries.releases import live_edition
 from puzzles.examples.loading import load_example
 from puzzles.servers.actions import register_server
 from tests.support.draft import ACTOR, draft, publish

@@ -12,8 +12,8 @@ from puzzles.play import models
 from puzzles.rules.events import Point
 from puzzles.rules.state import Delay, Player
 from puzzles.servers.encoding import to_json
-from stats.moderation import merge_players
-from stats.strikes import strike_score
+from stats.actions.moderation import merge_players
+from stats.actions.strikes import strike_score
 from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, board, chained, name, play, read
 from tests.support.hub import ROOT
 from tests.support.staff import words

@@ -1,4 +1,4 @@
-from stats.site import site_settings
+from stats.web.site import site_settings
 from tests.support.staff import words
 
 FORM = {"name": "Crystal Realms", "accent_light": "#7a1fd1", "accent_dark": "#c9a0ff"}

@@ -7,7 +7,7 @@ from django.utils import timezone
 from puzzles.play.models import HeldReward
 from puzzles.servers.actions import register_server
 from puzzles.words.models import GlassingSwitch, Structure
-from stats.recording import record_names
+from stats.ingest.recording import record_names
 from tests.support.draft import draft
 from tests.support.events import uuid_of
 from tests.support.staff import signed_in

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from puzzles.content.drafts import store_entries
+from puzzles.content.actions.drafts import store_entries
 from puzzles.content.models import Entry, Release, Snippet
 from puzzles.rules import catalog
 from puzzles.servers.actions import register_server

@@ -9,8 +9,8 @@ from django.db import connection
 
 from panel.operations import backups, housekeeping
 from puzzles.servers.actions import add_server
-from stats.sources import separate_source
-from stats.strikes import strike_score
+from stats.actions.strikes import strike_score
+from stats.ingest.sources import separate_source
 from tests.stats.plays import DUCK, read
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, chain, fact, give, levers
@@ -27,7 +27,7 @@ def tables(path):
         "servers.stream",
         "play.pulse",
         "servers.bulletin",
-        "stats.audit",
+        "stats.core.audit",
         "accounts.",
         "puzzlehub",
     )

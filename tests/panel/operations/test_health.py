@@ -4,10 +4,10 @@ import logging
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from panel.logs import JsonFormatter
 from panel.operations import health
-from puzzles.play import deadlines
+from panel.operations.logs import JsonFormatter
 from puzzles.play.models import Pulse
+from puzzles.play.runtime import deadlines
 from puzzles.servers.actions import add_server
 from tests.support.draft import ACTOR
 from tests.support.entries import FAR

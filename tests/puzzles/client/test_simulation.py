@@ -3,7 +3,7 @@ from collections import Counter
 from puzzles.client.simulation import SimulatedServer, Venue
 from puzzles.client.simulation.player import Habits
 from puzzles.examples import building, plan, temple
-from puzzles.rules.rehearsal import Rehearsal
+from puzzles.rules.engine.in_memory_game import Rehearsal
 from puzzles.rules.rulebook import Rulebook
 from tests.support.game import EVENT
 

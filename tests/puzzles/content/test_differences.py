@@ -1,6 +1,6 @@
 import pytest
 
-from puzzles.content.differences import field_changes
+from puzzles.content.queries.differences import field_changes
 from tests.support.entries import at
 
 

@@ -2,11 +2,11 @@ import sys
 
 import pytest
 
-from puzzles.content import searching
+from puzzles.content.actions.publishing import InvalidDraftError, publish_draft
 from puzzles.content.models import Page
-from puzzles.content.publishing import InvalidDraftError, publish_draft
-from puzzles.content.snapshot import Snapshot
-from puzzles.content.validation import validate
+from puzzles.content.queries.snapshot import Snapshot
+from puzzles.content.validation import solver_pool
+from puzzles.content.validation.findings import validate
 from puzzles.servers.actions import register_server
 from puzzles.servers.models import TerrainColumn
 from tests.support import boards
@@ -98,5 +98,5 @@ def test_a_long_search_runs_in_a_child_once_and_a_failed_one_is_tried_again(monk
     first = found()
     assert first[0][1].startswith("Solvable in")
     monkeypatch.setattr(sys, "executable", "/nowhere/python")
-    monkeypatch.setattr(searching, "solve", None)
+    monkeypatch.setattr(solver_pool, "solve", None)
     assert found() == first

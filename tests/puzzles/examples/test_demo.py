@@ -4,12 +4,12 @@ import pytest
 from django.core.management import call_command
 
 from puzzles.content.models import Entry, Release
-from puzzles.content.releases import live_edition, rulebook_of
-from puzzles.content.snapshot import Snapshot
+from puzzles.content.queries.releases import live_edition, rulebook_of
+from puzzles.content.queries.snapshot import Snapshot
 from puzzles.examples.demo import demo
 from puzzles.examples.loading import load_example
 from puzzles.servers.actions import add_server, register_server, server_with_token
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import levers, lock
 from tests.support.hub import eventually

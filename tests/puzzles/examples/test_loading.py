@@ -1,14 +1,14 @@
 import pytest
 
 from puzzles.content.models import Entry, Page
-from puzzles.content.snapshot import Snapshot
-from puzzles.content.validation import validate
+from puzzles.content.queries.snapshot import Snapshot
+from puzzles.content.validation.findings import validate
 from puzzles.examples import temple
 from puzzles.examples.loading import load_example, remove_example
 from puzzles.formats.exporting import export_typewriter
 from puzzles.servers.actions import add_server
 from puzzles.servers.models import GameServer
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 from stats.models import AuditRecord
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import entry, levers

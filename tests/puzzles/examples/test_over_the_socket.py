@@ -1,5 +1,5 @@
 from puzzles.client.simulation import Venue
-from puzzles.content.publishing import publish_draft
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.examples import building, plan, temple
 from puzzles.examples.loading import load_example
 from puzzles.rules.solvers import Performer

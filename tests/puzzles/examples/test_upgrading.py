@@ -3,8 +3,8 @@
 import hashlib
 import json
 
-from puzzles.content.releases import live_edition, snapshot_of
-from puzzles.content.snapshot import Snapshot
+from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.snapshot import Snapshot
 from puzzles.servers.models import GameServer
 from tests.support.upgrading import upgrade
 

@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from puzzles.content.publishing import publish_draft
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
 from tests.puzzles.formats.folders import files_in, write

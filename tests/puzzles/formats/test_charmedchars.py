@@ -6,7 +6,7 @@ import pytest
 from puzzles.content.models import Entry
 from puzzles.formats.charmedchars.importing import import_charmedchars
 from puzzles.words.models import Structure
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 from tests.support.events import uuid_of
 
 TIER = "[{materialName: coal, minimumRewardCount: 2, multiplier: 0.5, maximumRewardCap: 9, x: 1}]"

@@ -2,7 +2,7 @@ import pytest
 from django.core.management import call_command
 
 from puzzles.content.models import Entry, Release
-from stats import recording
+from stats.ingest import recording
 from tests.puzzles.formats.folders import DOOR, files_in, page, write
 from tests.support.entries import entry
 

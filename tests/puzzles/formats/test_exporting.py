@@ -5,15 +5,15 @@ import zipfile
 
 import pytest
 
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.content.models import Entry, Page, Snippet
-from puzzles.content.publishing import publish_draft
-from puzzles.content.snapshot import Snapshot
+from puzzles.content.queries.snapshot import Snapshot
 from puzzles.formats.exporting import export_typewriter, export_zip, page_file
 from puzzles.formats.typewriter.artifact import GROUP_SOLVES
 from puzzles.formats.typewriter.snippets import read_snippets
 from puzzles.play.models import Fact, GroupSolve
-from stats import reading
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
+from stats.rankings import reading
 from tests.puzzles.formats.folders import (
     ARTIFACT,
     DOOR,

@@ -19,13 +19,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.content.models import Entry
-from puzzles.content.publishing import publish_draft
 from puzzles.formats.charmedchars.importing import import_charmedchars
 from puzzles.formats.exporting import export_zip
 from puzzles.formats.importing import import_typewriter
 from puzzles.words import vocabulary
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 from stats.models import AuditRecord
 from tests.puzzles.formats.folders import ARTIFACT, DOOR, FIRST, files_in, tarred, write
 from tests.puzzles.formats.mutations import in_bytes, in_values

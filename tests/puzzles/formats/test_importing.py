@@ -9,9 +9,10 @@ from panel.console.personal_data import erase_everything
 from puzzles.content.models import Entry, Page, Release, Snippet
 from puzzles.play.models import Fact
 from puzzles.servers.models import GameServer
-from stats import reading, recording
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
+from stats.ingest import recording
 from stats.models import AuditRecord
+from stats.rankings import reading
 from tests.puzzles.formats.folders import (
     ARTIFACT,
     DOOR,

@@ -4,15 +4,15 @@ import json
 
 import pytest
 
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.content.models import Entry, Snippet
-from puzzles.content.publishing import publish_draft
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
 from puzzles.formats.models import KeptFile
 from puzzles.play.models import Fact
 from puzzles.servers.actions import rename_server
 from puzzles.servers.models import GameServer
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 from stats.models import ImportedTotal, Player
 from tests.puzzles.formats.folders import ARTIFACT, DOOR, FIRST, files_in, page, usercache, write
 from tests.support.draft import ACTOR

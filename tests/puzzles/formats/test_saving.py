@@ -3,7 +3,7 @@ import json
 from puzzles.formats import saving, tasks
 from puzzles.formats.importing import import_typewriter
 from puzzles.servers.actions import add_server
-from stats.periodic import SCHEDULE
+from stats.core.periodic import SCHEDULE
 from tests.puzzles.formats.folders import ARTIFACT, DOOR, FIRST, artifact, facts, write
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, fact, levers

@@ -9,7 +9,7 @@ from puzzles.client.link import commands as agents_commands
 from puzzles.client.link import pterodactyl
 from puzzles.link.commands import cancel_command, queue_fact, queue_reset
 from puzzles.link.models import Command
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 from tests.support.hub import eventually
 from tests.support.linking import edit_draft, publish
 from tests.support.paper import ALEX, STEVE

@@ -1,7 +1,7 @@
 import pytest
 
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.content.models import Page, Snippet
-from puzzles.content.publishing import publish_draft
 from puzzles.link.differences import write_release
 from puzzles.link.reloads import ask_reload, choose_reloads, confirm_reload
 from tests.support import draft, entries

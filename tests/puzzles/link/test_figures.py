@@ -8,9 +8,11 @@ from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
 from puzzles.play.models import Fact
 from puzzles.servers.actions import remove_server, server_named
-from stats import reading, sources, strikes
+from stats.actions import strikes
+from stats.actions.moderation import erase_player
+from stats.ingest import sources
 from stats.models import Growth, Player, Solve
-from stats.moderation import erase_player
+from stats.rankings import reading
 from tests.support.linking import publish
 from tests.support.paper import ALEX, ARTIFACT, NEWCOMER, STEVE
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from puzzles.content.drafts import StaleError
+from puzzles.content.actions.drafts import StaleError
 from puzzles.content.models import Page, Snippet
 from puzzles.link.differences import settle_conflicts, settle_fields, write_release
 from tests.support import entries

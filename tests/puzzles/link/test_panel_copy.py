@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from puzzles.client.link.folder import aside
+from puzzles.content.actions.publishing import restore_release
 from puzzles.content.models import Page, Release
-from puzzles.content.publishing import restore_release
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
 from puzzles.link.differences import Comparison

@@ -2,10 +2,10 @@
 
 import pytest
 
+from puzzles.content.actions.publishing import restore_release
+from puzzles.content.actions.reverting import revert_draft
 from puzzles.content.models import Page, Release
-from puzzles.content.publishing import restore_release
-from puzzles.content.reverting import revert_draft
-from puzzles.play.protocol import Close, HangUpError
+from puzzles.play.protocol.framing import Close, HangUpError
 from puzzles.servers.actions import remove_server, rename_server
 from stats.models import Standing
 from tests.support.linking import edit_draft, publish

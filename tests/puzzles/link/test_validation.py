@@ -1,8 +1,8 @@
 import pytest
 
-from puzzles.content.publishing import InvalidDraftError
-from puzzles.content.snapshot import Snapshot
-from puzzles.content.validation import validate
+from puzzles.content.actions.publishing import InvalidDraftError
+from puzzles.content.queries.snapshot import Snapshot
+from puzzles.content.validation.findings import validate
 from puzzles.servers.models import Stream
 from tests.support import draft, entries
 from tests.support.linking import edit_draft, publish

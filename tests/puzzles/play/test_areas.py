@@ -5,17 +5,17 @@ from uuid import UUID
 
 import pytest
 
-from puzzles.content.releases import live_edition
-from puzzles.play import clock
-from puzzles.play.host import Commit, load_realm
+from puzzles.content.queries.releases import live_edition
 from puzzles.play.models import Keepsake
-from puzzles.rules import engine
+from puzzles.play.runtime import clock
+from puzzles.play.runtime.runner import Commit, load_realm
+from puzzles.rules.engine import dispatch
 from puzzles.servers.actions import register_server
 from puzzles.servers.models import Stream
-from stats import moderation
-from stats.boards import AREA, boards_of
-from stats.database import writing
+from stats.actions import moderation
+from stats.core.database import writing
 from stats.models import Leaderboard, Place, Run, Standing
+from stats.rankings.definitions import AREA, boards_of
 from tests.support import events
 from tests.support.areas import ANY_TIME, INSIDE, OUTSIDE, area, count, door, part
 from tests.support.draft import ACTOR, publish
@@ -37,11 +37,11 @@ class Server:
         with writing():
             commit = Commit(clock.hub_date(), live_edition())
             realm, stored = load_realm(self.row, stream, commit)
-            engine.advance(realm, self.now)
+            dispatch.advance(realm, self.now)
             for event in sent:
                 if event["type"] == "join":
                     commit.ledger.names[event["player"]] = event["name"]
-                engine.apply(realm, EVENT.validate_json(json.dumps(event)))
+                dispatch.apply(realm, EVENT.validate_json(json.dumps(event)))
             commit.changes.take_from(realm, stored)
             commit.write()
         return realm.effects

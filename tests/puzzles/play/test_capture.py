@@ -2,9 +2,9 @@ from uuid import UUID
 
 import pytest
 
-from puzzles.play.capture import ask_capture, capturable_players
+from puzzles.play.actions.capture import ask_capture, capturable_players
 from puzzles.servers.actions import add_server
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 from tests.support.draft import ACTOR
 from tests.support.entries import FAR, at
 from tests.support.events import event, join, uuid_of

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from django.db import connection, connections
 
-from puzzles.play import checkpoints
+from puzzles.play.runtime import checkpoints
 from puzzles.servers import notice_batches
-from stats.database import writing
-from stats.statements import run
+from stats.core.database import writing
+from stats.core.sql import run
 from tests.support.hub import PATIENCE
 
 

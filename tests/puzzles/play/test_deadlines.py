@@ -2,8 +2,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from puzzles.play import deadlines
 from puzzles.play.models import Pulse
+from puzzles.play.runtime import deadlines
 from puzzles.servers import notice_batches
 from puzzles.servers.models import Bulletin, Stream
 from stats.models import Run

@@ -8,12 +8,13 @@ from unittest.mock import patch
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from puzzles.content.publishing import publish_draft
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.examples import plan
 from puzzles.examples.loading import load_example
-from puzzles.play import protocol, writer
+from puzzles.play.protocol import framing
+from puzzles.play.runtime import writer
+from puzzles.rules.engine.in_memory_game import ALL_FEATURES
 from puzzles.rules.events import BadEventError
-from puzzles.rules.rehearsal import ALL_FEATURES
 from puzzles.servers.models import GameServer
 from tests.support.draft import ACTOR
 from tests.support.events import click, command, event, join, move
@@ -69,8 +70,8 @@ def spoiled(draw, value):
 
 @given(st.sampled_from(FRAMES).flatmap(spoiled))
 def test_any_frame_is_read_or_refused(frame):
-    with suppress(protocol.HangUpError):
-        assert isinstance(protocol.read(json.dumps(frame), 0), protocol.Hello | protocol.Received)
+    with suppress(framing.HangUpError):
+        assert isinstance(framing.read(json.dumps(frame), 0), framing.Hello | framing.Received)
 
 
 STEP = move("Steve", (1.5, 64, -3))
@@ -85,13 +86,13 @@ STEP = move("Steve", (1.5, 64, -3))
 @example([STEP | {"position": STEP["position"] | {"world": "\0"}}])
 def test_skimming_the_moves_changes_nothing_that_is_read(listed):
     def read():
-        received = protocol.read(text, 0)
+        received = framing.read(text, 0)
         events = [str(e) if isinstance(e, BadEventError) else e for e in received.events]
         return received.batch.seq, received.batch.at, received.batch.applied, events
 
     text = json.dumps({"type": "events", "seq": 3, "at": 5.5, "applied": 2, "events": listed})
     skimmed = read()
-    with patch.object(protocol, "skim", lambda text: (text, [])):
+    with patch.object(framing, "skim", lambda text: (text, [])):
         assert skimmed == read()
 
 
@@ -106,12 +107,12 @@ def test_any_batch_is_committed_and_answered(db):
         st.lists(events | events.flatmap(spoiled), min_size=4, max_size=12), st.integers(0, 2**47)
     )
     def commit(listed, at):
-        hello = protocol.Hello(1, str(next(streams)), features=[*ALL_FEATURES, "components"])
+        hello = framing.Hello(1, str(next(streams)), features=[*ALL_FEATURES, "components"])
         frames = [
             {"type": "events", "seq": 1, "at": 0, "events": [EVENTS[0], *listed]},
             {"type": "events", "seq": 2, "at": at, "events": listed},
         ]
-        batches = [protocol.Arrival(json.dumps(frame), 0) for frame in frames]
+        batches = [framing.Arrival(json.dumps(frame), 0) for frame in frames]
         job = writer.Job(server, hello, None, batches, leaving=False)
         writer.commit([job])
         answers = list(map(json.loads, job.frames))

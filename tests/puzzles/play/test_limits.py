@@ -6,25 +6,26 @@ from types import SimpleNamespace
 
 import pytest
 
-from puzzles.play import protocol, switchboard
-from puzzles.play.protocol import Close, Hello
+from puzzles.play.protocol import framing
+from puzzles.play.protocol.framing import Close, Hello
+from puzzles.play.runtime import scheduler
+from puzzles.rules.engine import presence
 from puzzles.rules.events import BadEventError
-from puzzles.rules.lifecycle import presence
 from puzzles.servers.models import GameServer
 from tests.support.entries import NEAR_LEVERS, levers
 from tests.support.game import Game
 
 
 def connected():
-    board = switchboard.Switchboard()
+    board = scheduler.Switchboard()
     return board, board.connect(GameServer(pk=1), Hello(1, "first"))
 
 
 def test_large_batches_wait_on_their_socket_and_go_one_to_a_commit():
     async def flood():
         board, line = connected()
-        frame = {"type": "events", "seq": 1, "at": 0, "more": "x" * switchboard.MOST_TEXT}
-        large = protocol.Arrival(json.dumps(frame), 0)
+        frame = {"type": "events", "seq": 1, "at": 0, "more": "x" * scheduler.MOST_TEXT}
+        large = framing.Arrival(json.dumps(frame), 0)
         for _ in range(4):
             await board.submit(line, large)
         fifth = asyncio.create_task(board.submit(line, large))
@@ -42,7 +43,7 @@ def test_a_server_that_does_not_read_is_cut_off_and_its_frames_are_freed():
     for _ in range(3):
         assert not line.closed
         job = line.job()
-        job.frames = ["x" * (switchboard.MOST_UNSENT // 2 + 1)]
+        job.frames = ["x" * (scheduler.MOST_UNSENT // 2 + 1)]
         line.finish(job)
     assert line.closed
     assert line.outgoing.get_nowait().close == Close.RETRY
@@ -51,9 +52,9 @@ def test_a_server_that_does_not_read_is_cut_off_and_its_frames_are_freed():
 
 def test_a_server_that_fails_commits_is_kept_apart_however_late_it_returns(monkeypatch):
     clock, commits = SimpleNamespace(now=100), []
-    monkeypatch.setattr(switchboard, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    monkeypatch.setattr(switchboard.writer, "beat", lambda: None)
-    monkeypatch.setattr(switchboard.feed, "head", lambda: 0)
+    monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(scheduler.writer, "beat", lambda: None)
+    monkeypatch.setattr(scheduler.feed, "head", lambda: 0)
 
     def commit(jobs):
         commits.append([job.server.pk for job in jobs])
@@ -63,11 +64,11 @@ def test_a_server_that_fails_commits_is_kept_apart_however_late_it_returns(monke
         board, line = connected()
         async with board.running():
             assert (await line.outgoing.get()).close == Close.RETRY
-            clock.now += 2 * switchboard.QUARANTINE
+            clock.now += 2 * scheduler.QUARANTINE
             for line in [board.connect(GameServer(pk=pk), Hello(1, "first")) for pk in (1, 2)]:
                 await line.outgoing.get()
 
-    monkeypatch.setattr(switchboard.writer, "commit", commit)
+    monkeypatch.setattr(scheduler.writer, "commit", commit)
     asyncio.run(play())
     assert commits == [[1], [2], [1]]
 

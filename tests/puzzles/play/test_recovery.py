@@ -6,12 +6,11 @@ from uuid import UUID
 import pytest
 from django.utils import timezone
 
-from puzzles.play import deadlines, host, writer
+from puzzles.play.actions.resets import reset_puzzle
 from puzzles.play.models import HeldReward, JournalPage, Presence
-from puzzles.play.protocol import Hello
-from puzzles.play.resets import reset_puzzle
-from puzzles.rules import engine
-from puzzles.rules.lifecycle import triggers
+from puzzles.play.protocol.framing import Hello
+from puzzles.play.runtime import deadlines, runner, writer
+from puzzles.rules.engine import dispatch, triggers
 from puzzles.servers import notice_batches
 from puzzles.servers.models import Bulletin, Stream, TerrainColumn
 from tests.puzzles.play.turns import Socket
@@ -95,7 +94,7 @@ def test_deadlines_do_not_wait_for_ever_for_batches_that_a_restore_lost(socket, 
     socket.send(STEVE, event("trigger", "Steve", entry="wait"))
     socket.hello(sent=50)
     assert not socket.job.host.has_news(notice_batches.nudge())
-    later = writer.hub_date() + 60_000 + host.RESEND_PAUSE
+    later = writer.hub_date() + 60_000 + runner.RESEND_PAUSE
     monkeypatch.setattr(writer, "hub_date", lambda: later)
     assert len(of_type(socket.turn(), "give_item")) == 1
 
@@ -107,7 +106,7 @@ def test_a_hello_whose_socket_has_gone_does_not_oust_the_newer_socket(socket):
 
 
 def test_unwatched_chunks_are_kept_only_up_to_a_limit(socket, monkeypatch):
-    monkeypatch.setattr(engine, "MOST_CHUNKS", 1)
+    monkeypatch.setattr(dispatch, "MOST_CHUNKS", 1)
     corners = [at(x, 0, 0) for x in (1600, 3200, 1601)]
     socket.send(*({"type": "survey", "low": each, "high": each} for each in corners))
     assert [error["index"] for error in socket.errors] == [1]

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 from jsonschema import Draft202012Validator
 
-from puzzles.play import protocol
+from puzzles.play.protocol import framing
 from tests.support.draft import publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, give, levers
 from tests.support.events import clicks, join
@@ -48,5 +48,5 @@ def test_a_real_conversation_fits_it(hub, token, schema):
 )
 def test_it_refuses_what_the_hub_refuses(event, schema):
     frame = {"type": "events", "seq": 1, "at": 0, "events": [event]}
-    assert isinstance(protocol.read(json.dumps(frame), 0).events[0], Exception)
+    assert isinstance(framing.read(json.dumps(frame), 0).events[0], Exception)
     assert not schema.is_valid(frame)

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from puzzles.play import protocol
+from puzzles.play.protocol import framing
 from puzzles.servers.actions import add_server, revoke_token, rotate_token
 from puzzles.servers.models import GameServer, Stream
-from stats.audit import RefusedError
+from stats.core.errors import RefusedError
 from stats.models import Run
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, at, levers
@@ -64,7 +64,7 @@ def test_a_frame_that_breaks_the_protocol_gets_4400_and_the_cause(hub, token):
         "not 2": [HELLO | {"protocol": 2}],
         "hello.stream": [HELLO | {"stream": ""}],
         "events.seq": [HELLO, BATCH | {"seq": 0}],
-        "events.events": [HELLO, BATCH | {"events": [0] * (protocol.MOST_EVENTS + 1)}],
+        "events.events": [HELLO, BATCH | {"events": [0] * (framing.MOST_EVENTS + 1)}],
         "Batch 3 came after batch 1": [HELLO, BATCH, BATCH | {"seq": 3}],
         "recursion": ["[" * 100_000],
     }
@@ -129,6 +129,6 @@ def test_batches_sent_just_before_a_socket_closes_are_kept(hub, token):
 
 
 def test_a_long_answer_is_split_and_only_its_last_frame_acknowledges():
-    effects = [{"type": "close_inventory", "player": "p"}] * (protocol.EFFECTS_PER_FRAME + 1)
-    frames = [json.loads(frame) for frame in protocol.effects(effects, ack=8, earlier_ack=7)]
+    effects = [{"type": "close_inventory", "player": "p"}] * (framing.EFFECTS_PER_FRAME + 1)
+    frames = [json.loads(frame) for frame in framing.effects(effects, ack=8, earlier_ack=7)]
     assert [(frame["ack"], len(frame["effects"])) for frame in frames] == [(7, 1000), (8, 1)]

@@ -5,14 +5,14 @@ from uuid import UUID
 
 import pytest
 
-from puzzles.play import journal, storage
 from puzzles.play.models import JournalPage, Presence
+from puzzles.play.storage import journal, states
 from puzzles.rules.space import Block
 from puzzles.rules.terrain import Frame
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import TerrainColumn
+from stats.actions.moderation import erase_player
 from stats.models import Standing
-from stats.moderation import erase_player
 from tests.puzzles.play.turns import Socket
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, at, give, levers
@@ -51,7 +51,7 @@ def test_frames_are_kept_turned_and_taken_down_without_writing_their_chunk_again
     def survey(*frames):
         box = {"low": at(0, 64, 0), "high": at(5, 64, 5)}
         socket.send({"type": "survey", **box, "blocks": [wall], "frames": frames})
-        return storage.load_terrain(socket.server.pk).columns["world", 0, 0]
+        return states.load_terrain(socket.server.pk).columns["world", 0, 0]
 
     column = survey({"block": at(1, 64, 1), "item": "ARROW"}, {"block": at(2, 64, 2)})
     assert list(column.blocks) == [Block("world", 3, 64, 3)]

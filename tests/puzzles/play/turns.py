@@ -3,8 +3,8 @@
 import json
 from itertools import count
 
-from puzzles.play import writer
-from puzzles.play.protocol import Arrival, Hello
+from puzzles.play.protocol.framing import Arrival, Hello
+from puzzles.play.runtime import writer
 from puzzles.servers.models import GameServer
 from tests.support.events import of_type
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from puzzles.rules.lifecycle.play import Play
+from puzzles.rules.engine.play import Play
 from tests.support import boards
 from tests.support.entries import FAR, PARTY, at, chain, delay, fact, give, levers, lock
 from tests.support.game import Game

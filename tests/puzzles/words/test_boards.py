@@ -1,10 +1,10 @@
 from uuid import UUID, uuid4
 
-from stats import moderation
-from stats.database import writing
+from stats.actions import moderation
+from stats.core.database import writing
+from stats.ingest.recording import record_names, record_spelling
 from stats.models import Place, Standing
-from stats.recording import record_names, record_spelling
-from stats.standings import Spelling, restate
+from stats.rankings.standings import Spelling, restate
 from tests.support.draft import publish
 from tests.support.events import uuid_of
 from tests.support.staff import signed_in

@@ -7,13 +7,13 @@ from zipfile import ZipFile
 import pytest
 from django.db import IntegrityError
 
-from puzzles.play.gifts import give_blocks
+from puzzles.play.actions.gifts import give_blocks
 from puzzles.rules.words.catalogue import ITEMS
 from puzzles.servers.actions import add_server
 from puzzles.words import vocabulary
 from puzzles.words.models import Guess, Structure, Vocabulary
-from stats.audit import RefusedError
-from stats.moderation import erase_player
+from stats.actions.moderation import erase_player
+from stats.core.errors import RefusedError
 from tests.support import events
 from tests.support.draft import publish
 from tests.support.words import arrive, dropped, row, strike, taken, word_game

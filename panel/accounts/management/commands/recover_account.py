@@ -7,7 +7,8 @@ from panel.accounts.links import absolute
 from panel.accounts.models import User
 from panel.accounts.passwords import issue_recovery_link
 from panel.management.hub_command import HubCommand
-from stats.audit import COMMAND_LINE, RefusedError
+from stats.core.audit import COMMAND_LINE
+from stats.core.errors import RefusedError
 
 
 class Command(HubCommand):

@@ -1,5 +1,5 @@
 import { lazy } from "react";
-import type { EntryView } from "../seams";
+import type { EntryView } from "../extensions";
 import { kitOf } from "./kits";
 
 export default {

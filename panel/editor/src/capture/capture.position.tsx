@@ -1,4 +1,4 @@
-import type { PositionButtonProps } from "../seams";
+import type { PositionButtonProps } from "../extensions";
 import { CaptureButton } from "./CaptureButton";
 
 export default function CapturePosition({ onChange }: PositionButtonProps) {

@@ -1,6 +1,6 @@
 import { asFields, asText, isFields } from "../draft/json";
 import { liveEntries } from "../draft/store";
-import { positionButtons } from "../seams";
+import { positionButtons } from "../extensions";
 import { type Position, parsePosition, positionOf } from "./positions";
 import { type ControlProps, useForm } from "./props";
 import { ParsedInput } from "./scalars";

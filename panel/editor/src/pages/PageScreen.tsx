@@ -17,7 +17,7 @@ import {
 } from "../draft/store";
 import { PageGraph } from "../graph/PageGraph";
 import { paste } from "../inspector/entryActions";
-import { entryViews } from "../seams";
+import { entryViews } from "../extensions";
 import { askToAddEntry } from "../shell/Palette";
 import { askForPage, askToDeletePage } from "./PageDialog";
 

@@ -1,6 +1,6 @@
 import { lazy } from "react";
 import { kitOf } from "../board/kits";
-import type { EntryView } from "../seams";
+import type { EntryView } from "../extensions";
 
 export default {
   id: "playtest",

@@ -1,4 +1,4 @@
-/** A playtest's socket. The shapes are those of panel/api/playtest/sights.py and orders.py. */
+/** A playtest's socket. The shapes are those of panel/playtest/view_state.py and orders.py. */
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Cell, Way } from "../board/cells";
 import { useServer } from "../board/walls";

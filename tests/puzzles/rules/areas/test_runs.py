@@ -2,7 +2,7 @@
 
 import pytest
 
-from puzzles.rules import engine
+from puzzles.rules.engine import dispatch
 from tests.support import entries
 from tests.support.areas import (
     ANY_TIME,
@@ -133,7 +133,7 @@ def test_a_death_leads_back_to_the_entry_checkpoint_or_the_place_of_a_win(victor
 def test_a_game_server_that_restarts_in_mid_run_gets_its_blocks_put_back():
     game = AreaGame(area(plate(), door(follows("plate")), victory=ANY_TIME))
     steve = game.join("Steve", (5, 64, 15))
-    engine.vacate(game.rehearsal.realms[0])
+    dispatch.vacate(game.rehearsal.realms[0])
     game.wait(0)
     assert (game.endings(steve), game.block(DOOR)) == (["abandoned"], "OBSIDIAN")
 

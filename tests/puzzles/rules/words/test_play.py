@@ -13,7 +13,7 @@ from puzzles.rules.events import BadEventError
 from puzzles.rules.validation import Placed, check
 from puzzles.rules.words import catalogue, scoring
 from puzzles.rules.words.dictionary import Dictionary, as_lines
-from puzzles.rules.words.ledger import Search, Site
+from puzzles.rules.words.word_store import Search, Site
 from tests.support.entries import at
 from tests.support.game import Game
 from tests.support.words import GOLD, arrive, built_in_words, dropped, row, strike, taken, word_game

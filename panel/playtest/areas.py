@@ -1,0 +1,53 @@
+"""What the board view and a playtest need to know of an area."""
+
+from itertools import product
+from math import dist
+from typing import Any
+from uuid import UUID
+
+from puzzles.rules import events
+from puzzles.rules.catalog import EntryData
+from puzzles.rules.engine.in_memory_game import Rehearsal
+from puzzles.rules.entries.areas import Area
+from puzzles.rules.rulebook import Rulebook
+from puzzles.rules.space import Block
+from puzzles.rules.state import Player
+from puzzles.rules.terrain import Terrain
+
+#: How far from the middle of an area a place to stand is sought.
+_REACH = 4
+#: With more, tracing at each edit would hold up live play, which shares the process.
+_MOST_SENDERS = 50
+
+
+def places_to_stand(area: Area, terrain: Terrain) -> list[Block]:
+    """Cells about its middle, level with its lowest component; first the free ones inside."""
+    (low, high), taken = area.box, {each.block for each in area.components}
+    floor = min((cell.y for cell in taken), default=low.y)
+    middle = Block(low.world, (low.x + high.x) // 2, floor, (low.z + high.z) // 2)
+    cells = (middle.shifted(x, 0, z) for x, z in product(range(-_REACH, _REACH + 1), repeat=2))
+
+    def drawbacks(cell: Block) -> tuple[bool, bool, float]:
+        blocked = cell in taken or terrain.is_solid(cell)
+        return not area.box.holds(cell), blocked, dist(cell[1:], middle[1:])
+
+    return sorted(cells, key=drawbacks)
+
+
+def status(player: Player, key: str) -> str:
+    if visit := player.visits.get(key):
+        return "tainted" if visit.run and visit.run.tainted else "playing"
+    return "solved" if key in player.solved else "outside"
+
+
+def first_beams(area: Area, data: EntryData, terrain: Terrain) -> dict[str, Any]:
+    """The beams that the first player in finds, and how many receivers they light."""
+    flawed = any(problem.severity == "error" for problem in area.problems({}))
+    if flawed or not 0 < len(area.of_kind("LASER_SENDER")) <= _MOST_SENDERS:
+        return {"beams": [], "lit": 0}
+    rehearsal = Rehearsal(Rulebook([data]))
+    realm = rehearsal.realms[0]
+    realm.terrain = terrain
+    rehearsal.apply(events.Join(str(UUID(int=1)), "Steve", events.Point(*area.box.low)))
+    lit = sum(each.id in realm.areas[area.id].active for each in area.of_kind("LASER_RECEIVER"))
+    return {"beams": realm.area_pictures[area.id].lines, "lit": lit}

@@ -1,0 +1,102 @@
+"""What the board view cannot read off an entry: the walls around it, and where its beams go."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from panel.accounts.access import Power
+from panel.api.shapes import Count, ObjectField, Shape
+from panel.playtest import areas
+from panel.playtest.walls import Walls, blocks_around, walls_at
+from puzzles.content.models import Page
+from puzzles.rules import catalog
+from puzzles.rules.boards.laser_grid import LaserBoard, LaserGrid
+from puzzles.rules.entries.areas import Area
+from puzzles.rules.space import WORLD_EDGE, Block
+
+#: Cells that one request may trace, since live play shares the process.
+_MOST_CELLS = 100_000
+
+
+class CellSerializer(Shape):
+    x = serializers.IntegerField(min_value=-WORLD_EDGE, max_value=WORLD_EDGE)
+    y = serializers.IntegerField(min_value=-WORLD_EDGE, max_value=WORLD_EDGE)
+    z = serializers.IntegerField(min_value=-WORLD_EDGE, max_value=WORLD_EDGE)
+
+
+class WhoseWorldSerializer(Shape):
+    page = Count(help_text="Only the game servers that run this page are asked.")
+    server = serializers.CharField(required=False, help_text="The one to prefer among them.")
+
+
+class SpotSerializer(WhoseWorldSerializer, CellSerializer):
+    world = serializers.CharField(max_length=200)
+
+
+class RealBlockSerializer(CellSerializer):
+    material = serializers.CharField()
+    solid = serializers.BooleanField()
+
+
+class WallsSerializer(Shape):
+    servers = serializers.ListField(child=serializers.CharField(), help_text="Who knows the place.")
+    server = serializers.CharField(allow_null=True, help_text="Whose blocks these are.")
+    blocks = RealBlockSerializer(many=True)
+
+
+class SketchSerializer(WhoseWorldSerializer):
+    entry = ObjectField(help_text="An entry's data, saved or not.")
+
+
+class BeamSerializer(Shape):
+    start = CellSerializer()
+    end = CellSerializer()
+    color = serializers.CharField(help_text="As #RRGGBB.")
+
+
+class BeamsSerializer(Shape):
+    beams = BeamSerializer(many=True, help_text="Each straight stretch.")
+    lit = serializers.IntegerField(help_text="How many receivers they light.")
+
+
+class WallsView(APIView):
+    @extend_schema(parameters=[SpotSerializer], responses=WallsSerializer)
+    def get(self, request: Request) -> Response:
+        """The real blocks that a game server last reported around a spot."""
+        asked = SpotSerializer.read(request)
+        spot = Block(asked["world"], asked["x"], asked["y"], asked["z"])
+        servers, server, terrain = _walls(spot, asked)
+        blocks = blocks_around(spot, terrain)
+        return Response({"servers": servers, "server": server, "blocks": blocks})
+
+
+class BeamsView(APIView):
+    access = Power.VIEW
+
+    @extend_schema(request=SketchSerializer, responses=BeamsSerializer)
+    def post(self, request: Request) -> Response:
+        """An entry's beams as a player first finds them. Nothing is stored."""
+        asked = SketchSerializer.read(request)
+        grid = catalog.parse(asked["entry"]).entry
+        if isinstance(grid, Area):
+            terrain = _walls(grid.box.low, asked).terrain
+            return Response(BeamsSerializer(areas.first_beams(grid, asked["entry"], terrain)).data)
+        if not isinstance(grid, LaserGrid) or not grid.anchors:
+            return Response({"beams": [], "lit": 0})
+        if len(grid.emitters) * grid.beam_length > _MOST_CELLS:
+            raise serializers.ValidationError({"detail": "There are too many beams to draw."})
+        placed = tuple(emitter for emitter in grid.emitters if emitter.position.is_set)
+        board = LaserBoard(grid.model_copy(update={"emitters": placed}))
+        lasers = board.traced(board.first_facings, _walls(grid.anchors[0], asked).terrain)
+        return Response(BeamsSerializer({"beams": board.lines(lasers), "lit": lasers.lit}).data)
+
+
+def _walls(spot: Block, asked: dict[str, Any]) -> Walls:
+    page = get_object_or_404(Page, pk=asked["page"])
+    among = None if page.everywhere else [server.name for server in page.servers.all()]
+    return walls_at(spot, among, asked.get("server"))

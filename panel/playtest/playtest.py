@@ -1,0 +1,209 @@
+"""One playtest: stand-in players on a stage, doing as they are told or as the solver says."""
+
+import secrets
+import time
+from collections.abc import Iterator
+from uuid import UUID
+
+from pydantic import TypeAdapter
+
+from panel.playtest import commands
+from panel.playtest.fake_server import Stage, StandIn
+from panel.playtest.scene import Scene
+from puzzles.content.validation.solver_pool import answer
+from puzzles.rules import events
+from puzzles.rules.engine.commands import ADMIN
+from puzzles.rules.engine.in_memory_game import Rehearsal
+from puzzles.rules.entries.entry import Foreign
+from puzzles.rules.entries.facts import StoredFact
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.solvers import Performer, Solution, solve
+from puzzles.rules.solvers.solving import SEARCHES
+from puzzles.rules.space import Block
+from stats.core.errors import RefusedError
+
+#: The game's default skins, and so the most players.
+NAMES = "Steve", "Alex", "Ari", "Kai", "Noor", "Sunny", "Zuri", "Efe"
+#: How many of an item a player is handed.
+_HANDFUL = 16
+#: In calls of ``pass_time``: the pause after a move of a solution, and the longest for a wait.
+_PAUSE, _LONGEST_WAIT = 4, 150
+#: The milliseconds that one such call usually stands for.
+BEAT = 100
+_EVENT: TypeAdapter[events.Move | events.Input] = TypeAdapter(events.Move | events.Input)
+
+
+class Playtest:
+    def __init__(self, scene: Scene, earlier: "Playtest | None" = None) -> None:
+        """It takes over the players, teams and hand-set facts of an ``earlier`` one."""
+        self.scene = scene
+        rehearsal = Rehearsal(
+            scene.rulebook, seed=secrets.randbits(32), date=time.time_ns() // 1_000_000
+        )
+        rehearsal.realms[0].terrain = scene.terrain
+        self.stage = Stage(rehearsal)
+        self._set_by_hand: dict[tuple[str, str], int] = {}
+        self._script: Iterator[None] | None = None
+        # Where the answer takes no search, it tells how many must play, and with which items.
+        quick, shared = None, False
+        if isinstance(puzzle := scene.puzzle, Puzzle):
+            quick = None if type(puzzle) in SEARCHES else solve(puzzle, scene.terrain)
+            shared = puzzle.shares_progress
+        known = quick if isinstance(quick, Solution) else Solution((), 0)
+        self._kit = [step["item"] for step in known.steps if step["type"] == "give"]
+
+        for player in earlier.players if earlier else ():
+            self._add_player(player.name, player.team)
+        fewest = 1 if earlier else max(known.players, 2 if shared else 1)
+        while len(self.players) < min(fewest, len(NAMES)):
+            self._add_player()
+        self.watched = self.players[0]
+        for (uuid, fact), value in (earlier._set_by_hand if earlier else {}).items():
+            if uuid in self.stage.players and self.can_set(fact):
+                self._set_fact(uuid, fact, value)
+
+    @property
+    def players(self) -> list[StandIn]:
+        return list(self.stage.players.values())
+
+    @property
+    def is_solving(self) -> bool:
+        return self._script is not None
+
+    def can_set(self, fact: str) -> bool:
+        return isinstance(self.scene.rulebook.entries.get(fact), StoredFact | Foreign)
+
+    def pass_time(self, milliseconds: int) -> None:
+        """While a solution plays, only its waits take time, so that its pace costs it nothing."""
+        if self._script is None:
+            self.stage.wait(milliseconds)
+        elif next(self._script, "over"):
+            self._script = None
+
+    def obey(self, order: commands.Order) -> None:
+        player, stage = self.watched, self.stage
+        if isinstance(order, commands.Watch):
+            self.watched = self.players[min(order.player, len(self.players) - 1)]
+            return
+        # Whoever steps in takes over from the solver.
+        self._script = None
+        match order:
+            case commands.AtBlock():
+                self._act(player, order)
+            case commands.Simple():
+                self._come_or_go(player, order)
+            case commands.JoinTeam():
+                player.team = order.team
+                self._join(player, stage.realm.players[player.uuid].position)
+            case commands.Give():
+                player.held = player.receive({"material": order.material, "amount": _HANDFUL})
+            case commands.Hold():
+                slots = enumerate(player.inventory)
+                player.held = next((stack for slot, stack in slots if slot == order.slot), None)
+            case commands.SetFact():
+                self._set_fact(player.uuid, order.fact, order.value)
+            case commands.Type():
+                stage.send(events.Command(player.uuid, order.line, [ADMIN]))
+            case commands.Skip():
+                stage.wait(order.seconds * 1000)
+
+    def show_solution(self) -> None:
+        """Begin to play the solver's answer. Nothing may have been played yet."""
+        if not isinstance(self.scene.puzzle, Puzzle):
+            raise RefusedError("No solver knows areas.")
+        found = answer(self.scene.parsed, self.scene.terrain)
+        if not isinstance(found, Solution):
+            raise RefusedError(f"There is no solution to show. {found.reason}")
+        while len(self.players) < found.players:
+            self._add_player()
+        self._script = self._perform(found, self.players[: found.players])
+
+    def _perform(self, solution: Solution, cast: list[StandIn]) -> Iterator[None]:
+        stage, key, lead = self.stage, self.scene.puzzle.id, cast[0]
+        performer = Performer(*(player.uuid for player in cast))
+        stage.onlooker = performer.see
+        for player in cast:
+            stage.send(events.Admit(player.uuid, key))
+        for step in solution.steps:
+            if step["type"] == "give":
+                lead.held = lead.receive(step["item"])
+            elif step["type"] == "wait":
+                left = step["milliseconds"]
+                stride = max(BEAT, left // _LONGEST_WAIT)
+                for passed in range(0, left, stride):
+                    stage.wait(min(stride, left - passed))
+                    yield
+            for event in performer.events(step):
+                yield from [None] * (1 if step["type"] == "walk" else _PAUSE)
+                stage.send(_EVENT.validate_python(event))
+            state = stage.realm.players[lead.uuid]
+            if key in state.nearby and key not in state.visited:
+                stage.note("warning", "The puzzle's criteria keep them out.", lead.uuid)
+                return
+
+    def _act(self, player: StandIn, order: commands.AtBlock) -> None:
+        stage, block, held = self.stage, order.block, player.held and player.held.copy()
+        if order.type == "click":
+            stage.send(events.Click(player.uuid, block, "right", order.face, order.facing, held))
+        elif order.type == "walk":
+            stage.walk(player, _standing_in(self._on_top_of(block)))
+        elif not held:
+            raise RefusedError(f"{player.name} holds nothing. Pick an item first.")
+        elif order.type == "place":
+            stage.send(events.Place(player.uuid, block, held))
+        else:
+            stage.drop(player, _standing_in(self._on_top_of(block)))
+
+    def _on_top_of(self, block: Block) -> Block:
+        for cell in (block, block.beside("UP")):
+            if not self.scene.terrain.is_solid(cell):
+                return cell
+        raise RefusedError("A wall is in the way.")
+
+    def _come_or_go(self, player: StandIn, order: commands.Simple) -> None:
+        stage, here = self.stage, self.stage.realm.players[player.uuid].position
+        if order.type == "add_player":
+            self.watched = self._add_player()
+        elif order.type == "die":
+            stage.send(events.Death(player.uuid))
+            stage.send(events.Respawn(player.uuid, here))
+        elif order.type == "reconnect":
+            stage.send(events.Quit(player.uuid))
+            player.drawn, player.lines, player.guards = {}, {}, {}
+            self._join(player, here)
+        elif order.type == "remove_player" and len(self.players) > 1:
+            del stage.players[player.uuid]
+            stage.send(events.Quit(player.uuid))
+            self.watched = self.players[0]
+
+    def _add_player(self, name: str = "", team: str | None = "red") -> StandIn:
+        free = [each for each in NAMES if all(each != player.name for player in self.players)]
+        if not free:
+            raise RefusedError(f"A playtest has at most {len(NAMES)} players.")
+        seat = NAMES.index(name or free[0])
+        player = StandIn(str(UUID(int=seat + 1)), NAMES[seat], team)
+        for item in self._kit:
+            player.receive(item)
+        for stack in player.inventory:
+            stack["amount"] = max(stack["amount"], _HANDFUL)
+        player.held = next(iter(player.inventory), None)
+        self.stage.players[player.uuid] = player
+        places = self.scene.places_to_stand
+        self._join(player, _standing_in(places[seat % len(places)]))
+        return player
+
+    def _join(self, player: StandIn, position: events.Point) -> None:
+        groups: dict[str, str | None] = dict.fromkeys(self.scene.groups, player.team)
+        self.stage.send(events.Join(player.uuid, player.name, position, groups))
+
+    def _set_fact(self, player: str, fact: str, value: int) -> None:
+        if not self.can_set(fact):
+            raise RefusedError("Only a stored fact can be set.")
+        self._set_by_hand[player, fact] = value
+        self.stage.rehearsal.set_fact(player, fact, value)
+        self.stage.settle()
+
+
+def _standing_in(block: Block) -> events.Point:
+    x, _, z = block.centre
+    return events.Point(block.world, x, block.y, z)

@@ -1,0 +1,33 @@
+"""The WebSocket routes."""
+
+from typing import Any
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.routing import URLRouter
+from django.urls import path
+
+from panel.api import routing as api
+from panel.console import consumers as console
+from puzzles.link.sockets import LinkSocket
+from puzzles.play.consumers import GameConsumer
+from puzzles.play.runtime.scheduler import Switchboard
+from stats.web import consumers as public
+
+
+class NoSuchSocket(AsyncWebsocketConsumer):
+    channel_layer_alias = "none"
+
+    async def connect(self) -> None:
+        await self.close()
+
+
+def socket_routes(switchboard: Switchboard) -> dict[str, Any]:
+    game = {"ws/game/": GameConsumer.as_asgi(switchboard=switchboard, open_link=LinkSocket.open)}
+    return game | api.ROUTES | console.ROUTES | public.ROUTES
+
+
+def socket_router(switchboard: Switchboard) -> URLRouter:
+    others = dict.fromkeys(("<path:unknown>", ""), NoSuchSocket.as_asgi())
+    consumers: dict[str, Any] = socket_routes(switchboard) | others
+    routes: list[Any] = [path(route, consumer) for route, consumer in consumers.items()]
+    return URLRouter(routes)

@@ -1,0 +1,1 @@
+"""The writes to the draft, and publishing it."""

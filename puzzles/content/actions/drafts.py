@@ -1,0 +1,67 @@
+"""The steps from which every change to the draft is made."""
+
+import re
+import secrets
+import string
+from collections.abc import Sequence
+from math import isfinite
+from typing import Any
+
+from puzzles.content.models import Entry, Revision
+from stats.core.audit import Actor, actor_name
+from stats.core.errors import RefusedError
+from stats.core.wakeups import wake
+
+#: The wake-up topic for changes to the draft and for releases.
+DRAFT = "draft"
+MAX_DEPTH = 64
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+class StaleError(RefusedError):
+    """The write was based on a version that someone has since replaced."""
+
+
+def new_key() -> str:
+    """An id for a page or an entry, of the kind that Typewriter's panel makes."""
+    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(15))
+
+
+def check_storable(value: Any, depth: int = 0) -> None:
+    """Refuse a value that could be stored as JSON but not read back by a browser or a plugin."""
+    if isinstance(value, float) and not isfinite(value):
+        raise RefusedError("A number is too large.")
+    if isinstance(value, str) and _HALF_CHARACTER.search(value):
+        raise RefusedError("A text holds half of a character, such as a broken emoji.")
+    if isinstance(value, dict | list):
+        if depth == MAX_DEPTH:
+            raise RefusedError(f"A value may be nested {MAX_DEPTH} levels deep at most.")
+        for item in (*value, *value.values()) if isinstance(value, dict) else value:
+            check_storable(item, depth + 1)
+
+
+def store_entries(entries: Sequence[Entry], *, actor: Actor) -> None:
+    """Save new and changed entries, each as its next version, with a revision.
+
+    Needs a ``writing()`` around it.
+    """
+    for entry in entries:
+        entry.key = entry.data["id"]
+        entry.version += 1
+    changed = [entry for entry in entries if entry.pk]
+    Entry.objects.bulk_create(entry for entry in entries if not entry.pk)
+    for entry in changed:
+        entry.save()
+    Revision.objects.bulk_create(
+        Revision(
+            entry=entry,
+            version=entry.version,
+            page_id=entry.page_id,
+            data=entry.data,
+            enabled=entry.enabled,
+            deleted=entry.deleted,
+            author=actor_name(actor),
+        )
+        for entry in entries
+    )
+    wake(DRAFT)

@@ -1,0 +1,158 @@
+"""The writes to the draft's entries. A draft saves leniently; only a publish is strict."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NotRequired, TypedDict
+
+from django.db.models import Max
+
+from puzzles.content.actions.drafts import StaleError, check_storable, new_key, store_entries
+from puzzles.content.models import KEY_LENGTH, Entry, Page, Revision
+from puzzles.content.queries.differences import field_changes
+from puzzles.rules.catalog import EntryData, blueprint_of
+from puzzles.rules.typewriter.checks import as_typewriter_reads
+from stats.core.audit import Actor, audit, continued_record
+from stats.core.database import writing
+from stats.core.errors import RefusedError
+
+State = dict[str, Any]
+#: How many versions back an undo still restores a value to the letter.
+_UNDONE = 100
+
+
+class NewEntry(TypedDict):
+    page: int
+    #: Without an ``id``, it is given one.
+    data: EntryData
+    enabled: NotRequired[bool]
+
+
+class EntryEdit(TypedDict):
+    id: int
+    #: The version that the edit was made on.
+    version: int
+    page: NotRequired[int]
+    data: NotRequired[EntryData]
+    enabled: NotRequired[bool]
+    deleted: NotRequired[bool]
+
+
+def add_entries(additions: Sequence[NewEntry], *, actor: Actor) -> list[Entry]:
+    entries = [
+        Entry(
+            page_id=each["page"],
+            data=as_typewriter_reads(_checked({"id": new_key()} | each["data"])),
+            enabled=each.get("enabled", True),
+        )
+        for each in additions
+    ]
+    with writing():
+        for entry in entries:
+            _require_page(entry.page_id)
+        _place_last(entries)
+        store_entries(entries, actor=actor)
+        for entry in entries:
+            audit(actor, "add_entry", str(entry))
+    return entries
+
+
+def edit_entries(edits: Sequence[EntryEdit], *, actor: Actor) -> list[Entry]:
+    """Change, move, delete or restore entries: all of them, or none if one is stale."""
+    ids = [edit["id"] for edit in edits]
+    if len(set(ids)) < len(ids):
+        raise RefusedError("An entry is listed twice.")
+    with writing():
+        entries = Entry.objects.in_bulk(ids)
+        if missing := set(ids) - entries.keys():
+            raise RefusedError(f"There is no entry number {min(missing)}.")
+        changed = [entries[e["id"]] for e in edits if _apply(e, entries[e["id"]], actor)]
+        store_entries(changed, actor=actor)
+    return [entries[pk] for pk in ids]
+
+
+def _apply(edit: EntryEdit, entry: Entry, actor: Actor) -> bool:
+    before, subject = _state(entry), str(entry)
+    data = _spelled_as(entry.data, _checked(edit.get("data", entry.data)))
+    entry.data = as_typewriter_reads(data, _earlier_versions(entry))
+    entry.page_id = edit.get("page", entry.page_id)
+    entry.enabled = edit.get("enabled", entry.enabled)
+    entry.deleted = edit.get("deleted", entry.deleted)
+    if not any(field_changes(before, _state(entry))):
+        # So a save whose answer was lost can be sent again.
+        return False
+    if edit["version"] != entry.version:
+        author = entry.revisions.filter(version=entry.version).values_list("author", flat=True)
+        raise StaleError(f"{author.first() or 'Someone'} changed {entry} first. Nothing was saved.")
+    if entry.page_id != before["page"]:
+        _require_page(entry.page_id)
+        _place_last([entry])
+    if entry.deleted != before["deleted"]:
+        action = "delete_entry" if entry.deleted else "restore_entry"
+    else:
+        action, before = "edit_entry", _fold_last_record(entry, subject, before, actor)
+    old, new = _details(before, _state(entry) | {"version": entry.version + 1})
+    audit(actor, action, str(entry), before=old, after=new)
+    return True
+
+
+def _earlier_versions(entry: Entry) -> Iterator[EntryData]:
+    """What they hold was imported, or is being put back, so it is kept to the letter."""
+    yield from entry.revisions.order_by("-version").values_list("data", flat=True)[:_UNDONE]
+
+
+def _fold_last_record(entry: Entry, subject: str, state: State, actor: Actor) -> State:
+    """The state to audit an edit from. If it carries a record on, that record makes way for it."""
+    record = continued_record(actor, "edit_entry", subject)
+    if record is None or record.before is None:
+        return state
+    first = entry.revisions.filter(version=record.before["version"]).first()
+    # It may be of another entry with this name and id, or someone else may have edited since.
+    if first is None or _details(_state(first), state) != (record.before, record.after):
+        return state
+    record.delete()
+    return _state(first)
+
+
+def _state(row: Entry | Revision) -> State:
+    names = "version", "data", "enabled", "deleted"
+    return {name: getattr(row, name) for name in names} | {"page": row.page_id}
+
+
+def _details(before: State, after: State) -> tuple[State, State]:
+    changes = list(field_changes(before, after))
+    return {c.field: c.before for c in changes}, {c.field: c.after for c in changes}
+
+
+def _require_page(pk: int) -> None:
+    if not Page.objects.live().filter(pk=pk).exists():
+        raise RefusedError(f"There is no page number {pk}. It may have been deleted.")
+
+
+def _place_last(entries: Sequence[Entry]) -> None:
+    last = Entry.objects.filter(page__in={entry.page_id for entry in entries}).aggregate(
+        last=Max("position", default=-1)
+    )["last"]
+    for position, entry in enumerate(entries, last + 1):
+        entry.position = position
+
+
+def _checked(data: EntryData) -> EntryData:
+    key = data.get("id")
+    if not (isinstance(key, str) and 0 < len(key) <= KEY_LENGTH and key.isprintable()):
+        raise RefusedError(f"An entry's id is text of 1 to {KEY_LENGTH} printable characters.")
+    if not blueprint_of(data):
+        raise RefusedError(f"Entry {key} has no type.")
+    check_storable(data)
+    return data
+
+
+def _spelled_as(old: Any, new: Any) -> Any:
+    """``new``, with the old spelling of each number that is the same to a browser.
+
+    JavaScript turns 1.0 into 1 and rounds a 64-bit id, which would alter fields nobody touched.
+    """
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: _spelled_as(old.get(key), item) for key, item in new.items()}
+    if isinstance(old, list) and isinstance(new, list):
+        return [*map(_spelled_as, old, new), *new[len(old) :]]
+    numbers = all(type(each) in (int, float) and abs(each) < 1e308 for each in (old, new))
+    return old if numbers and float(old) == float(new) else new

@@ -1,0 +1,69 @@
+"""The writes to the draft's pages."""
+
+from typing import Any, TypedDict
+
+from puzzles.content.actions.drafts import DRAFT, StaleError, new_key
+from puzzles.content.models import Page
+from puzzles.servers.models import GameServer
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+from stats.core.errors import RefusedError
+from stats.core.wakeups import wake
+
+
+class PageFields(TypedDict, total=False):
+    name: str
+    type: str
+    chapter: str
+    priority: int
+    #: The names of the servers that it runs on; None is all of them.
+    servers: list[str] | None
+    deleted: bool
+
+
+def servers_of(page: Page) -> list[str] | None:
+    return None if page.everywhere else sorted(server.name for server in page.servers.all())
+
+
+def add_page(fields: PageFields, *, actor: Actor) -> Page:
+    with writing():
+        page = Page(key=new_key(), version=0)
+        store_page(page, fields)
+        audit(actor, "add_page", page.name, after=fields)
+    return page
+
+
+def edit_page(page: Page, version: int, fields: PageFields, *, actor: Actor) -> Page:
+    """Rename, move, delete or restore a page. A deleted page keeps its entries."""
+    with writing():
+        page.refresh_from_db()
+        now: dict[str, Any] = vars(page) | {"servers": servers_of(page)}
+        before = {name: now[name] for name in fields}
+        if before == fields:
+            return page
+        if version != page.version:
+            raise StaleError(f"Someone changed the page {page} first. Nothing was saved.")
+        store_page(page, fields)
+        action = "edit_page"
+        if page.deleted != now["deleted"]:
+            action = "delete_page" if page.deleted else "restore_page"
+        audit(actor, action, page.name, before=before, after=fields)
+    return page
+
+
+def store_page(page: Page, fields: PageFields) -> None:
+    """Save a page as its next version. Needs a ``writing()`` around it."""
+    for name, value in fields.items():
+        if name != "servers":
+            setattr(page, name, value)
+    if "servers" in fields:
+        page.everywhere = fields["servers"] is None
+    page.version += 1
+    page.save()
+    if "servers" in fields:
+        names = set(fields["servers"] or ())
+        servers = GameServer.objects.filter(name__in=names)
+        if unknown := names - {server.name for server in servers}:
+            raise RefusedError(f"There is no game server named {min(unknown)}.")
+        page.servers.set(servers)
+    wake(DRAFT)

@@ -1,0 +1,66 @@
+"""Putting the draft back as a release had it. What it replaces stays in each entry's history."""
+
+from puzzles.content.actions.drafts import DRAFT, store_entries
+from puzzles.content.actions.pages import PageFields, store_page
+from puzzles.content.actions.trials import draft_of
+from puzzles.content.models import Entry, Page, Release, Snippet
+from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+from stats.core.wakeups import wake
+
+
+def revert_draft(release: Release, *, actor: Actor) -> None:
+    with writing():
+        # Read under the lock, so that no server is renamed between this and the writes.
+        wanted, current = draft_of(release), Snapshot.of_draft()
+        kept = {page.pk for page in wanted.pages}
+        for page in Page.objects.live().exclude(pk__in=kept):
+            store_page(page, {"deleted": True})
+        for snapshot in wanted.pages:
+            if snapshot not in current.pages:
+                _revert_page(snapshot)
+        _revert_entries(wanted, actor)
+        if current.snippets != wanted.snippets:
+            Snippet.objects.all().delete()
+            Snippet.objects.bulk_create(Snippet(key=k, value=v) for k, v in wanted.snippets.items())
+        # Snippets have no history of their own.
+        replaced = {k: v for k, v in current.snippets.items() if wanted.snippets.get(k) != v}
+        audit(actor, "revert_draft", str(release), before=replaced or None)
+        wake(DRAFT)
+
+
+def _revert_page(snapshot: PageSnapshot) -> None:
+    page = Page.objects.get(pk=snapshot.pk)
+    page.key, page.extra = snapshot.key, snapshot.extra
+    fields: PageFields = {
+        "name": snapshot.name,
+        "type": snapshot.type,
+        "chapter": snapshot.chapter,
+        "priority": snapshot.priority,
+        "servers": snapshot.servers,
+        "deleted": False,
+    }
+    store_page(page, fields)
+
+
+def _revert_entries(wanted: Snapshot, actor: Actor) -> None:
+    rows = Entry.objects.in_bulk()
+    changed, reordered = [], []
+    for page in wanted.pages:
+        for position, snapshot in enumerate(page.entries):
+            row = rows.pop(snapshot.pk)
+            if row.position != position:
+                row.position = position
+                reordered.append(row)
+            state = (page.pk, snapshot.data, snapshot.enabled, False)
+            if (row.page_id, row.data, row.enabled, row.deleted) != state:
+                row.page_id, row.data, row.enabled, row.deleted = state
+                changed.append(row)
+    kept = {page.pk for page in wanted.pages}
+    for row in rows.values():
+        if row.page_id in kept and not row.deleted:
+            row.deleted = True
+            changed.append(row)
+    Entry.objects.bulk_update(reordered, ["position"])
+    store_entries(changed, actor=actor)

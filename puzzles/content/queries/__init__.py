@@ -1,0 +1,1 @@
+"""Reading the draft and the releases."""

@@ -1,0 +1,1 @@
+"""The problems of a draft, and their fixes."""

@@ -1,0 +1,1 @@
+"""Running the rules for connected game servers."""

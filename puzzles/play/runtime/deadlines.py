@@ -1,0 +1,84 @@
+"""What the background worker does for play. Each step is safe to run twice."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db.models import F, Min, Q
+from django.utils import timezone
+
+from puzzles.content.queries.releases import live_edition
+from puzzles.play.models import Presence, Pulse
+from puzzles.play.runtime import clock
+from puzzles.play.runtime.runner import Commit, load_realm
+from puzzles.rules.engine import dispatch
+from puzzles.rules.notices import LifespansDue
+from puzzles.servers import notice_batches
+from puzzles.servers.models import HEARTBEAT, Bulletin, Stream
+from stats.core.database import writing
+
+#: How long a server may have no socket, while the hub is up, before its sessions are closed.
+LAPSE = timedelta(seconds=60)
+BULLETINS_KEPT = timedelta(hours=1)
+_PRUNED_AT_ONCE = 2000
+
+
+def sweep_lifespans() -> int:
+    """Tell the sockets that own overdue sessions to expire them. Returns how many players."""
+    # The two times of which ``clock.read`` takes the later.
+    by_hub = F("server__stream__clock_offset") + clock.hub_date() - clock.GRACE
+    overdue = Presence.objects.filter(
+        Q(lifespan_at__lte=F("server__stream__clock")) | Q(lifespan_at__lte=by_hub),
+        lifespan_at__isnull=False,
+        server__stream__connected=True,
+        server__stream__seen_at__gt=timezone.now() - 3 * HEARTBEAT,
+    )
+    if due := tuple(map(str, overdue.values_list("player", flat=True))):
+        with writing():
+            notice_batches.post([LifespansDue(due)])
+    return len(due)
+
+
+def close_lapsed_streams() -> list[str]:
+    """Close the sessions of servers that have gone. Returns their names."""
+    now = timezone.now()
+    if not Pulse.objects.filter(up_since__lte=now - LAPSE, seen_at__gte=now - 3 * HEARTBEAT):
+        return []
+    lapsed = Stream.objects.filter(lapsed=False, seen_at__lte=now - LAPSE)
+    if not lapsed.exists():
+        return []
+    with writing():
+        streams = list(lapsed.select_related("server"))
+        close_streams(streams)
+    return [stream.server.name for stream in streams]
+
+
+def close_streams(streams: Iterable[Stream]) -> None:
+    """End their sessions and their sockets. Needs a ``writing()`` around it."""
+    commit = Commit(clock.hub_date(), live_edition())
+    for stream in streams:
+        realm, stored = load_realm(stream.server, stream, commit)
+        dispatch.suspend(realm)
+        commit.changes.take_from(realm, stored)
+        stream.epoch += 1
+        stream.connected, stream.lapsed, stream.players = False, True, 0
+        stream.save()
+    commit.write()
+
+
+def note_worker_alive() -> None:
+    Pulse.objects.update(worked_at=timezone.now())
+
+
+def prune_bulletins() -> int:
+    # The newest always stays, since it marks where the feed ends.
+    old = Bulletin.objects.filter(
+        pk__lt=notice_batches.head(), created_at__lt=timezone.now() - BULLETINS_KEPT
+    )
+    # Other news can be read off the rows, but a server that is away must still hear each reset.
+    if (slowest := Presence.objects.aggregate(at=Min("server__stream__cursor"))["at"]) is not None:
+        old = old.exclude(pk__gt=slowest, notices__contains='"type":"reset"')
+    pruned = 0
+    while batch := list(old.order_by("pk").values_list("pk", flat=True)[:_PRUNED_AT_ONCE]):
+        with writing():
+            pruned += Bulletin.objects.filter(pk__in=batch).delete()[0]
+    return pruned

@@ -1,0 +1,135 @@
+"""The one writer: it commits all that every waiting socket has, in a single transaction."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+from django.utils import timezone
+
+from puzzles.content.queries.releases import live_edition
+from puzzles.play.models import Pulse
+from puzzles.play.protocol import framing
+from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello, Received
+from puzzles.play.runtime.clock import hub_date
+from puzzles.play.runtime.runner import Commit, Host
+from puzzles.servers import notice_batches
+from puzzles.servers.encoding import to_json
+from puzzles.servers.models import HEARTBEAT, GameServer, Stream
+from stats.core.database import writing
+from stats.core.sql import moment, over, pipelined, put
+
+logger = logging.getLogger(__name__)
+
+_CURRENT = """
+    SELECT server.id, server.name, token_hash, epoch
+    FROM {given} CROSS JOIN play_gameserver AS server LEFT JOIN play_stream ON server_id = server.id
+    WHERE server.id = given.id"""
+_CONVERTED = ("features", "seen_at")
+_PLAIN = tuple(
+    f.name for f in Stream._meta.concrete_fields if f.name not in ("server", *_CONVERTED)
+)
+_STREAM = _PLAIN + _CONVERTED
+_plain_values = attrgetter("server_id", *_PLAIN)
+
+
+@dataclass(slots=True)
+class Job:
+    """One socket's part in a commit. ``frames`` and ``hang_up`` count only once it succeeds."""
+
+    server: GameServer
+    hello: Hello
+    host: Host | None
+    arrivals: Sequence[Arrival]
+    #: The socket has gone, so this is its last turn.
+    leaving: bool
+    batches: list[Received] = field(default_factory=list)
+    frames: list[str] = field(default_factory=list)
+    hang_up: HangUpError | None = None
+
+    def read(self) -> None:
+        """Make its arrivals its batches, up to any that ends the socket."""
+        try:
+            for text, date in self.arrivals:
+                frame = framing.read(text, date)
+                if isinstance(frame, Hello):
+                    raise HangUpError.out_of_turn()
+                self.batches.append(frame)
+        except HangUpError as reason:
+            self.hang_up = reason
+        except Exception:
+            logger.exception("%s: a frame could not be read.", self.server.name)
+            self.hang_up = HangUpError(Close.RETRY, "The hub failed on a frame; its log says why.")
+
+
+def commit(jobs: Sequence[Job]) -> int:
+    """Give each job its turn, and return the id of the newest bulletin known."""
+    # Here rather than on the event loop, so that the events are played while they are in the cache.
+    for job in jobs:
+        job.read()
+    with writing():
+        work = Commit(hub_date(), live_edition())
+        servers = [(job.server.pk,) for job in jobs]
+        current = {row[0]: row[1:] for row in over(GameServer, ("id",), servers, _CURRENT)}
+        hosts = [(job, host) for job in jobs if (host := _host_for(job, current, work))]
+        work.news = notice_batches.after(
+            min((host.stream.cursor for _, host in hosts), default=2**62)
+        )
+        for job, host in hosts:
+            _take_turn(job, host, work)
+        with pipelined():
+            put(Stream, ("server",), _STREAM, [_stream_row(host.stream) for _, host in hosts])
+            work.write()
+    return max(work.ledger.posted, work.news[-1].id if work.news else 0)
+
+
+def beat() -> None:
+    """Record that a hub process is up."""
+    now = timezone.now()
+    with writing():
+        if not Pulse.objects.filter(seen_at__gte=now - 3 * HEARTBEAT).update(seen_at=now):
+            Pulse.objects.update_or_create(pk=1, defaults={"up_since": now, "seen_at": now})
+
+
+def _host_for(
+    job: Job, current: Mapping[int, tuple[str, str, int | None]], work: Commit
+) -> Host | None:
+    name, token_hash, epoch = current.get(job.server.pk, ("", None, None))
+    if token_hash != job.server.token_hash:
+        job.hang_up = HangUpError.revoked()
+        if job.host:
+            Stream.objects.filter(pk=job.server.pk, epoch=job.host.stream.epoch).update(
+                connected=False
+            )
+        return None
+    # Its host shares this object, so a renamed server plays on over the same socket.
+    job.server.name = name
+    if job.host is None:
+        if job.leaving and not job.batches:
+            # Its server gave up waiting, and a hello now would oust the socket that it has since.
+            return None
+        job.host = Host(job.server, job.hello, work)
+    elif epoch != job.host.stream.epoch:
+        job.hang_up = _superseded(job.server)
+        return None
+    return job.host
+
+
+def _stream_row(stream: Stream) -> tuple[object, ...]:
+    return *_plain_values(stream), to_json(stream.features), moment(stream.seen_at)
+
+
+def _superseded(server: GameServer) -> HangUpError:
+    if Stream.objects.filter(server=server, lapsed=True).exists():
+        return HangUpError(Close.RETRY, "The hub had given this socket up for lost.")
+    return HangUpError.replaced()
+
+
+def _take_turn(job: Job, host: Host, work: Commit) -> None:
+    count = host.in_order(job.batches)
+    job.frames = host.take_turn(job.batches[:count], work)
+    if count < len(job.batches):
+        seq, ack = job.batches[count].batch.seq, host.stream.ack
+        job.hang_up = HangUpError(Close.PROTOCOL, f"Batch {seq} came after batch {ack}.")
+    if job.leaving or job.hang_up:
+        host.stream.connected = False

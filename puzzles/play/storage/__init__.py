@@ -1,0 +1,1 @@
+"""The state of play, to and from its rows."""

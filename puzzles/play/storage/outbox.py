@@ -1,0 +1,61 @@
+"""The effects that must reach a game server exactly once."""
+
+from collections.abc import Iterable
+from typing import cast
+
+from puzzles.play.models import SentEffect
+from puzzles.rules.effects import DURABLE, Effect
+from puzzles.servers.encoding import to_json
+from puzzles.servers.models import Stream
+from stats.core.sql import over, put
+
+_FORGET = """
+    DELETE FROM play_senteffect WHERE id IN (
+        SELECT sent.id FROM {given} CROSS JOIN play_senteffect AS sent
+        WHERE sent.server_id = given.server_id AND sent.number <= given.number
+    )"""
+
+
+class Outbox:
+    """One transaction's additions and removals, for any number of servers."""
+
+    def __init__(self) -> None:
+        self._new: list[tuple[int, int, str]] = []
+        self._applied: dict[int, int] = {}
+
+    def number(self, stream: Stream, effects: Iterable[Effect]) -> list[Effect]:
+        """Give each durable effect the stream's next id, and keep it."""
+        numbered = list(effects)
+        for index, effect in enumerate(numbered):
+            if effect["type"] in DURABLE:
+                stream.last_effect += 1
+                numbered[index] = cast("Effect", {**effect, "id": stream.last_effect})
+                self._new.append((stream.pk, stream.last_effect, to_json(numbered[index])))
+        return numbered
+
+    def confirm(self, stream: Stream, applied: int) -> None:
+        """Forget what a batch says is applied.
+
+        A hello may not do this: a batch still to be resent may report one of those undelivered.
+        """
+        if applied > stream.applied:
+            stream.applied = self._applied[stream.pk] = applied
+            stream.last_effect = max(stream.last_effect, applied)
+
+    def write(self) -> None:
+        put(SentEffect, ("server", "number"), ("effect",), self._new)
+        over(SentEffect, ("server", "number"), self._applied.items(), _FORGET)
+
+
+def unapplied(stream: Stream, applied: int) -> list[Effect]:
+    rows = SentEffect.objects.filter(server=stream.pk, number__gt=applied).order_by("number")
+    return list(rows.values_list("effect", flat=True))
+
+
+def withdraw(stream: Stream, number: int) -> Effect | None:
+    """Take an effect back, so that a second report of it finds nothing."""
+    row = SentEffect.objects.filter(server=stream.pk, number=number).first()
+    if row is None:
+        return None
+    row.delete()
+    return cast("Effect", row.effect)

@@ -1,0 +1,240 @@
+"""What game servers share, as rows, for the length of one ``writing()`` transaction."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q
+from django.utils import timezone
+from msgspec.json import decode
+
+from puzzles.play.models import (
+    ChainProgress,
+    Completion,
+    Fact,
+    GroupBoard,
+    GroupSolve,
+    HeldReward,
+    Keepsake,
+)
+from puzzles.rules.effects import Effect
+from puzzles.rules.engine.shared_store import Bests, ChainStep, GroupRecord, Score
+from puzzles.rules.entries.facts import Written
+from puzzles.rules.notices import Notice
+from puzzles.rules.state import AreaRun, Run
+from puzzles.servers import notice_batches
+from puzzles.servers.encoding import to_json
+from puzzles.words.word_store import DatabaseWordLedger
+from stats.core.database import to_datetime, to_milliseconds
+from stats.core.sql import delete, digits, insert, moment, put, select
+from stats.ingest.recording import RunReport, record_names, record_runs
+from stats.rankings import reading
+from stats.rankings.standings import Passage
+
+
+@dataclass(slots=True)
+class _Unwritten:
+    """Each by its table's unique key."""
+
+    facts: dict[tuple[str, str], tuple[Written, str]] = field(default_factory=dict)
+    chains: dict[tuple[str, str], ChainStep | None] = field(default_factory=dict)
+    records: dict[tuple[str, str], GroupRecord] = field(default_factory=dict)
+    completions: list[tuple[str, str, str]] = field(default_factory=list)
+    solves: list[tuple[str, str]] = field(default_factory=list)
+    keepsakes: dict[tuple[str, str], Any] = field(default_factory=dict)
+
+    def write(self) -> None:
+        facts = [
+            (*key, written.value, moment(to_datetime(written.date)), origin)
+            for key, (written, origin) in self.facts.items()
+        ]
+        put(Fact, ("entry", "group"), ("value", "updated_at", "origin"), facts)
+        steps = [
+            (*key, step.puzzle, moment(to_datetime(step.start_date)))
+            for key, step in self.chains.items()
+            if step
+        ]
+        put(ChainProgress, ("player", "chain"), ("puzzle", "started_at"), steps)
+        ended = [key for key, step in self.chains.items() if step is None]
+        delete(ChainProgress, ("player", "chain"), ended)
+        records = [(*key, to_json(record)) for key, record in self.records.items()]
+        put(GroupBoard, ("group", "puzzle"), ("record",), records)
+        insert(Completion, ("player", "puzzle", "group"), self.completions)
+        solves = [(*key, moment(timezone.now())) for key in self.solves]
+        insert(GroupSolve, ("group", "puzzle", "solved_at"), solves)
+        kept = [(*key, json.dumps(v)) for key, v in self.keepsakes.items() if v is not None]
+        put(Keepsake, ("player", "name"), ("value",), kept)
+        delete(Keepsake, ("player", "name"), [k for k, v in self.keepsakes.items() if v is None])
+
+
+class DatabaseLedger:
+    """Reads each row once, and gathers its writes until ``flush``.
+
+    No other writer runs meanwhile, so what it has read stays true. The unique constraints on
+    completions and group solves would fail the commit before letting either count twice.
+    """
+
+    def __init__(self) -> None:
+        #: Whose turn it is. The panel has no id and no name.
+        self.server_id: int | None = None
+        self.server = ""
+        self.release = 0
+        #: Names seen in joins, by UUID.
+        self.names: dict[str, str] = {}
+        #: The last bulletin that ``flush`` posted.
+        self.posted = 0
+        self.words = DatabaseWordLedger(self)
+        self._facts: dict[tuple[str, str], Written | None] = {}
+        self._chains: dict[str, dict[str, ChainStep]] = {}
+        self._completions: dict[str, dict[str, str | None]] = {}
+        self._records: dict[tuple[str, str], GroupRecord | None] = {}
+        self._solves: dict[str, set[str]] = {}
+        self._keepsakes: dict[str, dict[str, Any]] = {}
+        self._unwritten = _Unwritten()
+        self._runs: dict[str, RunReport] = {}
+        self._notices: dict[int | None, list[Notice]] = defaultdict(list)
+
+    def flush(self) -> None:
+        self._flush_rows()
+        self._flush_statistics()
+        if self._notices:
+            self.posted = notice_batches.post_from_play(self._notices)
+            self._notices.clear()
+
+    def fact(self, fact: str, group: str) -> Written | None:
+        if (fact, group) not in self._facts:
+            rows = select(Fact, ("value", "updated_at"), entry=fact, group=group)
+            found = (Written(value, to_milliseconds(updated_at)) for value, updated_at in rows)
+            self._facts[fact, group] = next(found, None)
+        return self._facts[fact, group]
+
+    def set_fact(self, fact: str, group: str, written: Written) -> None:
+        self._facts[fact, group] = written
+        self._unwritten.facts[fact, group] = written, self.server
+
+    def chains(self, player: str) -> dict[str, ChainStep]:
+        if player not in self._chains:
+            rows = select(ChainProgress, ("chain", "puzzle", "started_at"), player=digits(player))
+            self._chains[player] = {
+                chain: ChainStep(puzzle, to_milliseconds(started))
+                for chain, puzzle, started in rows
+            }
+        return self._chains[player]
+
+    def set_chain(self, player: str, chain: str, step: ChainStep | None) -> None:
+        if step is None:
+            self.chains(player).pop(chain, None)
+        else:
+            self.chains(player)[chain] = step
+        self._unwritten.chains[digits(player), chain] = step
+
+    def completions(self, player: str) -> dict[str, str | None]:
+        if player not in self._completions:
+            rows = select(Completion, ("puzzle", "group"), player=digits(player))
+            self._completions[player] = {puzzle: group or None for puzzle, group in rows}
+        return self._completions[player]
+
+    def complete(self, player: str, puzzle: str, group: str | None) -> bool:
+        if puzzle in self.completions(player):
+            return False
+        self._completions[player][puzzle] = group
+        self._unwritten.completions.append((digits(player), puzzle, group or ""))
+        return True
+
+    def group_record(self, puzzle: str, group: str) -> GroupRecord | None:
+        if (group, puzzle) not in self._records:
+            rows = select(GroupBoard, ("record",), group=group, puzzle=puzzle)
+            self._records[group, puzzle] = GroupRecord(*decode(rows[0][0])) if rows else None
+        return self._records[group, puzzle]
+
+    def set_group_record(self, puzzle: str, group: str, record: GroupRecord) -> None:
+        self._records[group, puzzle] = self._unwritten.records[group, puzzle] = record
+
+    def group_solves(self, groups: Collection[str]) -> Collection[tuple[str, str]]:
+        return [(puzzle, group) for group in groups for puzzle in self._solved_by(group)]
+
+    def solve_for_group(self, puzzle: str, group: str) -> bool:
+        if puzzle in self._solved_by(group):
+            return False
+        self._solves[group].add(puzzle)
+        self._unwritten.solves.append((group, puzzle))
+        return True
+
+    def reopen(self, puzzle: str, player: str, group: str | None) -> None:
+        self._flush_rows()
+        self._completions, self._records, self._solves = {}, {}, {}
+        concerned = Q(player=player) | Q(group=group) if group else Q(player=player)
+        Completion.objects.filter(concerned, puzzle=puzzle).delete()
+        if group:
+            GroupBoard.objects.filter(puzzle=puzzle, group=group).delete()
+            GroupSolve.objects.filter(puzzle=puzzle, group=group).delete()
+
+    def keepsakes(self, player: str) -> dict[str, Any]:
+        if player not in self._keepsakes:
+            rows = select(Keepsake, ("name", "value"), player=digits(player))
+            self._keepsakes[player] = {name: json.loads(value) for name, value in rows}
+        return self._keepsakes[player]
+
+    def set_keepsake(self, player: str, name: str, value: Any) -> None:
+        self.keepsakes(player)[name] = self._unwritten.keepsakes[digits(player), name] = value
+        if value is None:
+            del self._keepsakes[player][name]
+
+    def bests(self, area: str, player: str) -> tuple[Bests, Bests]:
+        self._flush_statistics()
+        own, anyone = reading.area_records(area, UUID(player))
+        return Bests(*own), Bests(*anyone)
+
+    def hold(self, player: str, effect: Effect) -> None:
+        HeldReward.objects.create(player=player, effect=effect)
+
+    def collect(self, player: str) -> Sequence[Effect]:
+        rows = sorted(select(HeldReward, ("id", "effect"), player=digits(player)))
+        if rows:
+            HeldReward.objects.filter(player=player).delete()
+        return [json.loads(effect) for _, effect in rows]
+
+    def announce(self, notice: Notice) -> None:
+        self._notices[self.server_id].append(notice)
+
+    def record(self, run: Run, attempts: int) -> None:
+        if run.id not in self._runs:
+            self._runs[run.id] = RunReport(run, self.server, self.release)
+        self._runs[run.id].new_attempts += attempts
+        if isinstance(run, AreaRun):
+            passage = Passage(run.steps, run.actions, len(run.bonuses), run.tainted)
+            self._runs[run.id].passage = passage
+
+    def scores(self, puzzle: str, player: str) -> tuple[Score, Sequence[Score]]:
+        self._flush_statistics()
+        own = reading.row_of(puzzle, UUID(player))
+        top = [_score(row) for row in reading.top(puzzle, 10)]
+        return _score(own) if own else Score(0, "", 0, 0, 0), top
+
+    def find_player(self, name: str) -> tuple[str, str] | None:
+        self._flush_statistics()
+        player = reading.player_named(name)
+        return (str(player.uuid), player.name) if player else None
+
+    def _solved_by(self, group: str) -> set[str]:
+        if group not in self._solves:
+            self._solves[group] = {row[0] for row in select(GroupSolve, ("puzzle",), group=group)}
+        return self._solves[group]
+
+    def _flush_rows(self) -> None:
+        self._unwritten.write()
+        self._unwritten = _Unwritten()
+
+    def _flush_statistics(self) -> None:
+        if self.names:
+            record_names(self.names)
+        if self._runs:
+            record_runs(self._runs.values())
+        self.names, self._runs = {}, {}
+
+
+def _score(row: reading.Row) -> Score:
+    return Score(row.rank, row.name, row.solves, row.best_time_ms or 0, row.attempts)

@@ -1,0 +1,109 @@
+"""How the rules address one player."""
+
+from collections.abc import Iterable
+
+from puzzles.rules.effects import REWARDS, Effect, PlaySound, Slot
+from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.entries.actions import point
+from puzzles.rules.entries.entry import Foreign
+from puzzles.rules.entries.sounds import Sound
+from puzzles.rules.notices import PlayerChanged
+from puzzles.rules.state import Player
+from puzzles.rules.texts.placeholders import fill_commands, fill_message, fill_plain
+from puzzles.rules.texts.rendering import add_components
+
+
+class Voice:
+    __slots__ = ("player", "realm")
+
+    def __init__(self, realm: Realm, player: Player) -> None:
+        self.realm = realm
+        self.player = player
+
+    @property
+    def uuid(self) -> str:
+        return self.player.uuid
+
+    @property
+    def is_here(self) -> bool:
+        return self.realm.is_here(self.player)
+
+    def emit(self, effect: Effect) -> None:
+        realm = self.realm
+        if realm.is_here(self.player) or "player" not in effect:
+            if "components" in realm.features:
+                add_components(effect)
+            realm.effects.append(effect)
+        else:
+            hold(realm, effect)
+
+    def text(self, template: str, **values: object) -> str:
+        return fill_message(template, values, self._placeholder)
+
+    def plain(self, template: str) -> str:
+        return fill_plain(template, self._placeholder)
+
+    def commands(self, template: str) -> list[str]:
+        return fill_commands(template, self._placeholder)
+
+    def tell(self, template: str, slot: Slot = "chat", **values: object) -> None:
+        if template.strip():
+            text = fill_message(template, values, self._placeholder)
+            self.emit({"type": "message", "player": self.player.uuid, "slot": slot, "text": text})
+
+    def reply(self, key: str, **values: object) -> None:
+        self.tell(self.realm.rulebook.snippets[key], "chat", **values)
+
+    def play(self, sound: Sound) -> None:
+        if not (key := self._sound_key(sound)):
+            return
+        effect: PlaySound = {
+            "type": "sound",
+            "player": self.player.uuid,
+            "sound": key,
+            "track": sound.track,
+            "volume": sound.volume,
+            "pitch": sound.pitch,
+        }
+        if sound.sound_source.type == "location":
+            effect["position"] = point(sound.sound_source.location)
+        self.emit(effect)
+
+    def silence(self, sound: Sound) -> None:
+        if key := self._sound_key(sound):
+            self.emit({"type": "stop_sound", "player": self.player.uuid, "sound": key})
+
+    def speaker_name(self, speaker: str) -> str:
+        return self._foreign_text(speaker, "displayName")
+
+    def known_puzzles(self, ids: Iterable[str]) -> list[str]:
+        return [key for key in ids if key in self.realm.rulebook.boards]
+
+    def _sound_key(self, sound: Sound) -> str:
+        key = sound.sound_id.value
+        if sound.sound_id.type == "entry":
+            key = self._foreign_text(key, "soundId")
+        return key if ":" in key or not key else f"minecraft:{key}"
+
+    def _foreign_text(self, key: str, field: str) -> str:
+        entry = self.realm.rulebook.get(key, Foreign)
+        value = entry and entry.data.get(field)
+        return value if isinstance(value, str) else ""
+
+    def _placeholder(self, name: str) -> str | None:
+        match name:
+            case "player_name":
+                return self.player.name
+            case "player_uuid":
+                return self.player.uuid
+            case "player_world":
+                return self.player.position.world
+        return self.player.placeholders.get(name)
+
+
+def hold(realm: Realm, effect: Effect) -> None:
+    """Keep an effect whose player has left for their next join, if it is a reward."""
+    player = effect.get("player")
+    if isinstance(player, str) and effect["type"] in REWARDS:
+        realm.ledger.hold(player, effect)
+        realm.announce(PlayerChanged(player))

@@ -1,0 +1,155 @@
+"""One session in hand: what its board may do, and what its player sees of it."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+from random import Random
+from typing import Self
+
+from puzzles.rules.boards.board import NOTHING, Look, Picture
+from puzzles.rules.effects import ShowBlock, TakeItem
+from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.entries.items import Stack
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.space import Block, BlockJson
+from puzzles.rules.state import Player, Session
+from puzzles.rules.terrain import Terrain
+
+
+class Play(Voice):
+    """The ``Turn`` that boards are given."""
+
+    __slots__ = ("board", "puzzle", "session")
+
+    def __init__(self, realm: Realm, player: Player, session: Session) -> None:
+        self.realm, self.player, self.session = realm, player, session
+        self.board = realm.board(player, session.run.entry)
+        self.puzzle: Puzzle = self.board.puzzle
+
+    @classmethod
+    def of_player(cls, realm: Realm, player: Player) -> Iterator[Self]:
+        """A player's sessions, less any that ends while the caller goes through them."""
+        for key, session in list(player.sessions.items()):
+            if player.sessions.get(key) is session:
+                yield cls(realm, player, session)
+
+    @classmethod
+    def in_realm(cls, realm: Realm) -> Iterator[Self]:
+        for player in realm.players.values():
+            yield from cls.of_player(realm, player)
+
+    @classmethod
+    def at_puzzle(cls, realm: Realm, puzzle: str) -> Iterator[Self]:
+        for player in list(realm.near.get(puzzle, {}).values()):
+            if session := player.sessions.get(puzzle):
+                yield cls(realm, player, session)
+
+    @property
+    def random(self) -> Random:
+        return self.realm.random
+
+    @property
+    def terrain(self) -> Terrain:
+        return self.realm.terrain
+
+    @property
+    def cooldown_left(self) -> int:
+        return max(0, self.session.cooldown_until - self.realm.now)
+
+    @property
+    def stations(self) -> Collection[int]:
+        key = self.puzzle.id
+        sessions = (each.sessions.get(key) for each in self.realm.near.get(key, {}).values())
+        return {each.station for each in sessions if each and each.station is not None}
+
+    @property
+    def locked(self) -> bool:
+        return 0 < self.puzzle.max_attempts <= self.session.mistakes
+
+    @property
+    def progress(self) -> int:
+        return min(self.board.progress(self.session.state), self.puzzle.reward)
+
+    def say(self, text: str, **values: object) -> None:
+        self.tell(text, "action_bar", **values)
+
+    def warn(self, text: str) -> None:
+        self.realm.warnings.add(text)
+
+    def take(self, item: Stack, token: int, entity: str | None = None) -> None:
+        ticket = f"{self.session.run.id}/{token}"
+        take: TakeItem = {"type": "take_item", "player": self.uuid, "item": item, "ticket": ticket}
+        if entity is not None:
+            take["entity"] = entity
+        self.emit(take)
+
+    def wake_in(self, milliseconds: int | None) -> None:
+        self.realm.touch(self.player)
+        self.session.wake_at = None if milliseconds is None else self.after(milliseconds)
+
+    def after(self, milliseconds: int) -> int:
+        """Set a timer, and return its time."""
+        return self.realm.remind(self.player, self.realm.now + milliseconds)
+
+    def draw(self) -> None:
+        """Send what has changed on the board."""
+        self._show(self.board.picture(self.session.state))
+
+    def draw_again(self, erased: Iterable[Block]) -> None:
+        """Send the drawn blocks that a cancelled click has erased."""
+        player = self.player.uuid
+        drawn = self.realm.pictures[player, self.puzzle.id].blocks
+        self.realm.effects += [_drawing(player, at, drawn[at]) for at in erased if at in drawn]
+
+    def erase(self) -> None:
+        self._show(NOTHING)
+        del self.realm.pictures[self.uuid, self.puzzle.id]
+
+    def _show(self, new: Picture) -> None:
+        realm, player, key = self.realm, self.player.uuid, self.puzzle.id
+        old = realm.pictures.get((player, key), NOTHING)
+        realm.pictures[player, key] = new
+        if new is old or not realm.is_here(self.player):
+            return
+        effects, before, after = realm.effects, old.blocks, new.blocks
+        if after is not before:
+            for block in before:
+                if block not in after:
+                    effects.append(self._restoring(block))
+            for block, look in after.items():
+                if before.get(block) != look:
+                    effects.append(_drawing(player, block, look))
+        if new.lines != old.lines:
+            effects.append({"type": "show_lines", "player": player, "key": key, "lines": new.lines})
+        if new.guarded != old.guarded and "guards" in realm.features:
+            clicks, placements = new.guarded
+            effects.append({
+                "type": "guard", "player": player, "key": key,
+                "clicks": _listed(clicks), "placements": _listed(placements),
+            })  # fmt: skip
+
+    def _restoring(self, block: Block) -> ShowBlock:
+        player = self.player.uuid
+        for other in self.player.sessions:
+            picture = self.realm.pictures.get((player, other))
+            if picture and block in picture.blocks:
+                return _drawing(player, block, picture.blocks[block])
+        real = self.realm.terrain.at(block)
+        return {
+            "type": "show_block", "player": player, "block": block.json(),
+            "material": real.material if real else self.board.backdrop, "restore": True,
+        }  # fmt: skip
+
+
+def _drawing(player: str, block: Block, look: Look) -> ShowBlock:
+    effect: ShowBlock = {
+        "type": "show_block", "player": player, "block": block.json(), "material": look.material,
+    }  # fmt: skip
+    if look.state:
+        effect["state"] = dict(look.state)
+    return effect
+
+
+@lru_cache(maxsize=4096)
+def _listed(blocks: tuple[Block, ...]) -> list[BlockJson]:
+    return [block.json() for block in blocks]

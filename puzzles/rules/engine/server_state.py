@@ -1,0 +1,131 @@
+"""One game server's play: its state, and what has come of it since the owner last looked."""
+
+from collections import Counter, deque
+from datetime import UTC, tzinfo
+from heapq import heappush
+from random import Random
+from typing import Literal, NamedTuple
+
+from puzzles.rules import catalog
+from puzzles.rules.areas.state import AreaState
+from puzzles.rules.boards.board import Picture
+from puzzles.rules.effects import Effect
+from puzzles.rules.engine.cascade import Cascade
+from puzzles.rules.engine.nearness import Nearness
+from puzzles.rules.engine.roster import Roster
+from puzzles.rules.engine.shared_store import Ledger
+from puzzles.rules.entries.entry import Entry
+from puzzles.rules.notices import Notice
+from puzzles.rules.rulebook import AnyBoard, Rulebook
+from puzzles.rules.state import Delay, Player
+from puzzles.rules.terrain import Terrain
+
+
+class Timer(NamedTuple):
+    due_at: int
+    kind: Literal["player", "delay", "area"]
+    key: str
+
+
+class OwnBoards(NamedTuple):
+    """The boards that differ for one player, through the values of their variables."""
+
+    boards: dict[str, AnyBoard]
+    nearness: Nearness
+
+
+class Realm:
+    def __init__(
+        self,
+        rulebook: Rulebook,
+        ledger: Ledger,
+        random: Random,
+        *,
+        features: frozenset[str] = frozenset(),
+        zone: tzinfo = UTC,
+    ) -> None:
+        self.rulebook = rulebook
+        self.ledger = ledger
+        self.random = random
+        self.features = features
+        self.zone = zone
+        #: The server's clock and the hub's date, which the owner sets.
+        self.now = 0
+        self.date = 0
+
+        self.players: dict[str, Player] = {}
+        self.delays: dict[str, Delay] = {}
+        self.areas: dict[str, AreaState] = {}
+        self.terrain = Terrain()
+
+        # Derived from the above.
+        self.near: dict[str, dict[str, Player]] = {}
+        self.rosters: dict[str, Roster] = {}
+        self.own_boards: dict[str, OwnBoards] = {}
+        self.pictures: dict[tuple[str, str], Picture] = {}
+        self.visitors: dict[str, dict[str, Player]] = {}
+        self.area_pictures: dict[str, Picture] = {}
+        self.timers: list[Timer] = []
+        self.delays_of: Counter[str] = Counter()
+
+        # Work that the current event has set off. None in place of an entry asks for the player's
+        # audiences to be checked again.
+        self.agenda: deque[tuple[Player, str | None]] = deque()
+        self.inbox: deque[Notice] = deque()
+        self.cascade = Cascade()
+
+        # For the owner to take.
+        self.effects: list[Effect] = []
+        self.changed_players: set[str] = set()
+        self.changed_delays: set[str] = set()
+        self.changed_areas: set[str] = set()
+        #: The triggers that ran, as (player, entry), if the owner has asked by setting a list.
+        self.fired: list[tuple[str, str]] | None = None
+        self.warnings: set[str] = set()
+
+    def board(self, player: Player, puzzle: str) -> AnyBoard:
+        own = self.own_boards.get(player.uuid)
+        return (own and own.boards.get(puzzle)) or self.rulebook.boards[puzzle]
+
+    def set_own_boards(self, player: Player, own: OwnBoards | None) -> None:
+        if own:
+            self.own_boards[player.uuid] = own
+        else:
+            self.own_boards.pop(player.uuid, None)
+
+    def entry(self, player: Player, key: str) -> Entry | None:
+        """An entry as it is for one player, with their values in place of its variables."""
+        parsed = self.rulebook.parsed.get(key)
+        return catalog.with_values(parsed, player.variables) if parsed else None
+
+    def is_here(self, player: Player) -> bool:
+        return self.players.get(player.uuid) is player
+
+    def touch(self, player: Player) -> None:
+        self.changed_players.add(player.uuid)
+
+    def remind(self, player: Player, due_at: int) -> int:
+        heappush(self.timers, Timer(due_at, "player", player.uuid))
+        return due_at
+
+    def fire(self, player: Player, entry: str) -> None:
+        """Trigger an entry for a player, once the current step is done."""
+        if entry and self.cascade.allow_step(player.uuid):
+            self.agenda.append((player, entry))
+
+    def reconsider(self, player: Player) -> None:
+        """Open and close a player's sessions as their audiences say, once this step is done."""
+        if self.is_here(player) and player.uuid not in self.cascade.unchecked:
+            self.cascade.unchecked.add(player.uuid)
+            self.agenda.append((player, None))
+
+    def announce(self, notice: Notice) -> None:
+        """Tell every game server, this one too."""
+        self.inbox.append(notice)
+        self.ledger.announce(notice)
+
+    def new_id(self) -> str:
+        """A version 7 UUID: ordered by date, so that storing it appends to an index."""
+        bits = self.date << 80 | 7 << 76 | self.random.getrandbits(12) << 64
+        text = f"{bits | 2 << 62 | self.random.getrandbits(62):032x}"
+        return f"{text[:8]}-{text[8:12]}-{text[12:16]}-{text[16:20]}-{text[20:]}"

@@ -1,0 +1,282 @@
+"""A session from its start to its end: inputs, mistakes, timers and the solve."""
+
+from collections.abc import Iterable
+from math import ceil
+from typing import Any
+
+from puzzles.rules.boards.board import Outcome, Verdict
+from puzzles.rules.engine import chains, facts, sharing
+from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.play import Play
+from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.events import Click, Input, Place, Taken
+from puzzles.rules.notices import GroupSolved, PlayerChanged
+from puzzles.rules.space import STEPS, Block
+from puzzles.rules.state import Ending, Player, Run, Session
+
+_WRONG = Verdict.SLIP, Verdict.MISTAKE
+_HINTED = Verdict.STEP, Verdict.MISTAKE
+
+
+def start(realm: Realm, player: Player, key: str) -> None:
+    session = Session(Run(realm.new_id(), key, player.uuid, realm.date), None, realm.now)
+    player.sessions[key] = session
+    player.visited.add(key)
+    play = Play(realm, player, session)
+    session.state = play.board.start(play)
+    session.group = sharing.group_of(realm, player, play.puzzle)
+    session.station = play.board.station(player.position.block)
+    if play.puzzle.lifespan > 0:
+        session.lifespan_at = realm.now + play.puzzle.lifespan * 1000
+    _start_try(play)
+    sharing.arrive(play)
+    play.draw()
+    _record(play)
+    facts.status_changed(realm, player, key)
+    realm.fire(player, play.puzzle.on_start)
+    if session.station is None:
+        look_around(play)
+    else:
+        _stations_changed(realm, key)
+
+
+def end(play: Play, ending: Ending = "abandoned", attempts: int = 0) -> None:
+    realm, key = play.realm, play.puzzle.id
+    run = play.session.run
+    run.ending, run.time_ms = ending, max(0, realm.now - play.session.started_at)
+    del play.player.sessions[key]
+    play.erase()
+    _record(play, attempts)
+    facts.status_changed(realm, play.player, key)
+    if play.session.station is not None:
+        _stations_changed(realm, key)
+
+
+def end_all(realm: Realm, player: Player) -> None:
+    for play in Play.of_player(realm, player):
+        end(play)
+
+
+def call_off(plays: Iterable[Play]) -> None:
+    """End several sessions at once, so that nobody's hold breaks because another's has ended."""
+    ending = list(plays)
+    for play in ending:
+        play.session.station = None
+    for play in ending:
+        end(play)
+
+
+def on_input(realm: Realm, player: Player, event: Input) -> None:
+    all_erased: list[Block] = []
+    plays = []
+    for play in Play.of_player(realm, player):
+        if expire_if_due(play):
+            continue
+        plays.append(play)
+        sharing.pull(play)
+        board, state = play.board, play.session.state
+        erased = _erased_by(play, event)
+        if board.wants(state, event) and _may_act(play, quietly=not erased):
+            if play.session.timeout_at is None:
+                _start_try(play)
+            _conclude(play, board.on_input(state, event, play))
+        all_erased += erased
+    for play in plays if all_erased else ():
+        if play.puzzle.id in player.sessions:
+            play.draw_again(all_erased)
+
+
+def on_taken(realm: Realm, player: Player, event: Taken) -> None:
+    """Give the step for an item that the server has taken, or else the item back."""
+    run, _, token = event.ticket.partition("/")
+    for play in Play.of_player(realm, player):
+        if play.session.run.id != run or not token.isdecimal() or expire_if_due(play):
+            continue
+        sharing.pull(play)
+        if _may_act(play, quietly=True):
+            outcome = play.board.on_taken(play.session.state, int(token), event.item, play)
+            if outcome:
+                _conclude(play, outcome)
+                return
+    if not event.free:
+        Voice(realm, player).emit({"type": "give_item", "player": player.uuid, "item": event.item})
+
+
+def on_moved(realm: Realm, player: Player) -> None:
+    for key in sorted(realm.rulebook.cooperative.intersection(player.sessions)):
+        station = realm.board(player, key).station(player.position.block)
+        if (session := player.sessions.get(key)) and session.station != station:
+            session.station = station
+            realm.touch(player)
+            _stations_changed(realm, key)
+
+
+def on_timers(realm: Realm, player: Player) -> None:
+    for play in Play.of_player(realm, player):
+        session = play.session
+        waking = session.wake_at is not None and session.wake_at <= realm.now
+        timed_out = session.timeout_at is not None and session.timeout_at <= realm.now
+        if not (waking or timed_out) or expire_if_due(play):
+            continue
+        sharing.pull(play)
+        if timed_out:
+            _time_out(play)
+        else:
+            play.wake_in(None)
+            if not play.locked:
+                _conclude(play, play.board.on_wake(session.state, play), personal=True)
+
+
+def look_around(play: Play) -> None:
+    if not play.locked:
+        _conclude(play, play.board.on_surroundings(play.session.state, play), personal=True)
+
+
+def expire_if_due(play: Play) -> bool:
+    due_at = play.session.lifespan_at
+    if due_at is None or due_at > play.realm.now:
+        return False
+    if play.puzzle.id in play.player.nearby:
+        play.player.spent.add(play.puzzle.id)
+    end(play, "expired")
+    play.realm.fire(play.player, play.puzzle.on_lifespan_expire)
+    chains.fail(play.realm, play.player, play.puzzle.id)
+    return True
+
+
+def share_in_solve(realm: Realm, player: Player, puzzle: Puzzle, group: str) -> None:
+    """Give a member their group's completion, unless they have had this puzzle's before."""
+    if session := player.sessions.get(puzzle.id):
+        end(Play(realm, player, session), "carried")
+    if not facts.is_solved(realm, player, puzzle.id) and _complete(realm, player, puzzle, group):
+        _celebrate(realm, player, puzzle)
+
+
+def _may_act(play: Play, *, quietly: bool) -> bool:
+    locked, cooldown = play.locked, play.cooldown_left
+    if locked and not quietly:
+        play.reply("play.max_attempts")
+    elif cooldown and not quietly:
+        wait = play.realm.rulebook.snippets["play.cooldown_wait"]
+        play.say(wait, seconds=ceil(cooldown / 1000))
+    return not (locked or cooldown)
+
+
+def _erased_by(play: Play, event: Input) -> tuple[Block, ...]:
+    """The blocks that the server resends when it cancels an input, erasing what was drawn there."""
+    state = play.session.state
+    if isinstance(event, Click) and event.block in play.board.clickable(state):
+        return (event.block, event.block.beside(event.face)) if event.face else (event.block,)
+    if isinstance(event, Place) and event.block in play.board.placeable(state):
+        return (event.block, *map(event.block.beside, STEPS))
+    return ()
+
+
+def _conclude(play: Play, outcome: Outcome[Any] | None, *, personal: bool = False) -> None:
+    """Apply a board's answer. A ``personal`` one, such as a playback, is not the group's move."""
+    if outcome is None:
+        return
+    session, verdict, puzzle = play.session, outcome.verdict, play.puzzle
+    steps_done, steps = play.board.progress(session.state), play.board.progress(outcome.state)
+    session.state = outcome.state
+    session.run.progress = max(session.run.progress, steps)
+    if verdict is Verdict.SOLVED:
+        _solve(play, outcome.attempts)
+        return
+    wrong = verdict in _WRONG
+    if wrong:
+        session.mistakes += 1
+        session.run.mistakes += 1
+        session.run.failed_steps[steps_done] = session.run.failed_steps.get(steps_done, 0) + 1
+    play.draw()
+    if verdict is not Verdict.NONE:
+        _record(play, outcome.attempts)
+    play.realm.touch(play.player)
+    if wrong and play.locked:
+        play.reply("play.max_attempts")
+    elif puzzle.show_hints:
+        total = puzzle.reward
+        if verdict in _HINTED or min(steps, total) > steps_done:
+            play.tell(puzzle.hint_message, progress=min(steps, total), total=total)
+    if verdict is Verdict.MISTAKE or (wrong and play.locked):
+        _fail(play, play.puzzle.on_fail)
+    if not personal:
+        sharing.push(play, mistakes=int(wrong))
+
+
+def _fail(play: Play, trigger: str) -> None:
+    play.session.cooldown_until = play.realm.now + max(0, play.puzzle.cooldown_on_fail) * 1000
+    play.realm.fire(play.player, trigger)
+    chains.fail(play.realm, play.player, play.puzzle.id)
+
+
+def _start_try(play: Play) -> None:
+    if play.puzzle.time_limit > 0:
+        play.session.timeout_at = play.after(play.puzzle.time_limit * 1000)
+        play.realm.touch(play.player)
+
+
+def _time_out(play: Play) -> None:
+    session = play.session
+    session.timeout_at = session.wake_at = None
+    session.run.timeouts += 1
+    _fail(play, play.puzzle.on_timeout)
+    session.state = play.board.restart(session.state, play)
+    play.draw()
+    _record(play)
+    sharing.push(play)
+    look_around(play)
+
+
+def _solve(play: Play, attempts: int) -> None:
+    realm, puzzle = play.realm, play.puzzle
+    team = list(Play.at_puzzle(realm, puzzle.id)) if play.board.cooperative else [play]
+    for each in team:
+        # Nobody's hold breaks because the others have finished.
+        each.session.station = None
+    for each in team:
+        player, group = each.player, each.session.group
+        if group and not realm.ledger.solve_for_group(puzzle.id, group):
+            share_in_solve(realm, player, puzzle, group)
+            continue
+        if group:
+            realm.announce(GroupSolved(puzzle.id, group))
+        earned = _complete(realm, player, puzzle, group)
+        end(each, "solved" if earned or group else "abandoned", attempts)
+        if earned or group:
+            raised = facts.read(realm, player, puzzle.fact) + puzzle.reward
+            facts.write(realm, player, puzzle.fact, raised)
+        if earned:
+            _celebrate(realm, player, puzzle)
+
+
+def _complete(realm: Realm, player: Player, puzzle: Puzzle, group: str | None) -> bool:
+    """Mark a puzzle solved for a player. False if another server got there first."""
+    realm.touch(player)
+    facts.status_changed(realm, player, puzzle.id)
+    if not (group or puzzle.solve_once):
+        player.solved.add(puzzle.id)
+        return True
+    player.completed.add(puzzle.id)
+    realm.ledger.announce(PlayerChanged(player.uuid))
+    return realm.ledger.complete(player.uuid, puzzle.id, group)
+
+
+def _celebrate(realm: Realm, player: Player, puzzle: Puzzle) -> None:
+    voice = Voice(realm, player)
+    voice.tell(puzzle.completion_message)
+    voice.play(puzzle.solve_sound)
+    realm.fire(player, puzzle.on_complete)
+    chains.advance(realm, player, puzzle.id)
+
+
+def _record(play: Play, attempts: int = 0) -> None:
+    play.session.run.attempts += attempts
+    play.realm.ledger.record(play.session.run, attempts)
+    play.realm.touch(play.player)
+
+
+def _stations_changed(realm: Realm, key: str) -> None:
+    for play in Play.at_puzzle(realm, key):
+        look_around(play)

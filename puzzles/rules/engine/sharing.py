@@ -1,0 +1,111 @@
+"""Shared puzzles: one record for a group, copied to each member's session."""
+
+from functools import cache
+from hashlib import sha256
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from puzzles.rules.engine import facts
+from puzzles.rules.engine.play import Play
+from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.shared_store import GroupRecord
+from puzzles.rules.entries.facts import Fact
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.notices import GroupMoved
+from puzzles.rules.state import Player
+
+
+@cache
+def codec(state_type: Any) -> TypeAdapter[Any]:
+    """Turns a board's state into JSON and back."""
+    return TypeAdapter(state_type)
+
+
+def group_kind(realm: Realm, puzzle: Puzzle) -> str | None:
+    """The group entry by which a puzzle is shared, if it is."""
+    fact = realm.rulebook.get(puzzle.fact, Fact) if puzzle.shares_progress else None
+    return fact.group if fact and fact.group in realm.rulebook.entries else None
+
+
+def group_of(realm: Realm, player: Player, puzzle: Puzzle) -> str | None:
+    kind = group_kind(realm, puzzle)
+    return kind and facts.group_id(realm, player, kind)
+
+
+def members(realm: Realm, puzzle: Puzzle, group: str) -> list[Player]:
+    kind = group_kind(realm, puzzle)
+    return facts.members(realm, kind, group) if kind else []
+
+
+def arrive(play: Play) -> None:
+    """Take up the group's board with a clean slate. The first to come sets it for the rest."""
+    record = _record(play)
+    if not (record and _adopt(play, record)):
+        push(play)
+
+
+def pull(play: Play) -> None:
+    """Copy the group's newest moves, mistakes and cooldown."""
+    session, realm = play.session, play.realm
+    if not (record := _record(play)) or record.version == session.group_version:
+        return
+    was_locked = play.locked
+    session.mistakes += max(0, record.mistakes - session.group_mistakes)
+    if record.cooldown_date > realm.date:
+        session.cooldown_until = realm.now + record.cooldown_date - realm.date
+    _adopt(play, record)
+    if play.locked and not was_locked:
+        play.reply("play.max_attempts")
+    realm.touch(play.player)
+    play.draw()
+
+
+def push(play: Play, mistakes: int = 0) -> None:
+    """Make this session's board, and its new mistakes, the group's."""
+    session, realm, key = play.session, play.realm, play.puzzle.id
+    if session.group is None:
+        return
+    session.group_version += 1
+    session.group_mistakes += mistakes
+    record = GroupRecord(
+        session.group_version,
+        _fingerprint(play),
+        codec(play.board.state_type).dump_python(session.state, mode="json"),
+        session.group_mistakes,
+        realm.date + play.cooldown_left,
+    )
+    realm.ledger.set_group_record(key, session.group, record)
+    realm.announce(GroupMoved(key, session.group))
+
+
+def on_moved(realm: Realm, notice: GroupMoved) -> None:
+    board = realm.rulebook.boards.get(notice.puzzle)
+    for member in members(realm, board.puzzle, notice.group) if board else ():
+        session = member.sessions.get(notice.puzzle)
+        if session and session.group == notice.group:
+            pull(Play(realm, member, session))
+
+
+def _record(play: Play) -> GroupRecord | None:
+    group = play.session.group
+    return play.realm.ledger.group_record(play.puzzle.id, group) if group else None
+
+
+def _adopt(play: Play, record: GroupRecord) -> bool:
+    session = play.session
+    session.group_version, session.group_mistakes = record.version, record.mistakes
+    if record.fingerprint != _fingerprint(play):
+        return False
+    shared = codec(play.board.state_type).validate_python(record.state)
+    session.state = play.board.adopt(session.state, shared, play)
+    return True
+
+
+def _fingerprint(play: Play) -> str:
+    """Equal for boards that can take each other's state, which a variable may prevent."""
+    rulebook, puzzle = play.realm.rulebook, play.puzzle
+    usual, fingerprint = rulebook.boards[puzzle.id].puzzle, rulebook.parsed[puzzle.id].fingerprint
+    if puzzle is usual or puzzle.layout == usual.layout:
+        return fingerprint
+    return sha256(f"{fingerprint}{puzzle.layout}".encode()).hexdigest()[:16]

@@ -1,1 +1,0 @@
-"""What every puzzle does around its board: audiences, sessions, rewards and triggers."""

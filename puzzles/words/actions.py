@@ -1,0 +1,34 @@
+"""Staff's powers over the word game, in the panel and through its commands."""
+
+from django.db.models import QuerySet
+
+from puzzles.rules.words.word_store import Search
+from puzzles.words.models import GlassingSwitch, Structure
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+
+
+def matching(structures: QuerySet[Structure], search: Search) -> QuerySet[Structure]:
+    columns = ("world", "kind", "code", "discovery__player")
+    wanted = zip(columns, search, strict=True)
+    return structures.filter(**{column: value for column, value in wanted if value is not None})
+
+
+def purge_structures(structures: QuerySet[Structure], *, actor: Actor) -> int:
+    """Forget them and their guesses. Each then gets a new code, and can be won again."""
+    with writing():
+        first = structures.first()
+        count = structures.delete()[1].get(Structure._meta.label, 0)
+        if count:
+            audit(actor, "purge_structures", str(first) if count == 1 else f"{count} structures")
+    return count
+
+
+def switch_glassing(server: str, enabled: bool | None, *, actor: Actor) -> None:
+    """With None, the server follows the published setting again."""
+    with writing():
+        if enabled is None:
+            GlassingSwitch.objects.filter(server=server).delete()
+        else:
+            GlassingSwitch.objects.update_or_create(server=server, defaults={"enabled": enabled})
+        audit(actor, "switch_glassing", server, after={"enabled": enabled})

@@ -1,0 +1,100 @@
+"""The word game's rows, for the length of one ``writing()`` transaction."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Protocol
+
+from django.db.models import QuerySet
+
+from puzzles.rules.words.dictionary import Dictionary
+from puzzles.rules.words.scoring import Verdict
+from puzzles.rules.words.word_store import Deed, Outcome, Search, Secret, Site
+from puzzles.words import actions, vocabulary
+from puzzles.words.models import Discovery, GlassingSwitch, Guess, Structure
+from stats.core.database import to_datetime
+from stats.ingest.identities import erased_among
+from stats.ingest.recording import record_spelling
+from stats.models import Run
+from stats.rankings.standings import Spelling
+
+
+class Turns(Protocol):
+    """Knows whose turn it is."""
+
+    server: str
+    release: int
+
+
+class DatabaseWordLedger:
+    """No other writer runs meanwhile. The constraint on guesses would refuse a second jackpot."""
+
+    def __init__(self, turns: Turns) -> None:
+        self._turns = turns
+
+    @cached_property
+    def dictionary(self) -> Dictionary:
+        return vocabulary.current()
+
+    def record_word(self, deed: Deed, verdict: Verdict) -> bool:
+        if Run.objects.filter(pk=deed.id).exists():
+            return False
+        self._rank(deed, Spelling(verdict.word.upper(), int(verdict.score * 100)))
+        return True
+
+    def discover(self, site: Site, code: int, player: str) -> tuple[Secret, bool]:
+        server = self._turns.server
+        if structure := self._own().filter(**site._asdict()).order_by("-server").first():
+            if structure.server != server:
+                Structure.objects.filter(pk=structure.pk).update(server=server)
+            return _secret(structure), False
+        structure = Structure.objects.create(server=server, code=code, **site._asdict())
+        if not erased_among([player]):
+            Discovery.objects.create(structure=structure, player=player)
+        return Secret(site, code, discoverer=player), True
+
+    def record_guess(self, deed: Deed, site: Site, number: int, outcome: Outcome) -> bool:
+        if Guess.objects.filter(pk=deed.id).exists():
+            return False
+        structure = Structure.objects.get(server=self._turns.server, **site._asdict())
+        if outcome == "correct":
+            Structure.objects.filter(pk=structure.pk).update(claimed=True)
+            self._rank(deed, Spelling())
+        if not erased_among([deed.player]):
+            structure.guesses.create(
+                id=deed.id,
+                player=deed.player,
+                number=number,
+                outcome=outcome,
+                made_at=to_datetime(deed.date),
+            )
+        return True
+
+    def secrets(self, search: Search) -> Sequence[Secret]:
+        return [_secret(each) for each in actions.matching(self._own(), search).order_by("pk")]
+
+    def purge(self, search: Search, actor: str) -> int:
+        found = actions.matching(self._own(), search)
+        return actions.purge_structures(found, actor=self._in_game(actor))
+
+    def glassing(self) -> bool | None:
+        switches = GlassingSwitch.objects.filter(server=self._turns.server)
+        return switches.values_list("enabled", flat=True).first()
+
+    def switch_glassing(self, enabled: bool | None, actor: str) -> None:
+        actions.switch_glassing(self._turns.server, enabled, actor=self._in_game(actor))
+
+    def _rank(self, deed: Deed, spelling: Spelling) -> None:
+        server, release = self._turns.server, self._turns.release
+        record_spelling(deed.id, deed.entry, deed.player, spelling, server=server, release=release)
+
+    def _own(self) -> QuerySet[Structure]:
+        own = Structure.objects.filter(server__in=(self._turns.server, ""))
+        return own.select_related("discovery")
+
+    def _in_game(self, name: str) -> str:
+        return f"{name} on {self._turns.server}"[:150]
+
+
+def _secret(structure: Structure) -> Secret:
+    discoverer = str(structure.discovery.player) if hasattr(structure, "discovery") else ""
+    return Secret(structure.site, structure.code, structure.claimed, discoverer)

@@ -1,0 +1,202 @@
+"""Staff's changes to runs and players. Each is audited and, erasure aside, can be undone."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.dispatch import Signal
+
+from stats.core.audit import Actor, audit
+from stats.core.database import writing
+from stats.core.errors import RefusedError
+from stats.core.wakeups import wake
+from stats.ingest.identities import erasure_digest, player_slices
+from stats.models import (
+    AuditRecord,
+    Erasure,
+    Growth,
+    ImportedTotal,
+    Player,
+    Run,
+    Solve,
+    Standing,
+    Strike,
+)
+from stats.rankings.standings import restate
+
+TOPIC = "standings"
+#: Sent inside the erasure's transaction with ``player``, a UUID, once for each UUID erased.
+player_erased = Signal()
+
+
+def flagged_runs() -> QuerySet[Run]:
+    """The impossibly fast runs that nobody has dealt with, newest first."""
+    waiting = Run.objects.counted().filter(flagged=True)
+    return waiting.select_related("player", "leaderboard").order_by("-ended_at")
+
+
+def void_run(run: UUID, *, actor: Actor, reason: str = "") -> None:
+    """Stop a run from counting, so that the player's previous best returns."""
+    _set_voided(run, True, actor, reason)
+
+
+def restore_run(run: UUID, *, actor: Actor, reason: str = "") -> None:
+    _set_voided(run, False, actor, reason)
+
+
+def flag_run(run: UUID, flagged: bool, *, actor: Actor) -> None:
+    """Clear the flag of a run that was found to be fair, or set it again."""
+    with writing():
+        row = _run(run)
+        Run.objects.filter(pk=run).update(flagged=flagged)
+        audit(actor, "flag run" if flagged else "clear flag", _run_subject(row))
+
+
+def hide_player(player: UUID, *, actor: Actor, reason: str = "") -> None:
+    """Take a player off everything public. Their play is still recorded."""
+    _set_hidden(player, True, actor, reason)
+
+
+def unhide_player(player: UUID, *, actor: Actor, reason: str = "") -> None:
+    _set_hidden(player, False, actor, reason)
+
+
+def merge_players(player: UUID, into: UUID, *, actor: Actor) -> None:
+    """Count all that one UUID has played, and will play, for another."""
+    with writing():
+        alias, owner = unmerged_player(player), unmerged_player(into)
+        if alias == owner:
+            raise RefusedError("A player cannot be merged into themselves.")
+        if alias.aliases.exists():
+            raise RefusedError(
+                f"Others are merged into {alias}. Unmerge them first, or merge the other way."
+            )
+        Player.objects.filter(pk=alias.pk).update(merged_into=owner)
+        restate([alias.pk, owner.pk])
+        announce(actor, "merge players", f"{player_subject(alias)} into {player_subject(owner)}")
+
+
+def unmerge_players(player: UUID, *, actor: Actor) -> None:
+    """Give a merged UUID back all that was played under it."""
+    with writing():
+        alias = _player(player)
+        if (owner := alias.merged_into) is None:
+            raise RefusedError(f"{alias} is not merged into anyone.")
+        Player.objects.filter(pk=alias.pk).update(merged_into=None)
+        restate([alias.pk, owner.pk])
+        announce(actor, "unmerge players", f"{player_subject(alias)} from {player_subject(owner)}")
+
+
+def export_player(player: UUID, *, actor: Actor) -> dict[str, Any]:
+    """The statistics of a player and of the UUIDs merged into them, for ``DjangoJSONEncoder``."""
+    row = _player(player)
+    family = [row.pk, *row.aliases.values_list("pk", flat=True)]
+    theirs = Q(player__in=family)
+    data = {
+        "player": Player.objects.values().get(pk=row.pk),
+        "merged_players": list(row.aliases.values()),
+        "standings": list(Standing.objects.filter(theirs).values()),
+        "runs": list(Run.objects.filter(theirs).order_by("started_at").values()),
+        "imported_totals": list(ImportedTotal.objects.filter(theirs).values()),
+        "imported_growth": list(Growth.objects.filter(theirs).order_by("pk").values()),
+        "struck_scores": list(Strike.objects.filter(theirs).order_by("pk").values()),
+    }
+    with writing():
+        audit(actor, "export player", player_subject(row))
+    return data
+
+
+def erase_player(player: UUID, *, actor: Actor) -> None:
+    """Delete a player and the UUIDs merged into them, and record nothing of them from now on."""
+    with writing():
+        row = _player(player)
+        family = [row.pk, *row.aliases.values_list("pk", flat=True)]
+        for model in (Solve, Run, Growth, ImportedTotal):
+            model.objects.filter(player__in=family).delete()
+        restate([row.pk, row.merged_into_id or row.pk])
+        Player.objects.filter(pk__in=family).delete()
+        for uuid in family:
+            Erasure.objects.create(digest=erasure_digest(uuid.hex))
+            player_erased.send(Player, player=uuid)
+            AuditRecord.objects.filter(subject__contains=str(uuid)).update(
+                subject=_erased_subject(uuid), before=None, after=None
+            )
+        announce(actor, "erase player", _erased_subject(row.pk))
+
+
+def readmit_player(player: UUID, *, actor: Actor) -> None:
+    """Record an erased UUID again, which includes what a re-read artifact still holds of it."""
+    with writing():
+        if not Erasure.objects.filter(digest=erasure_digest(player.hex)).delete()[0]:
+            raise RefusedError(f"No player with the UUID {player} has been erased.")
+        audit(actor, "readmit player", str(player))
+
+
+def rebuild_standings(*, actor: Actor, progress: Callable[[int], object] = int) -> None:
+    """Work every standing out afresh, a slice of players at a time so that play goes on."""
+    for some in player_slices():
+        with writing():
+            restate(some)
+        progress(len(some))
+    with writing():
+        announce(actor, "rebuild standings", "all leaderboards")
+
+
+def _set_voided(run: UUID, voided: bool, actor: Actor, reason: str) -> None:
+    with writing():
+        row = _run(run)
+        if row.ending == Run.Ending.OPEN:
+            raise RefusedError("That run is still being played. It can be voided once it ends.")
+        if row.voided == voided:
+            raise RefusedError(f"That run is {'already' if voided else 'not'} void.")
+        Run.objects.filter(pk=run).update(voided=voided)
+        restate([row.player.merged_into_id or row.player_id], row.leaderboard_id)
+        announce(actor, "void run" if voided else "restore run", _run_subject(row), reason)
+
+
+def _set_hidden(player: UUID, hidden: bool, actor: Actor, reason: str) -> None:
+    with writing():
+        row = unmerged_player(player)
+        if row.hidden == hidden:
+            raise RefusedError(f"{row} is {'already' if hidden else 'not'} hidden.")
+        Player.objects.filter(pk=player).update(hidden=hidden)
+        restate([row.pk])
+        announce(actor, "hide player" if hidden else "unhide player", player_subject(row), reason)
+
+
+def announce(actor: Actor, action: str, subject: str, reason: str = "") -> None:
+    audit(actor, action, subject, after={"reason": reason} if reason else None)
+    wake(TOPIC)
+
+
+def _run(run: UUID) -> Run:
+    if row := Run.objects.select_related("player", "leaderboard").filter(pk=run).first():
+        return row
+    raise RefusedError(f"There is no run {run}.")
+
+
+def _player(player: UUID) -> Player:
+    if row := Player.objects.filter(pk=player).first():
+        return row
+    raise RefusedError(f"No player has the UUID {player}.")
+
+
+def unmerged_player(player: UUID) -> Player:
+    row = _player(player)
+    if row.merged_into:
+        raise RefusedError(f"{row} is merged into {row.merged_into}. Use that player instead.")
+    return row
+
+
+def player_subject(player: Player) -> str:
+    """With the UUID, by which an erasure finds the record."""
+    return f"{player} ({player.pk})"
+
+
+def _run_subject(run: Run) -> str:
+    return f"run {run.pk} of {player_subject(run.player)} on {run.leaderboard}"
+
+
+def _erased_subject(player: UUID) -> str:
+    return f"erased player {player.hex[:8]}"

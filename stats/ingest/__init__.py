@@ -1,0 +1,1 @@
+"""How runs and imported totals come in."""

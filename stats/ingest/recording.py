@@ -1,0 +1,319 @@
+"""The ways in for statistics. Each runs inside its caller's ``writing()`` transaction.
+
+Each is a fixed handful of statements, and reads only the rows of the players that it is given.
+Nothing is recorded of an erased player.
+"""
+
+import gc
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from math import isqrt
+from typing import NamedTuple, Protocol
+from uuid import UUID
+
+from django.utils import timezone
+from msgspec.json import encode
+
+from stats.core.database import to_datetime, to_milliseconds
+from stats.core.sql import digits, insert, look_up, moment, put
+from stats.ingest import copies, counting, histories, sources, wipes
+from stats.ingest.histories import Change, Score
+from stats.ingest.identities import Identities, erased_among, identify
+from stats.models import Growth, Leaderboard, Player, Run, Source, Strike
+from stats.rankings import feed, recounts, standings
+from stats.rankings.definitions import Figures, Scope
+from stats.rankings.feed import NewSolve
+from stats.rankings.standings import UNDATED, Passage, Spelling, Tally, When, gain
+
+#: A solve with less time than this for each attempt is flagged: nobody acts ten times a second.
+FASTEST_ATTEMPT_MS = 100
+
+_SLICE = 5000
+_RUN_START = ("id", "leaderboard", "player", "server", "release", "started_at")
+_RUN_STATE = (
+    "ended_at", "ending", "time_ms", "attempts", "mistakes", "timeouts", "progress",
+    "failed_steps", "flagged",
+)  # fmt: skip
+
+
+class PlayedRun(Protocol):
+    id: str
+    entry: str
+    player: str
+    start_date: int
+    time_ms: int
+    attempts: int
+    mistakes: int
+    timeouts: int
+    progress: int
+    failed_steps: dict[int, int]
+
+    @property
+    def ending(self) -> str: ...
+
+
+@dataclass(slots=True)
+class RunReport:
+    """A run as it now stands. Once it has ended, it is not reported again."""
+
+    run: PlayedRun
+    server: str
+    release: int
+    new_attempts: int = 0
+    #: For a run through an area, whose one attempt is its entry.
+    passage: Passage | None = None
+
+
+class Total(NamedTuple):
+    """One row of a Puzzle Artifact. A time of 0 is none."""
+
+    entry: str
+    player: UUID
+    attempts: int
+    solves: int
+    best_time_ms: int
+
+
+class Listing(NamedTuple):
+    entry: str
+    kind: str
+    title: str
+    listed: bool
+    #: A chain's puzzles.
+    steps: Sequence[str] = ()
+
+
+def publish_leaderboards(listings: Collection[Listing]) -> None:
+    """Make these, and only these, the published leaderboards."""
+    before = counting.chains()
+    Leaderboard.objects.filter(published=True).update(published=False)
+    rows = [(*listing[:-1], json.dumps(listing.steps), True) for listing in listings]
+    put(Leaderboard, ("entry_id",), ("kind", "title", "listed", "steps", "published"), rows)
+    changed = [each.entry for each in listings if list(each.steps) != before.get(each.entry, [])]
+    if changed and Source.objects.filter(imported=True).exists():
+        recounts.begin(changed)
+
+
+def record_names(
+    names: Mapping[str, str], *, seen: bool = True, dates: Mapping[str, datetime] | None = None
+) -> int:
+    """Note players' names, by UUID, and return how many were taken.
+
+    Without ``seen``, as for a usercache, no player counts as just seen, and only a name that
+    changes is counted. It replaces none that is known from later than its date; one with no date
+    replaces none that has one.
+    """
+    named = {digits(uuid): name[:64] for uuid, name in names.items()}
+    for uuid in erased_among(named):
+        del named[uuid]
+    if not seen:
+        return _record_cached_names(named, {digits(key): at for key, at in (dates or {}).items()})
+    now = moment(timezone.now())
+    rows = [(uuid, name, name.casefold(), now) for uuid, name in named.items()]
+    put(Player, ("uuid",), ("name", "folded_name", "seen_at"), rows)
+    return len(rows)
+
+
+def _record_cached_names(names: Mapping[str, str], dates: Mapping[str, datetime]) -> int:
+    stored = look_up(Player, ("uuid",), [(key,) for key in names], ("name", "seen_at", "named_at"))
+    known = {
+        digits(uuid): (name, max(map(to_milliseconds, filter(None, moments)), default=0))
+        for uuid, name, *moments in stored
+    }
+    now, rows, changed = timezone.now(), [], 0
+    for uuid, name in names.items():
+        old_name, old_date = known.get(uuid, ("", 0))
+        # A server whose clock runs ahead must not outrank later play.
+        date = min(dates[uuid], now) if uuid in dates else None
+        if not old_date or (date and to_milliseconds(date) > old_date):
+            rows.append((uuid, name, name.casefold(), date and moment(date)))
+            changed += name != old_name
+    put(Player, ("uuid",), ("name", "folded_name", "named_at"), rows)
+    return changed
+
+
+def record_runs(reports: Collection[RunReport]) -> None:
+    """The whole standing follows each attempt; periods and servers count a run when it ends."""
+    now = timezone.now()
+    when, ended_at = When.at(now), moment(now)
+    who = identify({digits(report.run.player) for report in reports})
+    rows, solves, gains = [], [], Tally()
+    passages, visited = [], set()
+    for report in reports:
+        run, player = report.run, digits(report.run.player)
+        if (owner := who.owners.get(player)) is None:
+            continue
+        ended, solved, run_id = run.ending != "open", run.ending == "solved", digits(run.id)
+        row = (
+            run_id, run.entry, player, report.server, report.release,
+            _start(run.start_date), ended_at if ended else None, run.ending,
+            run.time_ms, run.attempts, run.mistakes, run.timeouts, run.progress,
+            encode(run.failed_steps).decode(),
+            solved and run.time_ms < FASTEST_ATTEMPT_MS * run.attempts,
+        )  # fmt: skip
+        if passage := report.passage:
+            passages.append((*row, *passage))
+            visited.add((run.entry, report.server, False))
+            figures = passage.gain(solved, run.time_ms, when) if ended else Figures()
+            whole = figures._replace(attempts=report.new_attempts, entries=report.new_attempts)
+        else:
+            rows.append(row)
+            figures = whole = gain(int(solved), report.new_attempts, run.time_ms * solved, when)
+            if ended:
+                figures = gain(int(solved), run.attempts, run.time_ms * solved, when)
+        gains.add(owner, Scope(run.entry), whole)
+        if ended and any(figures):
+            gains.add_parts(owner, run.entry, report.server, when, figures)
+        if solved:
+            solves.append(
+                NewSolve(run.entry, player, run_id, report.server, 1, figures.best_time_ms)
+            )
+    insert(Run, _RUN_START + _RUN_STATE, rows, key=("id",), changing=_RUN_STATE)
+    state = _RUN_STATE + Passage._fields
+    insert(Run, _RUN_START + state, passages, key=("id",), changing=state)
+    _note_sources(visited | {(solve.entry, solve.server, False) for solve in solves})
+    _count(gains, solves, who, now)
+
+
+def record_spelling(
+    run: str, entry: str, player: str, spelling: Spelling, *, server: str, release: int
+) -> None:
+    """Count a word, or a cracked code, as a run that was solved at once."""
+    now, player = timezone.now(), digits(player)
+    who, when, gains = identify([player]), When.at(now), Tally()
+    if owner := who.owners.get(player):
+        start = digits(run), entry, player, server, release, moment(now)
+        state = moment(now), "solved", 0, 0, 0, 0, 0, "{}", False
+        insert(Run, _RUN_START + _RUN_STATE + Spelling._fields, [(*start, *state, *spelling)])
+        _note_sources({(entry, server, False)})
+        gains.add_all(owner, entry, server, when, spelling.gain(when))
+        _count(gains, [NewSolve(entry, player, digits(run), server, 1, None, *spelling)], who, now)
+
+
+def record_totals(
+    source: str,
+    totals: Collection[Total],
+    *,
+    artifact: str = "",
+    reread: bool = False,
+    is_import: bool = False,
+) -> int:
+    """Add what has grown since this source was last read, and return how many rows did.
+
+    What a known row has gained is dated now. A new row has no date and belongs to no period,
+    unless ``reread`` says that the source has been read whole before, and lacked it then.
+    A source that is no server goes by its ``artifact``'s id. Cut a large import with ``in_slices``.
+    An import may be any server's file, of any age, where a link shows a server as it is now.
+    """
+    source, now = source or "imported", timezone.now()
+    reported = _highest(totals)
+    who = identify({player for player, _ in reported})
+    if not is_import:
+        wipes.note(source, reported, now)
+    if not (changes := histories.store(source, reported, who, now, reread=reread)):
+        return 0
+    entries = {change.entry for change in changes}
+    Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
+    _note_sources({(entry, source, True) for entry in entries})
+    origin = sources.note_changes(source, artifact, changes, reported, now, is_import=is_import)
+    # Nearly always each change simply counts, and the standings need not be read afresh.
+    if origin.removed or copies.overlaps_of(origin) or _has_strikes(entries):
+        _recount(source, changes, entries, who, now)
+        return len(changes)
+    solves, gains, today = [], Tally(), When.at(now)
+    for player, entry, added, is_dated, _ in changes:
+        when = today if is_dated else UNDATED
+        gains.add_all(who.owners[player], entry, source, when, gain(*added, when))
+        if is_dated and added.solves:
+            solves.append(NewSolve(entry, player, None, source, added.solves, added.time_ms))
+    _count(gains, solves, who, now)
+    if chains := counting.chains_with(entries):
+        _recount(source, changes, chains, who, now)
+    return len(changes)
+
+
+def record_carried(source: str, totals: Collection[Total], *, artifact: str) -> None:
+    """Note that a server has a file which this hub wrote. What that adds is counted already."""
+    reported, now = _highest(totals), timezone.now()
+    who, carried = identify({player for player, _ in reported}), Growth.Cause.CARRIED
+    wipes.note(source, reported, now)
+    if changes := histories.store(source, reported, who, now, reread=True, cause=carried):
+        entries = {change.entry for change in changes}
+        Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
+        sources.note_carried(source, artifact, now)
+
+
+def in_slices(totals: Iterable[Total]) -> Iterator[list[Total]]:
+    """Slices for ``record_totals``, each for a transaction of its own, so that play goes on.
+
+    Each holds a narrow range both of UUIDs and of times, and so rewrites few pages of any index.
+    """
+    rows = sorted(totals, key=lambda total: total.player.int)
+    width = _SLICE * (isqrt(len(rows) // _SLICE) or 1)
+    with ExitStack() as stack:
+        if width > _SLICE:
+            # Or the collector would walk the whole import again every few slices.
+            gc.freeze()
+            stack.callback(gc.unfreeze)
+        for first in range(0, len(rows), width):
+            band = sorted(rows[first : first + width], key=lambda total: total.best_time_ms)
+            yield from (band[start : start + _SLICE] for start in range(0, len(band), _SLICE))
+
+
+# An open run is written again at each step.
+@lru_cache(maxsize=4096)
+def _start(date: int) -> str:
+    return moment(to_datetime(date))
+
+
+def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Score]:
+    """By player and entry. A figure below zero counts as none."""
+    found: dict[tuple[str, str], Score] = {}
+    for entry, player, attempts, solves, time_ms in totals:
+        key = digits(player), entry
+        score = Score(max(solves, 0), max(attempts, 0), time_ms if time_ms > 0 else None)
+        found[key] = found[key].most(score) if key in found else score
+    return found
+
+
+def _has_strikes(entries: Collection[str]) -> bool:
+    return Strike.objects.filter(leaderboard__in=entries).exists()
+
+
+def _recount(
+    source: str,
+    changes: Collection[Change],
+    entries: Collection[str],
+    who: Identities,
+    now: datetime,
+) -> None:
+    """Post the new solves that count on some leaderboards, and work their standings out afresh."""
+    grown = {UUID(change.player) for change in changes if change.is_dated}
+    latest = {
+        (each.player.hex, each.entry): each.network
+        for each in counting.gains(grown, {*entries, *counting.chains_with(entries)})
+        if (each.source, each.at) == (source, now)
+    }
+    solves = [
+        NewSolve(entry, player, None, source, added.solves, added.time_ms)
+        for (player, entry), added in sorted(latest.items())
+        if added.solves
+    ]
+    before = standings.stored({(who.owners[each.player], Scope(each.entry)) for each in solves})
+    feed.post(solves, now, who.owners, who.hidden, before)
+    standings.restate({UUID(who.owners[change.player]) for change in changes}, *entries)
+
+
+def _note_sources(rows: Collection[tuple[str, str, bool]]) -> None:
+    fields = "leaderboard", "name", "imported"
+    insert(Source, fields, rows, key=fields)
+
+
+def _count(gains: Tally, solves: Sequence[NewSolve], who: Identities, now: datetime) -> None:
+    before = standings.stored(seat for seat in gains if seat[0] not in who.new)
+    feed.post(solves, now, who.owners, who.hidden, before)
+    standings.advance(before, gains, who.hidden)

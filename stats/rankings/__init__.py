@@ -1,0 +1,1 @@
+"""Standings and ranks, which are derived, and reading them."""

@@ -1,0 +1,1 @@
+"""The public pages, their API and their live updates."""

@@ -1,0 +1,78 @@
+"""The parts of pages that follow play. A page and its live updates render the same templates."""
+
+from functools import lru_cache
+from time import monotonic
+from typing import Any
+
+from django.http import QueryDict
+from django.template.loader import render_to_string
+
+from stats.core.audit import audit_head
+from stats.rankings import overview, visible
+from stats.rankings.definitions import FASTEST, WINNERS, Scope, boards_of
+from stats.rankings.reading import Page
+from stats.web import charts
+from stats.web.freshness import Freshness
+from stats.web.selection import Selection
+
+PAGE = 25
+_FEW = 10
+_CHART_SECONDS = 5
+
+
+def home() -> dict[str, Any]:
+    return {
+        "summaries": overview.summaries(list(visible.leaderboards())),
+        "overall": overview.overall(_FEW),
+        "solves": list(visible.solves().order_by("-pk")[:_FEW]),
+        "freshness": Freshness.of_network(),
+    }
+
+
+def board(selection: Selection, page: Page) -> dict[str, Any]:
+    leaderboard = selection.leaderboard
+    solves = visible.solves().filter(leaderboard=leaderboard).order_by("-pk")
+    if selection.server in selection.servers:
+        solves = solves.filter(server=selection.server)
+    return {
+        "selection": selection,
+        "page": page,
+        "solves": list(solves[:_FEW]),
+        "freshness": selection.freshness,
+    }
+
+
+def recent_charts(selection: Selection) -> str:
+    """A board's charts as HTML. They may be a few seconds behind play, but never behind staff."""
+    version = audit_head(), monotonic() // _CHART_SECONDS
+    return _kept_charts(selection.leaderboard.kind, selection.ranking.scope, version)
+
+
+def render_live(topic: str) -> dict[str, str]:
+    """Each panel's HTML, by name. A topic is blank for the home page, or else a query string."""
+    if not topic:
+        return _rendered(home(), "puzzles", "overall", "latest", "badge", "freshness")
+    query = QueryDict(topic).dict()
+    selection = Selection.of(query.get("entry", ""), query)
+    context = board(selection, selection.page({}, PAGE))
+    panels = _rendered(context, "rows", "latest", "badge", "freshness")
+    return panels | {"charts": _charts(selection.leaderboard.kind, selection.ranking.scope)}
+
+
+def _rendered(context: dict[str, Any], *names: str) -> dict[str, str]:
+    return {name: render_to_string(f"stats/panels/{name}.html", context) for name in names}
+
+
+def _charts(kind: str, scope: Scope) -> str:
+    if {FASTEST, WINNERS}.isdisjoint(boards_of(kind)):
+        return ""
+    context = {
+        "distribution": charts.distribution(scope),
+        "progression": charts.progression(scope.entry),
+    }
+    return render_to_string("stats/panels/charts.html", context)
+
+
+@lru_cache(maxsize=256)
+def _kept_charts(kind: str, scope: Scope, version: object) -> str:
+    return _charts(kind, scope)

@@ -1,0 +1,17 @@
+from django.urls import path
+
+from stats.web import api, views
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("standings/", views.standings, name="standings"),
+    path("standings/areas/", views.overall_in_areas, name="area_standings"),
+    path("players/", views.search, name="search"),
+    path("players/<uuid:player>/", views.profile, name="profile"),
+    path("puzzles/<path:entry>/", views.leaderboard, name="leaderboard"),
+    path("embed/<path:entry>/", views.embed, name="embed"),
+    path("csv/<path:entry>/", views.spreadsheet, name="leaderboard_csv"),
+    path("theme.css", views.theme, name="theme"),
+    path("api/v1/leaderboards/<path:entry>/players/<uuid:player>/", api.PlayerRow.as_view()),
+    path("api/v1/leaderboards/<path:entry>/", api.Rows.as_view(), name="leaderboard_rows"),
+]

@@ -1,0 +1,175 @@
+"""The public pages."""
+
+import csv
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+from csp.decorators import csp_replace
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.cache import cache_control
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import require_safe
+
+from stats.core.errors import RefusedError
+from stats.rankings import area_standings, overview, visible
+from stats.rankings.definitions import FASTEST, WINNERS, boards_of
+from stats.rankings.periods import UNITS
+from stats.web import panels, site
+from stats.web.selection import Selection, absolute
+
+CSV_ROWS = 10_000
+_FOUND = 50
+_RECORDS = (FASTEST, 1), (WINNERS, 1)
+_MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_VALUE = re.compile(rf"true|false|({_MONTH})[a-z]*[ -]?\d+", re.IGNORECASE)
+
+View = Callable[..., HttpResponse]
+
+
+def public(view: View) -> View:
+    """A page that only reads, and says what is wrong with a bad address."""
+
+    @require_safe
+    @wraps(view)
+    def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        try:
+            return view(request, **arguments)
+        except RefusedError as refusal:
+            return render(request, "stats/refused.html", {"refusal": refusal}, status=400)
+
+    return answer
+
+
+@public
+def home(request: HttpRequest) -> HttpResponse:
+    return render(request, "stats/home.html", panels.home())
+
+
+@public
+def standings(request: HttpRequest) -> HttpResponse:
+    context = {"overall": overview.overall(), "has_areas": area_standings.areas().exists()}
+    return render(request, "stats/standings.html", context)
+
+
+@public
+def overall_in_areas(request: HttpRequest) -> HttpResponse:
+    column = area_standings.column_named(request.GET.get("by", ""))
+    context = {"by": column, "columns": area_standings.COLUMNS, "rows": area_standings.top(column)}
+    return render(request, "stats/area_standings.html", context)
+
+
+@public
+def leaderboard(request: HttpRequest, entry: str) -> HttpResponse:
+    query = request.GET.dict()
+    selection, sought = Selection.of(entry, query), _text(request, "around")
+    player = overview.find_player(sought) if sought else None
+    around = player and selection.ranking.around(player.pk, panels.PAGE)
+    page = around or selection.page(query, panels.PAGE)
+    chain = selection.leaderboard.steps
+    steps = visible.leaderboards().in_bulk(chain)
+    period = selection.period
+    context = panels.board(selection, page) | {
+        "boards": boards_of(selection.leaderboard.kind),
+        "charts": panels.recent_charts(selection),
+        "units": UNITS,
+        "has_later": period and period.next.first_day <= timezone.localdate(),
+        "steps": [steps[step] for step in chain if step in steps],
+        "sought": sought,
+        "csv_rows": CSV_ROWS,
+        "me": player if around else None,
+        "topic": selection.query(entry=entry),
+    }
+    return render(request, "stats/leaderboard.html", context)
+
+
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": ["*"]})
+@public
+def embed(request: HttpRequest, entry: str) -> HttpResponse:
+    selection = Selection.of(entry, request.GET.dict())
+    theme = request.GET.get("theme")
+    context = {
+        "selection": selection,
+        "page": selection.page({}, panels.PAGE),
+        "topic": selection.query(entry=entry),
+        "freshness": selection.freshness,
+        "theme": theme if theme in ("light", "dark") else "",
+    }
+    return render(request, "stats/embed.html", context)
+
+
+@public
+def spreadsheet(request: HttpRequest, entry: str) -> HttpResponse:
+    query = request.GET.dict()
+    selection = Selection.of(entry, query)
+    page = selection.page(query, CSV_ROWS)
+    name = slugify(f"{selection.leaderboard} {selection.board.slug}")
+    response = HttpResponse("\ufeff", "text/csv; charset=utf-8")
+    response["Content-Disposition"] = str(content_disposition_header(True, f"{name}.csv"))
+    if page.after:
+        following = absolute(request, selection.address("leaderboard_csv", after=page.after))
+        response["Link"] = f'<{following}>; rel="next"'
+    figures = [column.figure for column in selection.board.columns]
+    writer = csv.writer(response)
+    writer.writerow(["rank", "uuid", "name", *figures])
+    for row in page.rows:
+        values = (getattr(row.figures, figure) for figure in figures)
+        writer.writerow([row.rank, row.uuid, _as_text(row.name), *values])
+    return response
+
+
+@public
+def profile(request: HttpRequest, player: UUID) -> HttpResponse:
+    if owner := visible.players().filter(aliases=player).first():
+        return redirect(owner)
+    shown = get_object_or_404(visible.players(), pk=player)
+    history = overview.history_of(shown)
+    if before := request.GET.get("before"):
+        if not before.isdecimal() or len(before) > 18:
+            raise RefusedError("That is not a page's cursor. Start from the player's profile.")
+        history = history.filter(pk__lt=before)
+    solves, results = list(history[: panels.PAGE + 1]), overview.results_of(shown)
+    imported = visible.imported_totals().filter(player=shown).values("source")
+    context = {
+        "player": shown,
+        "results": results,
+        "all_solves": sum(result.figures.solves for result in results),
+        "records": sum(rank[:2] in _RECORDS for result in results for rank in result.ranks),
+        "history": solves[: panels.PAGE],
+        "older": solves[panels.PAGE - 1].pk if solves[panels.PAGE :] else None,
+        "totals_only": list(visible.totals_sources().filter(source__in=imported)),
+    }
+    return render(request, "stats/profile.html", context)
+
+
+@public
+def search(request: HttpRequest) -> HttpResponse:
+    text = _text(request, "q")
+    found = overview.search(text, _FOUND + 1) if text else []
+    if len(found) == 1:
+        return redirect(found[0])
+    context = {"sought": text, "found": found[:_FOUND], "has_more": len(found) > _FOUND}
+    return render(request, "stats/search.html", context)
+
+
+@cache_control(max_age=3600)
+@public
+def theme(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(site.stylesheet(site.site_settings()), "text/css")
+
+
+def _text(request: HttpRequest, name: str) -> str:
+    return request.GET.get(name, "").replace("\0", "").strip()[:64]
+
+
+def _as_text(name: str) -> str:
+    """A spreadsheet would run =1+1, and read 12e45678, MAR1 or TRUE as a value."""
+    plain = name.lstrip(".*_")[:1].isalpha() and not _VALUE.fullmatch(name)
+    return name if plain else f"'{name}"

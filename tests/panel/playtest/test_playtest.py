@@ -1,0 +1,213 @@
+"""Playtests as their socket drives them, with no time passing unless a test says so."""
+
+import json
+
+import pytest
+
+from panel.playtest.commands import ORDER
+from panel.playtest.playtest import BEAT, NAMES, Playtest
+from panel.playtest.scene import load_scene
+from panel.playtest.view_state import sight_of
+from puzzles.content.models import Entry
+from puzzles.examples import building, temple
+from puzzles.examples.loading import load_example
+from puzzles.servers.actions import register_server
+from stats.core.errors import RefusedError
+from tests.support import boards, entries
+from tests.support.board_view import report, stone
+from tests.support.boards import cell
+from tests.support.draft import ACTOR, draft
+from tests.support.entries import LEVERS, at
+
+pytestmark = pytest.mark.django_db
+
+
+class Tester:
+    __test__ = False
+
+    def __init__(self, key, earlier=None):
+        scene = load_scene(Entry.objects.get(key=key).pk, None)
+        self.playtest = Playtest(scene, earlier and earlier.playtest)
+
+    def __getitem__(self, part):
+        return json.loads(json.dumps(sight_of(self.playtest)))[part]
+
+    def order(self, kind, block=None, **fields):
+        order = {"type": kind, **fields} | ({"block": at(*block)} if block else {})
+        self.playtest.obey(ORDER.validate_json(json.dumps(order)))
+
+    def click(self, *blocks):
+        for block in blocks:
+            self.order("click", block)
+
+    def solve(self):
+        self.playtest.show_solution()
+        while self["solving"]:
+            self.playtest.pass_time(BEAT)
+
+    def each(self, part, name):
+        return [each[name] for each in self[part]]
+
+    @property
+    def statuses(self):
+        return self.each("players", "status")
+
+    @property
+    def log(self):
+        return [(line["kind"], line["text"]) for line in self["log"] if line["kind"] != "sound"]
+
+
+def playing(*drafted):
+    draft(*drafted)
+    return Tester(drafted[0]["id"])
+
+
+@pytest.mark.parametrize("walls", [True, False])
+def test_every_type_starts_in_range_and_is_solved_by_its_solution(walls):
+    load_example(actor=ACTOR, on=register_server("temple", actor=ACTOR))
+    if walls:
+        report("temple", building.terrain())
+    puzzles = [entry["id"] for entry in temple.pages()[0].entries]
+    assert len(puzzles) >= 9
+    for key in puzzles:
+        tester = Tester(key)
+        assert set(tester.statuses) == {"playing"}, key
+        tester.solve()
+        assert set(tester.statuses) == {"solved"}, key
+
+
+def test_a_solve_shows_its_chat_triggers_facts_items_and_blocks():
+    tester = playing(
+        entries.levers(fact="opened", onComplete="reward"),
+        entries.fact(),
+        entries.give(triggers=["open", "announce"]),
+        entries.entry("open", "set_block", location=at(12, 64, -12), material="GOLD_BLOCK"),
+        entries.entry("announce", "console_run_command", command="say %player_name% won"),
+    )
+    tester.click(LEVERS[1])
+    assert "Wrong order" in tester["action_bar"]["text"]
+    assert tester.each("players", "mistakes") == [1]
+    tester.click(*LEVERS)
+    assert tester.each("chat", "text")[-1] == "<green>Puzzle completed!"
+    assert tester["facts"] == [{"key": "opened", "value": 3, "settable": True}]
+    assert tester["inventory"] == [{"material": "EMERALD", "amount": 2, "held": False}]
+    assert tester["built"] == [at(12, 64, -12) | {"material": "GOLD_BLOCK"}]
+    assert {
+        ("trigger", "reward"),
+        ("command", "say Steve won"),
+        ("set_block", "GOLD_BLOCK at 12 64 -12"),
+    } <= set(tester.log)
+    assert tester["drawn"] == tester["clicks"] == []
+
+
+@pytest.mark.parametrize("kind", ["permanent_fact", "quest_status_fact"])
+def test_criteria_are_tried_by_setting_facts_which_a_restart_keeps(kind):
+    tester = playing(entries.levers(criteria=entries.when("key")), entries.entry("key", kind))
+    assert tester.statuses == ["kept_out"]
+    tester.solve()
+    assert tester.log == [("warning", "The puzzle's criteria keep them out.")]
+    tester.order("fact", fact="key", value=1)
+    assert tester.statuses == Tester("door", tester).statuses == ["playing"]
+    with pytest.raises(RefusedError, match="Only a stored fact"):
+        tester.order("fact", fact="door", value=1)
+
+
+def test_timers_count_down_and_fire():
+    tester = playing(
+        entries.levers(timeLimit=30, lifespan=45, onTimeout="later"),
+        entries.delay("later", 60),
+    )
+    tester.playtest.pass_time(1500)
+    assert tester.each("timers", "seconds") == [1, 29, 44]
+    tester.order("skip", seconds=50)
+    assert tester.statuses == ["expired"]
+    assert tester["timers"] == [{"name": "later", "seconds": 39}]
+
+
+def test_the_pace_of_a_solution_costs_it_no_time():
+    tester = playing(entries.levers(timeLimit=1))
+    tester.solve()
+    assert tester.statuses == ["solved"]
+
+
+def test_an_unsolvable_board_says_why_it_has_no_solution():
+    tester = playing(boards.laser(receivers=[boards.receiver(5, 5, "BLUE")]))
+    with pytest.raises(RefusedError, match=r"There is no solution to show\. .+"):
+        tester.solve()
+
+
+def test_a_shared_puzzle_is_solved_for_one_group_only():
+    tester = playing(entries.levers(isShared=True, fact="opened"), *entries.PARTY)
+    assert tester["has_teams"]
+    tester.order("add_player")
+    tester.order("team", team="blue")
+    for seat, lever in zip((0, 1, 0), LEVERS, strict=True):
+        tester.order("watch", player=seat)
+        tester.click(lever)
+    assert tester.statuses == ["solved", "solved", "playing"]
+    assert Tester("door", tester).each("players", "team") == ["red", "red", "blue"]
+
+
+def test_players_come_go_and_die_up_to_a_limit():
+    tester = playing(entries.levers())
+    for ending in ("die", "reconnect"):
+        tester.click(*LEVERS)
+        assert tester.statuses == ["solved"]
+        tester.order(ending)
+        assert tester.statuses == ["playing"]
+    for _ in NAMES[1:]:
+        tester.order("add_player")
+    with pytest.raises(RefusedError, match="at most 8 players"):
+        tester.order("add_player")
+    for _ in NAMES:
+        tester.order("remove_player")
+    assert len(tester["players"]) == 1
+
+
+def test_a_placed_block_leaves_the_hand_and_enters_the_world():
+    tester = playing(boards.pattern())
+    tester.order("place", cell(2, 2))
+    assert tester.each("inventory", "amount") == [15, 16]
+    assert tester.each("built", "material") == ["RED_WOOL"]
+    tester.order("hold", slot=None)
+    with pytest.raises(RefusedError, match="Steve holds nothing"):
+        tester.order("place", cell(3, 2))
+
+
+def test_a_dropped_item_is_picked_up_again_or_taken_as_an_offering():
+    tester = playing(boards.pedestal())
+    tester.order("drop", cell(9, 9))
+    assert tester.each("dropped", "material") == ["DIAMOND"]
+    tester.order("walk", cell(9, 9))
+    tester.order("drop", boards.ALTAR)
+    assert (tester.statuses, tester["dropped"]) == (["solved"], [])
+    assert tester.each("inventory", "amount") == [15]
+
+
+def test_known_walls_stop_players_and_beams_until_an_action_clears_them():
+    report("survival", stone(cell(3, 1), (3, boards.Y + 1, 1)))
+    clear = entries.entry("clear", "set_block", location=at(*cell(3, 1)), material="AIR")
+    tester = playing(boards.laser(onTimeout="clear", timeLimit=5), clear)
+    assert tester.each("beams", "end") == [at(*cell(2, 1))]
+    with pytest.raises(RefusedError, match="A wall is in the way"):
+        tester.order("walk", cell(3, 1))
+    tester.order("skip", seconds=5)
+    assert tester.each("beams", "end")[0] == at(*cell(5, 1))
+
+
+def test_an_endless_loop_fills_no_memory():
+    tester = playing(
+        entries.levers(onStart="again"),
+        entries.delay("again", 1, "again", "spam", "litter"),
+        entries.say("spam"),
+        entries.entry("litter", "drop_item", item=entries.item("DIRT")),
+    )
+    tester.order("skip", seconds=150)
+    assert [len(tester[part]) for part in ("chat", "log", "dropped")] == [100, 100, 36]
+
+
+def test_an_unfinished_puzzle_is_refused_and_hinders_no_other():
+    draft(entries.lock(blocks=LEVERS, code=()))
+    with pytest.raises(RefusedError, match="code: Add at least 1"):
+        Tester("lock")
+    assert playing(entries.levers()).statuses == ["playing"]

@@ -1,0 +1,128 @@
+"""One contract for the ledger in memory and the ledger in the database."""
+
+from contextlib import contextmanager, nullcontext
+from uuid import uuid4
+
+import pytest
+
+from puzzles.play.storage.shared_store import DatabaseLedger
+from puzzles.rules.engine.in_memory_game import MemoryLedger
+from puzzles.rules.engine.shared_store import ChainStep, GroupRecord
+from puzzles.rules.entries.facts import Written
+from puzzles.rules.state import Run
+from stats.core.database import writing
+from tests.support.draft import publish
+from tests.support.entries import levers
+from tests.support.events import uuid_of
+from tests.support.game import DATE
+
+STEVE, ALEX, KAI = map(uuid_of, ("Steve", "Alex", "Kai"))
+
+
+@contextmanager
+def committed():
+    with writing():
+        ledger = DatabaseLedger()
+        ledger.server = "survival"
+        yield ledger
+        ledger.flush()
+
+
+@pytest.fixture(params=["memory", "one transaction", "several transactions"])
+def turn(request, db):
+    """Opens the ledger. A later turn must see all that an earlier one did."""
+    if request.param == "several transactions":
+        yield committed
+        return
+    with committed() if request.param != "memory" else nullcontext(MemoryLedger()) as ledger:
+        yield lambda: nullcontext(ledger)
+
+
+def test_facts(turn):
+    with turn() as ledger:
+        assert ledger.fact("opened", "red") is None
+        ledger.set_fact("opened", "red", Written(1, DATE))
+        ledger.set_fact("opened", "Red", Written(2, DATE))
+    with turn() as ledger:
+        ledger.set_fact("opened", "red", Written(-(2**31), DATE + 123))
+    with turn() as ledger:
+        assert ledger.fact("opened", "red") == (-(2**31), DATE + 123)
+        assert ledger.fact("opened", "Red") == (2, DATE)
+
+
+def test_chains(turn):
+    with turn() as ledger:
+        ledger.set_chain(STEVE, "tour", ChainStep("door", DATE))
+        ledger.set_chain(STEVE, "other", ChainStep("door", DATE))
+    with turn() as ledger:
+        ledger.set_chain(STEVE, "tour", ChainStep("lock", DATE + 1))
+        ledger.set_chain(STEVE, "other", None)
+        ledger.set_chain(ALEX, "tour", None)
+    with turn() as ledger:
+        assert (ledger.chains(STEVE), ledger.chains(ALEX)) == ({"tour": ("lock", DATE + 1)}, {})
+
+
+def test_a_solve_is_recorded_once(turn):
+    with turn() as ledger:
+        assert ledger.complete(STEVE, "door", "red")
+        assert ledger.complete(STEVE, "lock", None)
+        assert ledger.solve_for_group("door", "red")
+        assert ledger.solve_for_group("door", "blue")
+    with turn() as ledger:
+        assert not ledger.complete(STEVE, "door", "blue")
+        assert not ledger.solve_for_group("door", "red")
+        assert ledger.completions(STEVE) == {"door": "red", "lock": None}
+        assert list(ledger.group_solves({"red", "green"})) == [("door", "red")]
+
+
+@pytest.mark.parametrize(("group", "left"), [(None, [ALEX, KAI]), ("red", [KAI])])
+def test_reopening_forgets_only_what_it_concerns(turn, group, left):
+    record = GroupRecord(2, "print", {"flipped": [1]}, 1, DATE)
+    with turn() as ledger:
+        for player, party in ((STEVE, "blue"), (ALEX, "red"), (KAI, "blue")):
+            ledger.complete(player, "door", party)
+            ledger.complete(player, "lock", party)
+            ledger.solve_for_group("door", party)
+            ledger.set_group_record("door", party, record)
+    with turn() as ledger:
+        ledger.reopen("door", STEVE, group)
+    with turn() as ledger:
+        players = STEVE, ALEX, KAI
+        assert [player for player in players if "door" in ledger.completions(player)] == left
+        assert all("lock" in ledger.completions(player) for player in players)
+        assert ledger.group_record("door", "red") == (None if group else record)
+        assert ledger.group_record("door", "blue") == record
+        assert len(ledger.group_solves({"red", "blue"})) == (1 if group else 2)
+
+
+def test_held_rewards_are_collected_once_in_order(turn):
+    rewards = [{"type": "command", "as": "player", "line": line} for line in "bab"]
+    with turn() as ledger:
+        for reward in rewards:
+            ledger.hold(STEVE, reward)
+    with turn() as ledger:
+        assert (ledger.collect(ALEX), ledger.collect(STEVE)) == ([], rewards)
+    with turn() as ledger:
+        assert ledger.collect(STEVE) == []
+
+
+def test_scores_and_names(turn):
+    publish(levers())
+    runs = [
+        ("Kai", "solved", 900, 3), ("Steve", "solved", 900, 3), ("Noor", "solved", 0, 3),
+        ("Sunny", "solved", 900, 2), ("Alex", "solved", 7000, 3), ("Alex", "solved", 5000, 4),
+        ("Zuri", "carried", 10, 2),
+    ]  # fmt: skip
+    for name, ending, time_ms, attempts in runs:
+        with turn() as ledger:
+            ledger.names[uuid_of(name)] = name
+            run = Run(str(uuid4()), "door", uuid_of(name), DATE, ending, time_ms, attempts)
+            ledger.record(run, attempts)
+            assert ledger.find_player(name.upper()) == (uuid_of(name), name)
+    with turn() as ledger:
+        own, top = ledger.scores("door", STEVE)
+        assert [score.name for score in top] == ["Alex", "Sunny", "Kai", "Steve", "Noor"]
+        assert (top[0], own) == ((1, "Alex", 2, 5000, 7), (4, "Steve", 1, 900, 3))
+        assert ledger.scores("door", uuid_of("Zuri"))[0] == (0, "Zuri", 0, 0, 2)
+        assert ledger.scores("door", uuid_of("Nobody"))[0][2:] == (0, 0, 0)
+        assert ledger.find_player("Nobody") is None

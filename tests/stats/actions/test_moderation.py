@@ -1,0 +1,144 @@
+import json
+from uuid import UUID, uuid4
+
+import pytest
+from django.apps import apps
+from django.core.serializers.json import DjangoJSONEncoder
+
+from stats.actions import moderation
+from stats.core.errors import RefusedError
+from stats.models import AuditRecord, Player
+from stats.rankings import feed, reading
+from tests.stats.plays import (
+    ALEX,
+    DUCK,
+    NAMES,
+    STAFF,
+    STEVE,
+    board,
+    name,
+    play,
+    read,
+    record,
+    report,
+)  # fmt: skip
+
+pytestmark = pytest.mark.usefixtures("vault")
+
+
+def actions():
+    return list(AuditRecord.objects.order_by("pk").values_list("actor", "action"))
+
+
+def test_voiding_a_run_brings_the_previous_best_back_until_it_is_restored():
+    play(STEVE, 9000)
+    cheat = play(STEVE, 1000)
+    moderation.void_run(cheat, actor=STAFF, reason="macro")
+    assert board() == [("Steve", 1, 9000)]
+    assert [solve.time_ms for solve in feed.after(0)] == [9000]
+    moderation.restore_run(cheat, actor=STAFF)
+    assert board() == [("Steve", 2, 1000)]
+    assert actions() == [(STAFF, "void run"), (STAFF, "restore run")]
+
+
+def test_ranks_close_up_behind_a_hidden_player_whose_play_still_counts():
+    play(STEVE, 1000)
+    play(ALEX, 2000)
+    moderation.hide_player(STEVE, actor=STAFF)
+    play(STEVE, 500)
+    assert (reading.row_of("vault", ALEX).rank, reading.row_of("vault", STEVE).rank) == (1, 0)
+    assert [solve.solver.name for solve in feed.after(0)] == ["Alex"]
+    moderation.unhide_player(STEVE, actor=STAFF)
+    assert board() == [("Steve", 2, 500), ("Alex", 1, 2000)]
+
+
+def test_a_merged_uuid_counts_for_the_other_until_it_is_unmerged():
+    play(STEVE, 4000)
+    play(DUCK, 3000)
+    moderation.merge_players(DUCK, STEVE, actor=STAFF)
+    play(DUCK, 2000)
+    read("lobby", (DUCK, 3, 1, 8000))
+    assert board() == [("Steve", 4, 2000)]
+    assert reading.row_of("vault", DUCK).uuid == STEVE
+    assert {solve.solver.name for solve in feed.after(0)} == {"Steve"}
+    moderation.unmerge_players(DUCK, actor=STAFF)
+    assert board() == [(".Rock_Duck_84", 3, 2000), ("Steve", 1, 4000)]
+
+
+def test_an_export_holds_runs_and_totals_of_merged_uuids_too():
+    play(STEVE, 4000)
+    play(ALEX)
+    read("lobby", (DUCK, 3, 1, 8000))
+    moderation.merge_players(DUCK, STEVE, actor=STAFF)
+    text = json.dumps(moderation.export_player(STEVE, actor=STAFF), cls=DjangoJSONEncoder)
+    data = json.loads(text)
+    assert [run["time_ms"] for run in data["runs"]] == [4000]
+    assert [total["source"] for total in data["imported_totals"]] == ["lobby"]
+    assert str(ALEX) not in text
+    assert actions()[-1] == (STAFF, "export player")
+
+
+def test_an_erased_player_leaves_no_trace_and_is_not_brought_back():
+    resent = report(STEVE)
+    record(resent)
+    play(DUCK)
+    play(ALEX)
+    read("lobby", (STEVE, 3, 1, 8000), reread=True)
+    moderation.merge_players(DUCK, STEVE, actor=STAFF)
+    heard = []
+
+    def hear(player, **_):
+        heard.append(player)
+
+    moderation.player_erased.connect(hear)
+    moderation.erase_player(STEVE, actor=STAFF)
+    name(NAMES)
+    record(resent)
+    assert read("lobby", (STEVE, 6, 2, 8000), (DUCK, 3, 1, 8000)) == 0
+
+    assert heard == [STEVE, DUCK]
+    assert board() == [("Alex", 1, 5000)]
+    models = apps.get_app_config("stats").get_models()
+    stored = str([list(model._base_manager.values_list()) for model in models])
+    assert not [trace for trace in ("Steve", "Duck", str(STEVE), str(DUCK)) if trace in stored]
+
+
+def test_a_readmitted_player_starts_afresh():
+    play(STEVE, 1000)
+    moderation.erase_player(STEVE, actor=STAFF)
+    moderation.readmit_player(STEVE, actor=STAFF)
+    play(STEVE, 7000)
+    assert board() == [("11111111", 1, 7000)]
+
+
+def test_an_impossibly_fast_run_is_flagged_until_someone_deals_with_it():
+    fair, voided = play(STEVE, 299), play(ALEX, 0)
+    play(DUCK, 300)
+    play(DUCK, 10, ending="abandoned")
+    assert {run.pk for run in moderation.flagged_runs()} == {fair, voided}
+    moderation.flag_run(fair, False, actor=STAFF)
+    moderation.void_run(voided, actor=STAFF)
+    assert not moderation.flagged_runs()
+
+
+def test_a_refusal_names_its_cause_and_changes_nothing():
+    playing = report(ALEX, ending="open")
+    record(playing)
+    moderation.merge_players(DUCK, STEVE, actor=STAFF)
+    for write, arguments, cause in [
+        (moderation.void_run, [UUID(playing.run.id)], "still being played"),
+        (moderation.void_run, [uuid4()], "no run"),
+        (moderation.restore_run, [play(ALEX)], "not void"),
+        (moderation.hide_player, [uuid4()], "No player"),
+        (moderation.hide_player, [DUCK], "merged into Steve"),
+        (moderation.unhide_player, [ALEX], "not hidden"),
+        (moderation.merge_players, [ALEX, ALEX], "themselves"),
+        (moderation.merge_players, [STEVE, DUCK], "merged into Steve"),
+        (moderation.merge_players, [STEVE, ALEX], "Unmerge them first"),
+        (moderation.unmerge_players, [ALEX], "not merged"),
+        (moderation.readmit_player, [ALEX], "has been erased"),
+    ]:
+        with pytest.raises(RefusedError, match=cause):
+            write(*arguments, actor=STAFF)
+    assert len(actions()) == 1
+    assert Player.objects.exclude(merged_into=None).get().pk == DUCK

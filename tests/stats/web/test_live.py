@@ -1,0 +1,50 @@
+import asyncio
+import json
+
+import pytest
+from channels.db import database_sync_to_async
+
+from stats.web import live, panels
+from tests.stats.plays import ALEX, listed, play
+
+
+def test_a_thousand_pages_cost_one_render_and_each_is_owed_only_the_newest(
+    transactional_db, monkeypatch
+):
+    listed("vault", unlisted=["secret"])
+    rendered, render = [], panels.render_live
+    monkeypatch.setattr(panels, "render_live", lambda t: rendered.append(t) or render(t))
+    for constant, value in {"_PAUSE": 0, "_REFRESH": 10**9, "_REST_PER_WORK": 0}.items():
+        monkeypatch.setattr(live, constant, value)
+
+    async def visit():
+        gallery = live.Gallery()
+        pages = [gallery.admit("entry=vault") for _ in range(1000)]
+        secret = gallery.admit("entry=secret")
+        for page in [*pages, secret]:
+            await page.is_owed.wait()
+            page.is_owed.clear()
+        await database_sync_to_async(play)(ALEX)
+        await asyncio.gather(*(page.is_owed.wait() for page in pages))
+        return {page.frames for page in pages}, secret.frames
+
+    (frames,), secret = asyncio.run(visit())
+    assert "22222222" in dict(map(json.loads, frames))["rows"]
+    assert secret == {live.GONE}
+    assert rendered.count("entry=vault") == 2
+
+
+@pytest.mark.parametrize(("limit", "topics"), [("MOST_WATCHERS", "aaa"), ("MOST_TOPICS", "abc")])
+def test_a_full_gallery_admits_nobody_until_someone_leaves(monkeypatch, limit, topics):
+    monkeypatch.setattr(live, limit, 2)
+
+    async def visit():
+        gallery = live.Gallery()
+        first, second, third = map(gallery.admit, topics)
+        gallery.dismiss(first)
+        fourth = gallery.admit(topics[2])
+        gallery.dismiss(second)
+        gallery.dismiss(fourth)
+        return third, fourth.topic
+
+    assert asyncio.run(visit()) == (None, topics[2])
