@@ -65,12 +65,12 @@ def time_requests(players: list[UUID]) -> dict[str, float]:
     from django.test import Client
 
     from stats.rankings.definitions import BOARDS, Scope
-    from stats.rankings.reading import Ranking
+    from stats.rankings.reading import ScopedRanking
 
     client = Client(HTTP_HOST="localhost")
     medians = {}
     for board in BOARDS:
-        query, ranking = f"?board={board.slug}", Ranking(board, Scope(ENTRY))
+        query, ranking = f"?board={board.slug}", ScopedRanking(board, Scope(ENTRY))
         cursors = [ranking.around(player, 1).after for player in players]
         for name, urls in {
             "top page": [API + query] * SAMPLES,

@@ -1,4 +1,4 @@
-"""The ASGI application: pages, sockets, and the switchboard that lives as long as they do."""
+"""The ASGI application: pages, sockets, and the scheduler that lives as long as they do."""
 
 import os
 from typing import Any
@@ -19,16 +19,16 @@ from panel.middleware.readers import limit_unread  # noqa: E402
 from panel.operations.link_process import links_running  # noqa: E402
 from panel.operations.locks import hub_running  # noqa: E402
 from panel.routing import socket_router  # noqa: E402
-from puzzles.play.runtime.scheduler import Switchboard  # noqa: E402
+from puzzles.play.runtime.scheduler import CommitScheduler  # noqa: E402
 
-switchboard = Switchboard()
-sockets: Any = socket_router(switchboard)
+scheduler = CommitScheduler()
+sockets: Any = socket_router(scheduler)
 
 
 async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
     await receive()
     with hub_running():
-        async with switchboard.running(), links_running():
+        async with scheduler.running(), links_running():
             await send({"type": "lifespan.startup.complete"})
             await receive()
     await send({"type": "lifespan.shutdown.complete"})

@@ -10,7 +10,7 @@ from panel.api import routing as api
 from panel.console import consumers as console
 from puzzles.link.sockets import LinkSocket
 from puzzles.play.consumers import GameConsumer
-from puzzles.play.runtime.scheduler import Switchboard
+from puzzles.play.runtime.scheduler import CommitScheduler
 from stats.web import consumers as public
 
 
@@ -21,13 +21,13 @@ class NoSuchSocket(AsyncWebsocketConsumer):
         await self.close()
 
 
-def socket_routes(switchboard: Switchboard) -> dict[str, Any]:
-    game = {"ws/game/": GameConsumer.as_asgi(switchboard=switchboard, open_link=LinkSocket.open)}
+def socket_routes(scheduler: CommitScheduler) -> dict[str, Any]:
+    game = {"ws/game/": GameConsumer.as_asgi(scheduler=scheduler, open_link=LinkSocket.open)}
     return game | api.ROUTES | console.ROUTES | public.ROUTES
 
 
-def socket_router(switchboard: Switchboard) -> URLRouter:
+def socket_router(scheduler: CommitScheduler) -> URLRouter:
     others = dict.fromkeys(("<path:unknown>", ""), NoSuchSocket.as_asgi())
-    consumers: dict[str, Any] = socket_routes(switchboard) | others
+    consumers: dict[str, Any] = socket_routes(scheduler) | others
     routes: list[Any] = [path(route, consumer) for route, consumer in consumers.items()]
     return URLRouter(routes)

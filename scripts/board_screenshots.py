@@ -9,7 +9,7 @@ from tests.support.hub import ROOT, Hub
 PICTURES = ROOT / "docs" / "images"
 LOAD = """
 from puzzles.examples import building, loading
-from puzzles.play.servers import register_server
+from puzzles.servers.actions import register_server
 from tests.support.board_view import report
 loading.load_example(actor="example", on=register_server("temple", actor="example"))
 report("temple", building.terrain())

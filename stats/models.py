@@ -315,10 +315,13 @@ class Standing(Totals):
     objects: ClassVar[_WholeStandings] = _WholeStandings()
 
 
-class Place(models.Model):
+class RankKey(models.Model):
     """A row of a ranking; see ``stats.rankings.rank_keys``."""
 
     key = models.BinaryField(primary_key=True)
+
+    class Meta:
+        db_table = "stats_place"
 
     def __str__(self) -> str:
         return self.key.hex()

@@ -30,7 +30,7 @@ class Baseline(Ceiling):
     def store(self, event: dict[str, Any]) -> None:  # type: ignore[override]
         if "player" in event:
             with transaction.atomic():
-                apps.get_model("play.Keepsake").objects.update_or_create(
+                apps.get_model("play.PlayerAreaData").objects.update_or_create(
                     player=event["player"], name="last event", defaults={"value": event}
                 )
 

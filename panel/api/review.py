@@ -12,7 +12,7 @@ from panel.api.entries import FieldChangeSerializer
 from panel.api.shapes import ObjectField, PathField, Shape
 from puzzles.content.actions.trials import settled
 from puzzles.content.queries.differences import KINDS, SUBJECTS, differences
-from puzzles.content.queries.releases import live_edition
+from puzzles.content.queries.releases import live_release_id
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.content.validation.findings import Finding, validate
 from puzzles.content.validation.fixes import Fix, Fixes
@@ -84,7 +84,7 @@ class ReviewView(APIView):
 
 
 def _verdict(draft: Snapshot) -> dict[str, Any]:
-    live, fixes = live_edition(), Fixes(draft)
+    live, fixes = live_release_id(), Fixes(draft)
     problems = [_problem(finding, fixes.of(finding)) for finding in validate(draft)]
     return {"release": live.number, "is_live": live.digest == draft.digest, "problems": problems}
 

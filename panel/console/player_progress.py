@@ -12,9 +12,9 @@ from puzzles.content.queries.published import published
 from puzzles.play import models
 from puzzles.play.runtime.clock import hub_date
 from puzzles.play.storage.journal import player_on
-from puzzles.play.storage.shared_store import DatabaseLedger
+from puzzles.play.storage.shared_store import DatabaseStore
 from puzzles.rules.engine import facts, sharing
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.facts import GlobalGroup, PlayerGroup, StoredFact, Written
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.rulebook import Rulebook
@@ -60,7 +60,7 @@ class ChainRow:
     started_at: datetime
 
 
-class Dossier:
+class PlayerProgress:
     def __init__(self, uuid: UUID) -> None:
         self._uuid = str(uuid)
         presences = models.Presence.objects.filter(player=uuid).select_related("server__stream")
@@ -112,9 +112,9 @@ class Dossier:
         )
 
     def _puzzles(self) -> Iterator[PuzzleRow]:
-        completions = DatabaseLedger().completions(self._uuid)
+        completions = DatabaseStore().completions(self._uuid)
         for key, (puzzle, rulebook) in published(Puzzle, self.server).items():
-            kind = sharing.group_kind(_realm(rulebook), puzzle)
+            kind = sharing.group_kind(_server_state(rulebook), puzzle)
             group = kind and (self._group(rulebook, kind) or completions.get(key))
             session = self._player.sessions.get(key) if self._player else None
             lasting = key in completions and bool(puzzle.solve_once or puzzle.shares_progress)
@@ -134,12 +134,12 @@ class Dossier:
 
     def _group(self, rulebook: Rulebook, kind: str) -> str | None:
         if self._player:
-            return facts.group_id(_realm(rulebook), self._player, kind)
+            return facts.group_id(_server_state(rulebook), self._player, kind)
         entry = rulebook.entries.get(kind)
         if isinstance(entry, GlobalGroup):
             return "global"
         return self._uuid if isinstance(entry, PlayerGroup | None) else None
 
 
-def _realm(rulebook: Rulebook) -> Realm:
-    return Realm(rulebook, DatabaseLedger(), Random())  # noqa: S311 - nothing is drawn from it
+def _server_state(rulebook: Rulebook) -> ServerState:
+    return ServerState(rulebook, DatabaseStore(), Random())  # noqa: S311 - nothing is drawn from it

@@ -33,7 +33,10 @@ def dated_path(occasion: str) -> Path:
 
 
 def member(model: type[Model]) -> str:
-    return f"{model._meta.label_lower}.jsonl"
+    """Our own go by their tables, which keep their names when a model is renamed or moved."""
+    table = model._meta.db_table
+    name = model._meta.label_lower if table.startswith("django_") else table.replace("_", ".", 1)
+    return f"{name}.jsonl"
 
 
 def write_backup(path: Path) -> int:

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
-from puzzles.play.models import Pulse
+from puzzles.play.models import HubHeartbeat
 
 LOW_DISK = 500 * 1024 * 1024
 SILENCE = timedelta(minutes=1)
@@ -19,10 +19,10 @@ def free_disk() -> int:
 
 def worker_silence() -> timedelta:
     """How long the hub has been up with no task coming from beat to a worker."""
-    pulse = Pulse.objects.first()
-    if pulse is None:
+    heartbeat = HubHeartbeat.objects.first()
+    if heartbeat is None:
         return timedelta()
-    return timezone.now() - max(pulse.up_since, pulse.worked_at or pulse.up_since)
+    return timezone.now() - max(heartbeat.up_since, heartbeat.worked_at or heartbeat.up_since)
 
 
 def warnings() -> list[str]:

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from panel.operations import health
-from puzzles.content.queries.releases import live_edition
+from puzzles.content.queries.releases import live_release_id
 from puzzles.play.models import HeldReward, SentEffect
 from puzzles.servers.models import Stream
 
@@ -26,7 +26,7 @@ class Network(Collector):
             ("players_online", "Players on those servers.", sum(each.players for each in online)),
             ("unapplied_effects", "Effects sent and not yet applied.", SentEffect.objects.count()),
             ("held_rewards", "Rewards that wait for their players.", HeldReward.objects.count()),
-            ("release", "The number of the live release.", live_edition().number),
+            ("release", "The number of the live release.", live_release_id().number),
             ("disk_free_bytes", "Free space for the data folder.", health.free_disk()),
             (
                 "worker_silence_seconds",

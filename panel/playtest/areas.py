@@ -7,7 +7,7 @@ from uuid import UUID
 
 from puzzles.rules import events
 from puzzles.rules.catalog import EntryData
-from puzzles.rules.engine.in_memory_game import Rehearsal
+from puzzles.rules.engine.in_memory_game import InMemoryGame
 from puzzles.rules.entries.areas import Area
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.space import Block
@@ -45,9 +45,11 @@ def first_beams(area: Area, data: EntryData, terrain: Terrain) -> dict[str, Any]
     flawed = any(problem.severity == "error" for problem in area.problems({}))
     if flawed or not 0 < len(area.of_kind("LASER_SENDER")) <= _MOST_SENDERS:
         return {"beams": [], "lit": 0}
-    rehearsal = Rehearsal(Rulebook([data]))
-    realm = rehearsal.realms[0]
-    realm.terrain = terrain
-    rehearsal.apply(events.Join(str(UUID(int=1)), "Steve", events.Point(*area.box.low)))
-    lit = sum(each.id in realm.areas[area.id].active for each in area.of_kind("LASER_RECEIVER"))
-    return {"beams": realm.area_pictures[area.id].lines, "lit": lit}
+    memory_game = InMemoryGame(Rulebook([data]))
+    server_state = memory_game.server_states[0]
+    server_state.terrain = terrain
+    memory_game.apply(events.Join(str(UUID(int=1)), "Steve", events.Point(*area.box.low)))
+    lit = sum(
+        each.id in server_state.areas[area.id].active for each in area.of_kind("LASER_RECEIVER")
+    )
+    return {"beams": server_state.area_pictures[area.id].lines, "lit": lit}

@@ -8,8 +8,8 @@ from typing import Any, cast
 
 from puzzles.rules import events
 from puzzles.rules.effects import Guard, Line, ShowBlock
-from puzzles.rules.engine.in_memory_game import Rehearsal
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.in_memory_game import InMemoryGame
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.items import ALL, Stack
 from puzzles.rules.events import Point
 from puzzles.rules.space import Block
@@ -61,10 +61,10 @@ class StandIn:
         return next((each for each in self.inventory if {**each, "amount": 1} == kind), None)
 
 
-class Stage:
-    def __init__(self, rehearsal: Rehearsal) -> None:
-        self.rehearsal = rehearsal
-        self.realm: Realm = rehearsal.realms[0]
+class FakeServer:
+    def __init__(self, memory_game: InMemoryGame) -> None:
+        self.memory_game = memory_game
+        self.server_state: ServerState = memory_game.server_states[0]
         self.players: dict[str, StandIn] = {}
         #: The real blocks that effects have changed.
         self.built: dict[Block, str] = {}
@@ -76,11 +76,11 @@ class Stage:
         self._serials = count(1)
 
     def send(self, event: events.PlayerEvent | events.Survey) -> None:
-        self.rehearsal.apply(event)
+        self.memory_game.apply(event)
         self.settle()
 
     def wait(self, milliseconds: int) -> None:
-        self.rehearsal.wait(milliseconds)
+        self.memory_game.wait(milliseconds)
         self.settle()
 
     def walk(self, player: StandIn, position: Point) -> None:
@@ -102,19 +102,19 @@ class Stage:
 
     def settle(self) -> None:
         """Carry out all that the rules have asked for."""
-        realm = self.realm
+        server_state = self.server_state
         for _ in range(_ROUNDS):
-            fired, realm.fired = realm.fired or [], []
+            fired, server_state.fired = server_state.fired or [], []
             for player, key in fired[-_LINES:]:
                 self.note("trigger", key, player)
-            if not (effects := self.rehearsal.take_effects()):
+            if not (effects := self.memory_game.take_effects()):
                 break
             for effect in effects:
                 self.onlooker(effect)
                 self._carry_out(cast("Json", effect))
-        while realm.warnings:
-            self.note("warning", realm.warnings.pop())
-        runs = self.rehearsal.ledger.runs
+        while server_state.warnings:
+            self.note("warning", server_state.warnings.pop())
+        runs = self.memory_game.store.runs
         for key in list(runs)[:-_RUNS]:
             del runs[key]
 
@@ -154,7 +154,7 @@ class Stage:
         return True
 
     def _handle(self, player: StandIn, effect: Json) -> None:
-        kind, here = effect["type"], self.realm.players[player.uuid].position
+        kind, here = effect["type"], self.server_state.players[player.uuid].position
         if spot := effect.get("position"):
             here = Point(spot["world"], spot["x"], spot["y"], spot["z"])
         if kind == "drop_item" or (kind == "give_item" and not player.receive(effect["item"])):
@@ -162,9 +162,9 @@ class Stage:
         elif kind == "remove_item":
             player.lose(effect["item"])
         elif kind == "take_item" and self._take(player, effect):
-            self.rehearsal.apply(events.Taken(player.uuid, effect["ticket"], effect["item"]))
+            self.memory_game.apply(events.Taken(player.uuid, effect["ticket"], effect["item"]))
         elif kind == "teleport":
-            self.rehearsal.apply(events.Move(player.uuid, here))
+            self.memory_game.apply(events.Move(player.uuid, here))
 
     def _take(self, player: StandIn, effect: Json) -> bool:
         if "entity" in effect:
@@ -175,9 +175,9 @@ class Stage:
 
     def _build(self, block: Block, material: str) -> None:
         self.built[block] = material
-        frame = self.realm.terrain.frame(block)
+        frame = self.server_state.terrain.frame(block)
         frames = [events.RealFrame(block, frame.item, frame.rotation)] if frame else []
-        self.rehearsal.apply(
+        self.memory_game.apply(
             events.Survey(block, block, [events.RealBlock(block, material)], frames)
         )
 
@@ -189,7 +189,7 @@ class Stage:
         return entity
 
     def _stamped(self, **fields: object) -> Json:
-        return {"id": next(self._serials), "at": self.realm.now, **fields}
+        return {"id": next(self._serials), "at": self.server_state.now, **fields}
 
 
 def _summary(effect: Json) -> str:

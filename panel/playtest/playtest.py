@@ -1,4 +1,4 @@
-"""One playtest: stand-in players on a stage, doing as they are told or as the solver says."""
+"""One playtest: stand-in players on a fake server, doing as they are told or as the solver says."""
 
 import secrets
 import time
@@ -8,12 +8,12 @@ from uuid import UUID
 from pydantic import TypeAdapter
 
 from panel.playtest import commands
-from panel.playtest.fake_server import Stage, StandIn
+from panel.playtest.fake_server import FakeServer, StandIn
 from panel.playtest.scene import Scene
 from puzzles.content.validation.solver_pool import answer
 from puzzles.rules import events
 from puzzles.rules.engine.commands import ADMIN
-from puzzles.rules.engine.in_memory_game import Rehearsal
+from puzzles.rules.engine.in_memory_game import InMemoryGame
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.facts import StoredFact
 from puzzles.rules.entries.puzzle import Puzzle
@@ -37,11 +37,11 @@ class Playtest:
     def __init__(self, scene: Scene, earlier: "Playtest | None" = None) -> None:
         """It takes over the players, teams and hand-set facts of an ``earlier`` one."""
         self.scene = scene
-        rehearsal = Rehearsal(
+        memory_game = InMemoryGame(
             scene.rulebook, seed=secrets.randbits(32), date=time.time_ns() // 1_000_000
         )
-        rehearsal.realms[0].terrain = scene.terrain
-        self.stage = Stage(rehearsal)
+        memory_game.server_states[0].terrain = scene.terrain
+        self.server = FakeServer(memory_game)
         self._set_by_hand: dict[tuple[str, str], int] = {}
         self._script: Iterator[None] | None = None
         # Where the answer takes no search, it tells how many must play, and with which items.
@@ -59,12 +59,12 @@ class Playtest:
             self._add_player()
         self.watched = self.players[0]
         for (uuid, fact), value in (earlier._set_by_hand if earlier else {}).items():
-            if uuid in self.stage.players and self.can_set(fact):
+            if uuid in self.server.players and self.can_set(fact):
                 self._set_fact(uuid, fact, value)
 
     @property
     def players(self) -> list[StandIn]:
-        return list(self.stage.players.values())
+        return list(self.server.players.values())
 
     @property
     def is_solving(self) -> bool:
@@ -76,12 +76,12 @@ class Playtest:
     def pass_time(self, milliseconds: int) -> None:
         """While a solution plays, only its waits take time, so that its pace costs it nothing."""
         if self._script is None:
-            self.stage.wait(milliseconds)
+            self.server.wait(milliseconds)
         elif next(self._script, "over"):
             self._script = None
 
     def obey(self, order: commands.Order) -> None:
-        player, stage = self.watched, self.stage
+        player, server = self.watched, self.server
         if isinstance(order, commands.Watch):
             self.watched = self.players[min(order.player, len(self.players) - 1)]
             return
@@ -94,7 +94,7 @@ class Playtest:
                 self._come_or_go(player, order)
             case commands.JoinTeam():
                 player.team = order.team
-                self._join(player, stage.realm.players[player.uuid].position)
+                self._join(player, server.server_state.players[player.uuid].position)
             case commands.Give():
                 player.held = player.receive({"material": order.material, "amount": _HANDFUL})
             case commands.Hold():
@@ -103,9 +103,9 @@ class Playtest:
             case commands.SetFact():
                 self._set_fact(player.uuid, order.fact, order.value)
             case commands.Type():
-                stage.send(events.Command(player.uuid, order.line, [ADMIN]))
+                server.send(events.Command(player.uuid, order.line, [ADMIN]))
             case commands.Skip():
-                stage.wait(order.seconds * 1000)
+                server.wait(order.seconds * 1000)
 
     def show_solution(self) -> None:
         """Begin to play the solver's answer. Nothing may have been played yet."""
@@ -119,11 +119,11 @@ class Playtest:
         self._script = self._perform(found, self.players[: found.players])
 
     def _perform(self, solution: Solution, cast: list[StandIn]) -> Iterator[None]:
-        stage, key, lead = self.stage, self.scene.puzzle.id, cast[0]
+        server, key, lead = self.server, self.scene.puzzle.id, cast[0]
         performer = Performer(*(player.uuid for player in cast))
-        stage.onlooker = performer.see
+        server.onlooker = performer.see
         for player in cast:
-            stage.send(events.Admit(player.uuid, key))
+            server.send(events.Admit(player.uuid, key))
         for step in solution.steps:
             if step["type"] == "give":
                 lead.held = lead.receive(step["item"])
@@ -131,28 +131,28 @@ class Playtest:
                 left = step["milliseconds"]
                 stride = max(BEAT, left // _LONGEST_WAIT)
                 for passed in range(0, left, stride):
-                    stage.wait(min(stride, left - passed))
+                    server.wait(min(stride, left - passed))
                     yield
             for event in performer.events(step):
                 yield from [None] * (1 if step["type"] == "walk" else _PAUSE)
-                stage.send(_EVENT.validate_python(event))
-            state = stage.realm.players[lead.uuid]
+                server.send(_EVENT.validate_python(event))
+            state = server.server_state.players[lead.uuid]
             if key in state.nearby and key not in state.visited:
-                stage.note("warning", "The puzzle's criteria keep them out.", lead.uuid)
+                server.note("warning", "The puzzle's criteria keep them out.", lead.uuid)
                 return
 
     def _act(self, player: StandIn, order: commands.AtBlock) -> None:
-        stage, block, held = self.stage, order.block, player.held and player.held.copy()
+        server, block, held = self.server, order.block, player.held and player.held.copy()
         if order.type == "click":
-            stage.send(events.Click(player.uuid, block, "right", order.face, order.facing, held))
+            server.send(events.Click(player.uuid, block, "right", order.face, order.facing, held))
         elif order.type == "walk":
-            stage.walk(player, _standing_in(self._on_top_of(block)))
+            server.walk(player, _standing_in(self._on_top_of(block)))
         elif not held:
             raise RefusedError(f"{player.name} holds nothing. Pick an item first.")
         elif order.type == "place":
-            stage.send(events.Place(player.uuid, block, held))
+            server.send(events.Place(player.uuid, block, held))
         else:
-            stage.drop(player, _standing_in(self._on_top_of(block)))
+            server.drop(player, _standing_in(self._on_top_of(block)))
 
     def _on_top_of(self, block: Block) -> Block:
         for cell in (block, block.beside("UP")):
@@ -161,19 +161,19 @@ class Playtest:
         raise RefusedError("A wall is in the way.")
 
     def _come_or_go(self, player: StandIn, order: commands.Simple) -> None:
-        stage, here = self.stage, self.stage.realm.players[player.uuid].position
+        server, here = self.server, self.server.server_state.players[player.uuid].position
         if order.type == "add_player":
             self.watched = self._add_player()
         elif order.type == "die":
-            stage.send(events.Death(player.uuid))
-            stage.send(events.Respawn(player.uuid, here))
+            server.send(events.Death(player.uuid))
+            server.send(events.Respawn(player.uuid, here))
         elif order.type == "reconnect":
-            stage.send(events.Quit(player.uuid))
+            server.send(events.Quit(player.uuid))
             player.drawn, player.lines, player.guards = {}, {}, {}
             self._join(player, here)
         elif order.type == "remove_player" and len(self.players) > 1:
-            del stage.players[player.uuid]
-            stage.send(events.Quit(player.uuid))
+            del server.players[player.uuid]
+            server.send(events.Quit(player.uuid))
             self.watched = self.players[0]
 
     def _add_player(self, name: str = "", team: str | None = "red") -> StandIn:
@@ -187,21 +187,21 @@ class Playtest:
         for stack in player.inventory:
             stack["amount"] = max(stack["amount"], _HANDFUL)
         player.held = next(iter(player.inventory), None)
-        self.stage.players[player.uuid] = player
+        self.server.players[player.uuid] = player
         places = self.scene.places_to_stand
         self._join(player, _standing_in(places[seat % len(places)]))
         return player
 
     def _join(self, player: StandIn, position: events.Point) -> None:
         groups: dict[str, str | None] = dict.fromkeys(self.scene.groups, player.team)
-        self.stage.send(events.Join(player.uuid, player.name, position, groups))
+        self.server.send(events.Join(player.uuid, player.name, position, groups))
 
     def _set_fact(self, player: str, fact: str, value: int) -> None:
         if not self.can_set(fact):
             raise RefusedError("Only a stored fact can be set.")
         self._set_by_hand[player, fact] = value
-        self.stage.rehearsal.set_fact(player, fact, value)
-        self.stage.settle()
+        self.server.memory_game.set_fact(player, fact, value)
+        self.server.settle()
 
 
 def _standing_in(block: Block) -> events.Point:

@@ -5,7 +5,7 @@ from django.dispatch import receiver
 
 from puzzles.content.actions.drafts import DRAFT
 from puzzles.content.models import Renaming
-from puzzles.content.queries.releases import live_edition
+from puzzles.content.queries.releases import live_release_id
 from puzzles.servers.models import GameServer
 from puzzles.servers.signals import name_changed
 from stats.core.wakeups import wake
@@ -13,7 +13,7 @@ from stats.core.wakeups import wake
 
 @receiver(name_changed)
 def _record_renaming(server: GameServer, old: str, new: str, **_: Any) -> None:
-    Renaming.objects.create(last_release=live_edition().number, old=old, new=new)
+    Renaming.objects.create(last_release=live_release_id().number, old=old, new=new)
     # A browser that still lists the old name must not save these over the change.
     server.pages.update(version=F("version") + 1)
     wake(DRAFT)

@@ -8,7 +8,7 @@ from threading import Thread
 
 from puzzles.client import RejectedError
 from puzzles.client.simulation import SimulatedServer, Venue
-from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.examples import building, plan, temple
 from puzzles.examples.loading import example_server
 from puzzles.examples.publishing import publish_example
@@ -56,5 +56,5 @@ async def _play(server: SimulatedServer, hub: str, token: str) -> None:
 def _live_entries(server: GameServer) -> list[EntryData]:
     """The temple as it is published, with any changes that an admin has made to it."""
     keys = {data["id"] for data in temple.entries()}
-    pages = snapshot_of(live_edition()).pages_on(server.name)
+    pages = snapshot_of(live_release_id()).pages_on(server.name)
     return [entry.data for page in pages for entry in page.enabled if entry.key in keys]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from puzzles.content.actions.publishing import publish_pages
 from puzzles.content.actions.trials import settled
-from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.examples import temple
 from puzzles.examples.loading import load_example
@@ -15,7 +15,7 @@ from stats.core.audit import Actor
 def publish_example(server: GameServer, *, actor: Actor) -> None:
     """As it is published for other servers, or else as it ships. No real server's pages change."""
     keys = {page.key for page in temple.pages()}
-    if any(page.key in keys for page in snapshot_of(live_edition()).pages_on(server.name)):
+    if any(page.key in keys for page in snapshot_of(live_release_id()).pages_on(server.name)):
         return
     loaded = {page.pk for page in load_example(actor=actor, on=server)}
     published = [page for page in settled().pages if page.pk in loaded]

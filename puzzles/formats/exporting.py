@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.utils import timezone
 
 from puzzles.content.queries.published import real_pages
-from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
 from puzzles.formats import live_export
 from puzzles.formats.kept import kept_for, unpack
@@ -86,7 +86,7 @@ def page_file(page: PageSnapshot, left_out: list[LeftOut]) -> PageFile:
 
 class _Export:
     def __init__(self, server: str | None) -> None:
-        edition = live_edition()
+        edition = live_release_id()
         self.server = server = None if server is None else _exact_name(server)
         self.release = snapshot_of(edition)
         self.report = ExportReport(edition.number, server)

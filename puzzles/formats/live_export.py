@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from puzzles.content.queries.releases import live_edition, rulebook_of
+from puzzles.content.queries.releases import live_release_id, rulebook_of
 from puzzles.content.queries.snapshot import PageSnapshot
 from puzzles.formats.kept import kept_for, unpack
 from puzzles.formats.models import ImportedFact, KeptFile
@@ -87,7 +87,7 @@ def artifact_rest(server: str | None) -> dict[str, Any]:
 def _session_states(server: str | None) -> defaultdict[str, dict[str, Any]]:
     """The ``states`` of the players who are online."""
     states: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-    edition = live_edition()
+    edition = live_release_id()
     streams = Stream.objects.filter(server__name=server) if server else Stream.objects.all()
     columns = streams.order_by("pk").values_list("pk", "server__name", "clock_offset")
     for key, name, offset in columns:

@@ -14,7 +14,7 @@ from puzzles.formats.typewriter.facts import UUID_TEXT, FactValue
 from puzzles.play.models import Fact, GroupSolve, Presence
 from puzzles.rules.notices import FactChanged, GroupSolved
 from puzzles.servers import notice_batches
-from stats.core.sql import moment, put
+from stats.core.sql import db_datetime, upsert
 
 #: A world's group is a UUID, like a player's, but a fact has few worlds.
 _FEW = 100
@@ -42,7 +42,7 @@ def merge_facts(server: str, values: Sequence[FactValue]) -> int:
     if not news:
         return 0
     key = "server", "entry", "group"
-    put(ImportedFact, key, ("value", "last_update"), [(server, *fact) for fact in news])
+    upsert(ImportedFact, key, ("value", "last_update"), [(server, *fact) for fact in news])
     stored = Fact.objects.filter(group__in=groups).values_list(
         "entry", "group", "updated_at", "origin"
     )
@@ -51,8 +51,8 @@ def merge_facts(server: str, values: Sequence[FactValue]) -> int:
     for fact in news:
         at, current = fact.written_at(zone), live.get(fact[:2])
         if current is None or current[0] < at or current == (at, server):
-            rows.append((fact.entry, fact.group, fact.value, moment(at), server))
-    put(Fact, ("entry", "group"), ("value", "updated_at", "origin"), rows)
+            rows.append((fact.entry, fact.group, fact.value, db_datetime(at), server))
+    upsert(Fact, ("entry", "group"), ("value", "updated_at", "origin"), rows)
     _tell_play([FactChanged(entry, group) for entry, group, *_ in rows])
     return len(news)
 

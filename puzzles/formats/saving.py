@@ -11,7 +11,7 @@ from django.db.models import Count, Max, QuerySet, Sum
 from filelock import FileLock, Timeout
 
 from puzzles.content.queries.published import real_pages
-from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.formats import live_export
 from puzzles.formats.models import KeptFile
 from puzzles.formats.typewriter.artifact import artifact_path, write_artifact
@@ -37,7 +37,7 @@ write_saved()
 
 
 def saved_path() -> Path:
-    release = snapshot_of(live_edition())
+    release = snapshot_of(live_release_id())
     pages = real_pages(release) or release.pages
     return Path(settings.DATA_FOLDER, artifact_path(live_export.artifact_id(pages, None)))
 

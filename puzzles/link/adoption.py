@@ -13,7 +13,7 @@ from puzzles.link import draft
 from puzzles.link.items import (
     ENTRY,
     PAGE,
-    Holdings,
+    FolderContents,
     Items,
     Rendering,
     View,
@@ -66,7 +66,7 @@ def inferred_base(key: str, theirs: Items, view: View) -> Items:
     return base
 
 
-def earlier_versions(link: Link, theirs: Holdings, view: View) -> Iterator[tuple[str, Any]]:
+def earlier_versions(link: Link, theirs: FolderContents, view: View) -> Iterator[tuple[str, Any]]:
     """What the hub may have replaced in a folder before this link watched it, the oldest first.
 
     Its content gets there by an export, by an earlier link, or in a clone of a linked server.

@@ -8,11 +8,11 @@ from typing import Self
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from puzzles.content.queries.releases import live_edition
+from puzzles.content.queries.releases import live_release_id
 from puzzles.link.models import Connection, Link
 from puzzles.play.protocol.framing import Close, HangUpError
 from puzzles.play.runtime.clock import hub_date
-from puzzles.play.runtime.runner import Commit, load_realm
+from puzzles.play.runtime.runner import Commit, load_server_state
 from puzzles.rules.engine import dispatch
 from puzzles.servers import notice_batches
 from puzzles.servers.models import LINK, GameServer, Stream
@@ -100,7 +100,7 @@ def make_linked(server: GameServer) -> Link:
     if not stream.is_linked:
         _end_hosted_play(server, stream)
         stream.save()
-    notice_batches.nudge()
+    notice_batches.notify_servers()
     return Link.objects.get_or_create(server=server)[0]
 
 
@@ -112,10 +112,10 @@ def _update(claims: Collection[Claim], **values: object) -> None:
 
 
 def _end_hosted_play(server: GameServer, stream: Stream) -> None:
-    commit = Commit(hub_date(), live_edition())
-    realm, stored = load_realm(server, stream, commit)
-    dispatch.suspend(realm)
-    commit.changes.take_from(realm, stored)
+    commit = Commit(hub_date(), live_release_id())
+    server_state, stored = load_server_state(server, stream, commit)
+    dispatch.suspend(server_state)
+    commit.changes.take_from(server_state, stored)
     commit.write()
     stream.features, stream.release, stream.players = [LINK], 0, 0
 

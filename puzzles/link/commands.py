@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from puzzles.client.link import console
 from puzzles.client.link.frames import FactOrder, ResetDone, ResetOrder, Survey
-from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.link.claims import Claim
 from puzzles.link.models import Command, Link
 from stats.core.audit import Actor, audit
@@ -115,7 +115,7 @@ def _state_after(frame: ResetDone, link: Link) -> State:
 
 
 def _running(entry: str) -> Iterator[Link]:
-    release = snapshot_of(live_edition())
+    release = snapshot_of(live_release_id())
     pages = [page for page in release.pages if any(each.key == entry for each in page.enabled)]
     for link in Link.objects.current().light().order_by("server__name"):
         if any(page.runs_on(link.server.name) for page in pages):

@@ -10,7 +10,7 @@ from puzzles.client.link.server_log import ServerLog
 from puzzles.client.link.sftp import Login, SftpFolder, private_key
 from puzzles.link.claims import make_linked
 from puzzles.link.credentials import Credentials
-from puzzles.link.items import Holdings
+from puzzles.link.items import FolderContents
 from puzzles.link.models import Connection, Link
 from puzzles.servers.actions import add_server, register_server, revoke_token, server_named
 from puzzles.servers.models import GameServer, Stream
@@ -87,13 +87,13 @@ def check_new_name(name: str) -> None:
         raise RefusedError(f"The server {server} exists already. Choose another name.")
 
 
-def is_another_folder(server: GameServer, connection: Connection, pages: Holdings) -> bool:
+def is_another_folder(server: GameServer, connection: Connection, pages: FolderContents) -> bool:
     """Whether new details lead to other pages than those which the server's link last read."""
     old = Connection.objects.filter(pk=server.pk).first()
     link = Link.objects.filter(pk=server.pk, adopted_at__isnull=False).first()
     if not link or (old and _place(old) == _place(connection)):
         return False
-    return Holdings.of(link).pages != pages.pages
+    return FolderContents.of(link).pages != pages.pages
 
 
 def check_not_linked(connection: Connection, server: GameServer | None) -> None:

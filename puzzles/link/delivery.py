@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from puzzles.client.link.frames import PAGES, STAGING, Write, digest_of
-from puzzles.content.queries.releases import Edition, edition
+from puzzles.content.queries.releases import ReleaseId, release_id
 from puzzles.formats.typewriter.disk import json_name
 from puzzles.formats.typewriter.pages import OMITTED, PageFile, write_page
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE
@@ -14,7 +14,7 @@ from puzzles.link.items import (
     ENTRY,
     PAGE,
     SNIPPET,
-    Holdings,
+    FolderContents,
     Items,
     View,
     differing,
@@ -35,7 +35,7 @@ class Delivery:
     is_waiting: bool = False
 
 
-def plan(link: Link, theirs: Holdings, live: Edition, *, snippets: bool) -> Delivery:
+def plan(link: Link, theirs: FolderContents, live: ReleaseId, *, snippets: bool) -> Delivery:
     """Without ``snippets``, as when the server's cannot be read, that file is left alone."""
     release = release_view(live, link.server.name)
     kept = joined(link.held, dict(link.conflicts.values_list("item", "fields")))
@@ -49,7 +49,7 @@ def plan(link: Link, theirs: Holdings, live: Edition, *, snippets: bool) -> Deli
     if not changed or not live.number:
         return planned
     if link.dormant_since is not None:
-        at_first = release_view(edition(link.dormant_since), link.server.name).items
+        at_first = release_view(release_id(link.dormant_since), link.server.name).items
         if all(item in at_first and at_first[item] == goal.get(item) for item in changed):
             return replace(planned, is_waiting=True)
     leaves_none = all(PAGE + key not in goal for key in theirs.paths)
@@ -63,7 +63,7 @@ def plan(link: Link, theirs: Holdings, live: Edition, *, snippets: bool) -> Deli
         return replace(planned, obstacle=obstacle)
 
 
-def refresh_staging(link: Link, pages: Holdings, staged: Holdings) -> list[Write]:
+def refresh_staging(link: Link, pages: FolderContents, staged: FolderContents) -> list[Write]:
     """Bring the panel's copy up to date with the pages, but for the unpublished work in it."""
     work = panel_copy.unpublished_work(link, pages.items, staged.items)
     current = {item: value for item, value in pages.items.items() if not item.startswith(SNIPPET)}
@@ -93,7 +93,7 @@ def wanted(theirs: Items, release: View, kept: Parts) -> Items:
     return goal
 
 
-def _writes(theirs: Holdings, goal: Items, folder: str) -> Iterator[Write]:
+def _writes(theirs: FolderContents, goal: Items, folder: str) -> Iterator[Write]:
     changed = differing(theirs.items, goal)
     keys = {page_of(item, side.get(item)) for item in changed for side in (theirs.items, goal)}
     contents: dict[str, bytes | None] = {}
@@ -120,7 +120,7 @@ def _page(key: str, goal: Items, old: PageFile | None) -> bytes:
     return write_page(PageFile(key, entries=entries, **header))
 
 
-def _snippets(theirs: Holdings, changes: Items) -> bytes:
+def _snippets(theirs: FolderContents, changes: Items) -> bytes:
     values, old = dict(theirs.snippets), theirs.files.get(SNIPPETS_FILE, b"")
     for item, value in changes.items():
         if value is None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from puzzles.client.link.frames import digest_of
 from puzzles.content.actions.drafts import StaleError
-from puzzles.content.queries.releases import live_edition
+from puzzles.content.queries.releases import live_release_id
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.link import draft, panel_copy
 from puzzles.link.delivery import wanted
@@ -16,7 +16,7 @@ from puzzles.link.holds import still_held
 from puzzles.link.items import (
     ENTRY,
     PAGE,
-    Holdings,
+    FolderContents,
     Items,
     differing,
     draft_rendering,
@@ -69,11 +69,11 @@ class Comparison:
     """A server's folder beside the draft and the live release. It is slow, so make it unlocked."""
 
     def __init__(self, link: Link) -> None:
-        self.link, self.live = link, live_edition()
+        self.link, self.live = link, live_release_id()
         self.version = link.version
         # Before the files, so that a new conflict is not shown beside the file from before it.
         self._disputed: Parts = dict(link.conflicts.values_list("item", "fields"))
-        self.theirs = Holdings.of(link).items
+        self.theirs = FolderContents.of(link).items
         rendering = draft_rendering()
         self.snapshot, self.draft = rendering.snapshot, rendering.view_on(link.server.name)
         self.release = release_view(self.live, link.server.name)
@@ -100,7 +100,7 @@ class Comparison:
     @property
     def panel_work(self) -> list[tuple[str, str]]:
         """What was done in Typewriter's panel and not published there: a verb and a name."""
-        if not (staged := Holdings.of(self.link, staged=True).items):
+        if not (staged := FolderContents.of(self.link, staged=True).items):
             return []
         return [
             (
@@ -113,7 +113,7 @@ class Comparison:
     def confirm(self) -> Link:
         """Inside ``writing()``: the link as it is now, if nothing compared has changed."""
         link = Link.objects.select_related("server").get(pk=self.link.pk)
-        now = link.version, live_edition(), Snapshot.of_draft()
+        now = link.version, live_release_id(), Snapshot.of_draft()
         if now != (self.version, self.live, self.snapshot):
             raise StaleError("Something changed just now. Look again.")
         link.held, link.held_at = self.held, self.live.number

@@ -14,7 +14,7 @@ from puzzles.link.items import PAGE, SNIPPET, Items, View
 from puzzles.link.models import Arrival, Link
 from puzzles.rules.catalog import EntryData
 from puzzles.servers.models import GameServer
-from stats.core.sql import put
+from stats.core.sql import upsert
 from stats.core.wakeups import wake
 
 
@@ -24,7 +24,7 @@ def digest_of_entry(data: EntryData) -> str:
 
 def note_arrivals(entries: Mapping[int, EntryData]) -> None:
     rows = [(pk, digest_of_entry(data)) for pk, data in entries.items()]
-    put(Arrival, ("entry",), ("digest",), rows)
+    upsert(Arrival, ("entry",), ("digest",), rows)
 
 
 def add_page(key: str, header: dict[str, Any], server: GameServer) -> PageSnapshot:

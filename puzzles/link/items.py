@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from puzzles.client.link.frames import STAGING
-from puzzles.content.queries.releases import Edition, snapshot_of
+from puzzles.content.queries.releases import ReleaseId, snapshot_of
 from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.formats.typewriter.disk import json_name
 from puzzles.formats.typewriter.pages import OMITTED, PageFile, read_page, write_page
@@ -71,7 +71,7 @@ def _entry_item(key: str, uses: Counter[str]) -> str:
 
 
 @dataclass
-class Holdings:
+class FolderContents:
     """The pages and snippets in a server's folder. Each file is kept by its path."""
 
     files: dict[str, bytes] = field(default_factory=dict)
@@ -173,12 +173,12 @@ def draft_rendering() -> Rendering:
 _drafts: dict[str, Rendering] = {}
 
 
-def release_view(edition: Edition, server: str) -> View:
+def release_view(edition: ReleaseId, server: str) -> View:
     return _rendered(edition).view_on(server)
 
 
 @lru_cache(maxsize=3)
-def _rendered(edition: Edition) -> Rendering:
+def _rendered(edition: ReleaseId) -> Rendering:
     return Rendering(snapshot_of(edition))
 
 

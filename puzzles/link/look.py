@@ -8,7 +8,7 @@ from typing import Self
 from puzzles.client.link.frames import digest_of
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE
 from puzzles.link import panel_copy
-from puzzles.link.items import Holdings, differing
+from puzzles.link.items import FolderContents, differing
 from puzzles.link.models import Link, ServerFile
 from puzzles.rules.texts.files import BadFileError
 
@@ -17,16 +17,16 @@ from puzzles.rules.texts.files import BadFileError
 class Change:
     """Of ``pages/`` with snippets.yml, or of ``staging/``."""
 
-    stored: Holdings
+    stored: FolderContents
     #: The same with the hub's own writes since; then with everyone else's too.
-    old: Holdings
-    new: Holdings
+    old: FolderContents
+    new: FolderContents
     #: A file that cannot be read stays as it was.
     faults: list[BadFileError]
 
     @classmethod
     def of(
-        cls, stored: Holdings, digests: Mapping[str, str], sent: Mapping[str, str | None],
+        cls, stored: FolderContents, digests: Mapping[str, str], sent: Mapping[str, str | None],
         contents: Mapping[str, bytes],
     ) -> Self:  # fmt: skip
         known = {path: digest_of(content) for path, content in stored.files.items()}
@@ -74,7 +74,7 @@ class Look:
             and any(staged.new.items.get(item) != pages.new.items.get(item) for item in edited)
         )
 
-    def panel(self, *, just_loaded: bool) -> Holdings | None:
+    def panel(self, *, just_loaded: bool) -> FolderContents | None:
         """What Typewriter's panel has, where this look shows it."""
         staged, pages = self.staged, self.pages
         if self.knows_staging:
@@ -100,8 +100,8 @@ class Look:
 
 
 def _with(
-    holdings: Holdings, changed: dict[str, str | None], contents: Mapping[str, bytes]
-) -> tuple[Holdings, list[BadFileError]]:
+    holdings: FolderContents, changed: dict[str, str | None], contents: Mapping[str, bytes]
+) -> tuple[FolderContents, list[BadFileError]]:
     faults = []
     for path, digest in sorted(changed.items(), key=lambda pair: pair[1] is not None):
         try:

@@ -10,14 +10,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from puzzles.link.fields import changed_fields, have_fields, with_fields
-from puzzles.link.items import SNIPPET, Holdings, Items, differing
+from puzzles.link.items import SNIPPET, FolderContents, Items, differing
 from puzzles.link.models import Link
 
 #: Of an item's earlier values, the first is kept, and this many of the latest.
 _LATEST_KEPT = 50
 
 
-def is_typewriters(holdings: Holdings) -> bool:
+def is_typewriters(holdings: FolderContents) -> bool:
     """Whether Typewriter may have written every page. The hub ends its own with a line break."""
     return not any(b"\n" in holdings.files[path] for path in holdings.pages)
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.link.adoption import is_twin
-from puzzles.link.items import ENTRY, Holdings, differing, draft_rendering, items_of
+from puzzles.link.items import ENTRY, FolderContents, differing, draft_rendering, items_of
 from puzzles.rules import catalog
 from puzzles.rules.entries.puzzle import Puzzle
 
@@ -29,7 +29,7 @@ class Preview:
     missing: list[str]
 
     @classmethod
-    def of(cls, theirs: Holdings, staged: Holdings | None) -> Self:
+    def of(cls, theirs: FolderContents, staged: FolderContents | None) -> Self:
         rendering, pages = draft_rendering(), []
         for file in sorted(theirs.pages.values(), key=lambda file: file.name.casefold()):
             namesakes = [page for page in rendering.snapshot.pages if page.key == file.key]
@@ -40,6 +40,6 @@ class Preview:
                 PagePreview(file.name, len(file.entries), puzzles, bool(namesakes), is_shared)
             )
         unlike = differing(theirs.items, staged.items) if staged else []
-        for_all = snapshot_of(live_edition()).pages_on(None)
+        for_all = snapshot_of(live_release_id()).pages_on(None)
         missing = [page.name for page in for_all if page.key not in theirs.paths]
         return cls(pages, sum(item.startswith(ENTRY) for item in unlike), missing)

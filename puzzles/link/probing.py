@@ -17,7 +17,7 @@ from puzzles.client.link.watching import Watched
 from puzzles.formats.typewriter import limits
 from puzzles.link.connections import console_of, folder_of
 from puzzles.link.credentials import Credentials
-from puzzles.link.items import Holdings
+from puzzles.link.items import FolderContents
 from puzzles.link.models import Connection
 from puzzles.rules.texts.files import BadFileError
 
@@ -48,8 +48,8 @@ class Probe:
     steps: list[Step] = field(default_factory=list)
     #: The host's fingerprint, if it is not the connection's. Then nothing more was tried.
     unconfirmed_key: str = ""
-    pages: Holdings = field(default_factory=Holdings)
-    staged: Holdings | None = None
+    pages: FolderContents = field(default_factory=FolderContents)
+    staged: FolderContents | None = None
 
     def __post_init__(self) -> None:
         self._folder = folder_of(self.connection, self.credentials)
@@ -141,7 +141,7 @@ class Probe:
         return []
 
     async def _read(self) -> str:
-        self.pages = await self._holdings(PAGES) or Holdings()
+        self.pages = await self._holdings(PAGES) or FolderContents()
         with suppress(OutageError, BadFileError):
             self.staged = await self._holdings(STAGING)
         count = len(self.pages.pages)
@@ -154,13 +154,13 @@ class Probe:
             )
         return f"It has {count or 'no'} page{'s' * (count != 1)}."
 
-    async def _holdings(self, folder: str) -> Holdings | None:
+    async def _holdings(self, folder: str) -> FolderContents | None:
         if (names := await self._folder.list(folder)) is None:
             return None
         listed = {f"{folder}/{name}": stamp for name, stamp in names.items() if not stamp.is_folder}
         stamps = {path: stamp for path, stamp in listed.items() if is_page(path, folder)}
         check_total(folder, stamps)
-        holdings = Holdings()
+        holdings = FolderContents()
         for path, stamp in sorted(stamps.items()):
             file = Watched(path, limits.PAGE_BYTES)
             if await file.refresh(self._folder, stamp):

@@ -10,7 +10,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from puzzles.client.link.faults import Kind
-from puzzles.content.queries.releases import live_edition
+from puzzles.content.queries.releases import live_release_id
 from puzzles.link.credentials import Credentials
 from puzzles.link.models import Conflict, Connection, Link
 from puzzles.servers.models import HEARTBEAT, GameServer, Stream
@@ -189,7 +189,7 @@ class Server:
 def servers(*, only: int | None = None) -> list[Server]:
     rows = GameServer.objects.all() if only is None else GameServer.objects.filter(pk=only)
     # The release is read first and the link last, so that a step between them shows no false green.
-    live, streams = live_edition().number, Stream.objects.in_bulk()
+    live, streams = live_release_id().number, Stream.objects.in_bulk()
     links, connections = Link.objects.current().light().in_bulk(), Connection.objects.in_bulk()
     conflicts = dict(Conflict.objects.order_by().values_list("link").annotate(Count("pk")))
     return [

@@ -5,7 +5,7 @@ knows its own writes when a later survey shows them, so either side may stop at 
 """
 
 from puzzles.client.link.frames import PAGES, STAGING, Orders, Survey, Write, digest_of, is_page
-from puzzles.content.queries.releases import Edition, live_edition
+from puzzles.content.queries.releases import ReleaseId, live_release_id
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.formats.kept import Packed
 from puzzles.formats.models import KeptFile
@@ -15,7 +15,7 @@ from puzzles.formats.typewriter.snippets import SNIPPETS_FILE
 from puzzles.link import adoption, commands, delivery, panel_copy, reloads, reports
 from puzzles.link.claims import Claim
 from puzzles.link.holds import still_held
-from puzzles.link.items import Holdings, differing, draft_rendering, items_of, release_view
+from puzzles.link.items import FolderContents, differing, draft_rendering, items_of, release_view
 from puzzles.link.look import Change, Look
 from puzzles.link.merging import Merge, note_written
 from puzzles.link.models import Link
@@ -47,7 +47,7 @@ class Sync:
             self._loaded |= survey.loaded
             self._panel_loaded |= survey.panel_loaded
             self._restored.update(survey.restored)
-            live = live_edition()
+            live = live_release_id()
             state = files, survey.staged, survey.staging, live
             if self._loaded or self._restored or self._planned_for != (*state, link.version):
                 orders.need = self._missing(link, files | (survey.staged or {}), survey.contents)
@@ -75,7 +75,7 @@ class Sync:
             {digest: path for path, digest in files.items() if digest not in known}.values()
         )
 
-    def _catch_up(self, survey: Survey, live: Edition) -> Link:
+    def _catch_up(self, survey: Survey, live: ReleaseId) -> Link:
         link = self._claim.link()
         look = self._look(link, survey)
         link = self._merge(link, look, live)
@@ -105,7 +105,7 @@ class Sync:
         return link
 
     def _look(self, link: Link, survey: Survey) -> Look:
-        pages, staged = Holdings.of(link), Holdings.of(link, staged=True)
+        pages, staged = FolderContents.of(link), FolderContents.of(link, staged=True)
         stored = (*pages.files.values(), *staged.files.values())
         contents = self._offered | {digest_of(content): content for content in stored}
         in_staging = Change.of(staged, survey.staged or {}, link.sent, contents)
@@ -116,7 +116,7 @@ class Sync:
             knows_staging=survey.staged is not None and not in_staging.faults,
         )
 
-    def _merge(self, link: Link, look: Look, live: Edition) -> Link:
+    def _merge(self, link: Link, look: Look, live: ReleaseId) -> Link:
         pages = look.pages
         stored, old, new = pages.stored, pages.old, pages.new
         held = still_held(link, old.items, live)
@@ -166,7 +166,7 @@ class Sync:
         self._restored.clear()
         return link if link.history_read else self._read_history(link, new, panel, live)
 
-    def _note_restored(self, link: Link, pages: Holdings) -> None:
+    def _note_restored(self, link: Link, pages: FolderContents) -> None:
         """A server that started while a page was set aside lacks it, and so does its panel."""
         for path in self._restored:
             if page := pages.pages.get(f"{PAGES}/{path.partition('/')[2]}"):
@@ -176,7 +176,7 @@ class Sync:
                 reloads.ask_if_automatic(link)
 
     def _read_history(
-        self, link: Link, pages: Holdings, panel: Holdings | None, live: Edition
+        self, link: Link, pages: FolderContents, panel: FolderContents | None, live: ReleaseId
     ) -> Link:
         view = draft_rendering().view_on(link.server.name)
         versions = list(adoption.earlier_versions(link, pages, view))
@@ -191,9 +191,9 @@ class Sync:
             link.save_changed()
         return link
 
-    def _unchanged(self, link: Link, live: Edition) -> Link:
+    def _unchanged(self, link: Link, live: ReleaseId) -> Link:
         now = self._claim.link()
-        if now.version != link.version or live_edition() != live:
+        if now.version != link.version or live_release_id() != live:
             raise _OvertakenError
         return now
 

@@ -8,7 +8,7 @@ from typing import Any
 from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.content.validation.names import names_missing_from
 from puzzles.link.draft import digest_of_entry
-from puzzles.link.items import Holdings
+from puzzles.link.items import FolderContents
 from puzzles.link.models import Arrival, Link
 from puzzles.rules import catalog
 from puzzles.rules.boards.pattern_placement import PatternPlacement
@@ -51,7 +51,7 @@ def unchanged_arrivals(entries: Collection[EntrySnapshot]) -> set[int]:
 
 def unchanged_snippets(snippets: Mapping[str, Any]) -> set[str]:
     """The keys of those that read as a linked server has them, and so only warn."""
-    held = [Holdings.of(link).snippets for link in Link.objects.current()]
+    held = [FolderContents.of(link).snippets for link in Link.objects.current()]
     return {key for key, text in snippets.items() if any(each.get(key) == text for each in held)}
 
 

@@ -13,7 +13,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from puzzles.play.protocol import framing
 from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello, Received
 from puzzles.play.runtime.clock import hub_date
-from puzzles.play.runtime.scheduler import Line, Switchboard
+from puzzles.play.runtime.scheduler import CommitScheduler, ServerConnection
 from puzzles.servers.actions import bearer, server_with_token
 from puzzles.servers.models import LINK, GameServer
 
@@ -34,17 +34,17 @@ OpenLink = Callable[[GameServer, Callable[[str], Awaitable[None]]], Awaitable[Li
 
 
 class GameConsumer(AsyncWebsocketConsumer):
-    def __init__(self, switchboard: Switchboard, open_link: OpenLink) -> None:
+    def __init__(self, scheduler: CommitScheduler, open_link: OpenLink) -> None:
         super().__init__()
-        self.switchboard, self.open_link = switchboard, open_link
+        self.scheduler, self.open_link = scheduler, open_link
         self.server: GameServer | None = None
-        self.line: Line | None = None
+        self.connection: ServerConnection | None = None
         self.link: LinkMode | None = None
         self.task: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # Channels would start a task and visit the database thread for every frame. Only the writer
-        # needs the database, and the switchboard listens to the layer for all sockets at once.
+        # needs the database, and the scheduler listens to the layer for all sockets at once.
         self.scope, self.base_send = scope, send
         with suppress(StopConsumer):
             while message := await receive():
@@ -69,8 +69,8 @@ class GameConsumer(AsyncWebsocketConsumer):
                 raise HangUpError(Close.PROTOCOL, "Frames must be text.")
             if self.link:
                 await self.link.receive(text_data)
-            elif self.line:
-                await self.switchboard.submit(self.line, Arrival(text_data, hub_date()))
+            elif self.connection:
+                await self.scheduler.submit(self.connection, Arrival(text_data, hub_date()))
             else:
                 await self._open(self.server, framing.read(text_data, hub_date()))
         except HangUpError as reason:
@@ -79,8 +79,8 @@ class GameConsumer(AsyncWebsocketConsumer):
     async def disconnect(self, code: int) -> None:
         if self.task:
             self.task.cancel()
-        if self.line:
-            self.switchboard.disconnect(self.line)
+        if self.connection:
+            self.scheduler.disconnect(self.connection)
         if self.link:
             await self.link.close()
 
@@ -96,8 +96,8 @@ class GameConsumer(AsyncWebsocketConsumer):
             self.link = await self.open_link(server, self.send)
             self.task = asyncio.create_task(self._watch(self.link))
         else:
-            self.line = self.switchboard.connect(server, frame)
-            self.task = asyncio.create_task(self._relay(self.line))
+            self.connection = self.scheduler.connect(server, frame)
+            self.task = asyncio.create_task(self._relay(self.connection))
 
     async def _await_hello(self) -> None:
         await asyncio.sleep(HELLO_TIME)
@@ -106,12 +106,12 @@ class GameConsumer(AsyncWebsocketConsumer):
     async def _watch(self, link: LinkMode) -> None:
         await self._hang_up(await link.watch())
 
-    async def _relay(self, line: Line) -> None:
+    async def _relay(self, connection: ServerConnection) -> None:
         with suppress(OSError):
-            while isinstance(frame := await line.outgoing.get(), str):
+            while isinstance(frame := await connection.outgoing.get(), str):
                 if self.server:
                     await self.send(frame)
-                line.unsent -= len(frame)
+                connection.unsent -= len(frame)
             await self._hang_up(frame)
 
     async def _hang_up(self, reason: HangUpError) -> None:

@@ -7,13 +7,16 @@ from puzzles.servers.models import GameServer
 from stats.core.database import JSONTextField
 
 
-class Pulse(models.Model):
+class HubHeartbeat(models.Model):
     """One row, which says since when some hub process has been there to accept sockets."""
 
     up_since = models.DateTimeField()
     seen_at = models.DateTimeField()
     #: When a task last came from beat to a worker.
     worked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        db_table = "play_pulse"
 
     def __str__(self) -> str:
         return f"up since {self.up_since}"
@@ -84,7 +87,7 @@ class AreaRecord(models.Model):
         return f"{self.area} on {self.server_id}"
 
 
-class Keepsake(models.Model):
+class PlayerAreaData(models.Model):
     """What a player keeps from an area; see ``puzzles.rules.areas.player_data``."""
 
     player = models.UUIDField()
@@ -92,6 +95,7 @@ class Keepsake(models.Model):
     value = JSONTextField()
 
     class Meta:
+        db_table = "play_keepsake"
         constraints = (models.UniqueConstraint(fields=("player", "name"), name="one_keepsake"),)
 
     def __str__(self) -> str:

@@ -14,7 +14,7 @@ def close_lapsed_streams() -> None:
 
 @periodic(seconds=600)
 def prune_bulletins() -> None:
-    deadlines.prune_bulletins()
+    deadlines.prune_notices()
 
 
 @periodic(seconds=10)

@@ -75,7 +75,7 @@ class Visit(_Stored):
     run: AreaRun | None = None
     started_at: int = 0
     bonuses: set[str] = field(default_factory=set)
-    #: Confirmed by their wins anywhere: a copy of the ledger's count.
+    #: Confirmed by their wins anywhere: a copy of the store's count.
     lifetime_bonuses: int = 0
     #: The lock that each key fits, by the id of its chest.
     keys: dict[str, str] = field(default_factory=dict)
@@ -98,7 +98,7 @@ class Player(_Stored):
     sessions: dict[str, Session] = field(default_factory=dict)
     #: Solved until a death or a disconnect.
     solved: set[str] = field(default_factory=set)
-    #: Solved for good: a copy of the ledger's record.
+    #: Solved for good: a copy of the store's record.
     completed: set[str] = field(default_factory=set)
     #: Let past their audience filters, by a command, a chain or the game server.
     admitted: set[str] = field(default_factory=set)

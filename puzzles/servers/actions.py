@@ -106,7 +106,7 @@ def _set_token_hash(server: GameServer, token_hash: str, actor: Actor, action: s
         server.name, server.token_hash = _stored_name(server), token_hash
         server.save(update_fields=["token_hash"])
         audit(actor, action, server.name)
-        notice_batches.nudge()
+        notice_batches.notify_servers()
 
 
 def _stored_name(server: GameServer) -> str:
@@ -117,4 +117,4 @@ def _stored_name(server: GameServer) -> str:
 
 def _announce_name(server: GameServer, old: str, new: str) -> None:
     name_changed.send(GameServer, server=server, old=old, new=new)
-    notice_batches.nudge()
+    notice_batches.notify_servers()

@@ -52,7 +52,7 @@ class Stream(models.Model):
     ack = models.BigIntegerField(default=0)
     applied = models.BigIntegerField(default=0)
     last_effect = models.BigIntegerField(default=0)
-    #: The last bulletin that its play has heard.
+    #: The last notice batch that its play has heard.
     cursor = models.BigIntegerField(default=0)
     release = models.PositiveIntegerField(default=0)
     features = JSONTextField(default=list)
@@ -123,7 +123,7 @@ class ItemFrame(models.Model):
         return f"frame at {self.world} {self.x} {self.y} {self.z}"
 
 
-class Bulletin(models.Model):
+class NoticeBatch(models.Model):
     """Notices for every game server's play, but that of their origin."""
 
     origin = models.BigIntegerField(null=True)
@@ -135,4 +135,4 @@ class Bulletin(models.Model):
         db_table = "play_bulletin"
 
     def __str__(self) -> str:
-        return f"bulletin {self.pk}"
+        return f"notice batch {self.pk}"

@@ -1,4 +1,4 @@
-"""The bulletins through which game servers' play hears of changes made elsewhere.
+"""The notice batches through which game servers' play hears of changes made elsewhere.
 
 They are written under ``writing()``, so their ids commit in order and a cursor misses none.
 """
@@ -14,8 +14,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from puzzles.rules.notices import Notice
 from puzzles.servers.encoding import to_json
-from puzzles.servers.models import Bulletin
-from stats.core.sql import moment, over, run
+from puzzles.servers.models import NoticeBatch
+from stats.core.sql import db_datetime, execute_over_rows, run
 from stats.core.wakeups import wake, wake_others
 
 logger = logging.getLogger(__name__)
@@ -39,14 +39,14 @@ class CaptureAsked:
 _NOTICES = TypeAdapter(list[Annotated[Notice | CaptureAsked, Field(discriminator="type")]])
 
 
-class News(NamedTuple):
+class ParsedBatch(NamedTuple):
     id: int
     origin: int | None
     notices: list[Notice | CaptureAsked]
 
 
 def post(notices: Sequence[Notice | CaptureAsked]) -> int:
-    """Tell every game server's play. Returns the bulletin's id."""
+    """Tell every game server's play. Returns the notice batch's id."""
     wake(TOPIC)
     return _insert({None: notices})
 
@@ -57,7 +57,7 @@ def post_from_play(by_origin: Mapping[int | None, Sequence[Notice]]) -> int:
     return _insert(by_origin)
 
 
-def nudge() -> int:
+def notify_servers() -> int:
     """Have every socket check its token, its epoch and the live release."""
     return post(())
 
@@ -66,22 +66,26 @@ def head() -> int:
     return run("SELECT MAX(id) FROM play_bulletin")[0][0] or 0
 
 
-def after(cursor: int) -> list[News]:
-    return [News(pk, origin, _read(notices)) for pk, origin, notices in run(_AFTER, [cursor])]
+def after(cursor: int) -> list[ParsedBatch]:
+    return [
+        ParsedBatch(pk, origin, _read(notices)) for pk, origin, notices in run(_AFTER, [cursor])
+    ]
 
 
 def _insert(by_origin: Mapping[int | None, Sequence[Notice | CaptureAsked]]) -> int:
-    now = moment(timezone.now())
+    now = db_datetime(timezone.now())
     rows = [(origin, to_json(notices), now) for origin, notices in by_origin.items()]
-    return int(max(over(Bulletin, ("origin", "notices", "created_at"), rows, _INSERT))[0])
+    return int(
+        max(execute_over_rows(NoticeBatch, ("origin", "notices", "created_at"), rows, _INSERT))[0]
+    )
 
 
-# Servers take their turns in different commits, and each commit reads the bulletin again.
+# Servers take their turns in different commits, and each commit reads the notice batch again.
 @lru_cache(maxsize=256)
 def _read(notices: str) -> list[Notice | CaptureAsked]:
     try:
         return _NOTICES.validate_json(notices)
     except ValidationError:
         # No cursor could pass it, so it would fail every commit of every server.
-        logger.exception("A bulletin cannot be read, and is skipped: %s", notices)
+        logger.exception("A notice batch cannot be read, and is skipped: %s", notices)
         return []

@@ -9,7 +9,7 @@ from puzzles.rules.space import Block, Chunk
 from puzzles.rules.terrain import Column, Frame, Real, Terrain
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import ItemFrame, TerrainColumn
-from stats.core.sql import delete, put, select
+from stats.core.sql import delete, select, upsert
 
 logger = logging.getLogger(__name__)
 
@@ -39,8 +39,8 @@ class TerrainChanges:
         terrain.changed_frames.clear()
 
     def write(self) -> None:
-        put(TerrainColumn, ("server", "world", "x", "z"), ("contents",), self.columns)
-        put(ItemFrame, _FRAME_KEY, _FRAME, self.frames)
+        upsert(TerrainColumn, ("server", "world", "x", "z"), ("contents",), self.columns)
+        upsert(ItemFrame, _FRAME_KEY, _FRAME, self.frames)
         delete(ItemFrame, _FRAME_KEY, self.unhung)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from puzzles.content.queries.published import published
-from puzzles.content.queries.releases import live_edition, rulebook_of
+from puzzles.content.queries.releases import live_release_id, rulebook_of
 from puzzles.rules.entries.word_game import LONGEST_WORD, WordGame
 from puzzles.rules.words.scoring import POINTS, Verdict, judge, shortest
 from puzzles.words import vocabulary
@@ -14,7 +14,7 @@ DEFAULT_GAME = WordGame(id="")
 
 def published_game(server: str | None = None) -> WordGame | None:
     """The game that a server runs or, failing that, any that is live."""
-    own = rulebook_of(live_edition(), server).word_game
+    own = rulebook_of(live_release_id(), server).word_game
     return own or next((game for game, _ in published(WordGame).values()), None)
 
 

@@ -8,14 +8,14 @@ from django.db.models import QuerySet
 
 from puzzles.rules.words.dictionary import Dictionary
 from puzzles.rules.words.scoring import Verdict
-from puzzles.rules.words.word_store import Deed, Outcome, Search, Secret, Site
+from puzzles.rules.words.word_store import Outcome, Search, Secret, Site, WordAttempt
 from puzzles.words import actions, vocabulary
 from puzzles.words.models import Discovery, GlassingSwitch, Guess, Structure
 from stats.core.database import to_datetime
 from stats.ingest.identities import erased_among
 from stats.ingest.recording import record_spelling
 from stats.models import Run
-from stats.rankings.standings import Spelling
+from stats.rankings.standings import WordResult
 
 
 class Turns(Protocol):
@@ -25,7 +25,7 @@ class Turns(Protocol):
     release: int
 
 
-class DatabaseWordLedger:
+class DatabaseWordStore:
     """No other writer runs meanwhile. The constraint on guesses would refuse a second jackpot."""
 
     def __init__(self, turns: Turns) -> None:
@@ -35,10 +35,10 @@ class DatabaseWordLedger:
     def dictionary(self) -> Dictionary:
         return vocabulary.current()
 
-    def record_word(self, deed: Deed, verdict: Verdict) -> bool:
-        if Run.objects.filter(pk=deed.id).exists():
+    def record_word(self, attempt: WordAttempt, verdict: Verdict) -> bool:
+        if Run.objects.filter(pk=attempt.id).exists():
             return False
-        self._rank(deed, Spelling(verdict.word.upper(), int(verdict.score * 100)))
+        self._rank(attempt, WordResult(verdict.word.upper(), int(verdict.score * 100)))
         return True
 
     def discover(self, site: Site, code: int, player: str) -> tuple[Secret, bool]:
@@ -52,20 +52,20 @@ class DatabaseWordLedger:
             Discovery.objects.create(structure=structure, player=player)
         return Secret(site, code, discoverer=player), True
 
-    def record_guess(self, deed: Deed, site: Site, number: int, outcome: Outcome) -> bool:
-        if Guess.objects.filter(pk=deed.id).exists():
+    def record_guess(self, attempt: WordAttempt, site: Site, number: int, outcome: Outcome) -> bool:
+        if Guess.objects.filter(pk=attempt.id).exists():
             return False
         structure = Structure.objects.get(server=self._turns.server, **site._asdict())
         if outcome == "correct":
             Structure.objects.filter(pk=structure.pk).update(claimed=True)
-            self._rank(deed, Spelling())
-        if not erased_among([deed.player]):
+            self._rank(attempt, WordResult())
+        if not erased_among([attempt.player]):
             structure.guesses.create(
-                id=deed.id,
-                player=deed.player,
+                id=attempt.id,
+                player=attempt.player,
                 number=number,
                 outcome=outcome,
-                made_at=to_datetime(deed.date),
+                made_at=to_datetime(attempt.date),
             )
         return True
 
@@ -83,9 +83,11 @@ class DatabaseWordLedger:
     def switch_glassing(self, enabled: bool | None, actor: str) -> None:
         actions.switch_glassing(self._turns.server, enabled, actor=self._in_game(actor))
 
-    def _rank(self, deed: Deed, spelling: Spelling) -> None:
+    def _rank(self, attempt: WordAttempt, spelling: WordResult) -> None:
         server, release = self._turns.server, self._turns.release
-        record_spelling(deed.id, deed.entry, deed.player, spelling, server=server, release=release)
+        record_spelling(
+            attempt.id, attempt.entry, attempt.player, spelling, server=server, release=release
+        )
 
     def _own(self) -> QuerySet[Structure]:
         own = Structure.objects.filter(server__in=(self._turns.server, ""))

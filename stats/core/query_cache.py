@@ -17,7 +17,7 @@ CHEAP = 0.03
 _REST = 30
 
 
-def rationed(query: Callable[P, T]) -> Callable[P, T]:
+def cached_if_slow(query: Callable[P, T]) -> Callable[P, T]:
     """Keep a slow answer for 30 times as long as it took, then renew it behind its readers."""
     kept: dict[Hashable, tuple[T, float]] = {}
     one_at_a_time = Lock()

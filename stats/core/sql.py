@@ -1,6 +1,6 @@
 """SQL by key and over many given rows, for the paths on which the ORM costs more than the query.
 
-Values go to the driver as they are: a UUID as its 32 hex digits, a date through ``moment``.
+Values go to the driver as they are: a UUID as its 32 hex digits, a date through ``db_datetime``.
 """
 
 # ruff: noqa: S608 - the SQL is made of constants and column names, never of values
@@ -53,7 +53,7 @@ def pipelined() -> Iterator[None]:
         yield
 
 
-def over(model: type[Model], fields: Fields, rows: Rows, sql: str) -> list[Any]:
+def execute_over_rows(model: type[Model], fields: Fields, rows: Rows, sql: str) -> list[Any]:
     """Run SQL in which ``{given}`` is a table of these rows, with these fields' columns.
 
     In an ``INSERT``, ``{rows}`` stands for them all.
@@ -75,32 +75,32 @@ def select(model: type[Model], fields: Fields, **equal: object) -> list[Any]:
 
 def look_up(model: type[Model], key: Fields, rows: Rows, fields: Fields = ()) -> list[Any]:
     """The key and fields of each stored row that has one of these unique keys."""
-    return over(model, key, rows, _look_up(model, key, key + fields))
+    return execute_over_rows(model, key, rows, _look_up(model, key, key + fields))
 
 
 def insert(
     model: type[Model], fields: Fields, rows: Rows, *, key: Fields = (), changing: Fields = ()
 ) -> None:
     """Insert rows. Where ``key`` exists, set only ``changing``, so other indexes are left alone."""
-    over(model, fields, rows, _insert(model, fields, key, changing))
+    execute_over_rows(model, fields, rows, _insert(model, fields, key, changing))
 
 
-def put(model: type[Model], key: Fields, fields: Fields, rows: Rows) -> None:
+def upsert(model: type[Model], key: Fields, fields: Fields, rows: Rows) -> None:
     """Insert or replace rows, each its key and then its fields. No two may share a key."""
     if rows:
         insert(model, key + fields, rows, key=key, changing=fields)
 
 
 def delete(model: type[Model], key: Fields, rows: Rows) -> None:
-    over(model, key, rows, _delete(model, key))
+    execute_over_rows(model, key, rows, _delete(model, key))
 
 
-def moment(value: datetime) -> str:
+def db_datetime(value: datetime) -> str:
     """As Django stores it: SQLite keeps UTC, with no zone on it."""
     return str(value.astimezone(UTC)).removesuffix("+00:00") if _IS_SQLITE else str(value)
 
 
-def digits(uuid: object) -> str:
+def uuid_hex(uuid: object) -> str:
     """A UUID in the form that these statements take, from any form that it comes in."""
     return uuid.replace("-", "").lower() if isinstance(uuid, str) else uuid.hex  # type: ignore[attr-defined]
 

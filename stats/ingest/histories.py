@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from stats.core.sql import digits, insert, look_up, moment, put
+from stats.core.sql import db_datetime, insert, look_up, upsert, uuid_hex
 from stats.ingest.identities import Identities
 from stats.models import Growth, ImportedTotal
 
@@ -83,10 +83,10 @@ def store(
     """Keep what has grown of a source's scores, which are by player and entry."""
     keys = [(player, entry, source) for player, entry in reported if player not in who.new]
     known = {
-        (digits(player), entry): Score(*figures)
+        (uuid_hex(player), entry): Score(*figures)
         for player, entry, _, *figures in look_up(ImportedTotal, _KEY, keys, _FIGURES)
     }
-    rows, growth, changes, at = [], [], [], moment(now)
+    rows, growth, changes, at = [], [], [], db_datetime(now)
     for (player, entry), score in sorted(reported.items()):
         old = known.get((player, entry))
         new = old.most(score) if old else score
@@ -107,11 +107,19 @@ def store(
 def wipe(source: str, last: Mapping[tuple[str, str], Score], now: datetime) -> None:
     """Start some rows again from nothing. The states that they went through are kept."""
     growth = [
-        (*key, source, -score.solves, -score.attempts, None, moment(now), Growth.Cause.WIPED.value)
+        (
+            *key,
+            source,
+            -score.solves,
+            -score.attempts,
+            None,
+            db_datetime(now),
+            Growth.Cause.WIPED.value,
+        )
         for key, score in last.items()
     ]
     insert(Growth, (*_KEY, *_FIGURES, "at", "cause"), growth)
-    put(ImportedTotal, _KEY, _FIGURES, [(*key, source, *Score()) for key in last])
+    upsert(ImportedTotal, _KEY, _FIGURES, [(*key, source, *Score()) for key in last])
 
 
 def load(

@@ -5,7 +5,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 from uuid import UUID
 
-from stats.core.sql import digits, insert, look_up
+from stats.core.sql import insert, look_up, uuid_hex
 from stats.models import Erasure, Player
 
 _SLICE = 500
@@ -27,7 +27,7 @@ def erasure_digest(player: str) -> bytes:
 
 def erased_among(players: Iterable[UUID | str]) -> set[str]:
     """Those of these UUIDs, each as 32 hex digits, of whom nothing may be stored."""
-    by_digest = {erasure_digest(player): player for player in map(digits, players)}
+    by_digest = {erasure_digest(player): player for player in map(uuid_hex, players)}
     found = look_up(Erasure, ("digest",), [(digest,) for digest in by_digest])
     return {by_digest[digest] for (digest,) in found}
 
@@ -53,5 +53,5 @@ def identify(players: Collection[str]) -> Identities:
 
 def _known(players: Collection[str]) -> tuple[dict[str, str], set[str]]:
     rows = look_up(Player, ("uuid",), [(each,) for each in players], ("merged_into", "hidden"))
-    owners = {digits(player): digits(owner or player) for player, owner, _ in rows}
-    return owners, {digits(player) for player, _, hidden in rows if hidden}
+    owners = {uuid_hex(player): uuid_hex(owner or player) for player, owner, _ in rows}
+    return owners, {uuid_hex(player) for player, _, hidden in rows if hidden}

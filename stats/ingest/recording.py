@@ -19,15 +19,15 @@ from django.utils import timezone
 from msgspec.json import encode
 
 from stats.core.database import to_datetime, to_milliseconds
-from stats.core.sql import digits, insert, look_up, moment, put
+from stats.core.sql import db_datetime, insert, look_up, upsert, uuid_hex
 from stats.ingest import copies, counting, histories, sources, wipes
 from stats.ingest.histories import Change, Score
 from stats.ingest.identities import Identities, erased_among, identify
 from stats.models import Growth, Leaderboard, Player, Run, Source, Strike
 from stats.rankings import feed, recounts, standings
-from stats.rankings.definitions import Figures, Scope
+from stats.rankings.definitions import Scope, Scores
 from stats.rankings.feed import NewSolve
-from stats.rankings.standings import UNDATED, Passage, Spelling, Tally, When, gain
+from stats.rankings.standings import UNDATED, AreaResult, Tally, When, WordResult, gain
 
 #: A solve with less time than this for each attempt is flagged: nobody acts ten times a second.
 FASTEST_ATTEMPT_MS = 100
@@ -65,7 +65,7 @@ class RunReport:
     release: int
     new_attempts: int = 0
     #: For a run through an area, whose one attempt is its entry.
-    passage: Passage | None = None
+    area_result: AreaResult | None = None
 
 
 class Total(NamedTuple):
@@ -92,7 +92,7 @@ def publish_leaderboards(listings: Collection[Listing]) -> None:
     before = counting.chains()
     Leaderboard.objects.filter(published=True).update(published=False)
     rows = [(*listing[:-1], json.dumps(listing.steps), True) for listing in listings]
-    put(Leaderboard, ("entry_id",), ("kind", "title", "listed", "steps", "published"), rows)
+    upsert(Leaderboard, ("entry_id",), ("kind", "title", "listed", "steps", "published"), rows)
     changed = [each.entry for each in listings if list(each.steps) != before.get(each.entry, [])]
     if changed and Source.objects.filter(imported=True).exists():
         recounts.begin(changed)
@@ -107,21 +107,21 @@ def record_names(
     changes is counted. It replaces none that is known from later than its date; one with no date
     replaces none that has one.
     """
-    named = {digits(uuid): name[:64] for uuid, name in names.items()}
+    named = {uuid_hex(uuid): name[:64] for uuid, name in names.items()}
     for uuid in erased_among(named):
         del named[uuid]
     if not seen:
-        return _record_cached_names(named, {digits(key): at for key, at in (dates or {}).items()})
-    now = moment(timezone.now())
+        return _record_cached_names(named, {uuid_hex(key): at for key, at in (dates or {}).items()})
+    now = db_datetime(timezone.now())
     rows = [(uuid, name, name.casefold(), now) for uuid, name in named.items()]
-    put(Player, ("uuid",), ("name", "folded_name", "seen_at"), rows)
+    upsert(Player, ("uuid",), ("name", "folded_name", "seen_at"), rows)
     return len(rows)
 
 
 def _record_cached_names(names: Mapping[str, str], dates: Mapping[str, datetime]) -> int:
     stored = look_up(Player, ("uuid",), [(key,) for key in names], ("name", "seen_at", "named_at"))
     known = {
-        digits(uuid): (name, max(map(to_milliseconds, filter(None, moments)), default=0))
+        uuid_hex(uuid): (name, max(map(to_milliseconds, filter(None, moments)), default=0))
         for uuid, name, *moments in stored
     }
     now, rows, changed = timezone.now(), [], 0
@@ -130,24 +130,24 @@ def _record_cached_names(names: Mapping[str, str], dates: Mapping[str, datetime]
         # A server whose clock runs ahead must not outrank later play.
         date = min(dates[uuid], now) if uuid in dates else None
         if not old_date or (date and to_milliseconds(date) > old_date):
-            rows.append((uuid, name, name.casefold(), date and moment(date)))
+            rows.append((uuid, name, name.casefold(), date and db_datetime(date)))
             changed += name != old_name
-    put(Player, ("uuid",), ("name", "folded_name", "named_at"), rows)
+    upsert(Player, ("uuid",), ("name", "folded_name", "named_at"), rows)
     return changed
 
 
 def record_runs(reports: Collection[RunReport]) -> None:
     """The whole standing follows each attempt; periods and servers count a run when it ends."""
     now = timezone.now()
-    when, ended_at = When.at(now), moment(now)
-    who = identify({digits(report.run.player) for report in reports})
+    when, ended_at = When.at(now), db_datetime(now)
+    who = identify({uuid_hex(report.run.player) for report in reports})
     rows, solves, gains = [], [], Tally()
-    passages, visited = [], set()
+    area_rows, visited = [], set()
     for report in reports:
-        run, player = report.run, digits(report.run.player)
+        run, player = report.run, uuid_hex(report.run.player)
         if (owner := who.owners.get(player)) is None:
             continue
-        ended, solved, run_id = run.ending != "open", run.ending == "solved", digits(run.id)
+        ended, solved, run_id = run.ending != "open", run.ending == "solved", uuid_hex(run.id)
         row = (
             run_id, run.entry, player, report.server, report.release,
             _start(run.start_date), ended_at if ended else None, run.ending,
@@ -155,10 +155,10 @@ def record_runs(reports: Collection[RunReport]) -> None:
             encode(run.failed_steps).decode(),
             solved and run.time_ms < FASTEST_ATTEMPT_MS * run.attempts,
         )  # fmt: skip
-        if passage := report.passage:
-            passages.append((*row, *passage))
+        if area_result := report.area_result:
+            area_rows.append((*row, *area_result))
             visited.add((run.entry, report.server, False))
-            figures = passage.gain(solved, run.time_ms, when) if ended else Figures()
+            figures = area_result.gain(solved, run.time_ms, when) if ended else Scores()
             whole = figures._replace(attempts=report.new_attempts, entries=report.new_attempts)
         else:
             rows.append(row)
@@ -173,25 +173,27 @@ def record_runs(reports: Collection[RunReport]) -> None:
                 NewSolve(run.entry, player, run_id, report.server, 1, figures.best_time_ms)
             )
     insert(Run, _RUN_START + _RUN_STATE, rows, key=("id",), changing=_RUN_STATE)
-    state = _RUN_STATE + Passage._fields
-    insert(Run, _RUN_START + state, passages, key=("id",), changing=state)
+    state = _RUN_STATE + AreaResult._fields
+    insert(Run, _RUN_START + state, area_rows, key=("id",), changing=state)
     _note_sources(visited | {(solve.entry, solve.server, False) for solve in solves})
     _count(gains, solves, who, now)
 
 
 def record_spelling(
-    run: str, entry: str, player: str, spelling: Spelling, *, server: str, release: int
+    run: str, entry: str, player: str, word_result: WordResult, *, server: str, release: int
 ) -> None:
     """Count a word, or a cracked code, as a run that was solved at once."""
-    now, player = timezone.now(), digits(player)
+    now, player = timezone.now(), uuid_hex(player)
     who, when, gains = identify([player]), When.at(now), Tally()
     if owner := who.owners.get(player):
-        start = digits(run), entry, player, server, release, moment(now)
-        state = moment(now), "solved", 0, 0, 0, 0, 0, "{}", False
-        insert(Run, _RUN_START + _RUN_STATE + Spelling._fields, [(*start, *state, *spelling)])
+        start = uuid_hex(run), entry, player, server, release, db_datetime(now)
+        state = db_datetime(now), "solved", 0, 0, 0, 0, 0, "{}", False
+        insert(Run, _RUN_START + _RUN_STATE + WordResult._fields, [(*start, *state, *word_result)])
         _note_sources({(entry, server, False)})
-        gains.add_all(owner, entry, server, when, spelling.gain(when))
-        _count(gains, [NewSolve(entry, player, digits(run), server, 1, None, *spelling)], who, now)
+        gains.add_all(owner, entry, server, when, word_result.gain(when))
+        _count(
+            gains, [NewSolve(entry, player, uuid_hex(run), server, 1, None, *word_result)], who, now
+        )
 
 
 def record_totals(
@@ -267,14 +269,14 @@ def in_slices(totals: Iterable[Total]) -> Iterator[list[Total]]:
 # An open run is written again at each step.
 @lru_cache(maxsize=4096)
 def _start(date: int) -> str:
-    return moment(to_datetime(date))
+    return db_datetime(to_datetime(date))
 
 
 def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Score]:
     """By player and entry. A figure below zero counts as none."""
     found: dict[tuple[str, str], Score] = {}
     for entry, player, attempts, solves, time_ms in totals:
-        key = digits(player), entry
+        key = uuid_hex(player), entry
         score = Score(max(solves, 0), max(attempts, 0), time_ms if time_ms > 0 else None)
         found[key] = found[key].most(score) if key in found else score
     return found

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Count, FloatField, Sum
 from django.db.models.functions import Cast
 
-from stats.core.query_cache import rationed
+from stats.core.query_cache import cached_if_slow
 from stats.ingest import copies, counting
 from stats.ingest.identities import player_slices
 from stats.models import Growth, ImportedTotal, Overlap, TotalsSource
@@ -47,7 +47,7 @@ def summaries() -> list[SourceSummary]:
     ]
 
 
-@rationed
+@cached_if_slow
 def _shared_solves(choices: object) -> Counter[str]:
     """An answer that is kept is not given again once staff's ``choices`` have changed."""
     shared: Counter[str] = Counter()

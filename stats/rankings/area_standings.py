@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import Count, Q, QuerySet, Sum
 
 from stats.core.errors import RefusedError
-from stats.core.query_cache import rationed
+from stats.core.query_cache import cached_if_slow
 from stats.models import Leaderboard, Standing
 from stats.rankings import visible
 from stats.rankings.definitions import AREA, Column
@@ -50,7 +50,7 @@ def top(column: Column) -> list[Row]:
     ]
 
 
-@rationed
+@cached_if_slow
 def _contenders(figure: str) -> list[UUID]:
     """Who may be among the best. Their figures, and whether they are shown, are read afresh."""
     return [row[0] for row in _by_player(column_named(figure))[: 2 * OVERALL_PLACES]]

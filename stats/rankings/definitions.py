@@ -12,7 +12,7 @@ from stats.rankings.rank_keys import PREFIX_LENGTH
 _LARGEST = 2**63 - 1
 
 
-class Figures(NamedTuple):
+class Scores(NamedTuple):
     """Each is a column of ``Standing``. Dates are epoch milliseconds, and 0 if unknown."""
 
     solves: int = 0
@@ -59,7 +59,7 @@ class Figures(NamedTuple):
     def is_of_area(self) -> bool:
         return bool(self.entries or self.time_spent_ms)
 
-    def plus(self, other: "Figures") -> "Figures":
+    def plus(self, other: "Scores") -> "Scores":
         """The same in any order, which is why a rebuild equals what was kept step by step."""
         best = self
         if other.best_time_ms and (
@@ -67,7 +67,7 @@ class Figures(NamedTuple):
             or (other.best_time_ms, other.best_date) < (self.best_time_ms, self.best_date)
         ):
             best = other
-        total = Figures(
+        total = Scores(
             min(self.solves + other.solves, _LARGEST),
             min(self.attempts + other.attempts, _LARGEST),
             best.best_time_ms,
@@ -100,7 +100,7 @@ class Figures(NamedTuple):
 
 
 #: How many of the figures a puzzle has.
-OF_PUZZLE = Figures._fields.index("entries")
+OF_PUZZLE = Scores._fields.index("entries")
 
 
 def _best(choose: Callable[[int, int], int], one: int | None, other: int | None) -> int | None:
@@ -130,7 +130,7 @@ _INVERTED = bytes(range(255, -1, -1))
 
 
 @dataclass(frozen=True)
-class Board:
+class Ranking:
     """An order over figures. A missing figure sorts last, and the UUID settles any tie."""
 
     slug: str
@@ -144,7 +144,7 @@ class Board:
     def prefix(self, scope: Scope) -> bytes:
         return _prefix(self.slug, scope)
 
-    def position(self, player: str, figures: Figures) -> bytes | None:
+    def position(self, player: str, figures: Scores) -> bytes | None:
         """Bytes that sort as the board does, or None for a player who is not ranked on it."""
         for index in self._needs:
             if not figures[index]:
@@ -152,7 +152,7 @@ class Board:
         parts = [_encode(figures[index], descending) for index, descending in self._order]
         return b"".join(parts) + bytes.fromhex(player)
 
-    def key(self, scope: Scope, player: str, figures: Figures) -> bytes | None:
+    def key(self, scope: Scope, player: str, figures: Scores) -> bytes | None:
         position = self.position(player, figures)
         return position and self.prefix(scope) + position
 
@@ -164,7 +164,7 @@ class Board:
         figures: dict[str, int | None] = {}
         rest = key[PREFIX_LENGTH:]
         for index, descending in self._order:
-            name = Figures._fields[index]
+            name = Scores._fields[index]
             if rest.startswith(_NONE):
                 figures[name], rest = None, rest[1:]
                 continue
@@ -175,21 +175,21 @@ class Board:
 
     @cached_property
     def _order(self) -> list[tuple[int, bool]]:
-        return [(Figures._fields.index(name.lstrip("-")), name[0] == "-") for name in self.order]
+        return [(Scores._fields.index(name.lstrip("-")), name[0] == "-") for name in self.order]
 
     @cached_property
     def _needs(self) -> list[int]:
-        return [Figures._fields.index(name) for name in self.needs]
+        return [Scores._fields.index(name) for name in self.needs]
 
 
-MOST_SOLVES = Board(
+MOST_SOLVES = Ranking(
     "solves",
     "Most solves",
     order=("-solves", "best_time_ms", "attempts", "reached_date"),
     needs=("solves",),
     columns=(SOLVES, BEST_TIME, ATTEMPTS),
 )
-FASTEST = Board(
+FASTEST = Ranking(
     "fastest",
     "Fastest",
     order=("best_time_ms", "best_date"),
@@ -207,18 +207,18 @@ FEWEST_ACTIONS = Column("fewest_actions", "Actions")
 MOST_BONUSES = Column("most_bonuses", "Bonuses")
 
 
-def _of_records(slug: str, title: str, column: Column, sign: str, *needs: str) -> Board:
+def _of_records(slug: str, title: str, column: Column, sign: str, *needs: str) -> Ranking:
     order = (sign + column.figure, "best_time_ms", "best_date")
-    return Board(slug, title, order, ("best_time_ms", *needs), (column, BEST_TIME, VICTORIES))
+    return Ranking(slug, title, order, ("best_time_ms", *needs), (column, BEST_TIME, VICTORIES))
 
 
-def _of_totals(slug: str, title: str, *columns: Column) -> Board:
+def _of_totals(slug: str, title: str, *columns: Column) -> Ranking:
     order = tuple(f"-{column.figure}" for column in columns[:2])
-    return Board(slug, title, order, (columns[0].figure,), columns)
+    return Ranking(slug, title, order, (columns[0].figure,), columns)
 
 
 #: Unlike ``FASTEST`` it has, at its end, those whose every win was tainted.
-WINNERS = Board(
+WINNERS = Ranking(
     "winners",
     "Fastest",
     order=("best_time_ms", "best_date", "reached_date"),
@@ -231,7 +231,7 @@ RECORD_BOARDS = (
     _of_records("fewest-steps", "Fewest steps", FEWEST_STEPS, ""),
     _of_records("bonuses", "Most bonuses", MOST_BONUSES, "-", "most_bonuses"),
 )
-_PASSAGE_BOARDS = (
+_VISIT_BOARDS = (
     _of_totals("entries", "Entries", ENTRIES, TIME_SPENT, VICTORIES),
     _of_totals("time-spent", "Time spent", TIME_SPENT, ENTRIES, VICTORIES),
     _of_totals("steps", "Steps", STEPS, TIME_SPENT, ENTRIES),
@@ -243,31 +243,31 @@ _MOST_VICTORIES = replace(MOST_SOLVES, title="Victories", columns=(VICTORIES, BE
 WORDS, CODES = Column("words", "Words"), Column("codes", "Codes")
 TOTAL_SCORE = Column("total_score", "Total score")
 WORD_BOARDS = (
-    Board(
+    Ranking(
         "best-word",
         "Best word",
         order=("-best_hundredths", "best_date"),
         needs=("words",),
         columns=(Column("best_score", "Score"), Column("best_word", "Word"), WORDS),
     ),
-    Board("score", "Total score", ("-hundredths", "words"), ("words",), (TOTAL_SCORE, WORDS)),
-    Board("codes", "Codes cracked", ("-codes", "-hundredths"), ("codes",), (CODES, TOTAL_SCORE)),
+    Ranking("score", "Total score", ("-hundredths", "words"), ("words",), (TOTAL_SCORE, WORDS)),
+    Ranking("codes", "Codes cracked", ("-codes", "-hundredths"), ("codes",), (CODES, TOTAL_SCORE)),
 )
 
 AREA, WORD_GAME = "Puzzle Area", "Word Game"
 #: A standing has a place on each of these for which it has the figures, whatever its kind.
 BOARDS = (MOST_SOLVES, FASTEST)
 #: And that of an area, on each of these too.
-AREA_BOARDS = (*RECORD_BOARDS, *_PASSAGE_BOARDS)
+AREA_BOARDS = (*RECORD_BOARDS, *_VISIT_BOARDS)
 #: What each ``Leaderboard.kind`` shows, its default first. Any other kind is shown as None is.
-SHOWN: dict[str | None, tuple[Board, ...]] = {
+SHOWN: dict[str | None, tuple[Ranking, ...]] = {
     None: (MOST_SOLVES, FASTEST),
-    AREA: (*RECORD_BOARDS, _MOST_VICTORIES, *_PASSAGE_BOARDS),
+    AREA: (*RECORD_BOARDS, _MOST_VICTORIES, *_VISIT_BOARDS),
     WORD_GAME: WORD_BOARDS,
 }
 
 
-def boards_of(kind: str) -> tuple[Board, ...]:
+def boards_of(kind: str) -> tuple[Ranking, ...]:
     return SHOWN.get(kind, SHOWN[None])
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from stats.core.sql import insert, moment
+from stats.core.sql import db_datetime, insert
 from stats.models import Solve
 from stats.rankings import rank_keys, visible
-from stats.rankings.definitions import FASTEST, MOST_SOLVES, Figures, Scope
+from stats.rankings.definitions import FASTEST, MOST_SOLVES, Scope, Scores
 from stats.rankings.standings import Seat
 
 _FIELDS = (
@@ -44,7 +44,7 @@ def post(
     now: datetime,
     owners: Mapping[str, str],
     hidden: Collection[str],
-    before: Mapping[Seat, Figures],
+    before: Mapping[Seat, Scores],
 ) -> None:
     """Add solves that the standings do not hold yet. A hidden player's set no record."""
     if not solves:
@@ -58,7 +58,7 @@ def post(
         if (key := leaders.get(FASTEST.prefix(whole)))
     }
     bests = {seat: figures.best_time_ms for seat, figures in before.items()}
-    rows, at = [], moment(now)
+    rows, at = [], db_datetime(now)
     for solve in solves:
         owner, whole = owners[solve.player], Scope(solve.entry)
         is_first = is_record = False

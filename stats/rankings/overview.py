@@ -7,11 +7,11 @@ from uuid import UUID
 from django.db.models import Count, F, FloatField, Max, Q, QuerySet, Sum
 from django.db.models.functions import Cast
 
-from stats.core.query_cache import rationed
+from stats.core.query_cache import cached_if_slow
 from stats.models import Leaderboard, Player, Solve, Standing
 from stats.rankings import rank_keys, visible
-from stats.rankings.definitions import Board, Figures, Scope, boards_of
-from stats.rankings.reading import Ranking, Row, rows_at
+from stats.rankings.definitions import Ranking, Scope, Scores, boards_of
+from stats.rankings.reading import Row, ScopedRanking, rows_at
 
 OVERALL_PLACES = 100
 
@@ -19,7 +19,7 @@ OVERALL_PLACES = 100
 class Summary(NamedTuple):
     leaderboard: Leaderboard
     players: int
-    leaders: list[tuple[Board, Row]]
+    leaders: list[tuple[Ranking, Row]]
 
 
 class OverallRow(NamedTuple):
@@ -31,7 +31,7 @@ class OverallRow(NamedTuple):
 
 
 class Rank(NamedTuple):
-    board: Board
+    board: Ranking
     place: int
     of: int
 
@@ -40,13 +40,13 @@ class Result(NamedTuple):
     """A player's all-time standing on one leaderboard."""
 
     leaderboard: Leaderboard
-    figures: Figures
+    figures: Scores
     ranks: list[Rank]
 
 
 def summaries(leaderboards: Sequence[Leaderboard]) -> list[Summary]:
     rankings = {
-        each: [Ranking(board, Scope(each.pk)) for board in boards_of(each.kind)]
+        each: [ScopedRanking(board, Scope(each.pk)) for board in boards_of(each.kind)]
         for each in leaderboards
     }
     by_prefix = {one.prefix: one for some in rankings.values() for one in some}
@@ -77,7 +77,7 @@ def results_of(player: Player) -> list[Result]:
     standings = visible.standings().filter(player=player).select_related("leaderboard")
     found = []
     for standing in standings.order_by("leaderboard__title", "leaderboard"):
-        figures = Figures(*(getattr(standing, name) for name in Figures._fields))
+        figures = Scores(*(getattr(standing, name) for name in Scores._fields))
         scope = Scope(standing.leaderboard_id)
         places = [
             (board, key, rank_keys.end_of(board.prefix(scope)))
@@ -121,7 +121,7 @@ def _called(text: str) -> QuerySet[Player]:
     return Player.objects.filter(match).order_by(F("seen_at").desc(nulls_last=True), "pk")
 
 
-@rationed
+@cached_if_slow
 def _contenders() -> list[UUID]:
     """Who may be among the best. Their figures, and whether they are shown, are read afresh."""
     solved = Standing.objects.filter(leaderboard__in=visible.leaderboards(), solves__gt=0)

@@ -10,8 +10,8 @@ from bisect import bisect_left
 from collections.abc import Collection
 from itertools import pairwise
 
-from stats.core.sql import insert, over
-from stats.models import Bucket, Place
+from stats.core.sql import execute_over_rows, insert
+from stats.models import Bucket, RankKey
 
 PREFIX_LENGTH = 8
 #: A bucket is split above this size, and joins the one before it below an eighth of it.
@@ -50,12 +50,12 @@ _DELETE = "DELETE FROM stats_place WHERE key IN (SELECT key FROM {given}) RETURN
 
 def move(removed: Collection[bytes], added: Collection[bytes]) -> None:
     """Take keys out, if they are there, and then put new keys in."""
-    gone = over(Place, ("key",), [(key,) for key in removed], _DELETE)
+    gone = execute_over_rows(RankKey, ("key",), [(key,) for key in removed], _DELETE)
     new = sorted(added)
-    insert(Place, ("key",), [(key,) for key in new])
+    insert(RankKey, ("key",), [(key,) for key in new])
     changes = _gathered([key for (key,) in gone], -1) + _gathered(new, 1)
     while changes:
-        sizes = dict(over(Bucket, ("start", "size"), changes, _RESIZE))
+        sizes = dict(execute_over_rows(Bucket, ("start", "size"), changes, _RESIZE))
         changes = []
         for start, size in sizes.items():
             if size > BUCKET_SIZE:
@@ -73,22 +73,22 @@ def end_of(prefix: bytes) -> bytes:
 
 def count_before(keys: Collection[bytes]) -> dict[bytes, int]:
     """How many places of its ranking come before each key, which need not be a place itself."""
-    return dict(over(Bucket, ("start",), [(key,) for key in keys], _COUNT_BEFORE))
+    return dict(execute_over_rows(Bucket, ("start",), [(key,) for key in keys], _COUNT_BEFORE))
 
 
 def leaders(prefixes: Collection[bytes]) -> dict[bytes, bytes]:
     """The first key of each of these rankings that has one."""
-    found = over(Place, ("key",), [(prefix,) for prefix in prefixes], _FIRST)
+    found = execute_over_rows(RankKey, ("key",), [(prefix,) for prefix in prefixes], _FIRST)
     return {prefix: key for prefix, key in found if key and key.startswith(prefix)}
 
 
 def following(key: bytes, count: int) -> list[bytes]:
-    places = Place.objects.filter(key__gt=key, key__lt=end_of(key[:PREFIX_LENGTH]))
+    places = RankKey.objects.filter(key__gt=key, key__lt=end_of(key[:PREFIX_LENGTH]))
     return [bytes(key) for key in places.order_by("key").values_list("key", flat=True)[:count]]
 
 
 def preceding(key: bytes, count: int) -> list[bytes]:
-    places = Place.objects.filter(key__gt=key[:PREFIX_LENGTH], key__lt=key)
+    places = RankKey.objects.filter(key__gt=key[:PREFIX_LENGTH], key__lt=key)
     nearest = places.order_by("-key").values_list("key", flat=True)[:count]
     return sorted(bytes(key) for key in nearest)
 
@@ -104,7 +104,7 @@ def at_offset(prefix: bytes, offset: int, count: int) -> list[bytes]:
             offset -= size
         else:
             return []
-    places = Place.objects.filter(key__gte=start, key__lt=end_of(prefix)).order_by("key")
+    places = RankKey.objects.filter(key__gte=start, key__lt=end_of(prefix)).order_by("key")
     return [bytes(key) for key in places.values_list("key", flat=True)[offset : offset + count]]
 
 
@@ -114,7 +114,7 @@ def _gathered(keys: list[bytes], change: int) -> list[tuple[bytes, int]]:
         return [(key, change) for key in keys]
     keys = sorted(keys)
     prefixes = {key[:PREFIX_LENGTH] for key in keys}
-    found = over(Bucket, ("start",), [(prefix,) for prefix in prefixes], _STARTS)
+    found = execute_over_rows(Bucket, ("start",), [(prefix,) for prefix in prefixes], _STARTS)
     starts = prefixes | {start for (start,) in found}
     cuts = sorted({bisect_left(keys, start) for start in starts} | {len(keys)})
     return [(keys[first], change * (beyond - first)) for first, beyond in pairwise(cuts)]
@@ -122,7 +122,7 @@ def _gathered(keys: list[bytes], change: int) -> list[tuple[bytes, int]]:
 
 def _split(start: bytes, size: int) -> None:
     step = BUCKET_SIZE // 2
-    keys = Place.objects.order_by("key").values_list("key", flat=True)
+    keys = RankKey.objects.order_by("key").values_list("key", flat=True)
     pieces = []
     while size > BUCKET_SIZE:
         pieces.append((start, step))

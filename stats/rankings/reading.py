@@ -7,14 +7,14 @@ from uuid import UUID
 
 from django.db.models import Count, F, Min, Q, Sum, Value
 
-from stats.core.sql import digits, look_up
+from stats.core.sql import look_up, uuid_hex
 from stats.ingest import counting, histories
 from stats.ingest.histories import Score
 from stats.ingest.identities import player_slices
 from stats.ingest.recording import Total
 from stats.models import ImportedTotal, Player, Run, Source, Standing
 from stats.rankings import rank_keys, standings
-from stats.rankings.definitions import MOST_SOLVES, RECORD_BOARDS, Board, Figures, Scope, player_in
+from stats.rankings.definitions import MOST_SOLVES, RECORD_BOARDS, Ranking, Scope, Scores, player_in
 
 _TOTAL = "leaderboard", "player", "attempts", "solves", "best_time_ms"
 
@@ -25,7 +25,7 @@ class Row(NamedTuple):
     rank: int
     uuid: UUID
     name: str
-    figures: Figures
+    figures: Scores
 
     @property
     def solves(self) -> int:
@@ -50,10 +50,10 @@ class Page(NamedTuple):
     after: str = ""
 
 
-class Ranking(NamedTuple):
+class ScopedRanking(NamedTuple):
     """One board within one scope."""
 
-    board: Board
+    board: Ranking
     scope: Scope
 
     @property
@@ -82,7 +82,7 @@ class Ranking(NamedTuple):
             return None
         _, name, hidden, owner = found[0]
         if owner:
-            return self.row_of(UUID(digits(owner)))
+            return self.row_of(UUID(uuid_hex(owner)))
         seat = uuid.hex, self.scope
         if (figures := standings.stored([seat]).get(seat)) is None:
             return None
@@ -108,15 +108,15 @@ class Ranking(NamedTuple):
         )
 
 
-def rows_at(places: Sequence[tuple[int, Ranking, bytes]]) -> list[Row]:
+def rows_at(places: Sequence[tuple[int, ScopedRanking, bytes]]) -> list[Row]:
     """The rows for ranked keys, of any boards. A key's own figures win, so rows stay in order."""
     players = {(player_in(key),) for _, _, key in places}
-    names = {digits(uuid): name for uuid, name in look_up(Player, ("uuid",), players, ("name",))}
+    names = {uuid_hex(uuid): name for uuid, name in look_up(Player, ("uuid",), players, ("name",))}
     stored = standings.stored({(player_in(key), each.scope) for _, each, key in places})
     rows = []
     for rank, (board, scope), key in places:
         player = player_in(key)
-        figures = stored.get((player, scope), Figures())
+        figures = stored.get((player, scope), Scores())
         figures = figures._replace(**board.figures_in(key))  # type: ignore[arg-type]
         rows.append(Row(rank, UUID(player), names.get(player) or player[:8], figures))
     return rows
@@ -124,13 +124,13 @@ def rows_at(places: Sequence[tuple[int, Ranking, bytes]]) -> list[Row]:
 
 def top(entry: str, count: int, offset: int = 0) -> list[Row]:
     """Rows of the default board, as the game shows them."""
-    whole = Ranking(MOST_SOLVES, Scope(entry))
+    whole = ScopedRanking(MOST_SOLVES, Scope(entry))
     keys = rank_keys.at_offset(whole.prefix, offset, count)
     return rows_at([(rank, whole, key) for rank, key in enumerate(keys, offset + 1)])
 
 
 def row_of(entry: str, player: UUID) -> Row | None:
-    return Ranking(MOST_SOLVES, Scope(entry)).row_of(player)
+    return ScopedRanking(MOST_SOLVES, Scope(entry)).row_of(player)
 
 
 def area_records(entry: str, player: UUID) -> tuple[list[int | None], list[int | None]]:

@@ -4,7 +4,7 @@
 from django.db import connection
 
 from stats.core.sql import run
-from stats.models import Bucket, Place, Standing
+from stats.models import Bucket, RankKey, Standing
 from stats.rankings.definitions import AREA_BOARDS, BOARDS, WORD_BOARDS, Scope
 from stats.rankings.rank_keys import PREFIX_LENGTH, end_of, leaders
 
@@ -21,8 +21,8 @@ def rename_rankings(old: str, new: str) -> None:
         for board in (*BOARDS, *AREA_BOARDS, *WORD_BOARDS)
     }
     filled = leaders(prefixes)
-    binary = Place._meta.pk.db_type(connection)
-    for model in (Place, Bucket):
+    binary = RankKey._meta.pk.db_type(connection)
+    for model in (RankKey, Bucket):
         key = model._meta.pk.column
         sql = f"""
             UPDATE {model._meta.db_table}

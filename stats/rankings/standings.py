@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from stats.core.database import to_milliseconds
-from stats.core.sql import digits, insert, look_up
+from stats.core.sql import insert, look_up, uuid_hex
 from stats.ingest import counting
 from stats.models import Player, Run, Standing
 from stats.rankings import periods, rank_keys
@@ -17,9 +17,9 @@ from stats.rankings.definitions import (
     BOARDS,
     OF_PUZZLE,
     WORD_BOARDS,
-    Board,
-    Figures,
+    Ranking,
     Scope,
+    Scores,
 )
 
 #: A player's UUID, as hex digits, and a scope.
@@ -42,14 +42,14 @@ class When(NamedTuple):
 UNDATED = When(0, [])
 
 
-def gain(solves: int, attempts: int, time_ms: int | None, when: When) -> Figures:
+def gain(solves: int, attempts: int, time_ms: int | None, when: When) -> Scores:
     """A time of 0 is none."""
-    return Figures(
+    return Scores(
         solves, attempts, time_ms or None, when.date if solves else 0, when.date if time_ms else 0
     )
 
 
-class Passage(NamedTuple):
+class AreaResult(NamedTuple):
     """What a run through an area has beyond a puzzle's. Each is a column of ``Run``."""
 
     steps: int
@@ -57,7 +57,7 @@ class Passage(NamedTuple):
     bonuses: int
     tainted: bool
 
-    def gain(self, won: bool, time_ms: int, when: When) -> Figures:
+    def gain(self, won: bool, time_ms: int, when: When) -> Scores:
         """That of a run which has ended."""
         counts = won and not self.tainted
         figures = gain(int(won), 1, time_ms * counts, when)._replace(
@@ -70,13 +70,13 @@ class Passage(NamedTuple):
         )
 
 
-class Spelling(NamedTuple):
+class WordResult(NamedTuple):
     """What a run of the word game has: a word and its score, or neither for a cracked code."""
 
     word: str = ""
     hundredths: int = 0
 
-    def gain(self, when: When) -> Figures:
+    def gain(self, when: When) -> Scores:
         figures = gain(1, 0, None, when)
         if not self.word:
             return figures._replace(codes=1)
@@ -89,32 +89,32 @@ class Spelling(NamedTuple):
         )
 
 
-class Tally(dict[Seat, Figures]):
+class Tally(dict[Seat, Scores]):
     """Gains, added up by seat."""
 
-    def add(self, player: str, scope: Scope, figures: Figures) -> None:
+    def add(self, player: str, scope: Scope, figures: Scores) -> None:
         if any(figures):
             earlier = self.get((player, scope))
             self[player, scope] = earlier.plus(figures) if earlier else figures
 
-    def add_parts(self, player: str, entry: str, server: str, when: When, figures: Figures) -> None:
+    def add_parts(self, player: str, entry: str, server: str, when: When, figures: Scores) -> None:
         """Add to every scope that holds a gain, but for the whole."""
         self.add(player, Scope(entry, "", server), figures)
         for period in when.periods:
             self.add(player, Scope(entry, period), figures)
             self.add(player, Scope(entry, period, server), figures)
 
-    def add_all(self, player: str, entry: str, server: str, when: When, figures: Figures) -> None:
+    def add_all(self, player: str, entry: str, server: str, when: When, figures: Scores) -> None:
         self.add(player, Scope(entry), figures)
         self.add_parts(player, entry, server, when, figures)
 
 
-def stored(seats: Iterable[Seat]) -> dict[Seat, Figures]:
+def stored(seats: Iterable[Seat]) -> dict[Seat, Scores]:
     keys = [(player, *scope) for player, scope in seats]
-    return _by_seat(look_up(Standing, _KEY, keys, Figures._fields))
+    return _by_seat(look_up(Standing, _KEY, keys, Scores._fields))
 
 
-def advance(before: Mapping[Seat, Figures], gains: Tally, hidden: Collection[str]) -> None:
+def advance(before: Mapping[Seat, Scores], gains: Tally, hidden: Collection[str]) -> None:
     """Add gains to the standings that ``stored`` gave for them."""
     after = {
         seat: before[seat].plus(figures) if seat in before else figures
@@ -129,7 +129,7 @@ def restate(players: Collection[UUID], *entries: str) -> None:
     """Work players' standings and places out afresh, everywhere or on entries and their chains."""
     only = {*entries, *counting.chains_with(entries)} if entries else None
     rows = Standing.in_every_scope.filter(_on(only), player__in=players)
-    before = _by_seat(rows.values_list(*_KEY, *Figures._fields))
+    before = _by_seat(rows.values_list(*_KEY, *Scores._fields))
     family = _family(players)
     after = _recount(family, only)
     rows.delete()
@@ -138,7 +138,7 @@ def restate(players: Collection[UUID], *entries: str) -> None:
     rank_keys.move(new.union(_places(before, ())), new)
 
 
-def without_derived(players: Collection[UUID], chains: Collection[str]) -> dict[Seat, Figures]:
+def without_derived(players: Collection[UUID], chains: Collection[str]) -> dict[Seat, Scores]:
     """What chains' standings would be with nothing worked out from their puzzles' totals."""
     return _recount(_family(players), chains, derive=False)
 
@@ -178,29 +178,29 @@ def _count_runs(tally: Tally, owners: Mapping[UUID, str], entries: Collection[st
         "ended_at",
         "attempts",
         "time_ms",
-        *Spelling._fields,
-        *Passage._fields,
+        *WordResult._fields,
+        *AreaResult._fields,
     )
     for player, entry, server, ending, ended_at, attempts, time_ms, word, score, *rest in rows:
-        passage = None if rest[0] is None else Passage(*rest)
+        area_result = None if rest[0] is None else AreaResult(*rest)
         if ended_at is None:
-            begun = Figures(attempts=attempts, entries=int(bool(passage)))
+            begun = Scores(attempts=attempts, entries=int(bool(area_result)))
             tally.add(owners[player], Scope(entry), begun)
             continue
         when, solved = When.at(ended_at), int(ending == Run.Ending.SOLVED)
         figures = gain(solved, attempts, time_ms * solved, when)
-        if passage:
-            figures = passage.gain(bool(solved), time_ms, when)
+        if area_result:
+            figures = area_result.gain(bool(solved), time_ms, when)
         elif score is not None:
-            figures = Spelling(word, score).gain(when)
+            figures = WordResult(word, score).gain(when)
         tally.add_all(owners[player], entry, server, when, figures)
 
 
-def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Figures]:  # type: ignore[type-arg]
-    return {(digits(row[0]), Scope(*row[1:4])): Figures(*row[4:]) for row in rows}
+def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Scores]:  # type: ignore[type-arg]
+    return {(uuid_hex(row[0]), Scope(*row[1:4])): Scores(*row[4:]) for row in rows}
 
 
-def _store(standings: Mapping[Seat, Figures], *, replacing: bool) -> None:
+def _store(standings: Mapping[Seat, Scores], *, replacing: bool) -> None:
     # A puzzle's rows are written without the columns that only areas and the word game fill.
     narrow, wide = [], []
     for (player, scope), figures in standings.items():
@@ -208,11 +208,11 @@ def _store(standings: Mapping[Seat, Figures], *, replacing: bool) -> None:
             narrow.append((player, *scope, *figures[:OF_PUZZLE]))
         else:
             wide.append((player, *scope, *figures))
-    for rows, fields in ((narrow, Figures._fields[:OF_PUZZLE]), (wide, Figures._fields)):
+    for rows, fields in ((narrow, Scores._fields[:OF_PUZZLE]), (wide, Scores._fields)):
         insert(Standing, _KEY + fields, rows, key=_KEY if replacing else (), changing=fields)
 
 
-def _places(standings: Mapping[Seat, Figures], hidden: Collection[str]) -> Iterator[bytes]:
+def _places(standings: Mapping[Seat, Scores], hidden: Collection[str]) -> Iterator[bytes]:
     solved = {seat: figures for seat, figures in standings.items() if figures.solves}
     yield from _places_on(BOARDS, solved, hidden)
     if others := [each for each in standings.items() if not each[1].is_of_puzzle]:
@@ -223,7 +223,7 @@ def _places(standings: Mapping[Seat, Figures], hidden: Collection[str]) -> Itera
 
 
 def _places_on(
-    boards: Iterable[Board], standings: Mapping[Seat, Figures], hidden: Collection[str]
+    boards: Iterable[Ranking], standings: Mapping[Seat, Scores], hidden: Collection[str]
 ) -> Iterator[bytes]:
     scopes = {scope for _, scope in standings}
     for board in boards:

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.text import get_text_list
 
 from stats.models import Leaderboard, Run, SiteSettings, Solve, TotalsSource
-from stats.rankings.definitions import AREA, RECORD_BOARDS, WORD_GAME, Board, Column, Figures
+from stats.rankings.definitions import AREA, RECORD_BOARDS, WORD_GAME, Column, Ranking, Scores
 from stats.rankings.reading import Row
 from stats.web import formatting, site
 from stats.web.selection import Selection, absolute
@@ -51,7 +51,7 @@ def player_link(uuid: UUID, name: object) -> str:
 
 
 @register.filter
-def lines(rows: list[Row], board: Board) -> Iterator[dict[str, Any]]:
+def lines(rows: list[Row], board: Ranking) -> Iterator[dict[str, Any]]:
     """A board's rows as text. A template takes several times as long to work that out."""
     for row in rows:
         lead, second, *minor = (figure(row.figures, column) for column in board.columns)
@@ -67,7 +67,7 @@ def lines(rows: list[Row], board: Board) -> Iterator[dict[str, Any]]:
 
 
 @register.filter
-def figure(figures: Figures, column: Column) -> str:
+def figure(figures: Scores, column: Column) -> str:
     value = getattr(figures, column.figure)
     if isinstance(value, str | float):
         return value if isinstance(value, str) else f"{value:,.2f}"
@@ -98,7 +98,7 @@ def feat(leaderboard: Leaderboard) -> str:
 
 
 @register.filter
-def records_and_totals(boards: Sequence[Board]) -> list[tuple[str, list[Board]]]:
+def records_and_totals(boards: Sequence[Ranking]) -> list[tuple[str, list[Ranking]]]:
     """An area's boards, which are too many for one row of tabs."""
     records = [board for board in boards if board in RECORD_BOARDS]
     return [("Records", records), ("Totals", [each for each in boards if each not in records])]

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from stats.rankings.definitions import SHOWN, Board
+from stats.rankings.definitions import SHOWN, Ranking
 from stats.rankings.reading import Row
 from stats.web.selection import Selection, absolute
 
@@ -97,6 +97,6 @@ class PlayerRow(PublicView):
         return Response(_as_json(row, selection.board))
 
 
-def _as_json(row: Row, board: Board) -> dict[str, Any]:
+def _as_json(row: Row, board: Ranking) -> dict[str, Any]:
     figures = {column.figure: getattr(row.figures, column.figure) for column in board.columns}
     return {"rank": row.rank, "player": {"uuid": str(row.uuid), "name": row.name}, **figures}

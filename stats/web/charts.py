@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import F, Min, Q, Window
 from django.utils import timezone
 
-from stats.core.query_cache import rationed
+from stats.core.query_cache import cached_if_slow
 from stats.models import Solve
 from stats.rankings import feed, rank_keys, visible
 from stats.rankings.definitions import FASTEST, Scope
@@ -99,7 +99,7 @@ def progression(entry: str) -> Progression | None:
     return Progression(marks, f"M0 0{steps}H{WIDTH}", undated_ms)
 
 
-@rationed
+@cached_if_slow
 def _records(entry: str) -> tuple[int, list[int], list[UUID]]:
     """A cursor, the records up to it, and whose imports are fastest. Any may be hidden since."""
     cursor = feed.head()

@@ -5,18 +5,18 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from stats.web.live import Gallery, Watcher
+from stats.web.live import LiveBroadcaster, Watcher
 
 Message = Mapping[str, Any]
 Send = Callable[[Message], Awaitable[None]]
 
-_gallery = Gallery()
+_broadcaster = LiveBroadcaster()
 
 
 async def watch(scope: Message, receive: Callable[[], Awaitable[Message]], send: Send) -> None:
     """Plain ASGI: a Channels consumer would hop to the database thread for each page."""
     await receive()
-    watcher = _gallery.admit(scope["query_string"].decode("latin-1"))
+    watcher = _broadcaster.admit(scope["query_string"].decode("latin-1"))
     if watcher is None:
         await send({"type": "websocket.close"})
         return
@@ -26,7 +26,7 @@ async def watch(scope: Message, receive: Callable[[], Awaitable[Message]], send:
         await receive()
     finally:
         sender.cancel()
-        _gallery.dismiss(watcher)
+        _broadcaster.dismiss(watcher)
 
 
 async def _send_frames(watcher: Watcher, send: Send) -> None:

@@ -45,7 +45,7 @@ class Watcher:
     is_owed: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class Gallery:
+class LiveBroadcaster:
     """The pages that one process has open."""
 
     def __init__(self) -> None:

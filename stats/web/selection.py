@@ -13,9 +13,9 @@ from django.urls import reverse
 from stats.core.errors import RefusedError
 from stats.models import Leaderboard, Source, TotalsSource
 from stats.rankings import visible
-from stats.rankings.definitions import Board, Scope, boards_of
+from stats.rankings.definitions import Ranking, Scope, boards_of
 from stats.rankings.periods import Period
-from stats.rankings.reading import Page, Ranking
+from stats.rankings.reading import Page, ScopedRanking
 from stats.web.freshness import Freshness
 
 _CURSOR = re.compile(r"([0-9a-f]{2}){0,100}")
@@ -25,7 +25,7 @@ _CURSOR = re.compile(r"([0-9a-f]{2}){0,100}")
 class Selection:
     leaderboard: Leaderboard
     sources: list[Source]
-    board: Board
+    board: Ranking
     period: Period | None
     server: str
     #: The choices as they were asked, so that a link to "this week" stays on the present week.
@@ -50,9 +50,9 @@ class Selection:
         return cls(leaderboard, sources, board, period, asked["server"], asked)
 
     @property
-    def ranking(self) -> Ranking:
+    def ranking(self) -> ScopedRanking:
         period = self.period.name if self.period else ""
-        return Ranking(self.board, Scope(self.leaderboard.pk, period, self.server))
+        return ScopedRanking(self.board, Scope(self.leaderboard.pk, period, self.server))
 
     @property
     def servers(self) -> list[str]:

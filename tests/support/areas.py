@@ -54,12 +54,12 @@ class AreaGame(Game):
         self.survey(cell, material="REDSTONE_LAMP", powered=powered)
 
     def runs(self, player, key="room"):
-        runs = self.ledger.runs.values()
+        runs = self.store.runs.values()
         return [run for run in runs if (run.player, run.entry) == (player.uuid, key)]
 
     def endings(self, player, key="room"):
         return [run.ending for run in self.runs(player, key)]
 
     def without_features(self):
-        self.rehearsal.realms[0].features = frozenset()
+        self.memory_game.server_states[0].features = frozenset()
         return self

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 from puzzles.play.protocol.framing import TaggedEvent
 from puzzles.rules.areas.state import AreaState
 from puzzles.rules.engine import dispatch
-from puzzles.rules.engine.in_memory_game import Rehearsal
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.in_memory_game import InMemoryGame
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Delay, Player
 from puzzles.servers.encoding import to_json
@@ -24,12 +24,12 @@ DATE = 1_790_000_000_000
 
 class Game:
     def __init__(self, *entries, snippets=None, servers=1, seed=0, features=()):
-        self.rehearsal = Rehearsal(
+        self.memory_game = InMemoryGame(
             Rulebook(entries, snippets), seed=seed, date=DATE, servers=servers
         )
-        for realm in self.rehearsal.realms:
-            realm.features |= set(features)
-        self.ledger = self.rehearsal.ledger
+        for server_state in self.memory_game.server_states:
+            server_state.features |= set(features)
+        self.store = self.memory_game.store
         self.clients = {}
         #: The effects that name no player.
         self.world = []
@@ -41,7 +41,7 @@ class Game:
         return client
 
     def send(self, event, server=0):
-        self.rehearsal.apply(EVENT.validate_json(json.dumps(event)), server)
+        self.memory_game.apply(EVENT.validate_json(json.dumps(event)), server)
         self._deliver()
 
     def survey(self, block, server=0, frame=None, **real):
@@ -52,35 +52,35 @@ class Game:
         self.send({"type": "survey", **box, "blocks": blocks, "frames": frames}, server)
 
     def wait(self, seconds):
-        self.rehearsal.wait(round(seconds * 1000))
+        self.memory_game.wait(round(seconds * 1000))
         self._deliver()
 
     def publish(self, *entries):
-        for realm in self.rehearsal.realms:
-            dispatch.switch(realm, Rulebook(entries))
+        for server_state in self.memory_game.server_states:
+            dispatch.switch(server_state, Rulebook(entries))
         self._deliver()
 
     def restart_hub(self):
-        """Store and load every realm, as the hub does. Clients forget what was drawn."""
-        for index, old in enumerate(self.rehearsal.realms):
-            realm = Realm(old.rulebook, old.ledger, old.random, features=old.features)
-            realm.now, realm.date, realm.fired = old.now, old.date, old.fired
-            realm.terrain = old.terrain
-            realm.areas = AREAS.decode(to_json(old.areas))
+        """Store and load every server state, as the hub does. Clients forget what was drawn."""
+        for index, old in enumerate(self.memory_game.server_states):
+            server_state = ServerState(old.rulebook, old.store, old.random, features=old.features)
+            server_state.now, server_state.date, server_state.fired = old.now, old.date, old.fired
+            server_state.terrain = old.terrain
+            server_state.areas = AREAS.decode(to_json(old.areas))
             stored = to_json((list(old.players.values()), list(old.delays.values())))
-            dispatch.restore(realm, *STORED.decode(stored))
-            self.rehearsal.realms[index] = realm
+            dispatch.restore(server_state, *STORED.decode(stored))
+            self.memory_game.server_states[index] = server_state
         for client in self.clients.values():
             client.drawn, client.lines, client.guards = {}, {}, {}
         self._deliver()
 
     def fact(self, key, group):
-        written = self.ledger.fact(key, getattr(group, "uuid", group))
+        written = self.store.fact(key, getattr(group, "uuid", group))
         return written.value if written else 0
 
     def _deliver(self):
-        for server in range(len(self.rehearsal.realms)):
-            for effect in self.rehearsal.take_effects(server):
+        for server in range(len(self.memory_game.server_states)):
+            for effect in self.memory_game.take_effects(server):
                 if "player" in effect:
                     self.clients[effect["player"]].receive(effect)
                 else:
@@ -137,7 +137,7 @@ class Client:
 
     @property
     def playing(self):
-        return set(self.game.rehearsal.realms[self.server].players[self.uuid].sessions)
+        return set(self.game.memory_game.server_states[self.server].players[self.uuid].sessions)
 
     @property
     def guarded(self):
@@ -145,7 +145,7 @@ class Client:
         return {_xyz(block) for each in guards for block in each["clicks"] + each["placements"]}
 
     def score(self, puzzle):
-        return self.game.ledger.scores(puzzle, self.uuid)[0]
+        return self.game.store.scores(puzzle, self.uuid)[0]
 
     def receive(self, effect):
         self.effects.append(effect)

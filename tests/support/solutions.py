@@ -15,7 +15,7 @@ def answer_to(data, terrain=None, **options):
 def game_in(terrain, *entries):
     game = Game(*entries)
     if terrain:
-        game.rehearsal.realms[0].terrain = terrain.copy()
+        game.memory_game.server_states[0].terrain = terrain.copy()
     return game
 
 
@@ -38,5 +38,5 @@ def assert_solves(data, terrain, solution):
     game = game_in(terrain, data)
     clients = [game.join(name, (*FAR, "elsewhere")) for name in NAMES]
     perform(game, clients[: solution.players], solution.steps)
-    runs = [(run.ending, run.mistakes) for run in game.ledger.runs.values()]
+    runs = [(run.ending, run.mistakes) for run in game.store.runs.values()]
     assert runs == [("solved", 0)] * solution.players

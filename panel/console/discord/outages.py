@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from puzzles.link import status
-from puzzles.play.models import Pulse
+from puzzles.play.models import HubHeartbeat
 from puzzles.servers.models import GameServer
 
 #: Hosts restart things. Only an outage this long is worth a message.
@@ -28,7 +28,7 @@ def news_for(known: list[int], servers: list[status.Server]) -> Outages:
     began = [(server, since) for server, since in down.items() if server.pk not in known]
     if began:
         # While the hub itself was away, no link could reach it.
-        up_since = Pulse.objects.values_list("up_since", flat=True).first()
+        up_since = HubHeartbeat.objects.values_list("up_since", flat=True).first()
         long_ago = timezone.now() - PATIENCE
         began = [pair for pair in began if max(pair[1], up_since or pair[1]) <= long_ago]
     back = (each for each in linked if each.server not in down and each.is_in_touch)

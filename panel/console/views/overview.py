@@ -13,7 +13,7 @@ from panel.console.activity import Activity
 from panel.console.outcomes import reported
 from panel.console.server_rows import server_rows
 from puzzles.content.models import Entry
-from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.examples import temple
 from puzzles.examples.loading import example_pages, load_example, remove_example
 from puzzles.servers.models import GameServer, Stream
@@ -37,7 +37,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     done = {
         "server": GameServer.objects.real().exists(),
         "built": own_entries.exists(),
-        "published": any(page.key not in keys for page in snapshot_of(live_edition()).pages),
+        "published": any(page.key not in keys for page in snapshot_of(live_release_id()).pages),
     }
     context = live_context(Activity()) | {
         "socket": f"{get_script_prefix()}ws/console/",

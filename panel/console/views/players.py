@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.linking.commands import command_rows, tell_of
 from panel.console.outcomes import cleaned, reported
-from panel.console.player_progress import Dossier
+from panel.console.player_progress import PlayerProgress
 from puzzles.link.commands import queue_fact, queue_reset
 from puzzles.link.models import Command
 from puzzles.play.actions import facts
@@ -71,7 +71,7 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
     runs = runs.annotate(is_struck=struck_since("ended_at"))
     context = {
         "player": found,
-        "dossier": Dossier(uuid),
+        "progress": PlayerProgress(uuid),
         "aliases": aliases,
         "commands": command_rows(Command.objects.filter(player=uuid)),
         "standings": Standing.objects.filter(player=uuid).select_related("leaderboard"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from puzzles.content.actions.drafts import DRAFT, StaleError
 from puzzles.content.actions.trials import draft_of, tried_on
 from puzzles.content.models import Release
-from puzzles.content.queries.releases import edition, live_edition, snapshot_of
+from puzzles.content.queries.releases import live_release_id, release_id, snapshot_of
 from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
 from puzzles.content.validation.findings import Finding, errors_in, validate
 from puzzles.rules import catalog
@@ -46,7 +46,7 @@ def publish_draft(
     With ``trial_server``, that server alone gets the pages that changed.
     """
     # Validation can be slow, so it runs before the lock that play also needs.
-    previous, draft = live_edition(), Snapshot.of_draft()
+    previous, draft = live_release_id(), Snapshot.of_draft()
     snapshot = tried_on(trial_server, draft) if trial_server else draft
     findings = validate(snapshot)
     if errors := errors_in(findings):
@@ -58,7 +58,7 @@ def publish_draft(
         moved_on = {digest or draft.digest, Snapshot.of_draft().digest} != {draft.digest}
         if trial_server:
             is_there = GameServer.objects.filter(name=trial_server).exists()
-            moved_on |= live_edition() != previous or not is_there
+            moved_on |= live_release_id() != previous or not is_there
         if moved_on:
             raise StaleError("The draft changed while it was being published. Review it again.")
         is_new = _go_live(release, snapshot, listings, actor)
@@ -69,7 +69,7 @@ def publish_draft(
 
 def publish_pages(pages: Sequence[PageSnapshot], *, actor: Actor, note: str = "") -> Published:
     """Add pages to the live release, or replace them there. The rest of the draft is left out."""
-    previous = live_edition()
+    previous = live_release_id()
     last = Release.objects.filter(number=previous.number).first()
 
     def with_pages(old: Snapshot) -> Snapshot:
@@ -86,7 +86,7 @@ def publish_pages(pages: Sequence[PageSnapshot], *, actor: Actor, note: str = ""
         raise InvalidDraftError(errors)
     listings = _listings(snapshot)
     with writing():
-        if live_edition() != previous:
+        if live_release_id() != previous:
             raise StaleError("Another release was published meanwhile. Try again.")
         is_new = _go_live(release, snapshot, listings, actor)
         if is_new:
@@ -99,13 +99,13 @@ def restore_release(old: Release, *, actor: Actor) -> Published:
 
     It is not validated again: going back must work when nothing else does.
     """
-    listings = _listings(snapshot_of(edition(old.number)))
+    listings = _listings(snapshot_of(release_id(old.number)))
     with writing():
         # Servers' names are read under the lock, so that none is renamed meanwhile.
         old.refresh_from_db(fields=["trial_server"])
         release = Release(note=f"Restored {old}", trial_server=old.trial_server)
         release.trial_draft = draft_of(old).to_json() if old.trial_server else None
-        is_new = _go_live(release, snapshot_of(edition(old.number)), listings, actor)
+        is_new = _go_live(release, snapshot_of(release_id(old.number)), listings, actor)
         if is_new:
             audit(actor, "restore_release", str(release), after={"from": old.number})
     return Published(release.number, is_new, [])
@@ -113,7 +113,7 @@ def restore_release(old: Release, *, actor: Actor) -> Published:
 
 def _go_live(release: Release, snapshot: Snapshot, listings: list[Listing], actor: Actor) -> bool:
     """Number and store a release, unless its content is live already."""
-    live = live_edition()
+    live = live_release_id()
     if live.digest == snapshot.digest:
         release.number = live.number
         return False
@@ -121,7 +121,7 @@ def _go_live(release: Release, snapshot: Snapshot, listings: list[Listing], acto
     release.content, release.digest = snapshot.to_json(), snapshot.digest
     release.save(force_insert=True)
     publish_leaderboards(listings)
-    notice_batches.nudge()
+    notice_batches.notify_servers()
     wake(DRAFT)
     return True
 

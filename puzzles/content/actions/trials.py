@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from puzzles.content.models import Release
-from puzzles.content.queries.releases import edition, renamings_since, snapshot_of
+from puzzles.content.queries.releases import release_id, renamings_since, snapshot_of
 from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
 from puzzles.servers.models import GameServer
 from stats.core.errors import RefusedError
@@ -14,7 +14,7 @@ def settled(*, before: int | None = None) -> Snapshot:
     releases = Release.objects.filter(trial_server="").order_by("-number")
     if before is not None:
         releases = releases.filter(number__lt=before)
-    return snapshot_of(edition(releases.values_list("number", flat=True).first() or 0))
+    return snapshot_of(release_id(releases.values_list("number", flat=True).first() or 0))
 
 
 def draft_of(release: Release) -> Snapshot:

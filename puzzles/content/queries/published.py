@@ -13,7 +13,7 @@ E = TypeVar("E", bound=Entry)
 
 def published(kind: type[E], server: str | None = None) -> dict[str, tuple[E, Rulebook]]:
     """Each entry of a kind, with a rulebook that has it: that of ``server`` if it does."""
-    live = releases.live_edition()
+    live = releases.live_release_id()
     named = {name for page in releases.snapshot_of(live).pages for name in page.servers or ()}
     rulebooks = (releases.rulebook_of(live, name) for name in (*sorted(named), server))
     return {entry.id: (entry, rulebook) for rulebook in rulebooks for entry in rulebook.all(kind)}

@@ -14,7 +14,7 @@ _LIVE = """
     LEFT JOIN content_renaming AS renaming ON last_release >= number ORDER BY renaming.id"""
 
 
-class Edition(NamedTuple):
+class ReleaseId(NamedTuple):
     """Names a release, as it reads under its servers' present names."""
 
     number: int
@@ -29,19 +29,19 @@ class Edition(NamedTuple):
         return snapshot_of(self).digest if self.renamings else self.published_digest
 
 
-NOTHING_PUBLISHED = Edition(0, "")
+NOTHING_PUBLISHED = ReleaseId(0, "")
 
 
-def live_edition() -> Edition:
+def live_release_id() -> ReleaseId:
     if not (rows := run(_LIVE)):
         return NOTHING_PUBLISHED
     number, digest, *_ = rows[0]
-    return Edition(number, digest, tuple((old, new) for _, _, old, new in rows if old))
+    return ReleaseId(number, digest, tuple((old, new) for _, _, old, new in rows if old))
 
 
-def edition(number: int) -> Edition:
+def release_id(number: int) -> ReleaseId:
     digest = Release.objects.filter(number=number).values_list("digest", flat=True).first()
-    return Edition(number, digest, renamings_since(number)) if digest else NOTHING_PUBLISHED
+    return ReleaseId(number, digest, renamings_since(number)) if digest else NOTHING_PUBLISHED
 
 
 def renamings_since(release: int) -> Renamings:
@@ -50,19 +50,19 @@ def renamings_since(release: int) -> Renamings:
 
 
 @lru_cache(maxsize=4)
-def snapshot_of(release: Edition) -> Snapshot:
+def snapshot_of(release: ReleaseId) -> Snapshot:
     if release == NOTHING_PUBLISHED:
         return Snapshot()
     published = Snapshot.from_json(Release.objects.get(number=release.number).content)
     return published.renamed(release.renamings)
 
 
-def rulebook_of(release: Edition, server: str | None) -> Rulebook:
+def rulebook_of(release: ReleaseId, server: str | None) -> Rulebook:
     return _compile(release, frozenset(page.pk for page in snapshot_of(release).pages_on(server)))
 
 
 @lru_cache(maxsize=16)
-def _compile(release: Edition, pages: frozenset[int]) -> Rulebook:
+def _compile(release: ReleaseId, pages: frozenset[int]) -> Rulebook:
     snapshot = snapshot_of(release)
     entries = (entry.data for page in snapshot.pages if page.pk in pages for entry in page.enabled)
     return Rulebook(entries, snapshot.snippets)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
-from puzzles.content.queries.releases import live_edition, rulebook_of
+from puzzles.content.queries.releases import live_release_id, rulebook_of
 from puzzles.content.validation.solver_pool import Question, Walls, answers
 from puzzles.rules import catalog
 from puzzles.rules.boards.block_push import BlockPush
@@ -97,7 +97,7 @@ def _problems(answer: Answer, question: Question, server: str | None) -> Iterato
 
 def _rests_on_old_walls(question: Question, server: str) -> bool:
     """A server reports only around live puzzles, so an error there could never be cleared."""
-    puzzle, watchers = question.puzzle, rulebook_of(live_edition(), server).watchers
+    puzzle, watchers = question.puzzle, rulebook_of(live_release_id(), server).watchers
     if all(puzzle.id in watchers.get(block.chunk, ()) for block in puzzle.anchors):
         return False
     return not isinstance(answers([question._replace(walls=_NOWHERE)])[0], NoSolution)

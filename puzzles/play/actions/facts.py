@@ -3,7 +3,7 @@
 from puzzles.content.queries.published import published
 from puzzles.play.models import Fact
 from puzzles.play.runtime.clock import hub_date
-from puzzles.play.storage.shared_store import DatabaseLedger
+from puzzles.play.storage.shared_store import DatabaseStore
 from puzzles.rules.entries.facts import StoredFact, Written, clamp
 from puzzles.rules.entries.fields import INT_MAX, INT_MIN
 from puzzles.rules.notices import FactChanged
@@ -19,10 +19,10 @@ def set_fact(fact: str, group: str, value: int, *, actor: Actor) -> None:
     if fact not in published(StoredFact) and not Fact.objects.filter(entry=fact).exists():
         raise RefusedError(f"No published fact that can be set has the id {fact}.")
     with writing():
-        ledger = DatabaseLedger()
-        earlier = ledger.fact(fact, group)
-        ledger.set_fact(fact, group, Written(value, hub_date()))
-        ledger.announce(FactChanged(fact, group))
-        ledger.flush()
+        store = DatabaseStore()
+        earlier = store.fact(fact, group)
+        store.set_fact(fact, group, Written(value, hub_date()))
+        store.announce(FactChanged(fact, group))
+        store.flush()
         before, after = {"value": earlier.value if earlier else 0}, {"value": value}
         audit(actor, "set_fact", f"{fact} of {group}", before=before, after=after)

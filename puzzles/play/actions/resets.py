@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from puzzles.content.queries.published import published
-from puzzles.play.storage.shared_store import DatabaseLedger
+from puzzles.play.storage.shared_store import DatabaseStore
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.notices import Reset
 from puzzles.servers import notice_batches
@@ -20,6 +20,6 @@ def reset_puzzle(puzzle: str, player: UUID, group: str | None = None, *, actor: 
     if puzzle not in published(Puzzle):
         raise RefusedError(f"No published puzzle has the id {puzzle}.")
     with writing():
-        DatabaseLedger().reopen(puzzle, str(player), group)
+        DatabaseStore().reopen(puzzle, str(player), group)
         notice_batches.post([Reset(puzzle, str(player), group)])
         audit(actor, "reset_puzzle", f"{puzzle} for {player}", after=group and {"group": group})

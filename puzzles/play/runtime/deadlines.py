@@ -6,19 +6,19 @@ from datetime import timedelta
 from django.db.models import F, Min, Q
 from django.utils import timezone
 
-from puzzles.content.queries.releases import live_edition
-from puzzles.play.models import Presence, Pulse
+from puzzles.content.queries.releases import live_release_id
+from puzzles.play.models import HubHeartbeat, Presence
 from puzzles.play.runtime import clock
-from puzzles.play.runtime.runner import Commit, load_realm
+from puzzles.play.runtime.runner import Commit, load_server_state
 from puzzles.rules.engine import dispatch
 from puzzles.rules.notices import LifespansDue
 from puzzles.servers import notice_batches
-from puzzles.servers.models import HEARTBEAT, Bulletin, Stream
+from puzzles.servers.models import HEARTBEAT, NoticeBatch, Stream
 from stats.core.database import writing
 
 #: How long a server may have no socket, while the hub is up, before its sessions are closed.
 LAPSE = timedelta(seconds=60)
-BULLETINS_KEPT = timedelta(hours=1)
+NOTICES_KEPT = timedelta(hours=1)
 _PRUNED_AT_ONCE = 2000
 
 
@@ -41,7 +41,7 @@ def sweep_lifespans() -> int:
 def close_lapsed_streams() -> list[str]:
     """Close the sessions of servers that have gone. Returns their names."""
     now = timezone.now()
-    if not Pulse.objects.filter(up_since__lte=now - LAPSE, seen_at__gte=now - 3 * HEARTBEAT):
+    if not HubHeartbeat.objects.filter(up_since__lte=now - LAPSE, seen_at__gte=now - 3 * HEARTBEAT):
         return []
     lapsed = Stream.objects.filter(lapsed=False, seen_at__lte=now - LAPSE)
     if not lapsed.exists():
@@ -54,11 +54,11 @@ def close_lapsed_streams() -> list[str]:
 
 def close_streams(streams: Iterable[Stream]) -> None:
     """End their sessions and their sockets. Needs a ``writing()`` around it."""
-    commit = Commit(clock.hub_date(), live_edition())
+    commit = Commit(clock.hub_date(), live_release_id())
     for stream in streams:
-        realm, stored = load_realm(stream.server, stream, commit)
-        dispatch.suspend(realm)
-        commit.changes.take_from(realm, stored)
+        server_state, stored = load_server_state(stream.server, stream, commit)
+        dispatch.suspend(server_state)
+        commit.changes.take_from(server_state, stored)
         stream.epoch += 1
         stream.connected, stream.lapsed, stream.players = False, True, 0
         stream.save()
@@ -66,13 +66,13 @@ def close_streams(streams: Iterable[Stream]) -> None:
 
 
 def note_worker_alive() -> None:
-    Pulse.objects.update(worked_at=timezone.now())
+    HubHeartbeat.objects.update(worked_at=timezone.now())
 
 
-def prune_bulletins() -> int:
+def prune_notices() -> int:
     # The newest always stays, since it marks where the feed ends.
-    old = Bulletin.objects.filter(
-        pk__lt=notice_batches.head(), created_at__lt=timezone.now() - BULLETINS_KEPT
+    old = NoticeBatch.objects.filter(
+        pk__lt=notice_batches.head(), created_at__lt=timezone.now() - NOTICES_KEPT
     )
     # Other news can be read off the rows, but a server that is away must still hear each reset.
     if (slowest := Presence.objects.aggregate(at=Min("server__stream__cursor"))["at"]) is not None:
@@ -80,5 +80,5 @@ def prune_bulletins() -> int:
     pruned = 0
     while batch := list(old.order_by("pk").values_list("pk", flat=True)[:_PRUNED_AT_ONCE]):
         with writing():
-            pruned += Bulletin.objects.filter(pk__in=batch).delete()[0]
+            pruned += NoticeBatch.objects.filter(pk__in=batch).delete()[0]
     return pruned

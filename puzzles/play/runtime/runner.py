@@ -17,11 +17,11 @@ from puzzles.play.protocol.framing import CaptureClick, Event, Hello, Received
 from puzzles.play.runtime import clock
 from puzzles.play.storage import outbox, states
 from puzzles.play.storage.outbox import Outbox
-from puzzles.play.storage.shared_store import DatabaseLedger
+from puzzles.play.storage.shared_store import DatabaseStore
 from puzzles.play.storage.states import Stored
 from puzzles.rules.engine import dispatch
-from puzzles.rules.engine.messenger import Voice
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.messenger import PlayerMessenger
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.facts import SessionFact, Written
 from puzzles.rules.events import BadEventError, Captured, Join, Move, Undelivered
 from puzzles.rules.notices import FactChanged, PlayerChanged
@@ -41,43 +41,47 @@ RESEND_PAUSE = 10_000
 
 @dataclass
 class Commit:
-    """What the hosts in one transaction read together, and write together."""
+    """What the runners in one transaction read together, and write together."""
 
     date: int
-    release: releases.Edition
-    news: Sequence[notice_batches.News] = ()
-    ledger: DatabaseLedger = field(default_factory=DatabaseLedger)
+    release: releases.ReleaseId
+    news: Sequence[notice_batches.ParsedBatch] = ()
+    store: DatabaseStore = field(default_factory=DatabaseStore)
     outbox: Outbox = field(default_factory=Outbox)
     changes: states.Changes = field(default_factory=states.Changes)
 
     def write(self) -> None:
-        # The ledger goes last, so that PostgreSQL writes these while statistics are worked out.
+        # The store goes last, so that PostgreSQL writes these while statistics are worked out.
         self.changes.write()
         self.outbox.write()
-        self.ledger.flush()
+        self.store.flush()
 
 
-def load_realm(server: GameServer, stream: Stream, commit: Commit) -> tuple[Realm, Stored]:
+def load_server_state(
+    server: GameServer, stream: Stream, commit: Commit
+) -> tuple[ServerState, Stored]:
     """A server's play as it was last committed, under the release that it was playing."""
-    realm = Realm(
-        releases.rulebook_of(releases.edition(stream.release), server.name),
-        commit.ledger,
+    server_state = ServerState(
+        releases.rulebook_of(releases.release_id(stream.release), server.name),
+        commit.store,
         Random(),  # noqa: S311 - it shuffles puzzles
         features=frozenset(stream.features),
         zone=timezone.get_default_timezone(),
     )
-    realm.now = stream.clock
-    lend_ledger(realm, server, stream, commit)
-    return realm, states.load(realm, server.pk)
+    server_state.now = stream.clock
+    attach_store(server_state, server, stream, commit)
+    return server_state, states.load(server_state, server.pk)
 
 
-def lend_ledger(realm: Realm, server: GameServer, stream: Stream, commit: Commit) -> None:
-    ledger = realm.ledger = commit.ledger
-    ledger.server_id, ledger.server, ledger.release = server.pk, server.name, stream.release
-    realm.date = commit.date
+def attach_store(
+    server_state: ServerState, server: GameServer, stream: Stream, commit: Commit
+) -> None:
+    store = server_state.store = commit.store
+    store.server_id, store.server, store.release = server.pk, server.name, stream.release
+    server_state.date = commit.date
 
 
-class Host:
+class ServerRunner:
     def __init__(self, server: GameServer, hello: Hello, commit: Commit) -> None:
         """Take a server's stream over from whichever socket had it."""
         self.server = server
@@ -89,11 +93,11 @@ class Host:
         stream.last_effect = max(stream.last_effect, hello.applied)
         stream.applied, stream.connected, stream.lapsed = 0, True, False
         stream.save()
-        head = notice_batches.nudge()
-        self.realm, self._stored = load_realm(server, stream, commit)
+        head = notice_batches.notify_servers()
+        self.server_state, self._stored = load_server_state(server, stream, commit)
         if hello.stream != stream.name:
             self._begin_stream(hello.stream, commit)
-        if not self.realm.players and not self.realm.delays:
+        if not self.server_state.players and not self.server_state.delays:
             stream.cursor = head
 
         self._held = hello.sent
@@ -105,11 +109,11 @@ class Host:
             self._frames += framing.effects(resent, stream.ack, stream.ack)
         self._send_away_notice()
 
-    def has_news(self, head: int) -> bool:
+    def has_notices(self, head: int) -> bool:
         return head > self.stream.cursor and not self._awaits_batches()
 
     def has_timer_due(self, date: int) -> bool:
-        timers = self.realm.timers
+        timers = self.server_state.timers
         due = bool(timers) and timers[0].due_at <= clock.read(self.stream, date)
         return due and not self._resending(date)
 
@@ -126,8 +130,8 @@ class Host:
 
     def take_turn(self, batches: Sequence[Received], commit: Commit) -> list[str]:
         """Apply what has arrived and what is due. Returns the frames to send after the commit."""
-        stream, realm = self.stream, self.realm
-        lend_ledger(realm, self.server, stream, commit)
+        stream, server_state = self.stream, self.server_state
+        attach_store(server_state, self.server, stream, commit)
         if batches:
             self._heard_date = commit.date
         elif self._held is not None and commit.date - self._heard_date > RESEND_PAUSE:
@@ -136,13 +140,13 @@ class Host:
             self._apply_batch(received, commit)
         if not batches and not self._resending(commit.date):
             self._advance(clock.read(stream, commit.date))
-        self._hear_news(commit)
-        if realm.effects:
+        self._hear_notices(commit)
+        if server_state.effects:
             self._send_effects(stream.ack, commit)
-        commit.changes.take_from(realm, self._stored)
-        stream.players, stream.seen_at = len(realm.players), timezone.now()
-        while realm.warnings:
-            logger.warning("%s: %s", self.server.name, realm.warnings.pop())
+        commit.changes.take_from(server_state, self._stored)
+        stream.players, stream.seen_at = len(server_state.players), timezone.now()
+        while server_state.warnings:
+            logger.warning("%s: %s", self.server.name, server_state.warnings.pop())
         frames, self._frames = self._frames, []
         return frames
 
@@ -154,28 +158,28 @@ class Host:
         return date < self._resend_until if self._held is None else self._awaits_batches()
 
     def _begin_stream(self, name: str, commit: Commit) -> None:
-        stream, realm = self.stream, self.realm
-        dispatch.vacate(realm)
-        realm.effects = [effect for effect in realm.effects if "player" not in effect]
+        stream, server_state = self.stream, self.server_state
+        dispatch.vacate(server_state)
+        server_state.effects = [effect for effect in server_state.effects if "player" not in effect]
         stream.name, stream.ack, stream.clock_at = name, 0, None
-        session_facts = [fact.id for fact in realm.rulebook.all(SessionFact)]
+        session_facts = [fact.id for fact in server_state.rulebook.all(SessionFact)]
         written = Fact.objects.filter(entry__in=session_facts, origin=self.server.name)
         for fact, group in written.exclude(value=0).values_list("entry", "group"):
-            commit.ledger.set_fact(fact, group, Written(0, commit.date))
-            commit.ledger.announce(FactChanged(fact, group))
+            commit.store.set_fact(fact, group, Written(0, commit.date))
+            commit.store.announce(FactChanged(fact, group))
 
     def _apply_batch(self, received: Received, commit: Commit) -> None:
-        stream, realm, batch = self.stream, self.realm, received.batch
+        stream, server_state, batch = self.stream, self.server_state, received.batch
         if batch.seq <= stream.ack:
             self._frames += framing.effects([], stream.ack, stream.ack)
             return
         buffered = self._resending(received.date)
         self._advance(clock.step(stream, int(batch.at), received.date, buffered=buffered))
-        self._hear_news(commit)
+        self._hear_notices(commit)
         for index, event in enumerate(received.events):
             try:
                 if type(event) is Move:
-                    dispatch.move(realm, event)
+                    dispatch.move(server_state, event)
                 else:
                     self._apply_event(event, received, commit)
             except BadEventError as bad:
@@ -200,37 +204,37 @@ class Host:
             if effect := outbox.withdraw(self.stream, event.id):
                 joins = [each.player for each in received.events if isinstance(each, Join)]
                 rejoined = effect.get("player") in joins
-                dispatch.return_undelivered(self.realm, effect, rejoined=rejoined)
+                dispatch.return_undelivered(self.server_state, effect, rejoined=rejoined)
             return
         if isinstance(event, Captured):
             capture.answer(event.request, event.player, event.block)
             return
         if isinstance(event, Join):
-            commit.ledger.names[event.player] = event.name
-        dispatch.apply(self.realm, event)
+            commit.store.names[event.player] = event.name
+        dispatch.apply(self.server_state, event)
 
     def _advance(self, now: int) -> None:
         self._survive(dispatch.advance, now)
-        self.realm.now = now
+        self.server_state.now = now
 
-    def _survive(self, step: Callable[[Realm, T], R], cause: T) -> R | None:
+    def _survive(self, step: Callable[[ServerState, T], R], cause: T) -> R | None:
         """Log a fault in the rules. Failing the commit would bring it back at every resume."""
         try:
-            return step(self.realm, cause)
+            return step(self.server_state, cause)
         except DatabaseError:
             raise
         except Exception:
             logger.exception("%s: the rules failed on %r", self.server.name, cause)
             return None
 
-    def _hear_news(self, commit: Commit) -> None:
+    def _hear_notices(self, commit: Commit) -> None:
         """Take up the live release and others' notices; buffered batches predate both."""
-        stream, realm = self.stream, self.realm
-        if self._awaits_batches() and realm.players:
+        stream, server_state = self.stream, self.server_state
+        if self._awaits_batches() and server_state.players:
             return
         if stream.release != commit.release.number:
-            stream.release = commit.ledger.release = commit.release.number
-            dispatch.switch(realm, releases.rulebook_of(commit.release, self.server.name))
+            stream.release = commit.store.release = commit.release.number
+            dispatch.switch(server_state, releases.rulebook_of(commit.release, self.server.name))
             self._send_away_notice()
         if not commit.news or commit.news[-1].id <= stream.cursor:
             return
@@ -251,9 +255,9 @@ class Host:
                 self._survive(dispatch.hear, notice)
 
     def _ask_for_click(self, asked: notice_batches.CaptureAsked) -> None:
-        player = self.realm.players.get(asked.player)
-        if player and "capture" in self.realm.features:
-            Voice(self.realm, player).reply("play.capture_prompt")
+        player = self.server_state.players.get(asked.player)
+        if player and "capture" in self.server_state.features:
+            PlayerMessenger(self.server_state, player).reply("play.capture_prompt")
             ask: CaptureClick = {
                 "type": "capture",
                 "player": asked.player,
@@ -262,10 +266,10 @@ class Host:
             self._frames += framing.effects([ask], self.stream.ack, self.stream.ack)
 
     def _send_away_notice(self) -> None:
-        text = self.realm.rulebook.snippets["play.hub_away"]
-        self._frames += framing.away_notice(text, self.realm.features, self.stream.ack)
+        text = self.server_state.rulebook.snippets["play.hub_away"]
+        self._frames += framing.away_notice(text, self.server_state.features, self.stream.ack)
 
     def _send_effects(self, earlier_ack: int, commit: Commit) -> None:
-        effects, self.realm.effects = self.realm.effects, []
+        effects, self.server_state.effects = self.server_state.effects, []
         numbered = commit.outbox.number(self.stream, effects)
         self._frames += framing.effects(numbered, self.stream.ack, earlier_ack)

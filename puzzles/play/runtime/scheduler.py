@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
-from django.db import connections
+from django import db
 
 from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello
 from puzzles.play.runtime import checkpoints, metrics, writer
 from puzzles.play.runtime.clock import hub_date
-from puzzles.play.runtime.runner import Host
+from puzzles.play.runtime.runner import ServerRunner
 from puzzles.servers import notice_batches
 from puzzles.servers.models import HEARTBEAT, GameServer
 from stats.core import wakeups
@@ -23,10 +23,10 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 TICK = 0.05
-#: A server that plays hears the news with its next batch, rather than in a commit of its own,
+#: A server that plays hears the notices with its next batch, rather than in a commit of its own,
 #: unless it has had no turn for this long.
 LULL = 1.5 * TICK
-#: With every wake-up lost, news is still found this soon, in seconds.
+#: With every wake-up lost, notices are still found this soon, in seconds.
 POLL = 0.25
 #: A socket's share of one commit, in batches, and how many may wait before it is no longer read.
 MOST_BATCHES = 20
@@ -40,13 +40,13 @@ MOST_UNSENT = 32 * 1024 * 1024
 QUARANTINE = 10
 
 
-class Line:
+class ServerConnection:
     """One socket, between its consumer and the writer."""
 
     def __init__(self, server: GameServer, hello: Hello) -> None:
         self.server = server
         self.hello = hello
-        self.host: Host | None = None
+        self.runner: ServerRunner | None = None
         self.inbox: deque[Arrival] = deque()
         self.waiting_text = 0
         self.has_room = asyncio.Event()
@@ -59,12 +59,12 @@ class Line:
 
     def wants_turn(self, head: int, date: int, now: float) -> bool:
         return (
-            self.host is None
+            self.runner is None
             or bool(self.inbox)
             or self.leaving
             or now - self.last_turn > HEARTBEAT.seconds
-            or self.host.has_timer_due(date)
-            or (now - self.last_turn > LULL and self.host.has_news(head))
+            or self.runner.has_timer_due(date)
+            or (now - self.last_turn > LULL and self.runner.has_notices(head))
         )
 
     def job(self) -> writer.Job:
@@ -77,10 +77,10 @@ class Line:
         self.has_room.set()
         self.last_turn = time.monotonic()
         last = self.leaving and not self.inbox
-        return writer.Job(self.server, self.hello, self.host, arrivals, last)
+        return writer.Job(self.server, self.hello, self.runner, arrivals, last)
 
     def finish(self, job: writer.Job) -> None:
-        self.host = job.host
+        self.runner = job.runner
         if self.unsent > MOST_UNSENT:
             # It may never read them, and its resume sends again those that matter.
             while not self.outgoing.empty():
@@ -95,16 +95,16 @@ class Line:
         self.closed |= job.leaving
 
     def hang_up(self, reason: HangUpError) -> None:
-        self.closed, self.host = True, None
+        self.closed, self.runner = True, None
         self.inbox.clear()
         self.waiting_text = 0
         self.has_room.set()
         self.outgoing.put_nowait(reason)
 
 
-class Switchboard:
+class CommitScheduler:
     def __init__(self) -> None:
-        self._lines: dict[int, Line] = {}
+        self._connections: dict[int, ServerConnection] = {}
         self._work = asyncio.Event()
         self._thread = ThreadPoolExecutor(1, "writer", checkpoints.exempt_this_thread)
         self._head = 0
@@ -124,34 +124,34 @@ class Switchboard:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-            await self._write(connections.close_all)
+            await self._write(db.connections.close_all)
             self._thread.shutdown()
 
-    def connect(self, server: GameServer, hello: Hello) -> Line:
-        if (older := self._lines.get(server.pk)) and not older.closed:
+    def connect(self, server: GameServer, hello: Hello) -> ServerConnection:
+        if (older := self._connections.get(server.pk)) and not older.closed:
             if older.server.token_hash == server.token_hash:
                 reason = HangUpError.replaced()
             else:
                 reason = HangUpError.revoked()
             older.hang_up(reason)
-        line = self._lines[server.pk] = Line(server, hello)
+        connection = self._connections[server.pk] = ServerConnection(server, hello)
         if server.pk in self._suspects:
-            line.alone_until = time.monotonic() + QUARANTINE
+            connection.alone_until = time.monotonic() + QUARANTINE
         self._work.set()
-        return line
+        return connection
 
-    async def submit(self, line: Line, arrival: Arrival) -> None:
-        """Queue a batch. This waits while the line is full, which slows that socket alone."""
-        while len(line.inbox) >= MOST_WAITING or line.waiting_text >= MOST_TEXT_WAITING:
-            line.has_room.clear()
-            await line.has_room.wait()
-        if not line.closed:
-            line.inbox.append(arrival)
-            line.waiting_text += len(arrival.text)
+    async def submit(self, connection: ServerConnection, arrival: Arrival) -> None:
+        """Queue a batch. This waits while the connection is full, which slows that socket alone."""
+        while len(connection.inbox) >= MOST_WAITING or connection.waiting_text >= MOST_TEXT_WAITING:
+            connection.has_room.clear()
+            await connection.has_room.wait()
+        if not connection.closed:
+            connection.inbox.append(arrival)
+            connection.waiting_text += len(arrival.text)
             self._work.set()
 
-    def disconnect(self, line: Line) -> None:
-        line.leaving = True
+    def disconnect(self, connection: ServerConnection) -> None:
+        connection.leaving = True
         self._work.set()
 
     def _on_wake(self) -> None:
@@ -162,20 +162,31 @@ class Switchboard:
         while True:
             # Python 3.11's wait_for loses a cancel that comes with work, and so would never stop.
             with suppress(TimeoutError):
-                async with asyncio.timeout(TICK if self._lines else 1):
+                async with asyncio.timeout(TICK if self._connections else 1):
                     await self._work.wait()
             self._work.clear()
             try:
                 await self._keep_up()
             except Exception as cause:  # noqa: BLE001 - the database may come back
                 logger.warning("The database cannot be reached: %s", cause)
-            self._lines = {pk: line for pk, line in self._lines.items() if not line.closed}
-            metrics.SOCKETS.set(len(self._lines))
+            self._connections = {
+                pk: connection
+                for pk, connection in self._connections.items()
+                if not connection.closed
+            }
+            metrics.SOCKETS.set(len(self._connections))
             date, now = hub_date(), time.monotonic()
-            busy = [line for line in self._lines.values() if line.wants_turn(self._head, date, now)]
-            alone = [line for line in busy if line.alone_until > now]
-            for group in ([line for line in busy if line not in alone], *([one] for one in alone)):
-                await self._commit([line for line in group if not line.closed])
+            busy = [
+                connection
+                for connection in self._connections.values()
+                if connection.wants_turn(self._head, date, now)
+            ]
+            alone = [connection for connection in busy if connection.alone_until > now]
+            for group in (
+                [connection for connection in busy if connection not in alone],
+                *([one] for one in alone),
+            ):
+                await self._commit([connection for connection in group if not connection.closed])
             if busy:
                 self._work.set()
 
@@ -184,36 +195,36 @@ class Switchboard:
         if now >= self._next_beat:
             self._next_beat = now + HEARTBEAT.seconds
             await self._write(writer.beat)
-        # A commit reads the news itself.
-        if self._lines and now >= self._next_poll and not self._has_batches():
+        # A commit reads the notices itself.
+        if self._connections and now >= self._next_poll and not self._has_batches():
             self._next_poll = now + POLL
             self._head = await self._write(notice_batches.head)
 
     def _has_batches(self) -> bool:
-        return any(line.inbox for line in self._lines.values())
+        return any(connection.inbox for connection in self._connections.values())
 
-    async def _commit(self, lines: list[Line]) -> None:
-        if not lines:
+    async def _commit(self, connections: list[ServerConnection]) -> None:
+        if not connections:
             return
-        jobs = [line.job() for line in lines]
+        jobs = [connection.job() for connection in connections]
         try:
             with metrics.COMMIT_SECONDS.time():
                 self._head = max(self._head, await self._write(lambda: writer.commit(jobs)))
         except Exception:
             metrics.FAILED_COMMITS.inc()
             logger.exception("A commit failed; its servers will reconnect and resend.")
-            for line in lines:
-                self._suspects.add(line.server.pk)
-                line.hang_up(HangUpError(Close.RETRY, "The hub could not save. Resend."))
+            for connection in connections:
+                self._suspects.add(connection.server.pk)
+                connection.hang_up(HangUpError(Close.RETRY, "The hub could not save. Resend."))
             return
         metrics.BATCHES.inc(sum(len(job.batches) for job in jobs))
         metrics.EVENTS.inc(sum(len(batch.events) for job in jobs for batch in job.batches))
         now = time.monotonic()
-        for line, job in zip(lines, jobs, strict=True):
-            if 0 < line.alone_until < now:
-                self._suspects.discard(line.server.pk)
-            if not line.closed:
-                line.finish(job)
+        for connection, job in zip(connections, jobs, strict=True):
+            if 0 < connection.alone_until < now:
+                self._suspects.discard(connection.server.pk)
+            if not connection.closed:
+                connection.finish(job)
 
     async def _write(self, step: Callable[[], T]) -> T:
         def guarded() -> T:
@@ -221,7 +232,7 @@ class Switchboard:
                 return step()
             except Exception:
                 # The next step opens a fresh connection, in case this one is what failed.
-                connections.close_all()
+                db.connections.close_all()
                 raise
 
         return await asyncio.get_running_loop().run_in_executor(self._thread, guarded)

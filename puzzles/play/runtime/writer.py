@@ -7,17 +7,17 @@ from operator import attrgetter
 
 from django.utils import timezone
 
-from puzzles.content.queries.releases import live_edition
-from puzzles.play.models import Pulse
+from puzzles.content.queries.releases import live_release_id
+from puzzles.play.models import HubHeartbeat
 from puzzles.play.protocol import framing
 from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello, Received
 from puzzles.play.runtime.clock import hub_date
-from puzzles.play.runtime.runner import Commit, Host
+from puzzles.play.runtime.runner import Commit, ServerRunner
 from puzzles.servers import notice_batches
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import HEARTBEAT, GameServer, Stream
 from stats.core.database import writing
-from stats.core.sql import moment, over, pipelined, put
+from stats.core.sql import db_datetime, execute_over_rows, pipelined, upsert
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class Job:
 
     server: GameServer
     hello: Hello
-    host: Host | None
+    runner: ServerRunner | None
     arrivals: Sequence[Arrival]
     #: The socket has gone, so this is its last turn.
     leaving: bool
@@ -63,60 +63,64 @@ class Job:
 
 
 def commit(jobs: Sequence[Job]) -> int:
-    """Give each job its turn, and return the id of the newest bulletin known."""
+    """Give each job its turn, and return the id of the newest notice batch known."""
     # Here rather than on the event loop, so that the events are played while they are in the cache.
     for job in jobs:
         job.read()
     with writing():
-        work = Commit(hub_date(), live_edition())
+        work = Commit(hub_date(), live_release_id())
         servers = [(job.server.pk,) for job in jobs]
-        current = {row[0]: row[1:] for row in over(GameServer, ("id",), servers, _CURRENT)}
-        hosts = [(job, host) for job in jobs if (host := _host_for(job, current, work))]
+        current = {
+            row[0]: row[1:] for row in execute_over_rows(GameServer, ("id",), servers, _CURRENT)
+        }
+        runners = [(job, runner) for job in jobs if (runner := _runner_for(job, current, work))]
         work.news = notice_batches.after(
-            min((host.stream.cursor for _, host in hosts), default=2**62)
+            min((runner.stream.cursor for _, runner in runners), default=2**62)
         )
-        for job, host in hosts:
-            _take_turn(job, host, work)
+        for job, runner in runners:
+            _take_turn(job, runner, work)
         with pipelined():
-            put(Stream, ("server",), _STREAM, [_stream_row(host.stream) for _, host in hosts])
+            upsert(
+                Stream, ("server",), _STREAM, [_stream_row(runner.stream) for _, runner in runners]
+            )
             work.write()
-    return max(work.ledger.posted, work.news[-1].id if work.news else 0)
+    return max(work.store.posted, work.news[-1].id if work.news else 0)
 
 
 def beat() -> None:
     """Record that a hub process is up."""
     now = timezone.now()
     with writing():
-        if not Pulse.objects.filter(seen_at__gte=now - 3 * HEARTBEAT).update(seen_at=now):
-            Pulse.objects.update_or_create(pk=1, defaults={"up_since": now, "seen_at": now})
+        if not HubHeartbeat.objects.filter(seen_at__gte=now - 3 * HEARTBEAT).update(seen_at=now):
+            HubHeartbeat.objects.update_or_create(pk=1, defaults={"up_since": now, "seen_at": now})
 
 
-def _host_for(
+def _runner_for(
     job: Job, current: Mapping[int, tuple[str, str, int | None]], work: Commit
-) -> Host | None:
+) -> ServerRunner | None:
     name, token_hash, epoch = current.get(job.server.pk, ("", None, None))
     if token_hash != job.server.token_hash:
         job.hang_up = HangUpError.revoked()
-        if job.host:
-            Stream.objects.filter(pk=job.server.pk, epoch=job.host.stream.epoch).update(
+        if job.runner:
+            Stream.objects.filter(pk=job.server.pk, epoch=job.runner.stream.epoch).update(
                 connected=False
             )
         return None
-    # Its host shares this object, so a renamed server plays on over the same socket.
+    # Its runner shares this object, so a renamed server plays on over the same socket.
     job.server.name = name
-    if job.host is None:
+    if job.runner is None:
         if job.leaving and not job.batches:
             # Its server gave up waiting, and a hello now would oust the socket that it has since.
             return None
-        job.host = Host(job.server, job.hello, work)
-    elif epoch != job.host.stream.epoch:
+        job.runner = ServerRunner(job.server, job.hello, work)
+    elif epoch != job.runner.stream.epoch:
         job.hang_up = _superseded(job.server)
         return None
-    return job.host
+    return job.runner
 
 
 def _stream_row(stream: Stream) -> tuple[object, ...]:
-    return *_plain_values(stream), to_json(stream.features), moment(stream.seen_at)
+    return *_plain_values(stream), to_json(stream.features), db_datetime(stream.seen_at)
 
 
 def _superseded(server: GameServer) -> HangUpError:
@@ -125,11 +129,11 @@ def _superseded(server: GameServer) -> HangUpError:
     return HangUpError.replaced()
 
 
-def _take_turn(job: Job, host: Host, work: Commit) -> None:
-    count = host.in_order(job.batches)
-    job.frames = host.take_turn(job.batches[:count], work)
+def _take_turn(job: Job, runner: ServerRunner, work: Commit) -> None:
+    count = runner.in_order(job.batches)
+    job.frames = runner.take_turn(job.batches[:count], work)
     if count < len(job.batches):
-        seq, ack = job.batches[count].batch.seq, host.stream.ack
+        seq, ack = job.batches[count].batch.seq, runner.stream.ack
         job.hang_up = HangUpError(Close.PROTOCOL, f"Batch {seq} came after batch {ack}.")
     if job.leaving or job.hang_up:
-        host.stream.connected = False
+        runner.stream.connected = False

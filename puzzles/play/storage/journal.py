@@ -17,7 +17,7 @@ from msgspec.json import Decoder
 from puzzles.play.models import JournalPage, Presence
 from puzzles.rules.state import Player
 from puzzles.servers.encoding import to_json
-from stats.core.sql import Rows, put, select
+from stats.core.sql import Rows, select, upsert
 
 logger = logging.getLogger(__name__)
 
@@ -105,7 +105,7 @@ def strike_out(uuid: str) -> None:
 
 
 def write(pages: Rows) -> None:
-    put(JournalPage, ("server", "slot"), ("number", "states"), pages)
+    upsert(JournalPage, ("server", "slot"), ("number", "states"), pages)
 
 
 def _pages_with(uuid: str) -> Iterator[tuple[int, int, int, dict[str, Raw]]]:

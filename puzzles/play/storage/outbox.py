@@ -7,7 +7,7 @@ from puzzles.play.models import SentEffect
 from puzzles.rules.effects import DURABLE, Effect
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import Stream
-from stats.core.sql import over, put
+from stats.core.sql import execute_over_rows, upsert
 
 _FORGET = """
     DELETE FROM play_senteffect WHERE id IN (
@@ -43,8 +43,8 @@ class Outbox:
             stream.last_effect = max(stream.last_effect, applied)
 
     def write(self) -> None:
-        put(SentEffect, ("server", "number"), ("effect",), self._new)
-        over(SentEffect, ("server", "number"), self._applied.items(), _FORGET)
+        upsert(SentEffect, ("server", "number"), ("effect",), self._new)
+        execute_over_rows(SentEffect, ("server", "number"), self._applied.items(), _FORGET)
 
 
 def unapplied(stream: Stream, applied: int) -> list[Effect]:

@@ -18,7 +18,7 @@ from puzzles.play.models import (
     GroupBoard,
     GroupSolve,
     HeldReward,
-    Keepsake,
+    PlayerAreaData,
 )
 from puzzles.rules.effects import Effect
 from puzzles.rules.engine.shared_store import Bests, ChainStep, GroupRecord, Score
@@ -27,12 +27,12 @@ from puzzles.rules.notices import Notice
 from puzzles.rules.state import AreaRun, Run
 from puzzles.servers import notice_batches
 from puzzles.servers.encoding import to_json
-from puzzles.words.word_store import DatabaseWordLedger
+from puzzles.words.word_store import DatabaseWordStore
 from stats.core.database import to_datetime, to_milliseconds
-from stats.core.sql import delete, digits, insert, moment, put, select
+from stats.core.sql import db_datetime, delete, insert, select, upsert, uuid_hex
 from stats.ingest.recording import RunReport, record_names, record_runs
 from stats.rankings import reading
-from stats.rankings.standings import Passage
+from stats.rankings.standings import AreaResult
 
 
 @dataclass(slots=True)
@@ -44,33 +44,35 @@ class _Unwritten:
     records: dict[tuple[str, str], GroupRecord] = field(default_factory=dict)
     completions: list[tuple[str, str, str]] = field(default_factory=list)
     solves: list[tuple[str, str]] = field(default_factory=list)
-    keepsakes: dict[tuple[str, str], Any] = field(default_factory=dict)
+    area_data: dict[tuple[str, str], Any] = field(default_factory=dict)
 
     def write(self) -> None:
         facts = [
-            (*key, written.value, moment(to_datetime(written.date)), origin)
+            (*key, written.value, db_datetime(to_datetime(written.date)), origin)
             for key, (written, origin) in self.facts.items()
         ]
-        put(Fact, ("entry", "group"), ("value", "updated_at", "origin"), facts)
+        upsert(Fact, ("entry", "group"), ("value", "updated_at", "origin"), facts)
         steps = [
-            (*key, step.puzzle, moment(to_datetime(step.start_date)))
+            (*key, step.puzzle, db_datetime(to_datetime(step.start_date)))
             for key, step in self.chains.items()
             if step
         ]
-        put(ChainProgress, ("player", "chain"), ("puzzle", "started_at"), steps)
+        upsert(ChainProgress, ("player", "chain"), ("puzzle", "started_at"), steps)
         ended = [key for key, step in self.chains.items() if step is None]
         delete(ChainProgress, ("player", "chain"), ended)
         records = [(*key, to_json(record)) for key, record in self.records.items()]
-        put(GroupBoard, ("group", "puzzle"), ("record",), records)
+        upsert(GroupBoard, ("group", "puzzle"), ("record",), records)
         insert(Completion, ("player", "puzzle", "group"), self.completions)
-        solves = [(*key, moment(timezone.now())) for key in self.solves]
+        solves = [(*key, db_datetime(timezone.now())) for key in self.solves]
         insert(GroupSolve, ("group", "puzzle", "solved_at"), solves)
-        kept = [(*key, json.dumps(v)) for key, v in self.keepsakes.items() if v is not None]
-        put(Keepsake, ("player", "name"), ("value",), kept)
-        delete(Keepsake, ("player", "name"), [k for k, v in self.keepsakes.items() if v is None])
+        kept = [(*key, json.dumps(v)) for key, v in self.area_data.items() if v is not None]
+        upsert(PlayerAreaData, ("player", "name"), ("value",), kept)
+        delete(
+            PlayerAreaData, ("player", "name"), [k for k, v in self.area_data.items() if v is None]
+        )
 
 
-class DatabaseLedger:
+class DatabaseStore:
     """Reads each row once, and gathers its writes until ``flush``.
 
     No other writer runs meanwhile, so what it has read stays true. The unique constraints on
@@ -84,15 +86,15 @@ class DatabaseLedger:
         self.release = 0
         #: Names seen in joins, by UUID.
         self.names: dict[str, str] = {}
-        #: The last bulletin that ``flush`` posted.
+        #: The last notice batch that ``flush`` posted.
         self.posted = 0
-        self.words = DatabaseWordLedger(self)
+        self.words = DatabaseWordStore(self)
         self._facts: dict[tuple[str, str], Written | None] = {}
         self._chains: dict[str, dict[str, ChainStep]] = {}
         self._completions: dict[str, dict[str, str | None]] = {}
         self._records: dict[tuple[str, str], GroupRecord | None] = {}
         self._solves: dict[str, set[str]] = {}
-        self._keepsakes: dict[str, dict[str, Any]] = {}
+        self._area_data: dict[str, dict[str, Any]] = {}
         self._unwritten = _Unwritten()
         self._runs: dict[str, RunReport] = {}
         self._notices: dict[int | None, list[Notice]] = defaultdict(list)
@@ -117,7 +119,7 @@ class DatabaseLedger:
 
     def chains(self, player: str) -> dict[str, ChainStep]:
         if player not in self._chains:
-            rows = select(ChainProgress, ("chain", "puzzle", "started_at"), player=digits(player))
+            rows = select(ChainProgress, ("chain", "puzzle", "started_at"), player=uuid_hex(player))
             self._chains[player] = {
                 chain: ChainStep(puzzle, to_milliseconds(started))
                 for chain, puzzle, started in rows
@@ -129,11 +131,11 @@ class DatabaseLedger:
             self.chains(player).pop(chain, None)
         else:
             self.chains(player)[chain] = step
-        self._unwritten.chains[digits(player), chain] = step
+        self._unwritten.chains[uuid_hex(player), chain] = step
 
     def completions(self, player: str) -> dict[str, str | None]:
         if player not in self._completions:
-            rows = select(Completion, ("puzzle", "group"), player=digits(player))
+            rows = select(Completion, ("puzzle", "group"), player=uuid_hex(player))
             self._completions[player] = {puzzle: group or None for puzzle, group in rows}
         return self._completions[player]
 
@@ -141,7 +143,7 @@ class DatabaseLedger:
         if puzzle in self.completions(player):
             return False
         self._completions[player][puzzle] = group
-        self._unwritten.completions.append((digits(player), puzzle, group or ""))
+        self._unwritten.completions.append((uuid_hex(player), puzzle, group or ""))
         return True
 
     def group_record(self, puzzle: str, group: str) -> GroupRecord | None:
@@ -172,16 +174,16 @@ class DatabaseLedger:
             GroupBoard.objects.filter(puzzle=puzzle, group=group).delete()
             GroupSolve.objects.filter(puzzle=puzzle, group=group).delete()
 
-    def keepsakes(self, player: str) -> dict[str, Any]:
-        if player not in self._keepsakes:
-            rows = select(Keepsake, ("name", "value"), player=digits(player))
-            self._keepsakes[player] = {name: json.loads(value) for name, value in rows}
-        return self._keepsakes[player]
+    def area_data(self, player: str) -> dict[str, Any]:
+        if player not in self._area_data:
+            rows = select(PlayerAreaData, ("name", "value"), player=uuid_hex(player))
+            self._area_data[player] = {name: json.loads(value) for name, value in rows}
+        return self._area_data[player]
 
-    def set_keepsake(self, player: str, name: str, value: Any) -> None:
-        self.keepsakes(player)[name] = self._unwritten.keepsakes[digits(player), name] = value
+    def set_area_data(self, player: str, name: str, value: Any) -> None:
+        self.area_data(player)[name] = self._unwritten.area_data[uuid_hex(player), name] = value
         if value is None:
-            del self._keepsakes[player][name]
+            del self._area_data[player][name]
 
     def bests(self, area: str, player: str) -> tuple[Bests, Bests]:
         self._flush_statistics()
@@ -192,7 +194,7 @@ class DatabaseLedger:
         HeldReward.objects.create(player=player, effect=effect)
 
     def collect(self, player: str) -> Sequence[Effect]:
-        rows = sorted(select(HeldReward, ("id", "effect"), player=digits(player)))
+        rows = sorted(select(HeldReward, ("id", "effect"), player=uuid_hex(player)))
         if rows:
             HeldReward.objects.filter(player=player).delete()
         return [json.loads(effect) for _, effect in rows]
@@ -205,8 +207,8 @@ class DatabaseLedger:
             self._runs[run.id] = RunReport(run, self.server, self.release)
         self._runs[run.id].new_attempts += attempts
         if isinstance(run, AreaRun):
-            passage = Passage(run.steps, run.actions, len(run.bonuses), run.tainted)
-            self._runs[run.id].passage = passage
+            area_result = AreaResult(run.steps, run.actions, len(run.bonuses), run.tainted)
+            self._runs[run.id].area_result = area_result
 
     def scores(self, puzzle: str, player: str) -> tuple[Score, Sequence[Score]]:
         self._flush_statistics()

@@ -1,4 +1,4 @@
-"""A realm's own state, to and from its rows."""
+"""A server state's own state, to and from its rows."""
 
 import logging
 from dataclasses import dataclass, field
@@ -14,11 +14,11 @@ from puzzles.play.storage import journal
 from puzzles.play.storage.journal import Journal
 from puzzles.rules.areas.state import AreaState
 from puzzles.rules.engine import dispatch
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.state import Delay
 from puzzles.servers.encoding import to_json
 from puzzles.servers.terrain import TerrainChanges, load_terrain
-from stats.core.sql import delete, digits, put, select
+from stats.core.sql import delete, select, upsert, uuid_hex
 from stats.ingest.identities import erased_among
 
 logger = logging.getLogger(__name__)
@@ -38,18 +38,18 @@ class Stored:
     lifespans: dict[str, int | None]
 
 
-def load(realm: Realm, server: int) -> Stored:
-    realm.terrain = load_terrain(server)
+def load(server_state: ServerState, server: int) -> Stored:
+    server_state.terrain = load_terrain(server)
     written = journal.read(server)
     players = {uuid: player for uuid, each in written.items() if (player := each.parse())}
     # One whose state cannot be read has left, until their server repeats their join.
     rows = select(Presence, ("player",), server=server)
-    lost = {digits(uuid) for (uuid,) in rows}.difference(map(digits, players))
+    lost = {uuid_hex(uuid) for (uuid,) in rows}.difference(map(uuid_hex, players))
     delete(Presence, ("server", "player"), [(server, uuid) for uuid in lost])
     lifespans = {uuid: player.next_lifespan for uuid, player in players.items()}
     delays = _readable(_DELAY, PendingDelay.objects.filter(server=server))
-    realm.areas = _readable(_AREA, AreaRecord.objects.filter(server=server), "area")
-    dispatch.restore(realm, players.values(), delays.values())
+    server_state.areas = _readable(_AREA, AreaRecord.objects.filter(server=server), "area")
+    dispatch.restore(server_state, players.values(), delays.values())
     return Stored(Journal(server, written), lifespans)
 
 
@@ -67,7 +67,7 @@ def _readable(kind: Decoder[T], rows: QuerySet[Any], by: str = "pk") -> dict[Any
 
 @dataclass
 class Changes:
-    """The changed rows of any number of realms, to be written together."""
+    """The changed rows of any number of server states, to be written together."""
 
     pages: list[tuple[int, int, int, str]] = field(default_factory=list)
     presences: list[tuple[int, str, int | None]] = field(default_factory=list)
@@ -78,44 +78,48 @@ class Changes:
     areas: list[tuple[int, str, str]] = field(default_factory=list)
     dropped: list[tuple[int, str]] = field(default_factory=list)
 
-    def take_from(self, realm: Realm, stored: Stored) -> None:
+    def take_from(self, server_state: ServerState, stored: Stored) -> None:
         server = stored.journal.server
-        if realm.changed_players:
-            self._take_players(realm, stored, server)
-        for key in realm.changed_delays:
-            if delay := realm.delays.get(key):
-                self.delays.append((digits(key), server, digits(delay.player.uuid), to_json(delay)))
+        if server_state.changed_players:
+            self._take_players(server_state, stored, server)
+        for key in server_state.changed_delays:
+            if delay := server_state.delays.get(key):
+                self.delays.append(
+                    (uuid_hex(key), server, uuid_hex(delay.player.uuid), to_json(delay))
+                )
             else:
-                self.ended.append((digits(key),))
-        for key in realm.changed_areas:
-            if area := realm.areas.get(key):
+                self.ended.append((uuid_hex(key),))
+        for key in server_state.changed_areas:
+            if area := server_state.areas.get(key):
                 self.areas.append((server, key, to_json(area)))
             else:
                 self.dropped.append((server, key))
-        realm.changed_delays.clear()
-        realm.changed_areas.clear()
-        self.terrain.take_from(realm.terrain, server)
+        server_state.changed_delays.clear()
+        server_state.changed_areas.clear()
+        self.terrain.take_from(server_state.terrain, server)
 
     def write(self) -> None:
         journal.write(self.pages)
         for erased in erased_among(uuid for _, uuid in self.gone):
             journal.strike_out(str(UUID(erased)))
-        put(Presence, ("server", "player"), ("lifespan_at",), self.presences)
+        upsert(Presence, ("server", "player"), ("lifespan_at",), self.presences)
         delete(Presence, ("server", "player"), self.gone)
-        put(PendingDelay, ("id",), ("server", "player", "state"), self.delays)
+        upsert(PendingDelay, ("id",), ("server", "player", "state"), self.delays)
         delete(PendingDelay, ("id",), self.ended)
-        put(AreaRecord, ("server", "area"), ("state",), self.areas)
+        upsert(AreaRecord, ("server", "area"), ("state",), self.areas)
         delete(AreaRecord, ("server", "area"), self.dropped)
         self.terrain.write()
 
-    def _take_players(self, realm: Realm, stored: Stored, server: int) -> None:
-        self.pages.append(stored.journal.next_page(realm.players, realm.changed_players))
+    def _take_players(self, server_state: ServerState, stored: Stored, server: int) -> None:
+        self.pages.append(
+            stored.journal.next_page(server_state.players, server_state.changed_players)
+        )
         lifespans = stored.lifespans
-        for uuid in realm.changed_players:
-            if (player := realm.players.get(uuid)) is None:
+        for uuid in server_state.changed_players:
+            if (player := server_state.players.get(uuid)) is None:
                 lifespans.pop(uuid, None)
-                self.gone.append((server, digits(uuid)))
+                self.gone.append((server, uuid_hex(uuid)))
             elif lifespans.get(uuid, _ABSENT) != (due_at := player.next_lifespan):
                 lifespans[uuid] = due_at
-                self.presences.append((server, digits(uuid), due_at))
-        realm.changed_players.clear()
+                self.presences.append((server, uuid_hex(uuid), due_at))
+        server_state.changed_players.clear()

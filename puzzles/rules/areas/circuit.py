@@ -22,7 +22,9 @@ _IDLE: tuple[Kind, ...] = ("LASER_SENDER", "LASER_SOLIDIFIER", "ELEVATOR", "MUSI
 def reset(room: Room) -> None:
     """Put an empty area as its next player should find it."""
     old, layout = room.state, room.layout
-    state = room.state = room.realm.areas[room.id] = AreaState(placed=old.placed, laid=old.laid)
+    state = room.state = room.server_state.areas[room.id] = AreaState(
+        placed=old.placed, laid=old.laid
+    )
     state.active.update(each.id for each in layout.of["BURNABLE_BLOCK"])
     circuit = Circuit(room)
     for key, rule in layout.rules.items():
@@ -33,14 +35,14 @@ def reset(room: Room) -> None:
 def start(room: Room) -> None:
     reset(room)
     sensors = room.layout.of["REDSTONE_SENSOR"]
-    room.state.started_at = room.realm.now
+    room.state.started_at = room.server_state.now
     room.state.muted = {each.id for each in sensors if room.is_reported_powered(each.block)}
 
 
 class Circuit:
     def __init__(self, room: Room) -> None:
         self.room, self.layout, self.state = room, room.layout, room.state
-        self.now = room.realm.now
+        self.now = room.server_state.now
         self._light: dict[Block, Color | None] = {}
         self._signals: set[Block] = set()
         self._counts = dict.fromkeys(COUNTED, 0)
@@ -66,7 +68,7 @@ class Circuit:
                 continue
             if state.active != seen[-1]:
                 label = self.layout.area.label
-                self.room.realm.warnings.add(f"A feedback loop in {label} was cut short.")
+                self.room.server_state.warnings.add(f"A feedback loop in {label} was cut short.")
             if not self._commit():
                 return
             seen.clear()

@@ -18,7 +18,7 @@ def dispense(room: Room, distributor: AreaComponent, presser: Visit) -> bool:
     for player, visit in room.visits():
         if visit.cube == key:
             visit.cube = None
-            room.realm.touch(player)
+            room.server_state.touch(player)
     # Where the floor is not reported, it is taken to be the one that the player stands on.
     cubes[key] = free.under(
         cell, room.layout.box.low.y if _floor_is_known(room) else presser.feet.y
@@ -58,7 +58,7 @@ def let_fall(room: Room) -> bool:
 
 
 def _floor_is_known(room: Room) -> bool:
-    return room.sees_world and room.realm.terrain.is_known(room.layout.box)
+    return room.sees_world and room.server_state.terrain.is_known(room.layout.box)
 
 
 class _Space:
@@ -72,7 +72,7 @@ class _Space:
     def has(self, cell: Block) -> bool:
         if cell in self._obstacles or not self._room.layout.box.holds(cell):
             return False
-        return cell in self._own or self._room.realm.terrain.at(cell) is None
+        return cell in self._own or self._room.server_state.terrain.at(cell) is None
 
     def under(self, cell: Block, lowest: int) -> Block:
         while cell.y > lowest and cell not in self._plates and self.has(cell.beside("DOWN")):

@@ -4,18 +4,18 @@ from puzzles.rules.areas import cubes, player_data
 from puzzles.rules.areas.components import AreaComponent
 from puzzles.rules.areas.room import Room
 from puzzles.rules.boards.beams import turned
-from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.events import Click
 from puzzles.rules.state import Visit
 
 
-class Hand(Voice):
+class Hand(PlayerMessenger):
     """One player's. Each method returns whether it did something, which counts as an action."""
 
     __slots__ = ("room", "visit")
 
     def __init__(self, room: Room, click: Click) -> None:
-        super().__init__(room.realm, room.inside[click.player])
+        super().__init__(room.server_state, room.inside[click.player])
         self.room = room
         self.visit: Visit = self.player.visits[room.id]
 
@@ -53,7 +53,7 @@ class Hand(Voice):
     def _take_key(self, chest: AreaComponent) -> bool:
         here = self.room.id
         # The lock's area may run on another server only, and is then named as the chest names it.
-        home = self.realm.rulebook.areas.get(chest.lock_area or here)
+        home = self.server_state.rulebook.areas.get(chest.lock_area or here)
         lock = home and home.area.find("LOCK", chest.lock)
         fits = lock.id if lock else chest.lock
         if home and home.id == here:
@@ -61,7 +61,7 @@ class Hand(Voice):
             self.visit.keys[chest.id] = fits
         else:
             is_new = player_data.earn(
-                self.realm, self.uuid, "key", chest.lock_area, fits, here, chest.id
+                self.server_state, self.uuid, "key", chest.lock_area, fits, here, chest.id
             )
         self._say("area.key.found" if is_new else "area.key.again")
         return is_new
@@ -69,12 +69,12 @@ class Hand(Voice):
     def _unlock(self, lock: AreaComponent) -> bool:
         if lock.id in self.room.state.active:
             return False
-        brought = player_data.held(self.realm, self.uuid, "key", self.room.id, lock.id)
+        brought = player_data.held(self.server_state, self.uuid, "key", self.room.id, lock.id)
         count = len(brought) + sum(fits == lock.id for fits in self.visit.keys.values())
         if count < (total := self.room.layout.keys_needed[lock.id]):
             return self._refuse("area.lock.shut", count=count, total=total)
         if lock.uses_up_keys:
-            player_data.give_up(self.realm, self.uuid, brought)
+            player_data.give_up(self.server_state, self.uuid, brought)
         self.room.state.active.add(lock.id)
         self._say("area.lock.opened")
         return True
@@ -87,7 +87,7 @@ class Hand(Voice):
         return done or self._refuse("area.cube.no_room")
 
     def _say(self, key: str, **values: object) -> None:
-        self.tell(self.realm.rulebook.snippets[key], "action_bar", **values)
+        self.tell(self.server_state.rulebook.snippets[key], "action_bar", **values)
 
     def _refuse(self, key: str, **values: object) -> bool:
         self._say(key, **values)

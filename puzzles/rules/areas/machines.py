@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from puzzles.rules.areas.components import AreaComponent
 from puzzles.rules.areas.room import Room
-from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.messenger import PlayerMessenger
 
 #: How long an elevator takes over one block.
 LIFT_MS = 500
@@ -14,7 +14,7 @@ _SHORTEST_REPEAT_MS = 1000
 def move_elevators(room: Room) -> None:
     """Take each one block towards its stop, with its riders, if that is due."""
     state = room.state
-    if state.lift_at is None or state.lift_at > room.realm.now:
+    if state.lift_at is None or state.lift_at > room.server_state.now:
         return
     state.lift_at = None
     journeys = _journeys(room)
@@ -27,8 +27,8 @@ def move_elevators(room: Room) -> None:
         if step := floors.get(visit.feet, 0):
             visit.feet = visit.feet.shifted(0, step, 0)
             at = player.position = replace(player.position, y=visit.feet.y)
-            room.realm.touch(player)
-            Voice(room.realm, player).emit({
+            room.server_state.touch(player)
+            PlayerMessenger(room.server_state, player).emit({
                 "type": "teleport", "player": player.uuid,
                 "position": {"world": at.world, "x": at.x, "y": at.y, "z": at.z},
             })  # fmt: skip
@@ -36,7 +36,7 @@ def move_elevators(room: Room) -> None:
 
 def plan_elevators(room: Room) -> None:
     state = room.state
-    state.lift_at = (state.lift_at or room.realm.now + LIFT_MS) if _journeys(room) else None
+    state.lift_at = (state.lift_at or room.server_state.now + LIFT_MS) if _journeys(room) else None
 
 
 def _journeys(room: Room) -> list[tuple[AreaComponent, int]]:
@@ -50,27 +50,27 @@ def _journeys(room: Room) -> list[tuple[AreaComponent, int]]:
 
 
 def play_music(room: Room) -> None:
-    music, now = room.state.music, room.realm.now
+    music, now = room.state.music, room.server_state.now
     for part in room.layout.of["MUSIC_BLOCK"]:
         playing, again_at = part.id in music, music.get(part.id)
         active = part.id in room.state.active
         if playing and (not active or (again_at is not None and again_at <= now)):
             del music[part.id]
-            for voice in room.voices():
-                voice.silence(part.sound)
+            for messenger in room.voices():
+                messenger.silence(part.sound)
         if active and part.id not in music:
             wait = max(round(part.repeat_after * 1000), _SHORTEST_REPEAT_MS)
             music[part.id] = now + wait if part.repeat_after else None
-            for voice in room.voices():
-                voice.play(part.sound)
+            for messenger in room.voices():
+                messenger.play(part.sound)
 
 
-def greet(room: Room, voice: Voice) -> None:
+def greet(room: Room, messenger: PlayerMessenger) -> None:
     for key in room.state.music:
-        voice.play(room.layout.parts[key].sound)
+        messenger.play(room.layout.parts[key].sound)
 
 
-def see_off(room: Room, voice: Voice) -> None:
+def see_off(room: Room, messenger: PlayerMessenger) -> None:
     for part in map(room.layout.parts.__getitem__, room.state.music):
         if part.stop_on_exit:
-            voice.silence(part.sound)
+            messenger.silence(part.sound)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from puzzles.rules.areas.layout import LONGEST_BEAM, Layout
 from puzzles.rules.areas.state import AreaState
 from puzzles.rules.boards.beams import Beam, Optics
-from puzzles.rules.engine.messenger import Voice
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.messenger import PlayerMessenger
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.space import STEPS, Block
 from puzzles.rules.state import Player, Visit
 
@@ -14,24 +14,24 @@ CUBE = "LIGHT_GRAY_GLAZED_TERRACOTTA"
 
 
 class Room:
-    __slots__ = ("id", "inside", "layout", "realm", "state")
+    __slots__ = ("id", "inside", "layout", "server_state", "state")
 
-    def __init__(self, realm: Realm, layout: Layout) -> None:
-        self.realm, self.layout, self.id = realm, layout, layout.id
-        if self.id not in realm.areas:
-            realm.areas[self.id] = AreaState()
-        self.state = realm.areas[self.id]
-        self.inside = realm.visitors.setdefault(self.id, {})
+    def __init__(self, server_state: ServerState, layout: Layout) -> None:
+        self.server_state, self.layout, self.id = server_state, layout, layout.id
+        if self.id not in server_state.areas:
+            server_state.areas[self.id] = AreaState()
+        self.state = server_state.areas[self.id]
+        self.inside = server_state.visitors.setdefault(self.id, {})
 
     @property
     def sees_world(self) -> bool:
-        return "world" in self.realm.features
+        return "world" in self.server_state.features
 
     def visits(self) -> Iterator[tuple[Player, Visit]]:
         return ((player, player.visits[self.id]) for player in self.inside.values())
 
-    def voices(self) -> Iterator[Voice]:
-        return (Voice(self.realm, player) for player in self.inside.values())
+    def voices(self) -> Iterator[PlayerMessenger]:
+        return (PlayerMessenger(self.server_state, player) for player in self.inside.values())
 
     def blocks(self) -> dict[Block, str]:
         """The block of each component and each cube, as they now are."""
@@ -55,12 +55,12 @@ class Room:
         return self.layout.owned.union(cell for cell, _ in self.state.placed)
 
     def is_reported_powered(self, block: Block) -> bool:
-        real = self.realm.terrain.at(block)
+        real = self.server_state.terrain.at(block)
         return real is not None and real.powered
 
     def beams(self) -> dict[str, Beam]:
         """The beam of each active sender."""
-        layout, state, terrain = self.layout, self.state, self.realm.terrain
+        layout, state, terrain = self.layout, self.state, self.server_state.terrain
         senders = [each for each in layout.of["LASER_SENDER"] if each.id in state.active]
         if not senders:
             return {}

@@ -6,7 +6,7 @@ from puzzles.rules.areas import player_data
 from puzzles.rules.areas.room import Room
 from puzzles.rules.areas.state import VICTORY
 from puzzles.rules.engine import chains, facts
-from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.shared_store import Bests
 from puzzles.rules.notices import PlayerChanged
 from puzzles.rules.space import Block
@@ -19,11 +19,11 @@ _LONGEST_STRIDE = 8
 
 def begin(room: Room, player: Player, *, midway: bool) -> None:
     """A run that begins ``midway``, by no entry of the player's, can set no record."""
-    realm, visit = room.realm, player.visits[room.id]
-    visit.run = AreaRun(realm.new_id(), room.id, player.uuid, realm.date, attempts=1)
-    visit.started_at, visit.bonuses = realm.now, set()
-    realm.ledger.record(visit.run, 1)
-    realm.touch(player)
+    server_state, visit = room.server_state, player.visits[room.id]
+    visit.run = AreaRun(server_state.new_id(), room.id, player.uuid, server_state.date, attempts=1)
+    visit.started_at, visit.bonuses = server_state.now, set()
+    server_state.store.record(visit.run, 1)
+    server_state.touch(player)
     if room.layout.area.is_hub:
         return
     visit.run.tainted = midway
@@ -31,8 +31,8 @@ def begin(room: Room, player: Player, *, midway: bool) -> None:
     for each, run in running if len(running) > 1 else ():
         if not run.tainted:
             run.tainted = True
-            realm.touch(each)
-            Voice(realm, each).reply("area.tainted")
+            server_state.touch(each)
+            PlayerMessenger(server_state, each).reply("area.tainted")
 
 
 def strides(start: Block, end: Block) -> int:
@@ -52,58 +52,65 @@ def is_won(room: Room, last: Block, outside: Block) -> bool:
 
 
 def end(room: Room, player: Player, *, won: bool) -> None:
-    realm, visit = room.realm, player.visits[room.id]
+    server_state, visit = room.server_state, player.visits[room.id]
     run, visit.run = visit.run, None
     if run is None:
         return
     # A time of 0 would be read as none.
-    run.time_ms, run.bonuses = max(1, realm.now - visit.started_at), sorted(visit.bonuses)
+    run.time_ms, run.bonuses = max(1, server_state.now - visit.started_at), sorted(visit.bonuses)
     if won:
-        _win(room, Voice(realm, player), run)
+        _win(room, PlayerMessenger(server_state, player), run)
     run.ending = "solved" if won else "abandoned"
-    realm.ledger.record(run, 0)
-    realm.touch(player)
+    server_state.store.record(run, 0)
+    server_state.touch(player)
 
 
-def _win(room: Room, voice: Voice, run: AreaRun) -> None:
-    realm, area, player = room.realm, room.layout.area, voice.player
-    first = player_data.earn(realm, player.uuid, "win", area.id)
-    confirmed = [player_data.earn(realm, player.uuid, "bonus", area.id, key) for key in run.bonuses]
+def _win(room: Room, messenger: PlayerMessenger, run: AreaRun) -> None:
+    server_state, area, player = room.server_state, room.layout.area, messenger.player
+    first = player_data.earn(server_state, player.uuid, "win", area.id)
+    confirmed = [
+        player_data.earn(server_state, player.uuid, "bonus", area.id, key) for key in run.bonuses
+    ]
     if any(confirmed):
-        realm.announce(PlayerChanged(player.uuid))
+        server_state.announce(PlayerChanged(player.uuid))
     if area.checkpoint.world:
         saved = {"area": area.id, "position": asdict(player.position)}
-        player_data.set_checkpoint(realm, player.uuid, saved)
-    voice.reply("area.victory.first" if first else "area.victory.again", area=area.heading)
+        player_data.set_checkpoint(server_state, player.uuid, saved)
+    messenger.reply("area.victory.first" if first else "area.victory.again", area=area.heading)
     if area.show_stats:
-        _report(room, voice, run, first=first)
-    voice.play(area.solve_sound)
+        _report(room, messenger, run, first=first)
+    messenger.play(area.solve_sound)
     player.solved.add(area.id)
-    facts.status_changed(realm, player, area.id)
+    facts.status_changed(server_state, player, area.id)
     if first or not area.reward_once:
-        facts.write(realm, player, area.fact, facts.read(realm, player, area.fact) + area.amount)
-        realm.fire(player, area.on_complete)
-    chains.advance(realm, player, area.id)
+        facts.write(
+            server_state,
+            player,
+            area.fact,
+            facts.read(server_state, player, area.fact) + area.amount,
+        )
+        server_state.fire(player, area.on_complete)
+    chains.advance(server_state, player, area.id)
 
 
-def _report(room: Room, voice: Voice, run: AreaRun, *, first: bool) -> None:
+def _report(room: Room, messenger: PlayerMessenger, run: AreaRun, *, first: bool) -> None:
     now = Bests.of(run)
     own, anyone = (
-        (now, now) if first or run.tainted else room.realm.ledger.bests(room.id, run.player)
+        (now, now) if first or run.tainted else room.server_state.store.bests(room.id, run.player)
     )
 
     def record(figure: str, sign: int = 1) -> Markup:
         for key, bests in (("area.record.area", anyone), ("area.record.personal", own)):
             best = getattr(bests, figure)
             if best is None or sign * getattr(now, figure) < sign * best:
-                return Markup(voice.text(room.realm.rulebook.snippets[key]))
+                return Markup(messenger.text(room.server_state.rulebook.snippets[key]))
         return Markup()
 
-    voice.reply("area.victory.time", seconds=run.time_ms / 1000, record=record("time_ms"))
-    voice.reply("area.victory.actions", actions=run.actions, record=record("actions"))
-    voice.reply("area.victory.steps", steps=run.steps, record=record("steps"))
+    messenger.reply("area.victory.time", seconds=run.time_ms / 1000, record=record("time_ms"))
+    messenger.reply("area.victory.actions", actions=run.actions, record=record("actions"))
+    messenger.reply("area.victory.steps", steps=run.steps, record=record("steps"))
     if total := len(room.layout.of["BONUS"]):
         note = record("bonuses", -1) if run.bonuses else Markup()
-        voice.reply("area.victory.bonuses", count=len(run.bonuses), total=total, record=note)
+        messenger.reply("area.victory.bonuses", count=len(run.bonuses), total=total, record=note)
     if run.tainted:
-        voice.reply("area.victory.tainted")
+        messenger.reply("area.victory.tainted")

@@ -10,8 +10,8 @@ from puzzles.rules.areas.state import AreaState
 from puzzles.rules.boards import beams
 from puzzles.rules.boards.board import NOTHING, Look, Picture
 from puzzles.rules.effects import Effect
-from puzzles.rules.engine.messenger import Voice
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.messenger import PlayerMessenger
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.space import Block
 
 _BEAM_DENSITY = 2
@@ -20,38 +20,40 @@ _BEAM_DENSITY = 2
 def paint(room: Room) -> None:
     """Send all that has changed."""
     blocks, picture = _compose(room)
-    lay(room.realm, room.state, blocks)
-    old = room.realm.area_pictures.get(room.id, NOTHING)
-    room.realm.area_pictures[room.id] = picture
-    for voice in room.voices() if picture != old else ():
-        _show(room, voice, old, picture)
+    lay(room.server_state, room.state, blocks)
+    old = room.server_state.area_pictures.get(room.id, NOTHING)
+    room.server_state.area_pictures[room.id] = picture
+    for messenger in room.voices() if picture != old else ():
+        _show(room, messenger, old, picture)
 
 
-def lay(realm: Realm, state: AreaState, blocks: Mapping[Block, str]) -> None:
+def lay(server_state: ServerState, state: AreaState, blocks: Mapping[Block, str]) -> None:
     """Make these the area's real blocks, and clear those that it no longer has."""
     placed = dict(state.placed)
     for block, material in (dict.fromkeys(placed, "AIR") | dict(blocks)).items():
         if not state.laid or placed.get(block) != material:
-            realm.effects.append({"type": "set_block", "block": block.json(), "material": material})
+            server_state.effects.append(
+                {"type": "set_block", "block": block.json(), "material": material}
+            )
             if block not in blocks:
                 # Or it would count as a wall until the game server reports it gone.
-                realm.terrain.clear(block)
+                server_state.terrain.clear(block)
     state.placed, state.laid = list(blocks.items()), True
 
 
 def redraw(room: Room) -> None:
     """Show the area again to those inside, whose game server has dropped all that was drawn."""
-    room.realm.area_pictures[room.id] = _compose(room)[1]
-    for voice in room.voices():
-        reveal(room, voice)
+    room.server_state.area_pictures[room.id] = _compose(room)[1]
+    for messenger in room.voices():
+        reveal(room, messenger)
 
 
-def reveal(room: Room, voice: Voice) -> None:
-    _show(room, voice, NOTHING, room.realm.area_pictures.get(room.id, NOTHING))
+def reveal(room: Room, messenger: PlayerMessenger) -> None:
+    _show(room, messenger, NOTHING, room.server_state.area_pictures.get(room.id, NOTHING))
 
 
-def conceal(room: Room, voice: Voice) -> None:
-    _show(room, voice, room.realm.area_pictures.get(room.id, NOTHING), NOTHING)
+def conceal(room: Room, messenger: PlayerMessenger) -> None:
+    _show(room, messenger, room.server_state.area_pictures.get(room.id, NOTHING), NOTHING)
 
 
 def _compose(room: Room) -> tuple[dict[Block, str], Picture]:
@@ -74,7 +76,7 @@ def _compose(room: Room) -> tuple[dict[Block, str], Picture]:
 
 
 def _glass(room: Room, traced: Mapping[str, beams.Beam]) -> dict[Block, str]:
-    layout, terrain = room.layout, room.realm.terrain
+    layout, terrain = room.layout, room.server_state.terrain
     working = [each for each in layout.of["LASER_SOLIDIFIER"] if each.id in room.state.active]
     own = room.own_cells() if working else set()
     colors: dict[Block, list[beams.Color]] = {}
@@ -86,9 +88,9 @@ def _glass(room: Room, traced: Mapping[str, beams.Beam]) -> dict[Block, str]:
     return {cell: f"{beams.mix(each)}_STAINED_GLASS" for cell, each in colors.items()}
 
 
-def _show(room: Room, voice: Voice, old: Picture, new: Picture) -> None:
-    for effect in _differences(room, voice.uuid, old, new):
-        voice.emit(effect)
+def _show(room: Room, messenger: PlayerMessenger, old: Picture, new: Picture) -> None:
+    for effect in _differences(room, messenger.uuid, old, new):
+        messenger.emit(effect)
 
 
 def _differences(room: Room, player: str, old: Picture, new: Picture) -> Iterator[Effect]:
@@ -105,7 +107,7 @@ def _differences(room: Room, player: str, old: Picture, new: Picture) -> Iterato
             }  # fmt: skip
     if new.lines != old.lines:
         yield {"type": "show_lines", "player": player, "key": room.id, "lines": new.lines}
-    if new.guarded != old.guarded and "guards" in room.realm.features:
+    if new.guarded != old.guarded and "guards" in room.server_state.features:
         clicks, placements = ([block.json() for block in part] for part in new.guarded)
         yield {
             "type": "guard", "player": player, "key": room.id,

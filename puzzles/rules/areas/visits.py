@@ -7,8 +7,8 @@ from puzzles.rules.areas import circuit, machines, player_data, runs, scenery
 from puzzles.rules.areas.handling import Hand
 from puzzles.rules.areas.room import Room
 from puzzles.rules.engine import facts
-from puzzles.rules.engine.messenger import Voice
-from puzzles.rules.engine.server_state import Realm, Timer
+from puzzles.rules.engine.messenger import PlayerMessenger
+from puzzles.rules.engine.server_state import ServerState, Timer
 from puzzles.rules.entries.actions import point
 from puzzles.rules.events import Click, GameMode
 from puzzles.rules.rulebook import Rulebook
@@ -16,88 +16,97 @@ from puzzles.rules.space import Block, Box
 from puzzles.rules.state import Player, Visit
 
 
-def follow(realm: Realm, player: Player, *, midway: bool = False) -> None:
+def follow(server_state: ServerState, player: Player, *, midway: bool = False) -> None:
     """Bring a player's visits into line with where they are. Exits come before entries."""
     feet = player.position.block
-    for room in _visited(realm, player) if player.visits else ():
+    for room in _visited(server_state, player) if player.visits else ():
         if room.layout.box.holds(feet):
             _walk(room, player, feet)
         else:
             _leave(room, player, won=runs.is_won(room, player.visits[room.id].feet, feet))
-    for layout in realm.rulebook.areas.holding(feet):
+    for layout in server_state.rulebook.areas.holding(feet):
         if layout.id not in player.visits and not player.dead and player.mode != "SPECTATOR":
-            _enter(Room(realm, layout), player, midway=midway)
+            _enter(Room(server_state, layout), player, midway=midway)
 
 
-def click(realm: Realm, player: Player, event: Click) -> None:
-    for room in _visited(realm, player) if event.button == "right" else ():
+def click(server_state: ServerState, player: Player, event: Click) -> None:
+    for room in _visited(server_state, player) if event.button == "right" else ():
         if Hand(room, event).use(event):
             if run := player.visits[room.id].run:
                 run.actions += 1
-            realm.touch(player)
+            server_state.touch(player)
             _update(room)
 
 
-def set_mode(realm: Realm, player: Player, mode: GameMode, *, arriving: bool = False) -> None:
+def set_mode(
+    server_state: ServerState, player: Player, mode: GameMode, *, arriving: bool = False
+) -> None:
     player.mode = mode
-    realm.touch(player)
-    for room in _visited(realm, player):
+    server_state.touch(player)
+    for room in _visited(server_state, player):
         if mode == "SPECTATOR":
             _leave(room, player)
         elif mode == "CREATIVE":
             runs.end(room, player, won=False)
         elif player.visits[room.id].run is None:
             runs.begin(room, player, midway=True)
-    follow(realm, player, midway=not arriving)
+    follow(server_state, player, midway=not arriving)
 
 
-def abandon(realm: Realm, player: Player) -> None:
-    for room in _visited(realm, player):
+def abandon(server_state: ServerState, player: Player) -> None:
+    for room in _visited(server_state, player):
         _leave(room, player)
 
 
-def respawn(realm: Realm, player: Player) -> None:
+def respawn(server_state: ServerState, player: Player) -> None:
     """Send a player back to their checkpoint, if its area runs on this server."""
-    saved = player_data.checkpoint(realm, player.uuid) if realm.rulebook.areas else None
-    follow(realm, player)
-    layout = saved and realm.rulebook.areas.get(saved["area"])
+    saved = (
+        player_data.checkpoint(server_state, player.uuid) if server_state.rulebook.areas else None
+    )
+    follow(server_state, player)
+    layout = saved and server_state.rulebook.areas.get(saved["area"])
     if saved and layout and layout.area.checkpoint.world:
         # They may have come back to life in a hub, whose checkpoint must not replace it.
-        player_data.set_checkpoint(realm, player.uuid, saved)
+        player_data.set_checkpoint(server_state, player.uuid, saved)
         position = saved["position"] or point(layout.area.checkpoint)
-        Voice(realm, player).emit({"type": "teleport", "player": player.uuid, "position": position})
+        PlayerMessenger(server_state, player).emit(
+            {"type": "teleport", "player": player.uuid, "position": position}
+        )
 
 
-def recount_bonuses(realm: Realm, player: Player) -> None:
-    for room in _visited(realm, player):
-        count, visit = len(player_data.held(realm, player.uuid, "bonus")), player.visits[room.id]
+def recount_bonuses(server_state: ServerState, player: Player) -> None:
+    for room in _visited(server_state, player):
+        count, visit = (
+            len(player_data.held(server_state, player.uuid, "bonus")),
+            player.visits[room.id],
+        )
         if count != visit.lifetime_bonuses:
             visit.lifetime_bonuses = count
             _update(room)
 
 
-def wake(realm: Realm, key: str) -> None:
-    state = realm.areas.get(key)
-    if state and state.wake_at is not None and state.wake_at <= realm.now:
-        _update(Room(realm, realm.rulebook.areas[key]))
+def wake(server_state: ServerState, key: str) -> None:
+    state = server_state.areas.get(key)
+    if state and state.wake_at is not None and state.wake_at <= server_state.now:
+        _update(Room(server_state, server_state.rulebook.areas[key]))
 
 
-def look_around(realm: Realm, surveyed: Box) -> None:
-    for layout in realm.rulebook.areas.in_chunk(surveyed.low.chunk):
-        if realm.visitors.get(layout.id) and layout.minds(surveyed):
-            _update(Room(realm, layout))
+def look_around(server_state: ServerState, surveyed: Box) -> None:
+    for layout in server_state.rulebook.areas.in_chunk(surveyed.low.chunk):
+        if server_state.visitors.get(layout.id) and layout.minds(surveyed):
+            _update(Room(server_state, layout))
 
 
-def timers(realm: Realm) -> Iterator[Timer]:
-    due = ((key, state.wake_at) for key, state in realm.areas.items())
+def timers(server_state: ServerState) -> Iterator[Timer]:
+    due = ((key, state.wake_at) for key, state in server_state.areas.items())
     return (Timer(due_at, "area", key) for key, due_at in due if due_at is not None)
 
 
-def restore(realm: Realm) -> None:
-    for player in realm.players.values():
+def restore(server_state: ServerState) -> None:
+    for player in server_state.players.values():
         for key in player.visits:
-            realm.visitors.setdefault(key, {})[player.uuid] = player
-    for room in _rooms(realm):
+            server_state.visitors.setdefault(key, {})[player.uuid] = player
+    for room in _rooms(server_state):
         if room.inside:
             scenery.redraw(room)
         elif room.state.started_at is not None:
@@ -105,62 +114,66 @@ def restore(realm: Realm) -> None:
             _update(room)
 
 
-def close_changed(realm: Realm, rulebook: Rulebook) -> None:
+def close_changed(server_state: ServerState, rulebook: Rulebook) -> None:
     """Empty the areas that another rulebook changes, and take up the blocks that it drops."""
-    for room in _rooms(realm):
-        if realm.rulebook.fingerprint(room.id) == rulebook.fingerprint(room.id):
+    for room in _rooms(server_state):
+        if server_state.rulebook.fingerprint(room.id) == rulebook.fingerprint(room.id):
             continue
         _send_out(room)
-        realm.area_pictures.pop(room.id, None)
+        server_state.area_pictures.pop(room.id, None)
         if layout := rulebook.areas.get(room.id):
-            _update(Room(realm, layout))
+            _update(Room(server_state, layout))
         else:
-            scenery.lay(realm, room.state, {})
-            del realm.areas[room.id], realm.visitors[room.id]
-            realm.changed_areas.add(room.id)
+            scenery.lay(server_state, room.state, {})
+            del server_state.areas[room.id], server_state.visitors[room.id]
+            server_state.changed_areas.add(room.id)
 
 
-def suspend(realm: Realm) -> None:
+def suspend(server_state: ServerState) -> None:
     """End every run. The server is away, so its blocks are put right when someone next enters."""
-    for room in _rooms(realm):
+    for room in _rooms(server_state):
         _send_out(room)
         circuit.reset(room)
         room.state.laid = False
-        realm.changed_areas.add(room.id)
+        server_state.changed_areas.add(room.id)
 
 
-def tidy(realm: Realm) -> None:
+def tidy(server_state: ServerState) -> None:
     """Put back the blocks of every area, on a server that may have restarted in mid-run."""
-    for room in _rooms(realm):
+    for room in _rooms(server_state):
         _update(room)
 
 
-def _rooms(realm: Realm) -> list[Room]:
+def _rooms(server_state: ServerState) -> list[Room]:
     """The areas that anyone has ever entered."""
-    return [Room(realm, realm.rulebook.areas[key]) for key in realm.areas]
+    return [Room(server_state, server_state.rulebook.areas[key]) for key in server_state.areas]
 
 
-def _visited(realm: Realm, player: Player) -> list[Room]:
-    return [Room(realm, realm.rulebook.areas[key]) for key in player.visits]
+def _visited(server_state: ServerState, player: Player) -> list[Room]:
+    return [Room(server_state, server_state.rulebook.areas[key]) for key in player.visits]
 
 
 def _enter(room: Room, player: Player, *, midway: bool) -> None:
-    realm, area, voice = room.realm, room.layout.area, Voice(room.realm, player)
+    server_state, area, messenger = (
+        room.server_state,
+        room.layout.area,
+        PlayerMessenger(room.server_state, player),
+    )
     if not room.inside:
         circuit.start(room)
     visit = player.visits[room.id] = Visit(player.position.block)
     room.inside[player.uuid] = player
     if "SERVER_BONUS" in room.layout.mods:
-        visit.lifetime_bonuses = len(player_data.held(realm, player.uuid, "bonus"))
+        visit.lifetime_bonuses = len(player_data.held(server_state, player.uuid, "bonus"))
     if player.mode != "CREATIVE":
         runs.begin(room, player, midway=midway)
     saved = {"area": room.id, "position": None}
-    if area.checkpoint.world and player_data.set_checkpoint(realm, player.uuid, saved):
-        voice.tell(realm.rulebook.snippets["area.checkpoint"], "action_bar")
-    realm.touch(player)
-    facts.status_changed(realm, player, room.id)
-    scenery.reveal(room, voice)
-    machines.greet(room, voice)
+    if area.checkpoint.world and player_data.set_checkpoint(server_state, player.uuid, saved):
+        messenger.tell(server_state.rulebook.snippets["area.checkpoint"], "action_bar")
+    server_state.touch(player)
+    facts.status_changed(server_state, player, room.id)
+    scenery.reveal(room, messenger)
+    machines.greet(room, messenger)
     _update(room)
 
 
@@ -169,7 +182,7 @@ def _walk(room: Room, player: Player, feet: Block) -> None:
     last, visit.feet = visit.feet, feet
     if visit.run:
         visit.run.steps += runs.strides(last, feet)
-    room.realm.touch(player)
+    room.server_state.touch(player)
     if treads and treads.get(last) != treads.get(feet):
         _update(room)
 
@@ -185,19 +198,19 @@ def _send_out(room: Room) -> None:
 
 
 def _see_off(room: Room, player: Player, *, won: bool) -> None:
-    voice = Voice(room.realm, player)
+    messenger = PlayerMessenger(room.server_state, player)
     runs.end(room, player, won=won)
-    scenery.conceal(room, voice)
-    machines.see_off(room, voice)
+    scenery.conceal(room, messenger)
+    machines.see_off(room, messenger)
     del player.visits[room.id], room.inside[player.uuid]
-    room.realm.touch(player)
-    facts.status_changed(room.realm, player, room.id)
+    room.server_state.touch(player)
+    facts.status_changed(room.server_state, player, room.id)
 
 
 def _update(room: Room) -> None:
     """Settle an area, or reset one that is empty, and show the result."""
-    realm = room.realm
-    realm.changed_areas.add(room.id)
+    server_state = room.server_state
+    server_state.changed_areas.add(room.id)
     if not room.inside:
         circuit.reset(room)
         scenery.paint(room)
@@ -211,5 +224,5 @@ def _update(room: Room) -> None:
     times = *wiring.deadlines(), state.lift_at, *state.music.values()
     wake_at = min((time for time in times if time is not None), default=None)
     if wake_at is not None and wake_at != state.wake_at:
-        heappush(realm.timers, Timer(wake_at, "area", room.id))
+        heappush(server_state.timers, Timer(wake_at, "area", room.id))
     state.wake_at = wake_at

@@ -1,9 +1,9 @@
 """The ``/typewriter puzzle`` commands."""
 
 from puzzles.rules.engine import chains, facts, presence, resets, sessions, sharing
-from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.play import Play
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.engine.shared_store import Score
 from puzzles.rules.entries.chains import Chain, Menu
 from puzzles.rules.entries.entry import Ranked
@@ -30,128 +30,130 @@ USAGE = {
 }
 
 
-def run(realm: Realm, player: Player, command: Command) -> None:
+def run(server_state: ServerState, player: Player, command: Command) -> None:
     words = command.line.strip().removeprefix("/").split()
     if words[:1] in (["typewriter"], ["tw"]):
         del words[0]
-    voice = Voice(realm, player)
+    messenger = PlayerMessenger(server_state, player)
     match words:
         case ["puzzle"]:
-            _menu(voice)
+            _menu(messenger)
         case ["puzzle", "list"]:
-            _list(voice)
+            _list(messenger)
         case ["puzzle", "start" | "join" as verb, *key] if key:
-            _enter(voice, verb, " ".join(key))
+            _enter(messenger, verb, " ".join(key))
         case ["puzzle", "chain", *name] if name:
-            _chain(voice, " ".join(name))
+            _chain(messenger, " ".join(name))
         case ["puzzle", "status"]:
-            _status(voice)
+            _status(messenger)
         case ["puzzle", "leaderboard", *key] if key:
-            _leaderboard(voice, " ".join(key))
+            _leaderboard(messenger, " ".join(key))
         case ["puzzle", "stop", *key]:
-            _stop(voice, " ".join(key))
+            _stop(messenger, " ".join(key))
         case ["puzzle", "close"]:
-            voice.emit({"type": "close_inventory", "player": player.uuid})
+            messenger.emit({"type": "close_inventory", "player": player.uuid})
         case ["puzzle", "admin", *rest]:
-            _admin(voice, rest, command)
+            _admin(messenger, rest, command)
         case [name, *_] if name in word_commands.PERMISSIONS:
-            word_commands.run(voice, words, command)
+            word_commands.run(messenger, words, command)
         case _:
-            voice.reply("command.unknown", command=command.line)
+            messenger.reply("command.unknown", command=command.line)
 
 
-def _admin(voice: Voice, words: list[str], command: Command) -> None:
+def _admin(messenger: PlayerMessenger, words: list[str], command: Command) -> None:
     match words:
         case _ if ADMIN not in command.permissions:
-            voice.reply("command.no_permission")
+            messenger.reply("command.no_permission")
         # A Bedrock player's name may hold spaces.
         case ["reset", *name, key] if name:
-            _reset(voice, " ".join(name), key)
+            _reset(messenger, " ".join(name), key)
         case ["reload"]:
-            _reload(voice)
+            _reload(messenger)
         case _:
-            voice.reply("command.unknown", command=command.line)
+            messenger.reply("command.unknown", command=command.line)
 
 
-def _known(voice: Voice, key: str) -> bool:
-    if key not in voice.realm.rulebook.boards:
-        voice.reply("command.puzzle_not_found", puzzle=key)
-    return key in voice.realm.rulebook.boards
+def _known(messenger: PlayerMessenger, key: str) -> bool:
+    if key not in messenger.server_state.rulebook.boards:
+        messenger.reply("command.puzzle_not_found", puzzle=key)
+    return key in messenger.server_state.rulebook.boards
 
 
-def _type_name(voice: Voice, key: str) -> Markup:
-    return Markup(voice.realm.rulebook.entries[key].title)
+def _type_name(messenger: PlayerMessenger, key: str) -> Markup:
+    return Markup(messenger.server_state.rulebook.entries[key].title)
 
 
-def _menu(voice: Voice) -> None:
-    if menu := next(voice.realm.rulebook.all(Menu), None):
-        voice.realm.fire(voice.player, menu.id)
+def _menu(messenger: PlayerMessenger) -> None:
+    if menu := next(messenger.server_state.rulebook.all(Menu), None):
+        messenger.server_state.fire(messenger.player, menu.id)
     else:
-        voice.reply("command.no_menu")
+        messenger.reply("command.no_menu")
 
 
-def _list(voice: Voice) -> None:
-    keys = sorted(voice.realm.rulebook.boards)
-    voice.reply("command.list.header" if keys else "command.list.none")
+def _list(messenger: PlayerMessenger) -> None:
+    keys = sorted(messenger.server_state.rulebook.boards)
+    messenger.reply("command.list.header" if keys else "command.list.none")
     for key in keys:
-        voice.reply("command.list.line", puzzle=key, type=_type_name(voice, key))
+        messenger.reply("command.list.line", puzzle=key, type=_type_name(messenger, key))
 
 
-def _enter(voice: Voice, verb: str, key: str) -> None:
-    if not _known(voice, key):
+def _enter(messenger: PlayerMessenger, verb: str, key: str) -> None:
+    if not _known(messenger, key):
         return
-    if facts.is_solved(voice.realm, voice.player, key):
-        voice.reply(f"command.{verb}.already_completed", player=voice.player.name, puzzle=key)
+    if facts.is_solved(messenger.server_state, messenger.player, key):
+        messenger.reply(
+            f"command.{verb}.already_completed", player=messenger.player.name, puzzle=key
+        )
         return
     done = "command.start.started" if verb == "start" else "command.join.joined"
-    voice.reply(done, type=_type_name(voice, key))
-    chains.admit(voice.realm, voice.player, key)
+    messenger.reply(done, type=_type_name(messenger, key))
+    chains.admit(messenger.server_state, messenger.player, key)
 
 
-def _chain(voice: Voice, name: str) -> None:
-    rulebook = voice.realm.rulebook
+def _chain(messenger: PlayerMessenger, name: str) -> None:
+    rulebook = messenger.server_state.rulebook
     named = (each for each in rulebook.all(Chain) if each.name.casefold() == name.casefold())
     chain = rulebook.get(name, Chain) or next(named, None)
     if chain is None:
-        voice.reply("command.chain.not_found", chain=name)
+        messenger.reply("command.chain.not_found", chain=name)
     elif not any(map(rulebook.can_be_won, chain.puzzle_entry_ids)):
-        voice.reply("command.chain.empty")
-    elif not chains.can_start(voice.realm, chain):
-        voice.reply("command.chain.invalid", chain=name)
-    elif chains.start(voice.realm, voice.player, chain):
-        voice.reply("command.chain.started", chain=chain.label)
+        messenger.reply("command.chain.empty")
+    elif not chains.can_start(messenger.server_state, chain):
+        messenger.reply("command.chain.invalid", chain=name)
+    elif chains.start(messenger.server_state, messenger.player, chain):
+        messenger.reply("command.chain.started", chain=chain.label)
     else:
-        voice.reply("command.chain.already_completed", chain=chain.label)
+        messenger.reply("command.chain.already_completed", chain=chain.label)
 
 
-def _status(voice: Voice) -> None:
-    realm, player = voice.realm, voice.player
-    voice.reply("command.status.header")
-    for key in sorted(realm.rulebook.boards):
+def _status(messenger: PlayerMessenger) -> None:
+    server_state, player = messenger.server_state, messenger.player
+    messenger.reply("command.status.header")
+    for key in sorted(server_state.rulebook.boards):
         if session := player.sessions.get(key):
-            status, progress = "active", Play(realm, player, session).progress
-        elif facts.is_solved(realm, player, key):
-            status, progress = "completed", realm.board(player, key).puzzle.reward
+            status, progress = "active", Play(server_state, player, session).progress
+        elif facts.is_solved(server_state, player, key):
+            status, progress = "completed", server_state.board(player, key).puzzle.reward
         else:
             status, progress = "stopped" if key in player.visited else "inactive", 0
-        label = Markup(voice.text(realm.rulebook.snippets[f"command.status.{status}"]))
-        voice.reply("command.status.line", puzzle=key, status=label, progress=progress)
+        label = Markup(messenger.text(server_state.rulebook.snippets[f"command.status.{status}"]))
+        messenger.reply("command.status.line", puzzle=key, status=label, progress=progress)
 
 
-def _leaderboard(voice: Voice, key: str) -> None:
-    if not (voice.realm.rulebook.get(key, Ranked) or _known(voice, key)):
+def _leaderboard(messenger: PlayerMessenger, key: str) -> None:
+    if not (messenger.server_state.rulebook.get(key, Ranked) or _known(messenger, key)):
         return
-    own, top = voice.realm.ledger.scores(key, voice.uuid)
-    voice.reply("command.leaderboard.header", puzzle=key)
-    voice.reply("command.leaderboard.attempts", attempts=own.attempts)
-    voice.reply("command.leaderboard.solves", solves=own.solves)
+    own, top = messenger.server_state.store.scores(key, messenger.uuid)
+    messenger.reply("command.leaderboard.header", puzzle=key)
+    messenger.reply("command.leaderboard.attempts", attempts=own.attempts)
+    messenger.reply("command.leaderboard.solves", solves=own.solves)
     if own.best_time_ms:
-        voice.reply("command.leaderboard.best_time", seconds=_seconds(own))
+        messenger.reply("command.leaderboard.best_time", seconds=_seconds(own))
     if top:
-        voice.reply("command.leaderboard.rows_header")
+        messenger.reply("command.leaderboard.rows_header")
     for row in top:
         snippet = "command.leaderboard.row_timed" if row.best_time_ms else "command.leaderboard.row"
-        voice.reply(
+        messenger.reply(
             snippet, rank=row.rank, player=row.name, solves=row.solves, seconds=_seconds(row)
         )
 
@@ -160,51 +162,59 @@ def _seconds(score: Score) -> float:
     return score.best_time_ms / 1000
 
 
-def _stop(voice: Voice, key: str) -> None:
-    realm, player = voice.realm, voice.player
-    if key and not _known(voice, key):
+def _stop(messenger: PlayerMessenger, key: str) -> None:
+    server_state, player = messenger.server_state, messenger.player
+    if key and not _known(messenger, key):
         return
-    stopping = [play for play in Play.of_player(realm, player) if key in ("", play.puzzle.id)]
+    stopping = [
+        play for play in Play.of_player(server_state, player) if key in ("", play.puzzle.id)
+    ]
     for play in stopping:
         sessions.end(play)
         player.stopped.add(play.puzzle.id)
         player.admitted.discard(play.puzzle.id)
     if stopping or not key:
-        chains.drop_all(realm, player)
+        chains.drop_all(server_state, player)
     if key:
-        voice.reply("command.stop.stopped" if stopping else "command.stop.not_active", puzzle=key)
+        messenger.reply(
+            "command.stop.stopped" if stopping else "command.stop.not_active", puzzle=key
+        )
     else:
         done = "command.stop.all_stopped" if stopping else "command.stop.all_none"
-        voice.reply(done, count=len(stopping))
+        messenger.reply(done, count=len(stopping))
 
 
-def _reset(voice: Voice, name: str, key: str) -> None:
-    realm = voice.realm
-    alike = (each for each in realm.players.values() if each.name.casefold() == name.casefold())
+def _reset(messenger: PlayerMessenger, name: str, key: str) -> None:
+    server_state = messenger.server_state
+    alike = (
+        each for each in server_state.players.values() if each.name.casefold() == name.casefold()
+    )
     here = min(alike, key=lambda each: each.name != name, default=None)
-    found = (here.uuid, here.name) if here else realm.ledger.find_player(name)
+    found = (here.uuid, here.name) if here else server_state.store.find_player(name)
     if found is None:
-        voice.reply("command.admin.reset.player_not_found", player=name)
+        messenger.reply("command.admin.reset.player_not_found", player=name)
         return
-    if not _known(voice, key):
+    if not _known(messenger, key):
         return
     uuid, name = found
-    puzzle = realm.rulebook.boards[key].puzzle
+    puzzle = server_state.rulebook.boards[key].puzzle
     # Of a player who is elsewhere, the hub knows only the group in which they completed it.
     group = (
-        sharing.group_of(realm, here, puzzle) if here else realm.ledger.completions(uuid).get(key)
+        sharing.group_of(server_state, here, puzzle)
+        if here
+        else server_state.store.completions(uuid).get(key)
     )
-    resets.reset(realm, Reset(key, uuid, group))
+    resets.reset(server_state, Reset(key, uuid, group))
     if group:
-        count = len(sharing.members(realm, puzzle, group))
-        voice.reply("command.admin.reset.done_group", puzzle=key, player=name, count=count)
+        count = len(sharing.members(server_state, puzzle, group))
+        messenger.reply("command.admin.reset.done_group", puzzle=key, player=name, count=count)
     else:
-        voice.reply("command.admin.reset.done", puzzle=key, player=name)
+        messenger.reply("command.admin.reset.done", puzzle=key, player=name)
 
 
-def _reload(voice: Voice) -> None:
-    sessions.call_off(Play.in_realm(voice.realm))
-    for player in voice.realm.players.values():
-        presence.forget(voice.realm, player)
-        voice.realm.reconsider(player)
-    voice.reply("command.admin.reload.done")
+def _reload(messenger: PlayerMessenger) -> None:
+    sessions.call_off(Play.on_server(messenger.server_state))
+    for player in messenger.server_state.players.values():
+        presence.forget(messenger.server_state, player)
+        messenger.server_state.reconsider(player)
+    messenger.reply("command.admin.reload.done")

@@ -1,6 +1,6 @@
 """The ways into the rules: an event, the passing of time, a notice or a new rulebook.
 
-Each changes a realm, leaves effects in it, and returns only when all that it set off is done.
+Each changes a server state, leaves effects in it, and returns when all that it set off is done.
 """
 
 from collections import Counter
@@ -25,7 +25,7 @@ from puzzles.rules.engine import (
 )
 from puzzles.rules.engine.cascade import Cascade
 from puzzles.rules.engine.play import Play
-from puzzles.rules.engine.server_state import Realm, Timer
+from puzzles.rules.engine.server_state import ServerState, Timer
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Delay, Player
 from puzzles.rules.words import play as words
@@ -39,272 +39,284 @@ MOST_STEPS_IN_ORDER = 10_000
 MOST_CHUNKS = 10_000
 
 
-def apply(realm: Realm, event: events.PlayerEvent | events.Survey | WordEvent) -> None:
+def apply(server_state: ServerState, event: events.PlayerEvent | events.Survey | WordEvent) -> None:
     """Raises ``BadEventError``, having changed nothing, if the event cannot apply."""
     if isinstance(event, events.Move):
-        move(realm, event)
+        move(server_state, event)
     elif isinstance(event, events.Survey):
-        _survey(realm, event)
+        _survey(server_state, event)
     elif isinstance(event, events.Join):
-        presence.join(realm, event)
+        presence.join(server_state, event)
     elif isinstance(event, WordEvent):
-        words.apply(realm, event)
-    elif player := realm.players.get(event.player):
-        _apply_for(realm, player, event)
+        words.apply(server_state, event)
+    elif player := server_state.players.get(event.player):
+        _apply_for(server_state, player, event)
     elif isinstance(event, events.Taken):
         if not event.free:
-            messenger.hold(realm, {"type": "give_item", "player": event.player, "item": event.item})
+            messenger.hold(
+                server_state, {"type": "give_item", "player": event.player, "item": event.item}
+            )
     elif not isinstance(event, events.Quit):
         raise events.BadEventError(f"Player {event.player} has not joined.")
-    _settle(realm)
+    _settle(server_state)
 
 
-def move(realm: Realm, event: events.Move) -> None:
+def move(server_state: ServerState, event: events.Move) -> None:
     """``apply``, for the event that most are."""
-    if (player := realm.players.get(event.player)) is None:
+    if (player := server_state.players.get(event.player)) is None:
         raise events.BadEventError(f"Player {event.player} has not joined.")
-    if presence.move(realm, player, event.position):
-        _settle(realm)
+    if presence.move(server_state, player, event.position):
+        _settle(server_state)
 
 
-def advance(realm: Realm, now: int) -> None:
+def advance(server_state: ServerState, now: int) -> None:
     """Move the clock to ``now``, running each timer on the way at its own time."""
     steps = 0
-    while realm.timers and realm.timers[0].due_at <= now:
-        timer = heappop(realm.timers)
+    while server_state.timers and server_state.timers[0].due_at <= now:
+        timer = heappop(server_state.timers)
         steps += 1
-        if timer.due_at > realm.now:
-            steps += realm.cascade.steps_in_all
-            _settle(realm)
-            realm.now = timer.due_at if steps <= MOST_STEPS_IN_ORDER else now
+        if timer.due_at > server_state.now:
+            steps += server_state.cascade.steps_in_all
+            _settle(server_state)
+            server_state.now = timer.due_at if steps <= MOST_STEPS_IN_ORDER else now
         if timer.kind == "delay":
-            if delay := realm.delays.get(timer.key):
-                triggers.end_delay(realm, delay)
+            if delay := server_state.delays.get(timer.key):
+                triggers.end_delay(server_state, delay)
         elif timer.kind == "area":
-            visits.wake(realm, timer.key)
-        elif player := realm.players.get(timer.key):
-            sessions.on_timers(realm, player)
-            if player.recheck_at is not None and player.recheck_at <= realm.now:
-                realm.reconsider(player)
-        _work(realm)
-    realm.now = now
-    _settle(realm)
+            visits.wake(server_state, timer.key)
+        elif player := server_state.players.get(timer.key):
+            sessions.on_timers(server_state, player)
+            if player.recheck_at is not None and player.recheck_at <= server_state.now:
+                server_state.reconsider(player)
+        _work(server_state)
+    server_state.now = now
+    _settle(server_state)
     # Ended sessions leave their timers behind.
-    if len(realm.timers) > 1000 + 10 * (len(realm.players) + len(realm.delays)):
-        _rebuild_timers(realm)
+    if len(server_state.timers) > 1000 + 10 * (
+        len(server_state.players) + len(server_state.delays)
+    ):
+        _rebuild_timers(server_state)
 
 
-def concerning(realm: Realm, heard: Sequence[N]) -> list[N]:
+def concerning(server_state: ServerState, heard: Sequence[N]) -> list[N]:
     """Those of a network's many notices that ``hear`` could act on."""
     addresses = {notice.address for notice in heard}
-    here = {None, *(realm.players.keys() & addresses)}
-    for kind in realm.rulebook.group_kinds:
-        here |= facts.roster(realm, kind).groups & addresses
+    here = {None, *(server_state.players.keys() & addresses)}
+    for kind in server_state.rulebook.group_kinds:
+        here |= facts.roster(server_state, kind).groups & addresses
     return [notice for notice in heard if notice.address in here]
 
 
-def hear(realm: Realm, notice: notices.Notice) -> None:
+def hear(server_state: ServerState, notice: notices.Notice) -> None:
     if isinstance(notice, notices.FactChanged | notices.GroupTriggered):
-        realm.cascade.hops = notice.hops
-    realm.inbox.append(notice)
-    _settle(realm)
+        server_state.cascade.hops = notice.hops
+    server_state.inbox.append(notice)
+    _settle(server_state)
 
 
-def return_undelivered(realm: Realm, effect: Effect, *, rejoined: bool) -> None:
+def return_undelivered(server_state: ServerState, effect: Effect, *, rejoined: bool) -> None:
     """Hold a reward. Only a player who has just joined again is offered it here at once."""
-    messenger.hold(realm, effect)
+    messenger.hold(server_state, effect)
     if not rejoined:
         # If their quit was lost, as in a restore, it would go back and forth for ever.
-        realm.inbox.clear()
-    _settle(realm)
+        server_state.inbox.clear()
+    _settle(server_state)
 
 
-def switch(realm: Realm, rulebook: Rulebook) -> None:
+def switch(server_state: ServerState, rulebook: Rulebook) -> None:
     """Play by another rulebook. Sessions on puzzles that it did not change carry on."""
-    old = realm.rulebook
+    old = server_state.rulebook
     sessions.call_off(
         play
-        for play in Play.in_realm(realm)
+        for play in Play.on_server(server_state)
         if old.fingerprint(play.puzzle.id) != rulebook.fingerprint(play.puzzle.id)
     )
-    visits.close_changed(realm, rulebook)
-    realm.rulebook, realm.rosters = rulebook, {}
-    _send_watch(realm)
-    words.set_up(realm, before=old)
-    for player in realm.players.values():
-        realm.set_own_boards(player, audience.own_boards(realm, player))
-        audience.locate(realm, player)
-        visits.follow(realm, player, midway=True)
-    for player in realm.players.values():
-        presence.regroup(realm, player)
-        _settle(realm)
+    visits.close_changed(server_state, rulebook)
+    server_state.rulebook, server_state.rosters = rulebook, {}
+    _send_watch(server_state)
+    words.set_up(server_state, before=old)
+    for player in server_state.players.values():
+        server_state.set_own_boards(player, audience.own_boards(server_state, player))
+        audience.locate(server_state, player)
+        visits.follow(server_state, player, midway=True)
+    for player in server_state.players.values():
+        presence.regroup(server_state, player)
+        _settle(server_state)
 
 
-def restore(realm: Realm, players: Iterable[Player], delays: Iterable[Delay]) -> None:
+def restore(server_state: ServerState, players: Iterable[Player], delays: Iterable[Delay]) -> None:
     """Take up stored state, under the rulebook that it was stored with, and draw it again."""
-    _send_watch(realm)
-    words.set_up(realm)
-    realm.delays = {delay.id: delay for delay in delays}
-    realm.delays_of = Counter(delay.player.uuid for delay in realm.delays.values())
+    _send_watch(server_state)
+    words.set_up(server_state)
+    server_state.delays = {delay.id: delay for delay in delays}
+    server_state.delays_of = Counter(delay.player.uuid for delay in server_state.delays.values())
     for player in players:
-        realm.players[player.uuid] = player
-        realm.set_own_boards(player, audience.own_boards(realm, player))
-        nearby = frozenset(key for key in player.nearby if key in realm.rulebook.boards)
-        audience.set_nearby(realm, player, nearby)
-        _read_sessions(realm, player)
-        for play in Play.of_player(realm, player):
+        server_state.players[player.uuid] = player
+        server_state.set_own_boards(player, audience.own_boards(server_state, player))
+        nearby = frozenset(key for key in player.nearby if key in server_state.rulebook.boards)
+        audience.set_nearby(server_state, player, nearby)
+        _read_sessions(server_state, player)
+        for play in Play.of_player(server_state, player):
             play.draw()
-    visits.restore(realm)
-    realm.changed_players.clear()
-    _rebuild_timers(realm)
+    visits.restore(server_state)
+    server_state.changed_players.clear()
+    _rebuild_timers(server_state)
 
 
-def _read_sessions(realm: Realm, player: Player) -> None:
+def _read_sessions(server_state: ServerState, player: Player) -> None:
     """Give each stored board its type. One that an upgrade has outdated starts afresh."""
     for key, session in list(player.sessions.items()):
         try:
-            codec = sharing.codec(realm.board(player, key).state_type)
+            codec = sharing.codec(server_state.board(player, key).state_type)
             session.state = codec.validate_python(session.state)
         except (KeyError, ValueError):
             del player.sessions[key]
-            realm.warnings.add(f"A stored session of {key} could not be read, and starts afresh.")
-            realm.reconsider(player)
+            server_state.warnings.add(
+                f"A stored session of {key} could not be read, and starts afresh."
+            )
+            server_state.reconsider(player)
 
 
-def suspend(realm: Realm) -> None:
+def suspend(server_state: ServerState) -> None:
     """End every session, with no trigger. Players keep their solves, should the server return."""
-    sessions.call_off(Play.in_realm(realm))
-    visits.suspend(realm)
-    for player in realm.players.values():
-        audience.set_nearby(realm, player, frozenset())
-    realm.cascade = Cascade()
+    sessions.call_off(Play.on_server(server_state))
+    visits.suspend(server_state)
+    for player in server_state.players.values():
+        audience.set_nearby(server_state, player, frozenset())
+    server_state.cascade = Cascade()
 
 
-def vacate(realm: Realm) -> None:
+def vacate(server_state: ServerState) -> None:
     """The server has restarted, so everyone has left it."""
-    suspend(realm)
-    visits.tidy(realm)
-    for player in list(realm.players.values()):
-        presence.leave(realm, player)
-    _settle(realm)
+    suspend(server_state)
+    visits.tidy(server_state)
+    for player in list(server_state.players.values()):
+        presence.leave(server_state, player)
+    _settle(server_state)
 
 
-def _apply_for(realm: Realm, player: Player, event: events.PlayerEvent) -> None:
+def _apply_for(server_state: ServerState, player: Player, event: events.PlayerEvent) -> None:
     match event:
         case events.Click() | events.Place() | events.Drop() | events.Pickup():
-            sessions.on_input(realm, player, event)
+            sessions.on_input(server_state, player, event)
             if player.visits and isinstance(event, events.Click):
-                visits.click(realm, player, event)
+                visits.click(server_state, player, event)
         case events.Mode():
-            visits.set_mode(realm, player, event.mode)
+            visits.set_mode(server_state, player, event.mode)
         case events.Taken():
-            sessions.on_taken(realm, player, event)
+            sessions.on_taken(server_state, player, event)
         case events.Command():
-            commands.run(realm, player, event)
+            commands.run(server_state, player, event)
         case events.Death():
-            presence.die(realm, player)
+            presence.die(server_state, player)
         case events.Respawn():
-            presence.respawn(realm, player, event.position)
+            presence.respawn(server_state, player, event.position)
         case events.Quit():
-            presence.leave(realm, player)
+            presence.leave(server_state, player)
         case events.Values():
-            presence.set_values(realm, player, event)
+            presence.set_values(server_state, player, event)
         case events.Admit():
-            _admit(realm, player, event)
+            _admit(server_state, player, event)
         case events.Trigger():
-            if event.entry not in realm.rulebook.entries:
+            if event.entry not in server_state.rulebook.entries:
                 raise events.BadEventError(f"No entry {event.entry} runs on this server.")
-            realm.fire(player, event.entry)
+            server_state.fire(player, event.entry)
 
 
-def _admit(realm: Realm, player: Player, event: events.Admit) -> None:
-    if event.puzzle not in realm.rulebook.boards:
+def _admit(server_state: ServerState, player: Player, event: events.Admit) -> None:
+    if event.puzzle not in server_state.rulebook.boards:
         raise events.BadEventError(f"No puzzle {event.puzzle} runs on this server.")
     if event.admitted:
-        chains.admit(realm, player, event.puzzle)
+        chains.admit(server_state, player, event.puzzle)
     else:
         player.admitted.discard(event.puzzle)
-        presence.regroup(realm, player)
+        presence.regroup(server_state, player)
 
 
-def _survey(realm: Realm, survey: events.Survey) -> None:
-    chunk, known = survey.low.chunk, realm.terrain.columns
-    if len(known) >= MOST_CHUNKS and chunk not in known and chunk not in realm.rulebook.chunks:
+def _survey(server_state: ServerState, survey: events.Survey) -> None:
+    chunk, known = survey.low.chunk, server_state.terrain.columns
+    if (
+        len(known) >= MOST_CHUNKS
+        and chunk not in known
+        and chunk not in server_state.rulebook.chunks
+    ):
         raise events.BadEventError(f"This chunk is not watched, and {MOST_CHUNKS} are known.")
-    box = realm.terrain.record(survey)
-    for key in realm.rulebook.watchers.get(box.low.chunk, ()):
-        for play in Play.at_puzzle(realm, key):
+    box = server_state.terrain.record(survey)
+    for key in server_state.rulebook.watchers.get(box.low.chunk, ()):
+        for play in Play.at_puzzle(server_state, key):
             sessions.look_around(play)
-    visits.look_around(realm, box)
+    visits.look_around(server_state, box)
 
 
-def _on_notice(realm: Realm, notice: notices.Notice) -> None:
+def _on_notice(server_state: ServerState, notice: notices.Notice) -> None:
     match notice:
         case notices.FactChanged():
-            facts.on_changed(realm, notice.fact, notice.group)
+            facts.on_changed(server_state, notice.fact, notice.group)
         case notices.GroupMoved():
-            sharing.on_moved(realm, notice)
+            sharing.on_moved(server_state, notice)
         case notices.GroupSolved():
-            presence.on_group_solved(realm, notice)
+            presence.on_group_solved(server_state, notice)
         case notices.GroupTriggered():
-            triggers.run_for_group(realm, notice.entry, notice.group)
+            triggers.run_for_group(server_state, notice.entry, notice.group)
         case notices.Reset():
-            resets.on_reset(realm, notice)
+            resets.on_reset(server_state, notice)
         case notices.PlayerChanged():
-            if player := realm.players.get(notice.player):
-                presence.catch_up(realm, player)
+            if player := server_state.players.get(notice.player):
+                presence.catch_up(server_state, player)
         case notices.LifespansDue():
-            for player in filter(None, map(realm.players.get, notice.players)):
-                for play in Play.of_player(realm, player):
+            for player in filter(None, map(server_state.players.get, notice.players)):
+                for play in Play.of_player(server_state, player):
                     sessions.expire_if_due(play)
 
 
-def _work(realm: Realm) -> None:
-    cascade = realm.cascade
-    while realm.inbox or realm.agenda or cascade.stale_facts:
-        if realm.inbox:
-            _on_notice(realm, realm.inbox.popleft())
-        elif realm.agenda:
-            player, entry = realm.agenda.popleft()
+def _work(server_state: ServerState) -> None:
+    cascade = server_state.cascade
+    while server_state.inbox or server_state.agenda or cascade.stale_facts:
+        if server_state.inbox:
+            _on_notice(server_state, server_state.inbox.popleft())
+        elif server_state.agenda:
+            player, entry = server_state.agenda.popleft()
             if entry is None:
                 cascade.unchecked.discard(player.uuid)
-                if realm.is_here(player):
-                    audience.reconsider(realm, player)
+                if server_state.is_here(player):
+                    audience.reconsider(server_state, player)
             else:
-                triggers.run(realm, player, entry)
+                triggers.run(server_state, player, entry)
         else:
             # Last, so that a fact written many times over is looked at once.
             stale, cascade.stale_facts = cascade.stale_facts, {}
             for fact, group in stale:
-                facts.on_changed(realm, fact, group)
+                facts.on_changed(server_state, fact, group)
 
 
-def _settle(realm: Realm) -> None:
-    if not (realm.inbox or realm.agenda or realm.cascade.begun):
+def _settle(server_state: ServerState) -> None:
+    if not (server_state.inbox or server_state.agenda or server_state.cascade.begun):
         return
-    _work(realm)
-    cascade = realm.cascade
+    _work(server_state)
+    cascade = server_state.cascade
     if not (cascade.begun or cascade.hops):
         return
-    realm.cascade = Cascade()
+    server_state.cascade = Cascade()
     for notice in cascade.notices():
-        realm.ledger.announce(notice)
+        server_state.store.announce(notice)
     if cascade.looping:
-        realm.warnings.add("A loop of triggers was cut short.")
+        server_state.warnings.add("A loop of triggers was cut short.")
         # Or the loop would begin again when they end, and spread again through a group.
-        for delay in filter(None, map(realm.delays.get, cascade.delays)):
+        for delay in filter(None, map(server_state.delays.get, cascade.delays)):
             if delay.player.uuid in cascade.looping or cascade.group_triggers:
-                triggers.drop_delay(realm, delay)
+                triggers.drop_delay(server_state, delay)
 
 
-def _send_watch(realm: Realm) -> None:
-    if not realm.features.isdisjoint(("world", "values")):
-        realm.effects.append(realm.rulebook.watch)
+def _send_watch(server_state: ServerState) -> None:
+    if not server_state.features.isdisjoint(("world", "values")):
+        server_state.effects.append(server_state.rulebook.watch)
 
 
-def _rebuild_timers(realm: Realm) -> None:
-    realm.timers = [Timer(delay.due_at, "delay", delay.id) for delay in realm.delays.values()]
-    for player in realm.players.values():
-        realm.timers += (Timer(due_at, "player", player.uuid) for due_at in player.timers)
-    realm.timers += visits.timers(realm)
-    heapify(realm.timers)
+def _rebuild_timers(server_state: ServerState) -> None:
+    server_state.timers = [
+        Timer(delay.due_at, "delay", delay.id) for delay in server_state.delays.values()
+    ]
+    for player in server_state.players.values():
+        server_state.timers += (Timer(due_at, "player", player.uuid) for due_at in player.timers)
+    server_state.timers += visits.timers(server_state)
+    heapify(server_state.timers)

@@ -1,4 +1,4 @@
-"""Play with no hub behind it: the real rules on a ledger in memory, for playtests and tests."""
+"""Play with no hub behind it: the real rules on a store in memory, for playtests and tests."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 
 from puzzles.rules.effects import Effect
 from puzzles.rules.engine import dispatch, facts
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.engine.shared_store import Bests, ChainStep, GroupRecord, Score
 from puzzles.rules.entries.facts import Fact, Written
 from puzzles.rules.events import Join, PlayerEvent, Survey, Values
@@ -15,25 +15,25 @@ from puzzles.rules.notices import FactChanged, LifespansDue, Notice
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import AreaRun, Run
 from puzzles.rules.words.events import WordEvent
-from puzzles.rules.words.word_store import MemoryWordLedger
+from puzzles.rules.words.word_store import MemoryWordStore
 
 ALL_FEATURES = frozenset({"guards", "world", "items", "values"})
 #: In one wait. The rest of it passes in a single step.
 _MOST_STOPS = 200
 
 
-class MemoryLedger:
+class MemoryStore:
     def __init__(self) -> None:
         self.facts: dict[tuple[str, str], Written] = {}
         self.runs: dict[str, Run] = {}
         self.notices: list[Notice] = []
         self.names: dict[str, str] = {}
-        self.words = MemoryWordLedger()
+        self.words = MemoryWordStore()
         self._chains: dict[str, dict[str, ChainStep]] = defaultdict(dict)
         self._completions: dict[str, dict[str, str | None]] = defaultdict(dict)
         self._records: dict[tuple[str, str], GroupRecord] = {}
         self._solves: set[tuple[str, str]] = set()
-        self._keepsakes: dict[str, dict[str, Any]] = defaultdict(dict)
+        self._area_data: dict[str, dict[str, Any]] = defaultdict(dict)
         self._held: dict[str, list[Effect]] = defaultdict(list)
 
     def fact(self, fact: str, group: str) -> Written | None:
@@ -81,13 +81,13 @@ class MemoryLedger:
             self._solves.discard((puzzle, group))
             self._records.pop((puzzle, group), None)
 
-    def keepsakes(self, player: str) -> Mapping[str, Any]:
-        return self._keepsakes[player]
+    def area_data(self, player: str) -> Mapping[str, Any]:
+        return self._area_data[player]
 
-    def set_keepsake(self, player: str, name: str, value: Any) -> None:
-        self._keepsakes[player][name] = value
+    def set_area_data(self, player: str, name: str, value: Any) -> None:
+        self._area_data[player][name] = value
         if value is None:
-            del self._keepsakes[player][name]
+            del self._area_data[player][name]
 
     def bests(self, area: str, player: str) -> tuple[Bests, Bests]:
         runs = (run for run in self.runs.values() if run.entry == area and run.ending == "solved")
@@ -141,37 +141,37 @@ def _standing(score: Score) -> tuple[int, ...]:
     return -score.solves, not score.best_time_ms, score.best_time_ms, score.attempts
 
 
-class Rehearsal:
-    """Game servers that share one ledger and one clock. Most rehearsals need only the first."""
+class InMemoryGame:
+    """Game servers that share one store and one clock. Most rehearsals need only the first."""
 
     def __init__(
         self, rulebook: Rulebook, *, seed: int = 0, date: int = 0, servers: int = 1
     ) -> None:
-        self.ledger = MemoryLedger()
-        self.realms = [
-            Realm(rulebook, self.ledger, Random(seed + index), features=ALL_FEATURES)  # noqa: S311
+        self.store = MemoryStore()
+        self.server_states = [
+            ServerState(rulebook, self.store, Random(seed + index), features=ALL_FEATURES)  # noqa: S311
             for index in range(servers)
         ]
-        for realm in self.realms:
-            realm.date, realm.fired = date, []
+        for server_state in self.server_states:
+            server_state.date, server_state.fired = date, []
 
     def apply(self, event: PlayerEvent | Survey | WordEvent, server: int = 0) -> None:
-        realm = self.realms[server]
+        server_state = self.server_states[server]
         if isinstance(event, Join):
-            self.ledger.names.pop(event.player, None)
-            self.ledger.names[event.player] = event.name
-        dispatch.apply(realm, event)
-        self._pass_notices(realm)
+            self.store.names.pop(event.player, None)
+            self.store.names[event.player] = event.name
+        dispatch.apply(server_state, event)
+        self._pass_notices(server_state)
 
     def set_fact(self, player: str, key: str, value: int, server: int = 0) -> None:
         """Write a player's fact by hand. Another extension's is reported, as its server would."""
-        realm = self.realms[server]
-        fact = realm.rulebook.get(key, Fact)
+        server_state = self.server_states[server]
+        fact = server_state.rulebook.get(key, Fact)
         if fact is None:
             self.apply(Values(player, variables={key: value}), server)
-        elif group := facts.group_id(realm, realm.players[player], fact.group):
-            self.ledger.set_fact(key, group, Written(value, realm.date))
-            for each in self.realms:
+        elif group := facts.group_id(server_state, server_state.players[player], fact.group):
+            self.store.set_fact(key, group, Written(value, server_state.date))
+            for each in self.server_states:
                 dispatch.hear(each, FactChanged(key, group))
                 self._pass_notices(each)
 
@@ -186,29 +186,29 @@ class Rehearsal:
         self._advance(milliseconds)
 
     def take_effects(self, server: int = 0) -> list[Effect]:
-        realm = self.realms[server]
-        effects, realm.effects = realm.effects, []
+        server_state = self.server_states[server]
+        effects, server_state.effects = server_state.effects, []
         return effects
 
     def _times_to_deadlines(self) -> Iterator[int]:
-        for realm in self.realms:
-            times = [player.next_lifespan for player in realm.players.values()]
-            times += (timer.due_at for timer in realm.timers[:1])
-            yield from (max(0, time - realm.now) for time in times if time is not None)
+        for server_state in self.server_states:
+            times = [player.next_lifespan for player in server_state.players.values()]
+            times += (timer.due_at for timer in server_state.timers[:1])
+            yield from (max(0, time - server_state.now) for time in times if time is not None)
 
     def _advance(self, milliseconds: int) -> None:
-        for realm in self.realms:
-            realm.date += milliseconds
-        for realm in self.realms:
-            dispatch.advance(realm, realm.now + milliseconds)
+        for server_state in self.server_states:
+            server_state.date += milliseconds
+        for server_state in self.server_states:
+            dispatch.advance(server_state, server_state.now + milliseconds)
             # The work of the hub's lifespan sweep.
-            dispatch.hear(realm, LifespansDue(tuple(realm.players)))
-            self._pass_notices(realm)
+            dispatch.hear(server_state, LifespansDue(tuple(server_state.players)))
+            self._pass_notices(server_state)
 
-    def _pass_notices(self, origin: Realm) -> None:
-        notices, self.ledger.notices = self.ledger.notices, []
-        for realm in self.realms:
-            if realm is not origin and notices:
+    def _pass_notices(self, origin: ServerState) -> None:
+        notices, self.store.notices = self.store.notices, []
+        for server_state in self.server_states:
+            if server_state is not origin and notices:
                 for notice in notices:
-                    dispatch.hear(realm, notice)
-                self._pass_notices(realm)
+                    dispatch.hear(server_state, notice)
+                self._pass_notices(server_state)

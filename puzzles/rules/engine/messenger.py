@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from puzzles.rules.effects import REWARDS, Effect, PlaySound, Slot
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.actions import point
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.sounds import Sound
@@ -13,11 +13,11 @@ from puzzles.rules.texts.placeholders import fill_commands, fill_message, fill_p
 from puzzles.rules.texts.rendering import add_components
 
 
-class Voice:
-    __slots__ = ("player", "realm")
+class PlayerMessenger:
+    __slots__ = ("player", "server_state")
 
-    def __init__(self, realm: Realm, player: Player) -> None:
-        self.realm = realm
+    def __init__(self, server_state: ServerState, player: Player) -> None:
+        self.server_state = server_state
         self.player = player
 
     @property
@@ -26,16 +26,16 @@ class Voice:
 
     @property
     def is_here(self) -> bool:
-        return self.realm.is_here(self.player)
+        return self.server_state.is_here(self.player)
 
     def emit(self, effect: Effect) -> None:
-        realm = self.realm
-        if realm.is_here(self.player) or "player" not in effect:
-            if "components" in realm.features:
+        server_state = self.server_state
+        if server_state.is_here(self.player) or "player" not in effect:
+            if "components" in server_state.features:
                 add_components(effect)
-            realm.effects.append(effect)
+            server_state.effects.append(effect)
         else:
-            hold(realm, effect)
+            hold(server_state, effect)
 
     def text(self, template: str, **values: object) -> str:
         return fill_message(template, values, self._placeholder)
@@ -52,7 +52,7 @@ class Voice:
             self.emit({"type": "message", "player": self.player.uuid, "slot": slot, "text": text})
 
     def reply(self, key: str, **values: object) -> None:
-        self.tell(self.realm.rulebook.snippets[key], "chat", **values)
+        self.tell(self.server_state.rulebook.snippets[key], "chat", **values)
 
     def play(self, sound: Sound) -> None:
         if not (key := self._sound_key(sound)):
@@ -77,7 +77,7 @@ class Voice:
         return self._foreign_text(speaker, "displayName")
 
     def known_puzzles(self, ids: Iterable[str]) -> list[str]:
-        return [key for key in ids if key in self.realm.rulebook.boards]
+        return [key for key in ids if key in self.server_state.rulebook.boards]
 
     def _sound_key(self, sound: Sound) -> str:
         key = sound.sound_id.value
@@ -86,7 +86,7 @@ class Voice:
         return key if ":" in key or not key else f"minecraft:{key}"
 
     def _foreign_text(self, key: str, field: str) -> str:
-        entry = self.realm.rulebook.get(key, Foreign)
+        entry = self.server_state.rulebook.get(key, Foreign)
         value = entry and entry.data.get(field)
         return value if isinstance(value, str) else ""
 
@@ -101,9 +101,9 @@ class Voice:
         return self.player.placeholders.get(name)
 
 
-def hold(realm: Realm, effect: Effect) -> None:
+def hold(server_state: ServerState, effect: Effect) -> None:
     """Keep an effect whose player has left for their next join, if it is a reward."""
     player = effect.get("player")
     if isinstance(player, str) and effect["type"] in REWARDS:
-        realm.ledger.hold(player, effect)
-        realm.announce(PlayerChanged(player))
+        server_state.store.hold(player, effect)
+        server_state.announce(PlayerChanged(player))

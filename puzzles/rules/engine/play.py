@@ -7,8 +7,8 @@ from typing import Self
 
 from puzzles.rules.boards.board import NOTHING, Look, Picture
 from puzzles.rules.effects import ShowBlock, TakeItem
-from puzzles.rules.engine.messenger import Voice
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.messenger import PlayerMessenger
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.space import Block, BlockJson
@@ -16,50 +16,50 @@ from puzzles.rules.state import Player, Session
 from puzzles.rules.terrain import Terrain
 
 
-class Play(Voice):
+class Play(PlayerMessenger):
     """The ``Turn`` that boards are given."""
 
     __slots__ = ("board", "puzzle", "session")
 
-    def __init__(self, realm: Realm, player: Player, session: Session) -> None:
-        self.realm, self.player, self.session = realm, player, session
-        self.board = realm.board(player, session.run.entry)
+    def __init__(self, server_state: ServerState, player: Player, session: Session) -> None:
+        self.server_state, self.player, self.session = server_state, player, session
+        self.board = server_state.board(player, session.run.entry)
         self.puzzle: Puzzle = self.board.puzzle
 
     @classmethod
-    def of_player(cls, realm: Realm, player: Player) -> Iterator[Self]:
+    def of_player(cls, server_state: ServerState, player: Player) -> Iterator[Self]:
         """A player's sessions, less any that ends while the caller goes through them."""
         for key, session in list(player.sessions.items()):
             if player.sessions.get(key) is session:
-                yield cls(realm, player, session)
+                yield cls(server_state, player, session)
 
     @classmethod
-    def in_realm(cls, realm: Realm) -> Iterator[Self]:
-        for player in realm.players.values():
-            yield from cls.of_player(realm, player)
+    def on_server(cls, server_state: ServerState) -> Iterator[Self]:
+        for player in server_state.players.values():
+            yield from cls.of_player(server_state, player)
 
     @classmethod
-    def at_puzzle(cls, realm: Realm, puzzle: str) -> Iterator[Self]:
-        for player in list(realm.near.get(puzzle, {}).values()):
+    def at_puzzle(cls, server_state: ServerState, puzzle: str) -> Iterator[Self]:
+        for player in list(server_state.near.get(puzzle, {}).values()):
             if session := player.sessions.get(puzzle):
-                yield cls(realm, player, session)
+                yield cls(server_state, player, session)
 
     @property
     def random(self) -> Random:
-        return self.realm.random
+        return self.server_state.random
 
     @property
     def terrain(self) -> Terrain:
-        return self.realm.terrain
+        return self.server_state.terrain
 
     @property
     def cooldown_left(self) -> int:
-        return max(0, self.session.cooldown_until - self.realm.now)
+        return max(0, self.session.cooldown_until - self.server_state.now)
 
     @property
     def stations(self) -> Collection[int]:
         key = self.puzzle.id
-        sessions = (each.sessions.get(key) for each in self.realm.near.get(key, {}).values())
+        sessions = (each.sessions.get(key) for each in self.server_state.near.get(key, {}).values())
         return {each.station for each in sessions if each and each.station is not None}
 
     @property
@@ -74,7 +74,7 @@ class Play(Voice):
         self.tell(text, "action_bar", **values)
 
     def warn(self, text: str) -> None:
-        self.realm.warnings.add(text)
+        self.server_state.warnings.add(text)
 
     def take(self, item: Stack, token: int, entity: str | None = None) -> None:
         ticket = f"{self.session.run.id}/{token}"
@@ -84,12 +84,12 @@ class Play(Voice):
         self.emit(take)
 
     def wake_in(self, milliseconds: int | None) -> None:
-        self.realm.touch(self.player)
+        self.server_state.touch(self.player)
         self.session.wake_at = None if milliseconds is None else self.after(milliseconds)
 
     def after(self, milliseconds: int) -> int:
         """Set a timer, and return its time."""
-        return self.realm.remind(self.player, self.realm.now + milliseconds)
+        return self.server_state.remind(self.player, self.server_state.now + milliseconds)
 
     def draw(self) -> None:
         """Send what has changed on the board."""
@@ -98,20 +98,22 @@ class Play(Voice):
     def draw_again(self, erased: Iterable[Block]) -> None:
         """Send the drawn blocks that a cancelled click has erased."""
         player = self.player.uuid
-        drawn = self.realm.pictures[player, self.puzzle.id].blocks
-        self.realm.effects += [_drawing(player, at, drawn[at]) for at in erased if at in drawn]
+        drawn = self.server_state.pictures[player, self.puzzle.id].blocks
+        self.server_state.effects += [
+            _drawing(player, at, drawn[at]) for at in erased if at in drawn
+        ]
 
     def erase(self) -> None:
         self._show(NOTHING)
-        del self.realm.pictures[self.uuid, self.puzzle.id]
+        del self.server_state.pictures[self.uuid, self.puzzle.id]
 
     def _show(self, new: Picture) -> None:
-        realm, player, key = self.realm, self.player.uuid, self.puzzle.id
-        old = realm.pictures.get((player, key), NOTHING)
-        realm.pictures[player, key] = new
-        if new is old or not realm.is_here(self.player):
+        server_state, player, key = self.server_state, self.player.uuid, self.puzzle.id
+        old = server_state.pictures.get((player, key), NOTHING)
+        server_state.pictures[player, key] = new
+        if new is old or not server_state.is_here(self.player):
             return
-        effects, before, after = realm.effects, old.blocks, new.blocks
+        effects, before, after = server_state.effects, old.blocks, new.blocks
         if after is not before:
             for block in before:
                 if block not in after:
@@ -121,7 +123,7 @@ class Play(Voice):
                     effects.append(_drawing(player, block, look))
         if new.lines != old.lines:
             effects.append({"type": "show_lines", "player": player, "key": key, "lines": new.lines})
-        if new.guarded != old.guarded and "guards" in realm.features:
+        if new.guarded != old.guarded and "guards" in server_state.features:
             clicks, placements = new.guarded
             effects.append({
                 "type": "guard", "player": player, "key": key,
@@ -131,10 +133,10 @@ class Play(Voice):
     def _restoring(self, block: Block) -> ShowBlock:
         player = self.player.uuid
         for other in self.player.sessions:
-            picture = self.realm.pictures.get((player, other))
+            picture = self.server_state.pictures.get((player, other))
             if picture and block in picture.blocks:
                 return _drawing(player, block, picture.blocks[block])
-        real = self.realm.terrain.at(block)
+        real = self.server_state.terrain.at(block)
         return {
             "type": "show_block", "player": player, "block": block.json(),
             "material": real.material if real else self.board.backdrop, "restore": True,

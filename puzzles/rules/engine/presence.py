@@ -5,119 +5,125 @@ from math import floor
 from puzzles.rules import events
 from puzzles.rules.areas import visits
 from puzzles.rules.engine import audience, chains, facts, sessions, sharing
-from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.play import Play
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.notices import GroupSolved
 from puzzles.rules.state import Player
 
 MOST_PLAYERS = 20_000
 
 
-def join(realm: Realm, event: events.Join) -> None:
-    player = realm.players.get(event.player)
+def join(server_state: ServerState, event: events.Join) -> None:
+    player = server_state.players.get(event.player)
     if player is None:
-        if len(realm.players) >= MOST_PLAYERS:
+        if len(server_state.players) >= MOST_PLAYERS:
             raise events.BadEventError(f"A server may have {MOST_PLAYERS} players at most.")
-        player = realm.players[event.player] = Player(event.player, event.name, event.position)
-    facts.recount(realm, player)
+        player = server_state.players[event.player] = Player(
+            event.player, event.name, event.position
+        )
+    facts.recount(server_state, player)
     player.name, player.groups, player.position = event.name, event.groups, event.position
-    catch_up(realm, player)
+    catch_up(server_state, player)
     if event.mode and event.mode != player.mode:
-        visits.set_mode(realm, player, event.mode, arriving=True)
-    move(realm, player, event.position)
+        visits.set_mode(server_state, player, event.mode, arriving=True)
+    move(server_state, player, event.position)
 
 
-def catch_up(realm: Realm, player: Player) -> None:
+def catch_up(server_state: ServerState, player: Player) -> None:
     """Bring a player up to date with what happened elsewhere."""
-    player.completed = set(realm.ledger.completions(player.uuid))
-    for reward in realm.ledger.collect(player.uuid):
-        Voice(realm, player).emit(reward)
-    chains.resume(realm, player)
-    visits.recount_bonuses(realm, player)
-    regroup(realm, player)
+    player.completed = set(server_state.store.completions(player.uuid))
+    for reward in server_state.store.collect(player.uuid):
+        PlayerMessenger(server_state, player).emit(reward)
+    chains.resume(server_state, player)
+    visits.recount_bonuses(server_state, player)
+    regroup(server_state, player)
 
 
-def regroup(realm: Realm, player: Player) -> None:
-    facts.recount(realm, player)
-    audience.claim_group_solves(realm, player)
-    realm.touch(player)
-    realm.reconsider(player)
+def regroup(server_state: ServerState, player: Player) -> None:
+    facts.recount(server_state, player)
+    audience.claim_group_solves(server_state, player)
+    server_state.touch(player)
+    server_state.reconsider(player)
 
 
-def move(realm: Realm, player: Player, position: events.Point) -> bool:
+def move(server_state: ServerState, player: Player, position: events.Point) -> bool:
     """False if that changed nothing but their position, as with most moves."""
     world = position.world
     changed_world = world != player.position.world
-    ground = realm.rulebook.ground(world, floor(position.x), floor(position.y), floor(position.z))
+    ground = server_state.rulebook.ground(
+        world, floor(position.x), floor(position.y), floor(position.z)
+    )
     if ground.plain is player.nearby and not (changed_world or player.visits or player.variables):
         player.position = position
         return False
     if changed_world:
-        facts.recount(realm, player)
+        facts.recount(server_state, player)
     player.position = position
-    audience.locate(realm, player)
+    audience.locate(server_state, player)
     if changed_world:
-        regroup(realm, player)
-    if not realm.rulebook.cooperative.isdisjoint(player.sessions):
-        sessions.on_moved(realm, player)
+        regroup(server_state, player)
+    if not server_state.rulebook.cooperative.isdisjoint(player.sessions):
+        sessions.on_moved(server_state, player)
     if ground.in_area or player.visits:
-        visits.follow(realm, player)
+        visits.follow(server_state, player)
     return True
 
 
-def set_values(realm: Realm, player: Player, event: events.Values) -> None:
-    asked = realm.rulebook.asked
-    facts.recount(realm, player)
+def set_values(server_state: ServerState, player: Player, event: events.Values) -> None:
+    asked = server_state.rulebook.asked
+    facts.recount(server_state, player)
     player.placeholders |= {k: v for k, v in event.placeholders.items() if k in asked}
     player.variables |= {k: v for k, v in event.variables.items() if k in asked}
-    own = audience.own_boards(realm, player)
-    for play in Play.of_player(realm, player):
-        board = (own and own.boards.get(play.puzzle.id)) or realm.rulebook.boards[play.puzzle.id]
+    own = audience.own_boards(server_state, player)
+    for play in Play.of_player(server_state, player):
+        board = (own and own.boards.get(play.puzzle.id)) or server_state.rulebook.boards[
+            play.puzzle.id
+        ]
         if board.puzzle.layout != play.puzzle.layout:
             sessions.end(play)
-    realm.set_own_boards(player, own)
-    audience.locate(realm, player)
-    regroup(realm, player)
+    server_state.set_own_boards(player, own)
+    audience.locate(server_state, player)
+    regroup(server_state, player)
 
 
-def die(realm: Realm, player: Player) -> None:
-    visits.abandon(realm, player)
-    forget(realm, player)
+def die(server_state: ServerState, player: Player) -> None:
+    visits.abandon(server_state, player)
+    forget(server_state, player)
     player.dead = True
     if player.stay:
         player.stay.glassing = False
 
 
-def respawn(realm: Realm, player: Player, position: events.Point) -> None:
-    move(realm, player, position)
+def respawn(server_state: ServerState, player: Player, position: events.Point) -> None:
+    move(server_state, player, position)
     player.dead = False
-    visits.respawn(realm, player)
-    regroup(realm, player)
+    visits.respawn(server_state, player)
+    regroup(server_state, player)
 
 
-def forget(realm: Realm, player: Player) -> None:
+def forget(server_state: ServerState, player: Player) -> None:
     """Wipe all that lasts only until a death."""
-    sessions.end_all(realm, player)
-    facts.recount(realm, player)
+    sessions.end_all(server_state, player)
+    facts.recount(server_state, player)
     player.solved, player.admitted, player.stopped = set(), set(), set()
     player.spent, player.visited = set(), set()
-    chains.drop_all(realm, player)
-    realm.touch(player)
+    chains.drop_all(server_state, player)
+    server_state.touch(player)
 
 
-def leave(realm: Realm, player: Player) -> None:
+def leave(server_state: ServerState, player: Player) -> None:
     # Gone first, so that their boards are not erased for a client that is no longer there.
-    del realm.players[player.uuid]
-    facts.recount(realm, player)
-    sessions.end_all(realm, player)
-    visits.abandon(realm, player)
-    audience.set_nearby(realm, player, frozenset())
-    realm.set_own_boards(player, None)
+    del server_state.players[player.uuid]
+    facts.recount(server_state, player)
+    sessions.end_all(server_state, player)
+    visits.abandon(server_state, player)
+    audience.set_nearby(server_state, player, frozenset())
+    server_state.set_own_boards(player, None)
 
 
-def on_group_solved(realm: Realm, notice: GroupSolved) -> None:
-    if board := realm.rulebook.boards.get(notice.puzzle):
-        for member in sharing.members(realm, board.puzzle, notice.group):
-            audience.claim_group_solves(realm, member)
-            realm.reconsider(member)
+def on_group_solved(server_state: ServerState, notice: GroupSolved) -> None:
+    if board := server_state.rulebook.boards.get(notice.puzzle):
+        for member in sharing.members(server_state, board.puzzle, notice.group):
+            audience.claim_group_solves(server_state, member)
+            server_state.reconsider(member)

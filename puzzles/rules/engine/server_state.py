@@ -13,7 +13,7 @@ from puzzles.rules.effects import Effect
 from puzzles.rules.engine.cascade import Cascade
 from puzzles.rules.engine.nearness import Nearness
 from puzzles.rules.engine.roster import Roster
-from puzzles.rules.engine.shared_store import Ledger
+from puzzles.rules.engine.shared_store import SharedStore
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.notices import Notice
 from puzzles.rules.rulebook import AnyBoard, Rulebook
@@ -34,18 +34,18 @@ class OwnBoards(NamedTuple):
     nearness: Nearness
 
 
-class Realm:
+class ServerState:
     def __init__(
         self,
         rulebook: Rulebook,
-        ledger: Ledger,
+        store: SharedStore,
         random: Random,
         *,
         features: frozenset[str] = frozenset(),
         zone: tzinfo = UTC,
     ) -> None:
         self.rulebook = rulebook
-        self.ledger = ledger
+        self.store = store
         self.random = random
         self.features = features
         self.zone = zone
@@ -122,7 +122,7 @@ class Realm:
     def announce(self, notice: Notice) -> None:
         """Tell every game server, this one too."""
         self.inbox.append(notice)
-        self.ledger.announce(notice)
+        self.store.announce(notice)
 
     def new_id(self) -> str:
         """A version 7 UUID: ordered by date, so that storing it appends to an index."""

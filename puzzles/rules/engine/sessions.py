@@ -6,9 +6,9 @@ from typing import Any
 
 from puzzles.rules.boards.board import Outcome, Verdict
 from puzzles.rules.engine import chains, facts, sharing
-from puzzles.rules.engine.messenger import Voice
+from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.play import Play
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.events import Click, Input, Place, Taken
 from puzzles.rules.notices import GroupSolved, PlayerChanged
@@ -19,42 +19,44 @@ _WRONG = Verdict.SLIP, Verdict.MISTAKE
 _HINTED = Verdict.STEP, Verdict.MISTAKE
 
 
-def start(realm: Realm, player: Player, key: str) -> None:
-    session = Session(Run(realm.new_id(), key, player.uuid, realm.date), None, realm.now)
+def start(server_state: ServerState, player: Player, key: str) -> None:
+    session = Session(
+        Run(server_state.new_id(), key, player.uuid, server_state.date), None, server_state.now
+    )
     player.sessions[key] = session
     player.visited.add(key)
-    play = Play(realm, player, session)
+    play = Play(server_state, player, session)
     session.state = play.board.start(play)
-    session.group = sharing.group_of(realm, player, play.puzzle)
+    session.group = sharing.group_of(server_state, player, play.puzzle)
     session.station = play.board.station(player.position.block)
     if play.puzzle.lifespan > 0:
-        session.lifespan_at = realm.now + play.puzzle.lifespan * 1000
+        session.lifespan_at = server_state.now + play.puzzle.lifespan * 1000
     _start_try(play)
     sharing.arrive(play)
     play.draw()
     _record(play)
-    facts.status_changed(realm, player, key)
-    realm.fire(player, play.puzzle.on_start)
+    facts.status_changed(server_state, player, key)
+    server_state.fire(player, play.puzzle.on_start)
     if session.station is None:
         look_around(play)
     else:
-        _stations_changed(realm, key)
+        _stations_changed(server_state, key)
 
 
 def end(play: Play, ending: Ending = "abandoned", attempts: int = 0) -> None:
-    realm, key = play.realm, play.puzzle.id
+    server_state, key = play.server_state, play.puzzle.id
     run = play.session.run
-    run.ending, run.time_ms = ending, max(0, realm.now - play.session.started_at)
+    run.ending, run.time_ms = ending, max(0, server_state.now - play.session.started_at)
     del play.player.sessions[key]
     play.erase()
     _record(play, attempts)
-    facts.status_changed(realm, play.player, key)
+    facts.status_changed(server_state, play.player, key)
     if play.session.station is not None:
-        _stations_changed(realm, key)
+        _stations_changed(server_state, key)
 
 
-def end_all(realm: Realm, player: Player) -> None:
-    for play in Play.of_player(realm, player):
+def end_all(server_state: ServerState, player: Player) -> None:
+    for play in Play.of_player(server_state, player):
         end(play)
 
 
@@ -67,10 +69,10 @@ def call_off(plays: Iterable[Play]) -> None:
         end(play)
 
 
-def on_input(realm: Realm, player: Player, event: Input) -> None:
+def on_input(server_state: ServerState, player: Player, event: Input) -> None:
     all_erased: list[Block] = []
     plays = []
-    for play in Play.of_player(realm, player):
+    for play in Play.of_player(server_state, player):
         if expire_if_due(play):
             continue
         plays.append(play)
@@ -87,10 +89,10 @@ def on_input(realm: Realm, player: Player, event: Input) -> None:
             play.draw_again(all_erased)
 
 
-def on_taken(realm: Realm, player: Player, event: Taken) -> None:
+def on_taken(server_state: ServerState, player: Player, event: Taken) -> None:
     """Give the step for an item that the server has taken, or else the item back."""
     run, _, token = event.ticket.partition("/")
-    for play in Play.of_player(realm, player):
+    for play in Play.of_player(server_state, player):
         if play.session.run.id != run or not token.isdecimal() or expire_if_due(play):
             continue
         sharing.pull(play)
@@ -100,23 +102,25 @@ def on_taken(realm: Realm, player: Player, event: Taken) -> None:
                 _conclude(play, outcome)
                 return
     if not event.free:
-        Voice(realm, player).emit({"type": "give_item", "player": player.uuid, "item": event.item})
+        PlayerMessenger(server_state, player).emit(
+            {"type": "give_item", "player": player.uuid, "item": event.item}
+        )
 
 
-def on_moved(realm: Realm, player: Player) -> None:
-    for key in sorted(realm.rulebook.cooperative.intersection(player.sessions)):
-        station = realm.board(player, key).station(player.position.block)
+def on_moved(server_state: ServerState, player: Player) -> None:
+    for key in sorted(server_state.rulebook.cooperative.intersection(player.sessions)):
+        station = server_state.board(player, key).station(player.position.block)
         if (session := player.sessions.get(key)) and session.station != station:
             session.station = station
-            realm.touch(player)
-            _stations_changed(realm, key)
+            server_state.touch(player)
+            _stations_changed(server_state, key)
 
 
-def on_timers(realm: Realm, player: Player) -> None:
-    for play in Play.of_player(realm, player):
+def on_timers(server_state: ServerState, player: Player) -> None:
+    for play in Play.of_player(server_state, player):
         session = play.session
-        waking = session.wake_at is not None and session.wake_at <= realm.now
-        timed_out = session.timeout_at is not None and session.timeout_at <= realm.now
+        waking = session.wake_at is not None and session.wake_at <= server_state.now
+        timed_out = session.timeout_at is not None and session.timeout_at <= server_state.now
         if not (waking or timed_out) or expire_if_due(play):
             continue
         sharing.pull(play)
@@ -135,22 +139,24 @@ def look_around(play: Play) -> None:
 
 def expire_if_due(play: Play) -> bool:
     due_at = play.session.lifespan_at
-    if due_at is None or due_at > play.realm.now:
+    if due_at is None or due_at > play.server_state.now:
         return False
     if play.puzzle.id in play.player.nearby:
         play.player.spent.add(play.puzzle.id)
     end(play, "expired")
-    play.realm.fire(play.player, play.puzzle.on_lifespan_expire)
-    chains.fail(play.realm, play.player, play.puzzle.id)
+    play.server_state.fire(play.player, play.puzzle.on_lifespan_expire)
+    chains.fail(play.server_state, play.player, play.puzzle.id)
     return True
 
 
-def share_in_solve(realm: Realm, player: Player, puzzle: Puzzle, group: str) -> None:
+def share_in_solve(server_state: ServerState, player: Player, puzzle: Puzzle, group: str) -> None:
     """Give a member their group's completion, unless they have had this puzzle's before."""
     if session := player.sessions.get(puzzle.id):
-        end(Play(realm, player, session), "carried")
-    if not facts.is_solved(realm, player, puzzle.id) and _complete(realm, player, puzzle, group):
-        _celebrate(realm, player, puzzle)
+        end(Play(server_state, player, session), "carried")
+    if not facts.is_solved(server_state, player, puzzle.id) and _complete(
+        server_state, player, puzzle, group
+    ):
+        _celebrate(server_state, player, puzzle)
 
 
 def _may_act(play: Play, *, quietly: bool) -> bool:
@@ -158,7 +164,7 @@ def _may_act(play: Play, *, quietly: bool) -> bool:
     if locked and not quietly:
         play.reply("play.max_attempts")
     elif cooldown and not quietly:
-        wait = play.realm.rulebook.snippets["play.cooldown_wait"]
+        wait = play.server_state.rulebook.snippets["play.cooldown_wait"]
         play.say(wait, seconds=ceil(cooldown / 1000))
     return not (locked or cooldown)
 
@@ -192,7 +198,7 @@ def _conclude(play: Play, outcome: Outcome[Any] | None, *, personal: bool = Fals
     play.draw()
     if verdict is not Verdict.NONE:
         _record(play, outcome.attempts)
-    play.realm.touch(play.player)
+    play.server_state.touch(play.player)
     if wrong and play.locked:
         play.reply("play.max_attempts")
     elif puzzle.show_hints:
@@ -206,15 +212,17 @@ def _conclude(play: Play, outcome: Outcome[Any] | None, *, personal: bool = Fals
 
 
 def _fail(play: Play, trigger: str) -> None:
-    play.session.cooldown_until = play.realm.now + max(0, play.puzzle.cooldown_on_fail) * 1000
-    play.realm.fire(play.player, trigger)
-    chains.fail(play.realm, play.player, play.puzzle.id)
+    play.session.cooldown_until = (
+        play.server_state.now + max(0, play.puzzle.cooldown_on_fail) * 1000
+    )
+    play.server_state.fire(play.player, trigger)
+    chains.fail(play.server_state, play.player, play.puzzle.id)
 
 
 def _start_try(play: Play) -> None:
     if play.puzzle.time_limit > 0:
         play.session.timeout_at = play.after(play.puzzle.time_limit * 1000)
-        play.realm.touch(play.player)
+        play.server_state.touch(play.player)
 
 
 def _time_out(play: Play) -> None:
@@ -230,53 +238,53 @@ def _time_out(play: Play) -> None:
 
 
 def _solve(play: Play, attempts: int) -> None:
-    realm, puzzle = play.realm, play.puzzle
-    team = list(Play.at_puzzle(realm, puzzle.id)) if play.board.cooperative else [play]
+    server_state, puzzle = play.server_state, play.puzzle
+    team = list(Play.at_puzzle(server_state, puzzle.id)) if play.board.cooperative else [play]
     for each in team:
         # Nobody's hold breaks because the others have finished.
         each.session.station = None
     for each in team:
         player, group = each.player, each.session.group
-        if group and not realm.ledger.solve_for_group(puzzle.id, group):
-            share_in_solve(realm, player, puzzle, group)
+        if group and not server_state.store.solve_for_group(puzzle.id, group):
+            share_in_solve(server_state, player, puzzle, group)
             continue
         if group:
-            realm.announce(GroupSolved(puzzle.id, group))
-        earned = _complete(realm, player, puzzle, group)
+            server_state.announce(GroupSolved(puzzle.id, group))
+        earned = _complete(server_state, player, puzzle, group)
         end(each, "solved" if earned or group else "abandoned", attempts)
         if earned or group:
-            raised = facts.read(realm, player, puzzle.fact) + puzzle.reward
-            facts.write(realm, player, puzzle.fact, raised)
+            raised = facts.read(server_state, player, puzzle.fact) + puzzle.reward
+            facts.write(server_state, player, puzzle.fact, raised)
         if earned:
-            _celebrate(realm, player, puzzle)
+            _celebrate(server_state, player, puzzle)
 
 
-def _complete(realm: Realm, player: Player, puzzle: Puzzle, group: str | None) -> bool:
+def _complete(server_state: ServerState, player: Player, puzzle: Puzzle, group: str | None) -> bool:
     """Mark a puzzle solved for a player. False if another server got there first."""
-    realm.touch(player)
-    facts.status_changed(realm, player, puzzle.id)
+    server_state.touch(player)
+    facts.status_changed(server_state, player, puzzle.id)
     if not (group or puzzle.solve_once):
         player.solved.add(puzzle.id)
         return True
     player.completed.add(puzzle.id)
-    realm.ledger.announce(PlayerChanged(player.uuid))
-    return realm.ledger.complete(player.uuid, puzzle.id, group)
+    server_state.store.announce(PlayerChanged(player.uuid))
+    return server_state.store.complete(player.uuid, puzzle.id, group)
 
 
-def _celebrate(realm: Realm, player: Player, puzzle: Puzzle) -> None:
-    voice = Voice(realm, player)
-    voice.tell(puzzle.completion_message)
-    voice.play(puzzle.solve_sound)
-    realm.fire(player, puzzle.on_complete)
-    chains.advance(realm, player, puzzle.id)
+def _celebrate(server_state: ServerState, player: Player, puzzle: Puzzle) -> None:
+    messenger = PlayerMessenger(server_state, player)
+    messenger.tell(puzzle.completion_message)
+    messenger.play(puzzle.solve_sound)
+    server_state.fire(player, puzzle.on_complete)
+    chains.advance(server_state, player, puzzle.id)
 
 
 def _record(play: Play, attempts: int = 0) -> None:
     play.session.run.attempts += attempts
-    play.realm.ledger.record(play.session.run, attempts)
-    play.realm.touch(play.player)
+    play.server_state.store.record(play.session.run, attempts)
+    play.server_state.touch(play.player)
 
 
-def _stations_changed(realm: Realm, key: str) -> None:
-    for play in Play.at_puzzle(realm, key):
+def _stations_changed(server_state: ServerState, key: str) -> None:
+    for play in Play.at_puzzle(server_state, key):
         look_around(play)

@@ -1,4 +1,4 @@
-"""What all game servers share. Live play keeps it in the database; a rehearsal, in memory."""
+"""What all game servers share. Live play keeps it in the database; a playtest, in memory."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -7,7 +7,7 @@ from puzzles.rules.effects import Effect
 from puzzles.rules.entries.facts import Written
 from puzzles.rules.notices import Notice
 from puzzles.rules.state import AreaRun, Run
-from puzzles.rules.words.word_store import WordLedger
+from puzzles.rules.words.word_store import WordStore
 
 
 class ChainStep(NamedTuple):
@@ -51,9 +51,9 @@ class Bests(NamedTuple):
         return cls(run.time_ms, run.actions, run.steps, len(run.bonuses))
 
 
-class Ledger(Protocol):
+class SharedStore(Protocol):
     @property
-    def words(self) -> WordLedger: ...
+    def words(self) -> WordStore: ...
 
     def fact(self, fact: str, group: str) -> Written | None: ...
 
@@ -82,10 +82,10 @@ class Ledger(Protocol):
     def reopen(self, puzzle: str, player: str, group: str | None) -> None:
         """Forget the player's lasting solve, and a group's solve, board and completions."""
 
-    def keepsakes(self, player: str) -> Mapping[str, Any]:
+    def area_data(self, player: str) -> Mapping[str, Any]:
         """What a player keeps from areas, by name."""
 
-    def set_keepsake(self, player: str, name: str, value: Any) -> None:
+    def set_area_data(self, player: str, name: str, value: Any) -> None:
         """None takes it away."""
 
     def bests(self, area: str, player: str) -> tuple[Bests, Bests]:

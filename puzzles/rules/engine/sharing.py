@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from puzzles.rules.engine import facts
 from puzzles.rules.engine.play import Play
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.engine.shared_store import GroupRecord
 from puzzles.rules.entries.facts import Fact
 from puzzles.rules.entries.puzzle import Puzzle
@@ -22,20 +22,20 @@ def codec(state_type: Any) -> TypeAdapter[Any]:
     return TypeAdapter(state_type)
 
 
-def group_kind(realm: Realm, puzzle: Puzzle) -> str | None:
+def group_kind(server_state: ServerState, puzzle: Puzzle) -> str | None:
     """The group entry by which a puzzle is shared, if it is."""
-    fact = realm.rulebook.get(puzzle.fact, Fact) if puzzle.shares_progress else None
-    return fact.group if fact and fact.group in realm.rulebook.entries else None
+    fact = server_state.rulebook.get(puzzle.fact, Fact) if puzzle.shares_progress else None
+    return fact.group if fact and fact.group in server_state.rulebook.entries else None
 
 
-def group_of(realm: Realm, player: Player, puzzle: Puzzle) -> str | None:
-    kind = group_kind(realm, puzzle)
-    return kind and facts.group_id(realm, player, kind)
+def group_of(server_state: ServerState, player: Player, puzzle: Puzzle) -> str | None:
+    kind = group_kind(server_state, puzzle)
+    return kind and facts.group_id(server_state, player, kind)
 
 
-def members(realm: Realm, puzzle: Puzzle, group: str) -> list[Player]:
-    kind = group_kind(realm, puzzle)
-    return facts.members(realm, kind, group) if kind else []
+def members(server_state: ServerState, puzzle: Puzzle, group: str) -> list[Player]:
+    kind = group_kind(server_state, puzzle)
+    return facts.members(server_state, kind, group) if kind else []
 
 
 def arrive(play: Play) -> None:
@@ -47,23 +47,23 @@ def arrive(play: Play) -> None:
 
 def pull(play: Play) -> None:
     """Copy the group's newest moves, mistakes and cooldown."""
-    session, realm = play.session, play.realm
+    session, server_state = play.session, play.server_state
     if not (record := _record(play)) or record.version == session.group_version:
         return
     was_locked = play.locked
     session.mistakes += max(0, record.mistakes - session.group_mistakes)
-    if record.cooldown_date > realm.date:
-        session.cooldown_until = realm.now + record.cooldown_date - realm.date
+    if record.cooldown_date > server_state.date:
+        session.cooldown_until = server_state.now + record.cooldown_date - server_state.date
     _adopt(play, record)
     if play.locked and not was_locked:
         play.reply("play.max_attempts")
-    realm.touch(play.player)
+    server_state.touch(play.player)
     play.draw()
 
 
 def push(play: Play, mistakes: int = 0) -> None:
     """Make this session's board, and its new mistakes, the group's."""
-    session, realm, key = play.session, play.realm, play.puzzle.id
+    session, server_state, key = play.session, play.server_state, play.puzzle.id
     if session.group is None:
         return
     session.group_version += 1
@@ -73,23 +73,23 @@ def push(play: Play, mistakes: int = 0) -> None:
         _fingerprint(play),
         codec(play.board.state_type).dump_python(session.state, mode="json"),
         session.group_mistakes,
-        realm.date + play.cooldown_left,
+        server_state.date + play.cooldown_left,
     )
-    realm.ledger.set_group_record(key, session.group, record)
-    realm.announce(GroupMoved(key, session.group))
+    server_state.store.set_group_record(key, session.group, record)
+    server_state.announce(GroupMoved(key, session.group))
 
 
-def on_moved(realm: Realm, notice: GroupMoved) -> None:
-    board = realm.rulebook.boards.get(notice.puzzle)
-    for member in members(realm, board.puzzle, notice.group) if board else ():
+def on_moved(server_state: ServerState, notice: GroupMoved) -> None:
+    board = server_state.rulebook.boards.get(notice.puzzle)
+    for member in members(server_state, board.puzzle, notice.group) if board else ():
         session = member.sessions.get(notice.puzzle)
         if session and session.group == notice.group:
-            pull(Play(realm, member, session))
+            pull(Play(server_state, member, session))
 
 
 def _record(play: Play) -> GroupRecord | None:
     group = play.session.group
-    return play.realm.ledger.group_record(play.puzzle.id, group) if group else None
+    return play.server_state.store.group_record(play.puzzle.id, group) if group else None
 
 
 def _adopt(play: Play, record: GroupRecord) -> bool:
@@ -104,7 +104,7 @@ def _adopt(play: Play, record: GroupRecord) -> bool:
 
 def _fingerprint(play: Play) -> str:
     """Equal for boards that can take each other's state, which a variable may prevent."""
-    rulebook, puzzle = play.realm.rulebook, play.puzzle
+    rulebook, puzzle = play.server_state.rulebook, play.puzzle
     usual, fingerprint = rulebook.boards[puzzle.id].puzzle, rulebook.parsed[puzzle.id].fingerprint
     if puzzle is usual or puzzle.layout == usual.layout:
         return fingerprint

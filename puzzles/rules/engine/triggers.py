@@ -5,8 +5,8 @@ from heapq import heappush
 from puzzles.rules.boards.board import TICK
 from puzzles.rules.engine import chains, facts
 from puzzles.rules.engine.cascade import MOST_STEPS
-from puzzles.rules.engine.messenger import Voice
-from puzzles.rules.engine.server_state import Realm, Timer
+from puzzles.rules.engine.messenger import PlayerMessenger
+from puzzles.rules.engine.server_state import ServerState, Timer
 from puzzles.rules.entries.actions import (
     Action,
     DelayedAction,
@@ -24,86 +24,88 @@ MOST_DELAYS_EACH = 100
 MOST_DELAYS_AWAY = 100
 
 
-def run(realm: Realm, player: Player, key: str) -> None:
-    entry = realm.entry(player, key)
-    if isinstance(entry, Action) and not facts.hold_for(realm, player, entry.criteria):
+def run(server_state: ServerState, player: Player, key: str) -> None:
+    entry = server_state.entry(player, key)
+    if isinstance(entry, Action) and not facts.hold_for(server_state, player, entry.criteria):
         return
-    if entry and realm.fired is not None:
-        realm.fired.append((player.uuid, key))
+    if entry and server_state.fired is not None:
+        server_state.fired.append((player.uuid, key))
     match entry:
         case Foreign():
-            Voice(realm, player).emit(
+            PlayerMessenger(server_state, player).emit(
                 {"type": "run_entry", "player": player.uuid, "entry": entry.data}
             )
         case Chain():
-            chains.start(realm, player, entry)
+            chains.start(server_state, player, entry)
         case DelayedAction():
-            _wait(realm, player, entry)
+            _wait(server_state, player, entry)
         case Action():
-            _finish(realm, player, entry)
+            _finish(server_state, player, entry)
 
 
-def drop_delay(realm: Realm, delay: Delay) -> None:
-    del realm.delays[delay.id]
-    realm.delays_of[delay.player.uuid] -= 1
-    if not realm.delays_of[delay.player.uuid]:
-        del realm.delays_of[delay.player.uuid]
-    realm.changed_delays.add(delay.id)
+def drop_delay(server_state: ServerState, delay: Delay) -> None:
+    del server_state.delays[delay.id]
+    server_state.delays_of[delay.player.uuid] -= 1
+    if not server_state.delays_of[delay.player.uuid]:
+        del server_state.delays_of[delay.player.uuid]
+    server_state.changed_delays.add(delay.id)
 
 
-def end_delay(realm: Realm, delay: Delay) -> None:
-    drop_delay(realm, delay)
-    player = realm.players.get(delay.player.uuid, delay.player)
-    if isinstance(action := realm.entry(player, delay.entry), DelayedAction):
-        _finish(realm, player, action)
+def end_delay(server_state: ServerState, delay: Delay) -> None:
+    drop_delay(server_state, delay)
+    player = server_state.players.get(delay.player.uuid, delay.player)
+    if isinstance(action := server_state.entry(player, delay.entry), DelayedAction):
+        _finish(server_state, player, action)
 
 
-def run_for_group(realm: Realm, key: str, group: str) -> None:
-    if action := realm.rulebook.get(key, GroupTrigger):
-        for member in facts.members(realm, action.group, group):
+def run_for_group(server_state: ServerState, key: str, group: str) -> None:
+    if action := server_state.rulebook.get(key, GroupTrigger):
+        for member in facts.members(server_state, action.group, group):
             for trigger in action.triggers:
-                realm.fire(member, trigger)
+                server_state.fire(member, trigger)
 
 
-def _finish(realm: Realm, player: Player, action: Action) -> None:
-    action.perform(Voice(realm, player))
+def _finish(server_state: ServerState, player: Player, action: Action) -> None:
+    action.perform(PlayerMessenger(server_state, player))
     if isinstance(action, ResetFacts):
         for fact in action.facts:
-            facts.write(realm, player, fact, 0)
-    facts.modify(realm, player, action.modifiers)
+            facts.write(server_state, player, fact, 0)
+    facts.modify(server_state, player, action.modifiers)
     following = [trigger for trigger in action.triggers if trigger]
     if isinstance(action, GroupTrigger):
-        _trigger_group(realm, player, action)
+        _trigger_group(server_state, player, action)
         return
     if isinstance(action, RandomTrigger):
-        following = realm.random.sample(following, max(0, min(action.amount, len(following))))
+        following = server_state.random.sample(
+            following, max(0, min(action.amount, len(following)))
+        )
     for trigger in following:
-        realm.fire(player, trigger)
+        server_state.fire(player, trigger)
 
 
-def _wait(realm: Realm, player: Player, action: DelayedAction) -> None:
-    away = 0 if realm.is_here(player) else player.delays_away + 1
-    if realm.delays_of[player.uuid] >= MOST_DELAYS_EACH or away > MOST_DELAYS_AWAY:
-        realm.cascade.looping.add(player.uuid)
+def _wait(server_state: ServerState, player: Player, action: DelayedAction) -> None:
+    away = 0 if server_state.is_here(player) else player.delays_away + 1
+    if server_state.delays_of[player.uuid] >= MOST_DELAYS_EACH or away > MOST_DELAYS_AWAY:
+        server_state.cascade.looping.add(player.uuid)
         return
-    due_at = realm.now + max(TICK, action.duration)
+    due_at = server_state.now + max(TICK, action.duration)
     absent = Player(
         player.uuid, player.name, player.position, dict(player.groups),
         completed=set(player.completed), placeholders=dict(player.placeholders),
         variables=dict(player.variables), delays_away=away,
     )  # fmt: skip
-    delay = Delay(realm.new_id(), action.id, due_at, absent)
-    realm.cascade.delays.append(delay.id)
-    realm.delays[delay.id] = delay
-    realm.delays_of[player.uuid] += 1
-    realm.changed_delays.add(delay.id)
-    heappush(realm.timers, Timer(due_at, "delay", delay.id))
+    delay = Delay(server_state.new_id(), action.id, due_at, absent)
+    server_state.cascade.delays.append(delay.id)
+    server_state.delays[delay.id] = delay
+    server_state.delays_of[player.uuid] += 1
+    server_state.changed_delays.add(delay.id)
+    heappush(server_state.timers, Timer(due_at, "delay", delay.id))
 
 
-def _trigger_group(realm: Realm, player: Player, action: GroupTrigger) -> None:
+def _trigger_group(server_state: ServerState, player: Player, action: GroupTrigger) -> None:
     forced = action.force_group.get()
-    group = Voice(realm, player).plain(forced) if forced else None
-    group = group or facts.group_id(realm, player, action.group)
-    if group and realm.cascade.steps_in_all <= MOST_STEPS:
-        run_for_group(realm, action.id, group)
-        realm.cascade.group_triggers.append((action.id, group))
+    group = PlayerMessenger(server_state, player).plain(forced) if forced else None
+    group = group or facts.group_id(server_state, player, action.group)
+    if group and server_state.cascade.steps_in_all <= MOST_STEPS:
+        run_for_group(server_state, action.id, group)
+        server_state.cascade.group_triggers.append((action.id, group))

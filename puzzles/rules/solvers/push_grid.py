@@ -20,7 +20,7 @@ def cells_in(cells: int) -> Iterator[int]:
         cells ^= lowest
 
 
-class Yard:
+class PushGrid:
     def __init__(
         self, starts: Collection[Block], holes: Collection[Block], terrain: Terrain
     ) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from puzzles.rules.boards.block_push import BlockPush, PushBoard
 from puzzles.rules.solvers.answers import Answer, Budget, ExhaustedError, NoSolution, Undecided
-from puzzles.rules.solvers.push_grid import UNREACHABLE, Yard, cells_in
+from puzzles.rules.solvers.push_grid import UNREACHABLE, PushGrid, cells_in
 from puzzles.rules.solvers.script import Script
 from puzzles.rules.space import OPPOSITE, Block, Box, Face
 from puzzles.rules.terrain import Terrain
@@ -35,9 +35,9 @@ class _Trail(NamedTuple):
 
 
 class _Search:
-    def __init__(self, yard: Yard) -> None:
-        self.yard = yard
-        self._tables = list(yard.distances.values())
+    def __init__(self, grid: PushGrid) -> None:
+        self.grid = grid
+        self._tables = list(grid.distances.values())
         self._pairings: dict[int, dict[int, int]] = {0: {0: 0}}
         self._estimates: dict[int, int] = {}
         self._nearest: dict[int, int] = {}
@@ -75,25 +75,25 @@ class _Search:
 
     def run(self, weight: int, budget: Budget) -> list[Push] | None:
         """At least one push that leaves every hole filled, or None if there is no way."""
-        yard, order = self.yard, count()
+        grid, order = self.grid, count()
         waiting: list[tuple[int, int, int, int, int, int, _Trail | None]] = [
-            (0, 0, next(order), 0, yard.starts, player, None) for player in yard.entrances()
+            (0, 0, next(order), 0, grid.starts, player, None) for player in grid.entrances()
         ]
         visited: dict[int, int] = {}
         # A position costs more on a larger grid and with more blocks.
-        cost = 1 + yard.size // 1500 + (len(self._tables) > 4)
+        cost = 1 + grid.size // 1500 + (len(self._tables) > 4)
         while waiting:
             *_, done, blocks, player, trail = heappop(waiting)
-            if blocks == yard.holes and trail:
+            if blocks == grid.holes and trail:
                 return list(self._pushes(trail))[::-1]
-            if visited.get(blocks, 0) >> player & 1 or yard.jammed(blocks):
+            if visited.get(blocks, 0) >> player & 1 or grid.jammed(blocks):
                 continue
-            reach = yard.reach(player, blocks)
+            reach = grid.reach(player, blocks)
             visited[blocks] = visited.get(blocks, 0) | reach
-            self.strayed |= bool(yard.around(blocks) & yard.edge)
+            self.strayed |= bool(grid.around(blocks) & grid.edge)
             free = self._alive & ~blocks
             budget.spend(cost)
-            for way, step in yard.ways.items():
+            for way, step in grid.ways.items():
                 if step > 0:
                     movable = blocks & reach << step & free >> step
                 else:
@@ -101,7 +101,7 @@ class _Search:
                 for cell in cells_in(movable):
                     budget.spend(cost)
                     moved = blocks ^ 1 << cell ^ 1 << cell + step
-                    if moved != yard.holes and visited.get(moved, 0) >> cell & 1:
+                    if moved != grid.holes and visited.get(moved, 0) >> cell & 1:
                         continue
                     if (left := self.estimate(moved)) < UNREACHABLE:
                         rank, after = done + 1 + weight * left, _Trail(cell, way, trail)
@@ -110,7 +110,7 @@ class _Search:
 
     def _pushes(self, trail: _Trail | None) -> Iterator[Push]:
         while trail:
-            yield Push(self.yard.block(trail.cell), trail.way)
+            yield Push(self.grid.block(trail.cell), trail.way)
             trail = trail.before
 
 
@@ -149,12 +149,12 @@ def _solve_level(
             f"but {len(holes)} of the holes."
         )
         return NoSolution(reason, ("targetHoles",))
-    yard = Yard(starts, holes, terrain)
-    if len(holes) * yard.size > _MOST_DISTANCES * effort:
+    grid = PushGrid(starts, holes, terrain)
+    if len(holes) * grid.size > _MOST_DISTANCES * effort:
         return Undecided("It has too many holes for so large a room.")
-    if stuck := _stuck_piece(board, y, yard):
+    if stuck := _stuck_piece(board, y, grid):
         return stuck
-    search = _Search(yard)
+    search = _Search(grid)
     for weight, positions in ROUNDS:
         try:
             pushes = search.run(weight, Budget(positions * effort))
@@ -164,7 +164,7 @@ def _solve_level(
             return pushes, weight == 1
         if search.strayed:
             break
-        if yard.starts == yard.holes:
+        if grid.starts == grid.holes:
             return NoSolution(
                 "It starts solved, but counts only after a push, and none leads back."
             )
@@ -175,16 +175,16 @@ def _solve_level(
     return Undecided("There are too many ways to push the blocks.")
 
 
-def _stuck_piece(board: PushBoard, y: int, yard: Yard) -> NoSolution | None:
+def _stuck_piece(board: PushBoard, y: int, grid: PushGrid) -> NoSolution | None:
     for index, block in enumerate(board.starts):
-        if block.y == y and not any(yard.cell(block) in each for each in yard.distances.values()):
+        if block.y == y and not any(grid.cell(block) in each for each in grid.distances.values()):
             reason = "This block cannot be pushed to any hole."
             return NoSolution(reason, ("pushBlocks", index, "position"))
-    for cell in cells_in(yard.jammed(yard.starts)):
+    for cell in cells_in(grid.jammed(grid.starts)):
         reason = "This block can never move: other blocks and walls jam it."
-        return NoSolution(reason, ("pushBlocks", board.starts.index(yard.block(cell)), "position"))
+        return NoSolution(reason, ("pushBlocks", board.starts.index(grid.block(cell)), "position"))
     for index, hole in enumerate(board.holes):
-        if hole.y == y and yard.distances[yard.cell(hole)].keys().isdisjoint(cells_in(yard.starts)):
+        if hole.y == y and grid.distances[grid.cell(hole)].keys().isdisjoint(cells_in(grid.starts)):
             reason = "No block can be pushed to this hole."
             return NoSolution(reason, ("targetHoles", index, "position"))
     return None

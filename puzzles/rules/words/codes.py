@@ -14,7 +14,7 @@ _POWER = 5
 
 
 def discover(turn: Turn, site: Site) -> Secret:
-    secret, is_new = turn.ledger.discover(site, turn.realm.random.choice(CODES), turn.uuid)
+    secret, is_new = turn.store.discover(site, turn.server_state.random.choice(CODES), turn.uuid)
     if is_new:
         turn.reply("words.code.discovered", structure=site.kind.upper())
     return secret
@@ -32,7 +32,7 @@ def settle(turn: Turn, ticket: Ticket, tiles: Tiles) -> bool:
         return False
     secret, number = discover(turn, ticket.site), int(spelt(tiles))
     outcome = _outcome(secret, number)
-    if not turn.ledger.record_guess(turn.deed(ticket), ticket.site, number, outcome):
+    if not turn.store.record_guess(turn.attempt(ticket), ticket.site, number, outcome):
         return True
     game = turn.game
     match outcome:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from puzzles.rules.engine.messenger import Voice, hold
+from puzzles.rules.engine.messenger import PlayerMessenger, hold
 from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.word_game import STACK
 from puzzles.rules.events import Command
@@ -35,14 +35,14 @@ USAGE = {
 _MOST_LINES = 50
 
 
-def run(voice: Voice, words: list[str], command: Command) -> None:
-    game = voice.realm.rulebook.word_game
+def run(messenger: PlayerMessenger, words: list[str], command: Command) -> None:
+    game = messenger.server_state.rulebook.word_game
     if {ADMIN, PERMISSIONS[words[0]]}.isdisjoint(command.permissions):
-        voice.reply("command.no_permission")
+        messenger.reply("command.no_permission")
     elif game is None:
-        voice.reply("words.command.no_game")
+        messenger.reply("words.command.no_game")
     else:
-        _run(Turn(voice.realm, voice.player, game), words)
+        _run(Turn(messenger.server_state, messenger.player, game), words)
 
 
 def blocks_for(color: str, text: str) -> list[Stack]:
@@ -77,13 +77,13 @@ def _run(turn: Turn, words: list[str]) -> None:
 def _structures(turn: Turn, words: list[str]) -> None:
     match words:
         case ["list", *world]:
-            _list(turn, turn.ledger.secrets(Search(world=" ".join(world) or None)))
+            _list(turn, turn.store.secrets(Search(world=" ".join(world) or None)))
         case ["player", *name] if name:
             if found := _find(turn, " ".join(name)):
-                _list(turn, turn.ledger.secrets(Search(discoverer=found[0])))
+                _list(turn, turn.store.secrets(Search(discoverer=found[0])))
         case ["lookup" | "remove" as verb, code] if code.isdecimal() and len(code) <= codes.DIGITS:
             search = Search(code=int(code))
-            secrets = turn.ledger.secrets(search)
+            secrets = turn.store.secrets(search)
             if verb == "remove" and len(secrets) == 1:
                 _purge(turn, search)
                 return
@@ -91,7 +91,7 @@ def _structures(turn: Turn, words: list[str]) -> None:
             if verb == "remove" and secrets:
                 turn.reply("words.command.ambiguous")
         case ["stats"]:
-            secrets = turn.ledger.secrets(Search())
+            secrets = turn.store.secrets(Search())
             kinds = Counter(secret.site.kind for secret in secrets)
             turn.reply(
                 "words.command.stats",
@@ -116,9 +116,9 @@ def _usage(turn: Turn, name: str) -> None:
 
 
 def _find(turn: Turn, name: str) -> tuple[str, str] | None:
-    players = turn.realm.players.values()
+    players = turn.server_state.players.values()
     here = ((each.uuid, each.name) for each in players if each.name.casefold() == name.casefold())
-    found = next(here, None) or turn.realm.ledger.find_player(name)
+    found = next(here, None) or turn.server_state.store.find_player(name)
     if found is None:
         turn.reply("command.admin.reset.player_not_found", player=name)
     return found
@@ -130,10 +130,12 @@ def _give(turn: Turn, name: str, items: list[Stack]) -> None:
     elif found := _find(turn, name):
         uuid, name = found
         for item in items:
-            if player := turn.realm.players.get(uuid):
-                Voice(turn.realm, player).emit({"type": "give_item", "player": uuid, "item": item})
+            if player := turn.server_state.players.get(uuid):
+                PlayerMessenger(turn.server_state, player).emit(
+                    {"type": "give_item", "player": uuid, "item": item}
+                )
             else:
-                hold(turn.realm, {"type": "give_item", "player": uuid, "item": item})
+                hold(turn.server_state, {"type": "give_item", "player": uuid, "item": item})
         turn.reply("words.command.given", count=sum(item["amount"] for item in items), player=name)
 
 
@@ -151,14 +153,14 @@ def _list(turn: Turn, secrets: Sequence[Secret]) -> None:
 
 
 def _purge(turn: Turn, search: Search) -> None:
-    turn.reply("words.command.purged", count=turn.ledger.purge(search, turn.player.name))
+    turn.reply("words.command.purged", count=turn.store.purge(search, turn.player.name))
 
 
 def _glassing(turn: Turn, verb: str) -> None:
     if verb != "status":
         wanted = verb == "enable"
         override = None if wanted == turn.game.glassing.enabled else wanted
-        turn.ledger.switch_glassing(override, turn.player.name)
+        turn.store.switch_glassing(override, turn.player.name)
     settings = turn.game.glassing
     if glassing.is_on(turn):
         turn.reply("words.command.glassing_on", radius=settings.radius, height=settings.max_y)

@@ -7,7 +7,7 @@ from puzzles.rules.words.turn import LEVEL_STEPS, Ticket, Tiles, Turn, line, one
 
 
 def is_on(turn: Turn) -> bool:
-    switched = turn.ledger.glassing()
+    switched = turn.store.glassing()
     return turn.game.glassing.enabled if switched is None else switched
 
 
@@ -22,7 +22,7 @@ def settle(turn: Turn, ticket: Ticket, tiles: Tiles) -> bool:
     if not turn.is_here or _refuse(turn, tiles):
         return False
     turn.stay.glassing = True
-    turn.realm.touch(turn.player)
+    turn.server_state.touch(turn.player)
     turn.reply("words.glassing.activated")
     return True
 

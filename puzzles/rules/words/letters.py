@@ -28,7 +28,7 @@ _AXES = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
 
 def roll(turn: Turn, mine: Mine) -> list[Stack]:
     """What a block drops in place of itself, if anything."""
-    random, drops = turn.realm.random, turn.game.drops
+    random, drops = turn.server_state.random, turn.game.drops
     counts = mine.material in WOODS and not mine.protected and turn.game.plays_at(mine.block)
     if not counts or random.random() >= _chance(drops, mine.tool):
         return []
@@ -67,7 +67,7 @@ def settle(turn: Turn, ticket: Ticket, tiles: Tiles) -> bool:
     if verdict.miss:
         turn.reply("words.word.miss", word=verdict.word.upper())
         return False
-    if turn.ledger.record_word(turn.deed(ticket), verdict):
+    if turn.store.record_word(turn.attempt(ticket), verdict):
         if verdict.same_color:
             turn.reply("words.word.same_color")
         turn.reply("words.word.hit", word=verdict.word.upper(), score=verdict.score)
@@ -76,7 +76,7 @@ def settle(turn: Turn, ticket: Ticket, tiles: Tiles) -> bool:
 
 
 def _judge(turn: Turn, tiles: Tiles) -> scoring.Verdict:
-    dictionary = turn.ledger.dictionary
+    dictionary = turn.store.dictionary
     return scoring.judge(turn.game, dictionary, spelt(tiles), same_color=one_color(tiles))
 
 

@@ -1,15 +1,15 @@
 """The block that the dragon drops, and the shulker box that it becomes."""
 
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.space import Block
 from puzzles.rules.words.catalogue import COLORS, LOGO, Tile, stack_of
 from puzzles.rules.words.turn import Ticket, Tiles, Turn, in_stacks
 
 
-def on_dragon(realm: Realm, ground: Block) -> None:
-    item = stack_of(Tile(realm.random.choice(COLORS), LOGO).id)
+def on_dragon(server_state: ServerState, ground: Block) -> None:
+    item = stack_of(Tile(server_state.random.choice(COLORS), LOGO).id)
     above = ground.shifted(0, 2, 0).json()
-    realm.effects.append({"type": "spawn_item", "block": above, "item": item})
+    server_state.effects.append({"type": "spawn_item", "block": above, "item": item})
 
 
 def strike(turn: Turn, struck: Block, tiles: Tiles) -> None:

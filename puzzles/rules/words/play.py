@@ -6,8 +6,8 @@ from uuid import UUID
 
 from pydantic import TypeAdapter
 
-from puzzles.rules.engine.messenger import Voice
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.messenger import PlayerMessenger
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.events import BadEventError, Point
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.space import Block
@@ -39,35 +39,43 @@ _PARTS = {
 }
 
 
-def set_up(realm: Realm, before: Rulebook | None = None) -> None:
+def set_up(server_state: ServerState, before: Rulebook | None = None) -> None:
     """Tell the server of the game, unless that is as it was under the rulebook ``before``."""
-    setup = _setup(realm.rulebook) if FEATURE in realm.features else None
-    if FEATURE not in realm.features or setup == (before and _setup(before)):
+    setup = _setup(server_state.rulebook) if FEATURE in server_state.features else None
+    if FEATURE not in server_state.features or setup == (before and _setup(before)):
         return
-    realm.effects.append({"type": "word_game", "game": setup} if setup else {"type": "word_game"})
+    server_state.effects.append(
+        {"type": "word_game", "game": setup} if setup else {"type": "word_game"}
+    )
 
 
-def apply(realm: Realm, event: events.WordEvent) -> None:
-    game = realm.rulebook.word_game
+def apply(server_state: ServerState, event: events.WordEvent) -> None:
+    game = server_state.rulebook.word_game
     if isinstance(event, events.DragonDied):
         if game:
-            logo.on_dragon(realm, event.ground)
+            logo.on_dragon(server_state, event.ground)
         return
-    player = realm.players.get(event.player)
+    player = server_state.players.get(event.player)
     if player is None:
         if not isinstance(event, events.BlocksTaken):
             raise BadEventError(f"Player {event.player} has not joined.")
         # Their blocks are gone, so what they earned waits for them.
         player = Player(event.player, "", Point(*event.blocks[0].block))
-    turn = game and Turn(realm, player, game)
+    turn = game and Turn(server_state, player, game)
     match event:
         case events.Mine():
             found = letters.roll(turn, event) if turn else []
-            drop(Voice(realm, player), found or [{"material": event.material, "amount": 1}])
+            drop(
+                PlayerMessenger(server_state, player),
+                found or [{"material": event.material, "amount": 1}],
+            )
         case events.BlocksTaken():
             ticket, tiles = _read(event)
             if not (turn and _PARTS[ticket.kind].settle(turn, ticket, tiles)):
-                drop(Voice(realm, player), (catalogue.stack_of(t.id) for t in tiles.values()))
+                drop(
+                    PlayerMessenger(server_state, player),
+                    (catalogue.stack_of(t.id) for t in tiles.values()),
+                )
         case events.Strike() if turn:
             _strike(turn, event)
         case events.Whereabouts() if turn:
@@ -105,7 +113,7 @@ def _arrive(turn: Turn, event: events.Whereabouts) -> None:
         if site != stay.site:
             codes.discover(turn, site)
     stay.dimension, stay.site = event.dimension, site
-    turn.realm.touch(turn.player)
+    turn.server_state.touch(turn.player)
 
 
 def _strike(turn: Turn, event: events.Strike) -> None:

@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from puzzles.rules.engine.messenger import Voice
-from puzzles.rules.engine.server_state import Realm
+from puzzles.rules.engine.messenger import PlayerMessenger
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.word_game import STACK, WordGame
 from puzzles.rules.space import Block, Step
 from puzzles.rules.state import Player
 from puzzles.rules.words.catalogue import GOLD_TOOLS, PYRITE_TOOLS, Tile, full_id
 from puzzles.rules.words.events import Tool
-from puzzles.rules.words.word_store import Deed, Site, Stay, WordLedger
+from puzzles.rules.words.word_store import Site, Stay, WordAttempt, WordStore
 
 Tiles = Mapping[Block, Tile]
 LEVEL_STEPS: tuple[Step, ...] = ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))
@@ -27,28 +27,28 @@ class Ticket(NamedTuple):
     site: Site | None
 
 
-class Turn(Voice):
+class Turn(PlayerMessenger):
     __slots__ = ("game",)
 
-    def __init__(self, realm: Realm, player: Player, game: WordGame) -> None:
-        super().__init__(realm, player)
+    def __init__(self, server_state: ServerState, player: Player, game: WordGame) -> None:
+        super().__init__(server_state, player)
         self.game = game
 
     @property
-    def ledger(self) -> WordLedger:
-        return self.realm.ledger.words
+    def store(self) -> WordStore:
+        return self.server_state.store.words
 
     @property
     def stay(self) -> Stay:
         self.player.stay = self.player.stay or Stay()
         return self.player.stay
 
-    def deed(self, ticket: Ticket) -> Deed:
-        return Deed(ticket.id, self.game.id, self.uuid, self.realm.date)
+    def attempt(self, ticket: Ticket) -> WordAttempt:
+        return WordAttempt(ticket.id, self.game.id, self.uuid, self.server_state.date)
 
     def ask_for(self, tiles: Tiles) -> None:
         """Nothing counts until the server has removed the blocks, which it can do only once."""
-        ticket = Ticket(self.realm.new_id(), next(iter(tiles.values())).kind, self.stay.site)
+        ticket = Ticket(self.server_state.new_id(), next(iter(tiles.values())).kind, self.stay.site)
         self.emit(
             {
                 "type": "take_blocks",
@@ -59,9 +59,9 @@ class Turn(Voice):
         )
 
 
-def drop(voice: Voice, items: Iterable[Stack]) -> None:
+def drop(messenger: PlayerMessenger, items: Iterable[Stack]) -> None:
     for item in items:
-        voice.emit({"type": "drop_item", "player": voice.uuid, "item": item})
+        messenger.emit({"type": "drop_item", "player": messenger.uuid, "item": item})
 
 
 def in_stacks(amounts: Iterable[tuple[str, int]]) -> Iterator[Stack]:

@@ -40,7 +40,7 @@ class Secret:
     discoverer: str = ""
 
 
-class Deed(NamedTuple):
+class WordAttempt(NamedTuple):
     """A word or a guess, whose ``id`` was issued with the request for its blocks."""
 
     id: str
@@ -58,19 +58,19 @@ class Search(NamedTuple):
     discoverer: str | None = None
 
 
-class WordLedger(Protocol):
+class WordStore(Protocol):
     """Structures and the glassing switch are those of the server whose turn it is."""
 
     @property
     def dictionary(self) -> Container[str]: ...
 
-    def record_word(self, deed: Deed, verdict: Verdict) -> bool:
+    def record_word(self, attempt: WordAttempt, verdict: Verdict) -> bool:
         """False if this deed is recorded already."""
 
     def discover(self, site: Site, code: int, player: str) -> tuple[Secret, bool]:
         """A structure's secret, and whether it is new. Only a new one takes this code."""
 
-    def record_guess(self, deed: Deed, site: Site, number: int, outcome: Outcome) -> bool:
+    def record_guess(self, attempt: WordAttempt, site: Site, number: int, outcome: Outcome) -> bool:
         """False if this deed is recorded already. A correct guess claims the structure."""
 
     def secrets(self, search: Search) -> Sequence[Secret]: ...
@@ -84,7 +84,7 @@ class WordLedger(Protocol):
     def switch_glassing(self, enabled: bool | None, actor: str) -> None: ...
 
 
-class MemoryWordLedger:
+class MemoryWordStore:
     def __init__(self) -> None:
         self.dictionary: Container[str] = Dictionary()
         self.words: dict[str, Verdict] = {}
@@ -92,17 +92,17 @@ class MemoryWordLedger:
         self._secrets: dict[Site, Secret] = {}
         self._glassing: bool | None = None
 
-    def record_word(self, deed: Deed, verdict: Verdict) -> bool:
-        return self.words.setdefault(deed.id, verdict) is verdict
+    def record_word(self, attempt: WordAttempt, verdict: Verdict) -> bool:
+        return self.words.setdefault(attempt.id, verdict) is verdict
 
     def discover(self, site: Site, code: int, player: str) -> tuple[Secret, bool]:
         is_new = site not in self._secrets
         return self._secrets.setdefault(site, Secret(site, code, discoverer=player)), is_new
 
-    def record_guess(self, deed: Deed, site: Site, number: int, outcome: Outcome) -> bool:
-        if deed.id in self.guesses:
+    def record_guess(self, attempt: WordAttempt, site: Site, number: int, outcome: Outcome) -> bool:
+        if attempt.id in self.guesses:
             return False
-        self.guesses[deed.id] = number, outcome
+        self.guesses[attempt.id] = number, outcome
         if outcome == "correct":
             self._secrets[site] = replace(self._secrets[site], claimed=True)
         return True

@@ -1,6 +1,6 @@
 from puzzles.content.actions.publishing import publish_pages
 from puzzles.content.models import Entry, Page, Release
-from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.servers.actions import register_server
 from stats.models import Leaderboard
@@ -11,7 +11,7 @@ SNIPPET = "content.puzzle.play.max_attempts"
 
 
 def played_on(server):
-    pages = snapshot_of(live_edition()).pages_on(server)
+    pages = snapshot_of(live_release_id()).pages_on(server)
     return {entry.key: entry.data.get("message") for page in pages for entry in page.enabled}
 
 

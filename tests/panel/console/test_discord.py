@@ -15,7 +15,7 @@ from panel.console.discord.delivery import deliver
 from panel.console.discord.webhooks import add_webhook, is_webhook_address
 from panel.console.models import Webhook
 from puzzles.link.models import Link
-from puzzles.play.models import Pulse
+from puzzles.play.models import HubHeartbeat
 from stats.actions.moderation import hide_player, void_run
 from stats.models import Solve
 from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, listed, name, play, read
@@ -137,7 +137,7 @@ def test_a_link_that_stays_down_is_told_of_once_and_so_is_its_return(discord, fo
     host.stop()
     assert told() == []
     Link.objects.update(down_since=(then := timezone.now() - timedelta(minutes=6)))
-    Pulse.objects.update(up_since=then)
+    HubHeartbeat.objects.update(up_since=then)
     (alert,) = told()
     assert r"\*survival" in alert
     assert str(host.port) not in json.dumps(discord.posts)

@@ -1,5 +1,5 @@
 from puzzles.content.models import Page
-from puzzles.content.queries.releases import live_edition
+from puzzles.content.queries.releases import live_release_id
 from puzzles.examples.loading import load_example
 from puzzles.servers.actions import register_server
 from tests.support.draft import ACTOR, draft, publish
@@ -40,6 +40,6 @@ def test_a_real_server_that_runs_the_example_is_named(owner):
 
 def test_the_console_cannot_publish(owner):
     draft(levers())
-    assert owner.post("/console/publish/").status_code == 404
+    assert owner.post("/console/publish/").url == "/editor/#review"
     assert 'href="/editor/#review"' in owner.get("/console/").text
-    assert live_edition().number == 0
+    assert live_release_id().number == 0

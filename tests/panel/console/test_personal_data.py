@@ -12,6 +12,7 @@ from puzzles.play import models
 from puzzles.rules.events import Point
 from puzzles.rules.state import Delay, Player
 from puzzles.servers.encoding import to_json
+from puzzles.servers.models import NoticeBatch
 from stats.actions.moderation import merge_players
 from stats.actions.strikes import strike_score
 from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, board, chained, name, play, read
@@ -54,11 +55,11 @@ def _three_players(token):
 
 
 def tables_naming(player):
-    """Bulletins aside, which are pruned within the hour."""
+    """Notice batches aside, which are pruned within the hour."""
     dumps = {
         model.__name__: str(list(model._base_manager.values()))
         for model in apps.get_models()
-        if model is not models.Bulletin
+        if model is not NoticeBatch
     }
     dumps["KeptFile"] = str([unpack(file) for file in KeptFile.objects.all()])
     return {table for table, dump in dumps.items() if player.hex in dump.replace("-", "").lower()}

@@ -44,7 +44,7 @@ def test_the_page_shows_facts_states_chains_and_runs(moderator):
 
     page = moderator.get(PAGE)
 
-    values = {row.id: row.value for row in page.context["dossier"].facts()}
+    values = {row.id: row.value for row in page.context["progress"].facts()}
     assert values == {"opened": 4, "warm": 0, "imported": 4}
     for expected in ("Door Solved 1:05.432", "Door Solved for good", "chain trial, at Door"):
         assert expected in words(page)
@@ -52,8 +52,8 @@ def test_the_page_shows_facts_states_chains_and_runs(moderator):
 
 def test_entries_of_one_servers_pages_are_shown_too(moderator):
     publish(levers(), fact(), servers=["lobby"])
-    dossier = moderator.get(PAGE).context["dossier"]
-    assert [row.id for row in (*dossier.puzzles(), *dossier.facts())] == ["door", "opened"]
+    progress = moderator.get(PAGE).context["progress"]
+    assert [row.id for row in (*progress.puzzles(), *progress.facts())] == ["door", "opened"]
 
 
 def test_the_pages_queries_do_not_grow_with_runs(moderator):

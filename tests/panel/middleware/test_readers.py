@@ -62,7 +62,7 @@ def test_a_peer_that_does_not_read_delays_nobody_and_is_let_go(transactional_db,
         ]
 
     async def visit():
-        async with asgi.switchboard.running(), asyncio.timeout(PATIENCE / 2):
+        async with asgi.scheduler.running(), asyncio.timeout(PATIENCE / 2):
             stuck = open_each("stuck", reads=False)
             await asyncio.gather(*(each.spoken_to.wait() for each in stuck))
             sound = open_each("sound", reads=True)

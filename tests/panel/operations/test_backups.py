@@ -24,10 +24,10 @@ SOLVE = (join("Steve", NEAR_LEVERS), *clicks("Steve", LEVERS), event("quit", "St
 def tables(path):
     """A backup's rows, less those that change with each start or restore."""
     changing = (
-        "servers.stream",
+        "play.stream",
         "play.pulse",
-        "servers.bulletin",
-        "stats.core.audit",
+        "play.bulletin",
+        "stats.audit",
         "accounts.",
         "puzzlehub",
     )

@@ -6,7 +6,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from panel.operations import health
 from panel.operations.logs import JsonFormatter
-from puzzles.play.models import Pulse
+from puzzles.play.models import HubHeartbeat
 from puzzles.play.runtime import deadlines
 from puzzles.servers.actions import add_server
 from tests.support.draft import ACTOR
@@ -30,7 +30,9 @@ def test_metrics_count_play_and_are_not_public(hub, settings):
 
 def test_a_silent_worker_is_a_warning_until_a_task_runs(db, monkeypatch):
     monkeypatch.setattr(health, "LOW_DISK", 0)
-    Pulse.objects.create(up_since=timezone.now() - 2 * health.SILENCE, seen_at=timezone.now())
+    HubHeartbeat.objects.create(
+        up_since=timezone.now() - 2 * health.SILENCE, seen_at=timezone.now()
+    )
     (warning,) = health.warnings()
     assert "beat or worker has stopped" in warning
     deadlines.note_worker_alive()

@@ -6,7 +6,7 @@ from django.apps import apps
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from panel.playtest.consumers import MOST_PLAYTESTS
-from puzzles.play.models import Pulse
+from puzzles.play.models import HubHeartbeat
 from tests.support import entries
 from tests.support.draft import draft
 from tests.support.hub import PATIENCE, eventually
@@ -25,7 +25,7 @@ def rows():
     stored = [
         model for model in apps.get_models() if model.__module__.startswith(("stats", "puzzles"))
     ]
-    return {model: model.objects.count() for model in stored if model is not Pulse}
+    return {model: model.objects.count() for model in stored if model is not HubHeartbeat}
 
 
 def test_a_viewer_plays_within_bounds_and_nothing_is_stored(hub):

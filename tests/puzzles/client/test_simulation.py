@@ -3,7 +3,7 @@ from collections import Counter
 from puzzles.client.simulation import SimulatedServer, Venue
 from puzzles.client.simulation.player import Habits
 from puzzles.examples import building, plan, temple
-from puzzles.rules.engine.in_memory_game import Rehearsal
+from puzzles.rules.engine.in_memory_game import InMemoryGame
 from puzzles.rules.rulebook import Rulebook
 from tests.support.game import EVENT
 
@@ -11,35 +11,37 @@ from tests.support.game import EVENT
 def test_simulated_players_solve_the_whole_temple_with_some_mistakes():
     venue = Venue(temple.entries(), building.terrain(), plan.SPAWN)
     server = SimulatedServer(venue, groups=[temple.PARTY], seed=1)
-    rehearsal, sent, first_solves = Rehearsal(Rulebook(temple.entries())), Counter(), set()
+    memory_game, sent, first_solves = InMemoryGame(Rulebook(temple.entries())), Counter(), set()
     for tick in range(20 * 240):
         for event in server.tick():
             sent[event["type"]] += 1
-            rehearsal.apply(EVENT.validate_python(event))
-        rehearsal.wait(50)
-        for effect in rehearsal.take_effects():
+            memory_game.apply(EVENT.validate_python(event))
+        memory_game.wait(50)
+        for effect in memory_game.take_effects():
             server.see(effect)
         if tick == 20 * 10:
-            first_solves = {r.entry for r in rehearsal.ledger.runs.values() if r.ending == "solved"}
-    runs = rehearsal.ledger.runs.values()
+            first_solves = {
+                r.entry for r in memory_game.store.runs.values() if r.ending == "solved"
+            }
+    runs = memory_game.store.runs.values()
     solved = {run.entry for run in runs if run.ending == "solved"}
     assert solved == {temple.CHAIN, *(data["id"] for data in temple.pages()[0].entries)}
     assert len(first_solves) >= 5
     assert len({run.entry for run in runs if run.mistakes}) >= 3
     assert sent["move"] > sent["click"]
     assert sent["quit"]
-    assert all(name.startswith("Simulated ") for name in rehearsal.ledger.names.values())
+    assert all(name.startswith("Simulated ") for name in memory_game.store.names.values())
 
 
 def test_nobody_walks_away_from_the_puzzle_at_which_they_begin():
     venue = Venue(temple.entries(), building.terrain(), plan.SPAWN)
     server = SimulatedServer(venue, groups=[temple.PARTY], habits=Habits(quits=1), seed=1)
-    rehearsal = Rehearsal(Rulebook(temple.entries()))
+    memory_game = InMemoryGame(Rulebook(temple.entries()))
     for _ in range(20 * 10):
         for event in server.tick():
-            rehearsal.apply(EVENT.validate_python(event))
-        rehearsal.wait(50)
-        for effect in rehearsal.take_effects():
+            memory_game.apply(EVENT.validate_python(event))
+        memory_game.wait(50)
+        for effect in memory_game.take_effects():
             server.see(effect)
-    runs = rehearsal.ledger.runs.values()
+    runs = memory_game.store.runs.values()
     assert "temple_altar" in {run.entry for run in runs if run.ending == "solved"}

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from puzzles.content.models import Entry, Release
-from puzzles.content.queries.releases import live_edition, rulebook_of
+from puzzles.content.queries.releases import live_release_id, rulebook_of
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.examples.demo import demo
 from puzzles.examples.loading import load_example
@@ -29,7 +29,7 @@ def start_demo(db):
 
 
 def live_on(server):
-    return set(rulebook_of(live_edition(), server).boards)
+    return set(rulebook_of(live_release_id(), server).boards)
 
 
 @pytest.mark.once
@@ -63,7 +63,7 @@ def test_other_draft_work_is_not_published(start_demo):
     before = Snapshot.of_draft()
     start_demo()
     assert (live_on("lobby"), "lock" in live_on("demo")) == ({"door"}, False)
-    assert rulebook_of(live_edition(), "demo").entries["temple_altar"].heading == "The Altar"
+    assert rulebook_of(live_release_id(), "demo").entries["temple_altar"].heading == "The Altar"
     assert Snapshot.of_draft() == before
 
 
@@ -96,4 +96,4 @@ def test_a_second_example_server_gets_the_temple_as_it_is_published(start_demo):
     call_command("add_server", "minecraft", "--example")
     assert live_on("minecraft") == live_on("demo")
     assert len(live_on("minecraft")) == 8
-    assert live_edition().digest == Snapshot.of_draft().digest
+    assert live_release_id().digest == Snapshot.of_draft().digest

@@ -12,7 +12,6 @@ from stats.core.errors import RefusedError
 from stats.models import AuditRecord
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import entry, levers
-from tests.support.linking import Linked
 
 pytestmark = pytest.mark.django_db
 
@@ -42,10 +41,10 @@ def test_it_adds_no_second_artifact():
     assert not Entry.objects.filter(key=temple.ARTIFACT).exists()
 
 
-def test_a_published_temple_reaches_no_linked_server_and_no_export(tmp_path):
+def test_a_published_temple_reaches_no_linked_server_and_no_export(folder, tmp_path):
     load_example(actor=ACTOR)
     publish()
-    server = Linked(tmp_path / "survival").connect()
+    server = folder("survival").connect()
     server.sync()
     before = server.files()
     publish()

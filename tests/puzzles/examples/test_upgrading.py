@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from puzzles.content.queries.releases import live_edition, snapshot_of
+from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.servers.models import GameServer
 from tests.support.upgrading import upgrade
@@ -32,7 +32,7 @@ def test_the_temple_stays_where_it_is_and_reaches_no_other_server(old):
 
     upgrade()
 
-    runs_on = [page.servers for page in snapshot_of(live_edition()).pages]
+    runs_on = [page.servers for page in snapshot_of(live_release_id()).pages]
     assert runs_on == [["demo", "hosted", "written"], None]
-    assert live_edition().digest == Snapshot.of_draft().digest
+    assert live_release_id().digest == Snapshot.of_draft().digest
     assert {server.name for server in GameServer.objects.real()} == set(names) - {"demo"}

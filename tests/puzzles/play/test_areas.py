@@ -1,20 +1,20 @@
-"""Areas on the real ledger, storage and statistics, with each turn loaded afresh from its rows."""
+"""Areas on the real store, storage and statistics, with each turn loaded afresh from its rows."""
 
 import json
 from uuid import UUID
 
 import pytest
 
-from puzzles.content.queries.releases import live_edition
-from puzzles.play.models import Keepsake
+from puzzles.content.queries.releases import live_release_id
+from puzzles.play.models import PlayerAreaData
 from puzzles.play.runtime import clock
-from puzzles.play.runtime.runner import Commit, load_realm
+from puzzles.play.runtime.runner import Commit, load_server_state
 from puzzles.rules.engine import dispatch
 from puzzles.servers.actions import register_server
 from puzzles.servers.models import Stream
 from stats.actions import moderation
 from stats.core.database import writing
-from stats.models import Leaderboard, Place, Run, Standing
+from stats.models import Leaderboard, RankKey, Run, Standing
 from stats.rankings.definitions import AREA, boards_of
 from tests.support import events
 from tests.support.areas import ANY_TIME, INSIDE, OUTSIDE, area, count, door, part
@@ -32,19 +32,19 @@ class Server:
         self.row, self.now = register_server(name, actor=ACTOR), 0
 
     def after(self, seconds, *sent):
-        stream = Stream(server=self.row, release=live_edition().number, clock=self.now)
+        stream = Stream(server=self.row, release=live_release_id().number, clock=self.now)
         self.now += seconds * 1000
         with writing():
-            commit = Commit(clock.hub_date(), live_edition())
-            realm, stored = load_realm(self.row, stream, commit)
-            dispatch.advance(realm, self.now)
+            commit = Commit(clock.hub_date(), live_release_id())
+            server_state, stored = load_server_state(self.row, stream, commit)
+            dispatch.advance(server_state, self.now)
             for event in sent:
                 if event["type"] == "join":
-                    commit.ledger.names[event["player"]] = event["name"]
-                dispatch.apply(realm, EVENT.validate_json(json.dumps(event)))
-            commit.changes.take_from(realm, stored)
+                    commit.store.names[event["player"]] = event["name"]
+                dispatch.apply(server_state, EVENT.validate_json(json.dumps(event)))
+            commit.changes.take_from(server_state, stored)
             commit.write()
-        return realm.effects
+        return server_state.effects
 
     def win(self, name, seconds, *clicks):
         self.after(0, events.join(name, INSIDE), *events.clicks(name, clicks))
@@ -75,7 +75,7 @@ def board(client, slug=""):
 
 def derived():
     standings = Standing.in_every_scope.order_by("player", "period", "server").values_list()
-    return list(standings), sorted(map(bytes, Place.objects.values_list("key", flat=True)))
+    return list(standings), sorted(map(bytes, RankKey.objects.values_list("key", flat=True)))
 
 
 def test_each_board_ranks_its_own_figure_and_a_tainted_win_sets_no_record(played, client):
@@ -103,8 +103,8 @@ def test_a_rebuild_changes_nothing_and_moderation_reaches_every_board(played, cl
     moderation.merge_players(ALEX, STEVE, actor=ACTOR)
     assert (board(client, "entries"), board(client)) == ([("Steve", 3)], [("Steve", 9000)])
     moderation.erase_player(STEVE, actor=ACTOR)
-    assert not Place.objects.exists()
-    assert set(Keepsake.objects.values_list("player", flat=True)) == {KAI}
+    assert not RankKey.objects.exists()
+    assert set(PlayerAreaData.objects.values_list("player", flat=True)) == {KAI}
 
 
 def test_the_overall_standings_rank_by_any_total(played, client):
@@ -135,6 +135,6 @@ def test_a_winner_is_told_of_records_against_the_boards(lobby):
 def test_a_bonus_counts_once_for_life_on_every_server(lobby):
     lobby.win("Steve", 9, BONUS)
     lobby.win("Steve", 9, BONUS)
-    assert Keepsake.objects.filter(name__contains="bonus").count() == 1
+    assert PlayerAreaData.objects.filter(name__contains="bonus").count() == 1
     built = events.of_type(Server("other").after(0, events.join("Steve", INSIDE)), "set_block")
     assert built[-1]["material"] == "AIR"

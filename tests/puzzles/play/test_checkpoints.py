@@ -19,7 +19,7 @@ def test_sqlites_log_is_begun_again_though_commits_never_pause(transactional_db,
 
     def commit():
         with writing():
-            notice_batches.nudge()
+            notice_batches.notify_servers()
         # The salt in the log's header, which changes each time that it starts over.
         with log.open("rb") as file:
             return file.read(24)[16:]

@@ -2,10 +2,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from puzzles.play.models import Pulse
+from puzzles.play.models import HubHeartbeat
 from puzzles.play.runtime import deadlines
 from puzzles.servers import notice_batches
-from puzzles.servers.models import Bulletin, Stream
+from puzzles.servers.models import NoticeBatch, Stream
 from stats.models import Run
 from tests.support.draft import publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, entry, give, levers, say
@@ -21,7 +21,7 @@ def test_celery_expires_an_idle_players_lifespan_once(hub, token):
     wire.send(join("Steve", NEAR_LEVERS))
     effects = wire.await_effect(text="expired")
     assert [each["restore"] for each in of_type(effects, "show_block")] == [True] * 3
-    assert Bulletin.objects.filter(notices__contains="lifespans_due").exists()
+    assert NoticeBatch.objects.filter(notices__contains="lifespans_due").exists()
     assert deadlines.sweep_lifespans() == 0
     assert wire.send(*clicks("Steve", LEVERS)) == []
     assert Run.objects.get().ending == "expired"
@@ -92,20 +92,20 @@ def test_a_server_with_no_socket_for_a_minute_of_uptime_has_its_sessions_closed(
     wire.socket.close()
     eventually(lambda: not Stream.objects.get().connected)
     Stream.objects.update(seen_at=timezone.now() - deadlines.LAPSE)
-    Pulse.objects.update(up_since=timezone.now())
+    HubHeartbeat.objects.update(up_since=timezone.now())
     assert deadlines.close_lapsed_streams() == []
-    Pulse.objects.update(up_since=timezone.now() - deadlines.LAPSE)
+    HubHeartbeat.objects.update(up_since=timezone.now() - deadlines.LAPSE)
     eventually(lambda: Run.objects.get().ending == "abandoned")
     assert Stream.objects.get().epoch == 2
     effects = wire.hello().send(join("Steve", NEAR_LEVERS), *clicks("Steve", LEVERS))
     assert "<green>Puzzle completed!" in texts(effects)
 
 
-def test_old_bulletins_are_pruned_but_the_newest(db):
+def test_old_notices_are_pruned_but_the_newest(db):
     for _ in range(3):
-        newest = notice_batches.nudge()
-    Bulletin.objects.update(created_at=timezone.now() - deadlines.BULLETINS_KEPT)
-    assert deadlines.prune_bulletins() == 2
+        newest = notice_batches.notify_servers()
+    NoticeBatch.objects.update(created_at=timezone.now() - deadlines.NOTICES_KEPT)
+    assert deadlines.prune_notices() == 2
     assert notice_batches.head() == newest
 
 

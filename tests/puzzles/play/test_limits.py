@@ -17,7 +17,7 @@ from tests.support.game import Game
 
 
 def connected():
-    board = scheduler.Switchboard()
+    board = scheduler.CommitScheduler()
     return board, board.connect(GameServer(pk=1), Hello(1, "first"))
 
 
@@ -54,7 +54,7 @@ def test_a_server_that_fails_commits_is_kept_apart_however_late_it_returns(monke
     clock, commits = SimpleNamespace(now=100), []
     monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: clock.now))
     monkeypatch.setattr(scheduler.writer, "beat", lambda: None)
-    monkeypatch.setattr(scheduler.feed, "head", lambda: 0)
+    monkeypatch.setattr(scheduler.notice_batches, "head", lambda: 0)
 
     def commit(jobs):
         commits.append([job.server.pk for job in jobs])

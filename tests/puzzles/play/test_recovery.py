@@ -12,7 +12,7 @@ from puzzles.play.protocol.framing import Hello
 from puzzles.play.runtime import deadlines, runner, writer
 from puzzles.rules.engine import dispatch, triggers
 from puzzles.servers import notice_batches
-from puzzles.servers.models import Bulletin, Stream, TerrainColumn
+from puzzles.servers.models import NoticeBatch, Stream, TerrainColumn
 from tests.puzzles.play.turns import Socket
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, at, entry, give, levers
@@ -53,8 +53,8 @@ def test_an_unreadable_session_starts_afresh(socket, outdated):
     assert socket.pays(*SOLVE) == 1
 
 
-def test_an_unreadable_bulletin_is_skipped(socket):
-    Bulletin.objects.filter(pk=notice_batches.nudge()).update(
+def test_an_unreadable_notice_batch_is_skipped(socket):
+    NoticeBatch.objects.filter(pk=notice_batches.notify_servers()).update(
         notices='[{"type":"of_another_version"}]'
     )
     assert socket.pays(STEVE, *SOLVE) == 1
@@ -69,13 +69,13 @@ def test_a_fault_in_a_timer_does_not_fail_the_commit(socket, monkeypatch):
 def test_a_reset_is_kept_until_a_server_that_is_away_has_heard_it(socket):
     assert socket.pays(STEVE, *SOLVE) == 1
     reset_puzzle("door", UUID(uuid_of("Steve")), actor=ACTOR)
-    notice_batches.nudge()
-    Bulletin.objects.update(created_at=timezone.now() - deadlines.BULLETINS_KEPT)
-    deadlines.prune_bulletins()
+    notice_batches.notify_servers()
+    NoticeBatch.objects.update(created_at=timezone.now() - deadlines.NOTICES_KEPT)
+    deadlines.prune_notices()
     socket.hello()
     assert socket.pays(STEVE, *SOLVE) == 1
-    deadlines.prune_bulletins()
-    assert not Bulletin.objects.filter(notices__contains="reset").exists()
+    deadlines.prune_notices()
+    assert not NoticeBatch.objects.filter(notices__contains="reset").exists()
 
 
 def test_a_reward_for_a_player_whose_quit_was_lost_waits_for_their_join(socket):
@@ -93,7 +93,7 @@ def test_a_reward_is_sent_again_to_a_player_who_is_back_in_the_same_batch(socket
 def test_deadlines_do_not_wait_for_ever_for_batches_that_a_restore_lost(socket, monkeypatch):
     socket.send(STEVE, event("trigger", "Steve", entry="wait"))
     socket.hello(sent=50)
-    assert not socket.job.host.has_news(notice_batches.nudge())
+    assert not socket.job.runner.has_notices(notice_batches.notify_servers())
     later = writer.hub_date() + 60_000 + runner.RESEND_PAUSE
     monkeypatch.setattr(writer, "hub_date", lambda: later)
     assert len(of_type(socket.turn(), "give_item")) == 1

@@ -1,12 +1,12 @@
-"""One contract for the ledger in memory and the ledger in the database."""
+"""One contract for the store in memory and the store in the database."""
 
 from contextlib import contextmanager, nullcontext
 from uuid import uuid4
 
 import pytest
 
-from puzzles.play.storage.shared_store import DatabaseLedger
-from puzzles.rules.engine.in_memory_game import MemoryLedger
+from puzzles.play.storage.shared_store import DatabaseStore
+from puzzles.rules.engine.in_memory_game import MemoryStore
 from puzzles.rules.engine.shared_store import ChainStep, GroupRecord
 from puzzles.rules.entries.facts import Written
 from puzzles.rules.state import Run
@@ -22,88 +22,88 @@ STEVE, ALEX, KAI = map(uuid_of, ("Steve", "Alex", "Kai"))
 @contextmanager
 def committed():
     with writing():
-        ledger = DatabaseLedger()
-        ledger.server = "survival"
-        yield ledger
-        ledger.flush()
+        store = DatabaseStore()
+        store.server = "survival"
+        yield store
+        store.flush()
 
 
 @pytest.fixture(params=["memory", "one transaction", "several transactions"])
 def turn(request, db):
-    """Opens the ledger. A later turn must see all that an earlier one did."""
+    """Opens the store. A later turn must see all that an earlier one did."""
     if request.param == "several transactions":
         yield committed
         return
-    with committed() if request.param != "memory" else nullcontext(MemoryLedger()) as ledger:
-        yield lambda: nullcontext(ledger)
+    with committed() if request.param != "memory" else nullcontext(MemoryStore()) as store:
+        yield lambda: nullcontext(store)
 
 
 def test_facts(turn):
-    with turn() as ledger:
-        assert ledger.fact("opened", "red") is None
-        ledger.set_fact("opened", "red", Written(1, DATE))
-        ledger.set_fact("opened", "Red", Written(2, DATE))
-    with turn() as ledger:
-        ledger.set_fact("opened", "red", Written(-(2**31), DATE + 123))
-    with turn() as ledger:
-        assert ledger.fact("opened", "red") == (-(2**31), DATE + 123)
-        assert ledger.fact("opened", "Red") == (2, DATE)
+    with turn() as store:
+        assert store.fact("opened", "red") is None
+        store.set_fact("opened", "red", Written(1, DATE))
+        store.set_fact("opened", "Red", Written(2, DATE))
+    with turn() as store:
+        store.set_fact("opened", "red", Written(-(2**31), DATE + 123))
+    with turn() as store:
+        assert store.fact("opened", "red") == (-(2**31), DATE + 123)
+        assert store.fact("opened", "Red") == (2, DATE)
 
 
 def test_chains(turn):
-    with turn() as ledger:
-        ledger.set_chain(STEVE, "tour", ChainStep("door", DATE))
-        ledger.set_chain(STEVE, "other", ChainStep("door", DATE))
-    with turn() as ledger:
-        ledger.set_chain(STEVE, "tour", ChainStep("lock", DATE + 1))
-        ledger.set_chain(STEVE, "other", None)
-        ledger.set_chain(ALEX, "tour", None)
-    with turn() as ledger:
-        assert (ledger.chains(STEVE), ledger.chains(ALEX)) == ({"tour": ("lock", DATE + 1)}, {})
+    with turn() as store:
+        store.set_chain(STEVE, "tour", ChainStep("door", DATE))
+        store.set_chain(STEVE, "other", ChainStep("door", DATE))
+    with turn() as store:
+        store.set_chain(STEVE, "tour", ChainStep("lock", DATE + 1))
+        store.set_chain(STEVE, "other", None)
+        store.set_chain(ALEX, "tour", None)
+    with turn() as store:
+        assert (store.chains(STEVE), store.chains(ALEX)) == ({"tour": ("lock", DATE + 1)}, {})
 
 
 def test_a_solve_is_recorded_once(turn):
-    with turn() as ledger:
-        assert ledger.complete(STEVE, "door", "red")
-        assert ledger.complete(STEVE, "lock", None)
-        assert ledger.solve_for_group("door", "red")
-        assert ledger.solve_for_group("door", "blue")
-    with turn() as ledger:
-        assert not ledger.complete(STEVE, "door", "blue")
-        assert not ledger.solve_for_group("door", "red")
-        assert ledger.completions(STEVE) == {"door": "red", "lock": None}
-        assert list(ledger.group_solves({"red", "green"})) == [("door", "red")]
+    with turn() as store:
+        assert store.complete(STEVE, "door", "red")
+        assert store.complete(STEVE, "lock", None)
+        assert store.solve_for_group("door", "red")
+        assert store.solve_for_group("door", "blue")
+    with turn() as store:
+        assert not store.complete(STEVE, "door", "blue")
+        assert not store.solve_for_group("door", "red")
+        assert store.completions(STEVE) == {"door": "red", "lock": None}
+        assert list(store.group_solves({"red", "green"})) == [("door", "red")]
 
 
 @pytest.mark.parametrize(("group", "left"), [(None, [ALEX, KAI]), ("red", [KAI])])
 def test_reopening_forgets_only_what_it_concerns(turn, group, left):
     record = GroupRecord(2, "print", {"flipped": [1]}, 1, DATE)
-    with turn() as ledger:
+    with turn() as store:
         for player, party in ((STEVE, "blue"), (ALEX, "red"), (KAI, "blue")):
-            ledger.complete(player, "door", party)
-            ledger.complete(player, "lock", party)
-            ledger.solve_for_group("door", party)
-            ledger.set_group_record("door", party, record)
-    with turn() as ledger:
-        ledger.reopen("door", STEVE, group)
-    with turn() as ledger:
+            store.complete(player, "door", party)
+            store.complete(player, "lock", party)
+            store.solve_for_group("door", party)
+            store.set_group_record("door", party, record)
+    with turn() as store:
+        store.reopen("door", STEVE, group)
+    with turn() as store:
         players = STEVE, ALEX, KAI
-        assert [player for player in players if "door" in ledger.completions(player)] == left
-        assert all("lock" in ledger.completions(player) for player in players)
-        assert ledger.group_record("door", "red") == (None if group else record)
-        assert ledger.group_record("door", "blue") == record
-        assert len(ledger.group_solves({"red", "blue"})) == (1 if group else 2)
+        assert [player for player in players if "door" in store.completions(player)] == left
+        assert all("lock" in store.completions(player) for player in players)
+        assert store.group_record("door", "red") == (None if group else record)
+        assert store.group_record("door", "blue") == record
+        assert len(store.group_solves({"red", "blue"})) == (1 if group else 2)
 
 
 def test_held_rewards_are_collected_once_in_order(turn):
     rewards = [{"type": "command", "as": "player", "line": line} for line in "bab"]
-    with turn() as ledger:
+    with turn() as store:
         for reward in rewards:
-            ledger.hold(STEVE, reward)
-    with turn() as ledger:
-        assert (ledger.collect(ALEX), ledger.collect(STEVE)) == ([], rewards)
-    with turn() as ledger:
-        assert ledger.collect(STEVE) == []
+            store.hold(STEVE, reward)
+    with turn() as store:
+        assert (store.collect(ALEX), store.collect(STEVE)) == ([], rewards)
+    with turn() as store:
+        assert store.collect(STEVE) == []
 
 
 def test_scores_and_names(turn):
@@ -114,15 +114,15 @@ def test_scores_and_names(turn):
         ("Zuri", "carried", 10, 2),
     ]  # fmt: skip
     for name, ending, time_ms, attempts in runs:
-        with turn() as ledger:
-            ledger.names[uuid_of(name)] = name
+        with turn() as store:
+            store.names[uuid_of(name)] = name
             run = Run(str(uuid4()), "door", uuid_of(name), DATE, ending, time_ms, attempts)
-            ledger.record(run, attempts)
-            assert ledger.find_player(name.upper()) == (uuid_of(name), name)
-    with turn() as ledger:
-        own, top = ledger.scores("door", STEVE)
+            store.record(run, attempts)
+            assert store.find_player(name.upper()) == (uuid_of(name), name)
+    with turn() as store:
+        own, top = store.scores("door", STEVE)
         assert [score.name for score in top] == ["Alex", "Sunny", "Kai", "Steve", "Noor"]
         assert (top[0], own) == ((1, "Alex", 2, 5000, 7), (4, "Steve", 1, 900, 3))
-        assert ledger.scores("door", uuid_of("Zuri"))[0] == (0, "Zuri", 0, 0, 2)
-        assert ledger.scores("door", uuid_of("Nobody"))[0][2:] == (0, 0, 0)
-        assert ledger.find_player("Nobody") is None
+        assert store.scores("door", uuid_of("Zuri"))[0] == (0, "Zuri", 0, 0, 2)
+        assert store.scores("door", uuid_of("Nobody"))[0][2:] == (0, 0, 0)
+        assert store.find_player("Nobody") is None

@@ -29,9 +29,9 @@ def test_the_journal_has_every_players_newest_state_however_often_it_comes_round
     for turn in range(150):
         name = random.choice(["Steve", "Alex", "Kai", "Noor"])
         arrive, leave = join(name, NEAR_LEVERS), event("quit", name)
-        deeds = [[arrive], [leave], [leave, arrive], [move(name, (900, 64, 0))]]
-        socket.send(*random.choice(deeds + [[arrive, click(name, lever)] for lever in LEVERS]))
-        here = socket.job.host.realm.players
+        attempts = [[arrive], [leave], [leave, arrive], [move(name, (900, 64, 0))]]
+        socket.send(*random.choice(attempts + [[arrive, click(name, lever)] for lever in LEVERS]))
+        here = socket.job.runner.server_state.players
         stored = {each.uuid: each.sessions for each in journal.players_on(socket.server.pk)}
         assert stored.keys() == here.keys()
         assert all(to_json(stored[uuid]) == to_json(here[uuid].sessions) for uuid in here)
@@ -71,7 +71,7 @@ def test_an_erased_player_who_is_online_plays_on_and_leaves_no_state_behind():
     erase_player(UUID(steve), actor=ACTOR)
     socket.send(click("Steve", LEVERS[0]))
     socket.hello()
-    assert socket.job.host.realm.players[steve].sessions["door"].run.progress == 1
+    assert socket.job.runner.server_state.players[steve].sessions["door"].run.progress == 1
     socket.send(event("quit", "Steve"))
     assert not JournalPage.objects.filter(states__contains="Steve").exists()
     assert [each.name for each in journal.players_on(socket.server.pk)] == ["Alex"]

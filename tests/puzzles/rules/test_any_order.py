@@ -73,8 +73,8 @@ class Story:
         self.online[name] = self.game.join(name, boards.BESIDE, server, groups=groups)
 
     def plays(self, player):
-        realm = self.game.rehearsal.realms[player.server]
-        return list(Play.of_player(realm, realm.players[player.uuid]))
+        server_state = self.game.memory_game.server_states[player.server]
+        return list(Play.of_player(server_state, server_state.players[player.uuid]))
 
     def play_well(self, player):
         if not (plays := self.plays(player)):
@@ -154,12 +154,12 @@ class Story:
 
     def reset(self, player):
         key = self.random.choice(KEYS)
-        realm = self.game.rehearsal.realms[player.server]
-        party = realm.players[player.uuid].groups
+        server_state = self.game.memory_game.server_states[player.server]
+        party = server_state.players[player.uuid].groups
         player.run(f"puzzle admin reset {player.name} {key}", "puzzle.admin")
         self.resets[key, party["party"]] += 1
         for other in self.game.clients.values():
-            now = self.game.rehearsal.realms[other.server].players.get(other.uuid)
+            now = self.game.memory_game.server_states[other.server].players.get(other.uuid)
             in_party = self.kinds[key] == "isShared" and (now is None or now.groups == party)
             if other is player or in_party:
                 self.standing[other.uuid, key] = 0
@@ -211,8 +211,8 @@ class Story:
         assert self.paid_later == self.paid
         for player in self.online.values():
             assert (player.drawn, player.guarded, player.playing) == ({}, set(), set())
-        assert all(run.ending != "open" for run in self.game.ledger.runs.values())
-        for (name, group), written in self.game.ledger.facts.items():
+        assert all(run.ending != "open" for run in self.game.store.runs.values())
+        for (name, group), written in self.game.store.facts.items():
             key = name.removesuffix(".n")
             solves = written.value / self.puzzles[key].get("amount", 1)
             if self.kinds[key] == "isShared":

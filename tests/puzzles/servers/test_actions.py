@@ -9,7 +9,7 @@ from django.apps import apps
 from puzzles.content.actions.publishing import publish_draft, restore_release
 from puzzles.content.actions.reverting import revert_draft
 from puzzles.content.models import Page, Release
-from puzzles.content.queries.releases import live_edition, rulebook_of, snapshot_of
+from puzzles.content.queries.releases import live_release_id, rulebook_of, snapshot_of
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.play.protocol.framing import Close
 from puzzles.play.runtime import writer
@@ -27,10 +27,10 @@ from puzzles.servers.models import GameServer, Stream
 from stats.actions.moderation import rebuild_standings
 from stats.core.errors import RefusedError
 from stats.ingest import sources
-from stats.models import AuditRecord, Bucket, Place, Run, Source, Standing
+from stats.models import AuditRecord, Bucket, RankKey, Run, Source, Standing
 from stats.rankings import rank_keys
 from stats.rankings.definitions import MOST_SOLVES, Scope
-from stats.rankings.reading import Ranking
+from stats.rankings.reading import ScopedRanking
 from tests.puzzles.play.turns import Socket
 from tests.stats.plays import ALEX, STEVE, listed, on, play, read
 from tests.support.draft import ACTOR, draft, publish
@@ -51,11 +51,11 @@ def rename(old, new):
 
 
 def puzzles_on(name):
-    return {puzzle.id for puzzle in rulebook_of(live_edition(), name).all(Puzzle)}
+    return {puzzle.id for puzzle in rulebook_of(live_release_id(), name).all(Puzzle)}
 
 
 def ranked_on(name):
-    page = Ranking(MOST_SOLVES, Scope("vault", "", name)).after(b"", 50)
+    page = ScopedRanking(MOST_SOLVES, Scope("vault", "", name)).after(b"", 50)
     return [row.solves for row in page.rows]
 
 
@@ -114,7 +114,7 @@ def test_rankings_follow_and_are_what_a_rebuild_gives(monkeypatch):
     assert read("Skyblock", (UUID(int=2), 9, 2, 900)) == 0
 
     def derived():
-        places = set(map(bytes, Place.objects.values_list("key", flat=True)))
+        places = set(map(bytes, RankKey.objects.values_list("key", flat=True)))
         assert sum(Bucket.objects.values_list("size", flat=True)) == len(places)
         return places, set(Standing.in_every_scope.values_list())
 
@@ -130,7 +130,7 @@ def test_pages_follow_in_every_release_and_nothing_is_left_to_publish():
     rename("survival", "adventure")
     server("survival")
     assert (puzzles_on("adventure"), puzzles_on("survival")) == ({"door", "lock"}, set())
-    assert live_edition().digest == Snapshot.of_draft().digest
+    assert live_release_id().digest == Snapshot.of_draft().digest
     assert not publish_draft(actor=ACTOR).is_new
     assert list(Release.objects.values_list("content", "digest")) == stored
 
@@ -174,7 +174,7 @@ def test_a_removed_servers_statistics_stay_and_a_namesake_inherits_nothing():
     again = server("survival")
     assert (ranked_on(""), ranked_on("survival (removed)"), ranked_on("survival")) == ([1], [1], [])
     assert Source.objects.get().name == "survival (removed)"
-    assert [page.servers for page in snapshot_of(live_edition()).pages] == [[]]
+    assert [page.servers for page in snapshot_of(live_release_id()).pages] == [[]]
     revert_draft(Release.objects.get(), actor=ACTOR)
     assert (Page.objects.live().count(), again.pages.count()) == (1, 0)
     assert not publish_draft(actor=ACTOR).is_new
@@ -217,7 +217,8 @@ def test_removing_a_server_ends_its_runs_and_its_socket():
 
 
 @pytest.mark.django_db(transaction=True)
-def test_play_in_another_process_carries_on_over_the_same_socket(hub, token):
+def test_play_in_another_process_carries_on_over_the_same_socket(hub):
+    token = add_server("survival", actor=ACTOR)
     publish(levers(), servers=["survival"])
     wire = hub.wire(token)
     wire.send(join("Steve", NEAR_LEVERS), click("Steve", LEVERS[0]))

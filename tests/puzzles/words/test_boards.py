@@ -3,8 +3,8 @@ from uuid import UUID, uuid4
 from stats.actions import moderation
 from stats.core.database import writing
 from stats.ingest.recording import record_names, record_spelling
-from stats.models import Place, Standing
-from stats.rankings.standings import Spelling, restate
+from stats.models import RankKey, Standing
+from stats.rankings.standings import WordResult, restate
 from tests.support.draft import publish
 from tests.support.events import uuid_of
 from tests.support.staff import signed_in
@@ -16,12 +16,14 @@ STEVE, ALEX = UUID(uuid_of("Steve")), UUID(uuid_of("Alex"))
 def spell(player, *spelling):
     run = uuid4()
     with writing():
-        record_spelling(str(run), "words", str(player), Spelling(*spelling), server="a", release=1)
+        record_spelling(
+            str(run), "words", str(player), WordResult(*spelling), server="a", release=1
+        )
     return run
 
 
 def everything():
-    return set(Standing.in_every_scope.values_list()), {str(each) for each in Place.objects.all()}
+    return set(Standing.in_every_scope.values_list()), {str(each) for each in RankKey.objects.all()}
 
 
 def test_the_boards_follow_play_and_moderation(db, client):

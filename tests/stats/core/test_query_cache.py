@@ -5,7 +5,7 @@ from tests.support.hub import eventually
 
 
 def test_a_cheap_answer_is_always_fresh():
-    read = query_cache.rationed(count().__next__)
+    read = query_cache.cached_if_slow(count().__next__)
     assert [read(), read()] == [0, 1]
 
 
@@ -14,7 +14,7 @@ def test_a_slow_answer_is_kept_and_then_renewed_behind_its_readers(monkeypatch):
     monkeypatch.setattr(query_cache, "CHEAP", 0.5)
     monkeypatch.setattr(query_cache, "monotonic", lambda: clock[0])
 
-    @query_cache.rationed
+    @query_cache.cached_if_slow
     def read():
         clock[0] += 1
         return next(answers)

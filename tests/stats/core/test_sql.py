@@ -4,7 +4,7 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from puzzles.content.models import Snippet
-from stats.core.sql import delete, insert, look_up, put, select
+from stats.core.sql import delete, insert, look_up, select, upsert
 
 pytestmark = pytest.mark.django_db
 KEY, VALUE = ("key",), ("value",)
@@ -12,8 +12,8 @@ KEY, VALUE = ("key",), ("value",)
 
 def test_more_rows_than_one_statement_takes_are_put_found_and_deleted():
     keys = [(f"key{number}",) for number in range(101)]
-    put(Snippet, KEY, VALUE, [(*key, "1") for key in keys[:50]])
-    put(Snippet, KEY, VALUE, [(*key, "2") for key in keys])
+    upsert(Snippet, KEY, VALUE, [(*key, "1") for key in keys[:50]])
+    upsert(Snippet, KEY, VALUE, [(*key, "2") for key in keys])
     delete(Snippet, KEY, keys[:70])
     assert sorted(look_up(Snippet, KEY, keys, VALUE)) == sorted((*key, "2") for key in keys[70:])
     assert Snippet.objects.count() == 31

@@ -13,7 +13,7 @@ from stats.ingest import sources
 from stats.models import Solve, Standing
 from stats.rankings import reading
 from stats.rankings.definitions import MOST_SOLVES, Scope
-from stats.rankings.reading import Ranking
+from stats.rankings.reading import ScopedRanking
 from tests.stats.plays import ALEX, DUCK, STAFF, STEVE, board, on, read
 
 pytestmark = pytest.mark.usefixtures("vault")
@@ -24,7 +24,7 @@ TWICE = [("Steve", 10, 7932), ("Alex", 2, 9100)]
 
 
 def board_of(server):
-    rows = Ranking(MOST_SOLVES, Scope("vault", server=server)).after(b"", 10).rows
+    rows = ScopedRanking(MOST_SOLVES, Scope("vault", server=server)).after(b"", 10).rows
     return [(row.name, row.solves, row.best_time_ms) for row in rows]
 
 

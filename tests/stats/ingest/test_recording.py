@@ -30,7 +30,7 @@ pytestmark = pytest.mark.usefixtures("vault")
 
 
 def rows(period="", server=""):
-    page = reading.Ranking(MOST_SOLVES, Scope("vault", period, server)).after(b"", 50)
+    page = reading.ScopedRanking(MOST_SOLVES, Scope("vault", period, server)).after(b"", 50)
     return [(row.name, row.solves, row.best_time_ms, row.attempts) for row in page.rows]
 
 

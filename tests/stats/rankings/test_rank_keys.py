@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from stats.core.sql import pipelined
 from stats.models import Bucket
 from stats.rankings import rank_keys
-from stats.rankings.definitions import BOARDS, MOST_SOLVES, Figures, Scope
+from stats.rankings.definitions import BOARDS, MOST_SOLVES, Scope, Scores
 
 NUMBERS = st.integers(0, 3) | st.sampled_from([255, 256, 2**63 - 1]) | st.integers(0, 2**63 - 1)
-FIGURES = st.builds(Figures, NUMBERS, NUMBERS, st.none() | NUMBERS, NUMBERS, NUMBERS)
+FIGURES = st.builds(Scores, NUMBERS, NUMBERS, st.none() | NUMBERS, NUMBERS, NUMBERS)
 
 
 @given(st.lists(st.tuples(FIGURES, st.uuids()), max_size=8), st.sampled_from(BOARDS))

@@ -14,9 +14,9 @@ from stats.core.database import writing
 from stats.core.errors import RefusedError
 from stats.ingest import sources
 from stats.ingest.recording import Total, record_carried
-from stats.models import Bucket, Place, Run, Standing
+from stats.models import Bucket, RankKey, Run, Standing
 from stats.rankings.definitions import FASTEST, MOST_SOLVES, Scope
-from stats.rankings.reading import Ranking
+from stats.rankings.reading import ScopedRanking
 from tests.stats.plays import STAFF, chained, on, read, record, report
 
 PLAYERS = st.sampled_from([UUID(int=number << 120) for number in range(1, 6)])
@@ -115,7 +115,7 @@ def take_on_totals(step):
 
 
 def derived():
-    return set(Standing.in_every_scope.values_list()), {bytes(p.key) for p in Place.objects.all()}
+    return set(Standing.in_every_scope.values_list()), {bytes(p.key) for p in RankKey.objects.all()}
 
 
 def assert_boards_are_plain_sorts():
@@ -127,16 +127,16 @@ def assert_boards_are_plain_sorts():
         for board, order in PLAIN_ORDER.items():
             ranked = [each for each in standings if board is MOST_SOLVES or each.best_time_ms]
             plain = [each.player_id for each in sorted(ranked, key=order)]
-            page = Ranking(board, scope).after(b"", 10)
+            page = ScopedRanking(board, scope).after(b"", 10)
             assert [(row.rank, row.uuid) for row in page.rows] == list(enumerate(plain, 1))
             places += page.size
-    assert Place.objects.count() == places
+    assert RankKey.objects.count() == places
 
 
 def assert_a_rebuild_changes_nothing():
     kept = derived()
     assert_boards_are_plain_sorts()
-    for rows in (Standing.in_every_scope, Place.objects, Bucket.objects):
+    for rows in (Standing.in_every_scope, RankKey.objects, Bucket.objects):
         rows.all().delete()
     moderation.rebuild_standings(actor=STAFF)
     assert derived() == kept

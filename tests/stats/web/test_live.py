@@ -18,9 +18,9 @@ def test_a_thousand_pages_cost_one_render_and_each_is_owed_only_the_newest(
         monkeypatch.setattr(live, constant, value)
 
     async def visit():
-        gallery = live.Gallery()
-        pages = [gallery.admit("entry=vault") for _ in range(1000)]
-        secret = gallery.admit("entry=secret")
+        broadcaster = live.LiveBroadcaster()
+        pages = [broadcaster.admit("entry=vault") for _ in range(1000)]
+        secret = broadcaster.admit("entry=secret")
         for page in [*pages, secret]:
             await page.is_owed.wait()
             page.is_owed.clear()
@@ -39,12 +39,12 @@ def test_a_full_gallery_admits_nobody_until_someone_leaves(monkeypatch, limit, t
     monkeypatch.setattr(live, limit, 2)
 
     async def visit():
-        gallery = live.Gallery()
-        first, second, third = map(gallery.admit, topics)
-        gallery.dismiss(first)
-        fourth = gallery.admit(topics[2])
-        gallery.dismiss(second)
-        gallery.dismiss(fourth)
+        broadcaster = live.LiveBroadcaster()
+        first, second, third = map(broadcaster.admit, topics)
+        broadcaster.dismiss(first)
+        fourth = broadcaster.admit(topics[2])
+        broadcaster.dismiss(second)
+        broadcaster.dismiss(fourth)
         return third, fourth.topic
 
     assert asyncio.run(visit()) == (None, topics[2])

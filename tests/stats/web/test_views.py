@@ -227,7 +227,7 @@ def test_moderation_reaches_the_kept_charts_at_once(client, monkeypatch, step):
 def test_a_hidden_players_imported_record_leaves_a_rationed_chart_at_once(monkeypatch):
     monkeypatch.setattr(query_cache, "CHEAP", -1)
     monkeypatch.setattr(query_cache, "monotonic", lambda: 0)
-    monkeypatch.setattr(charts, "_records", query_cache.rationed(charts._records.__wrapped__))
+    monkeypatch.setattr(charts, "_records", query_cache.cached_if_slow(charts._records.__wrapped__))
     read("lobby", (DUCK, 3, 1, 6500), (ALEX, 3, 1, 8000))
     assert charts.progression("vault").undated_ms == 6500
     moderation.hide_player(DUCK, actor=STAFF)

@@ -15,9 +15,9 @@ import {
   typeOf,
   useDraft,
 } from "../draft/store";
+import { entryViews } from "../extensions";
 import { PageGraph } from "../graph/PageGraph";
 import { paste } from "../inspector/entryActions";
-import { entryViews } from "../extensions";
 import { askToAddEntry } from "../shell/Palette";
 import { askForPage, askToDeletePage } from "./PageDialog";
 

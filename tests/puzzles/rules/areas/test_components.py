@@ -207,7 +207,7 @@ def test_a_feedback_loop_is_cut_short_and_then_keeps_still(link):
         source = part("source", "REDSTONE_BLOCK", (11, 64, 2), follows("s", inverted=True))
         parts = source, part("s", "REDSTONE_SENSOR", SENSOR)
     game, _ = enter(*parts)
-    assert game.rehearsal.realms[0].warnings == {"A feedback loop in room was cut short."}
+    assert game.memory_game.server_states[0].warnings == {"A feedback loop in room was cut short."}
     game.world.clear()
     game.wait(3600)
     assert not game.world

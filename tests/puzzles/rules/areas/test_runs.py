@@ -61,7 +61,7 @@ def test_a_death_or_a_disconnect_is_no_win_confirms_no_bonus_and_resets_the_area
     steve.click((1, 64, 1))
     steve.do(event)
     assert (game.endings(steve), game.is_open) == (["abandoned"], False)
-    assert not game.ledger.keepsakes(steve.uuid)
+    assert not game.store.area_data(steve.uuid)
 
 
 def test_overlapping_runs_are_tainted_but_win_and_confirm_bonuses():
@@ -133,12 +133,12 @@ def test_a_death_leads_back_to_the_entry_checkpoint_or_the_place_of_a_win(victor
 def test_a_game_server_that_restarts_in_mid_run_gets_its_blocks_put_back():
     game = AreaGame(area(plate(), door(follows("plate")), victory=ANY_TIME))
     steve = game.join("Steve", (5, 64, 15))
-    dispatch.vacate(game.rehearsal.realms[0])
+    dispatch.vacate(game.memory_game.server_states[0])
     game.wait(0)
     assert (game.endings(steve), game.block(DOOR)) == (["abandoned"], "OBSIDIAN")
 
 
 def test_a_move_looks_only_at_the_areas_of_its_chunk():
     game = AreaGame(*(area(key=f"room{n}", east=32 * n) for n in range(500)))
-    near = game.rehearsal.realms[0].rulebook.areas.in_chunk(("world", 200, 0))
+    near = game.memory_game.server_states[0].rulebook.areas.in_chunk(("world", 200, 0))
     assert [layout.id for layout in near] == ["room100"]

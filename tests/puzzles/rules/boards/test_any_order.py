@@ -90,7 +90,7 @@ def test_no_reward_is_paid_twice_no_item_is_lost_and_no_block_is_left(data, shar
 
 
 def items_used(game, data):
-    runs = game.ledger.runs.values()
+    runs = game.store.runs.values()
     solves = sum(run.ending == "solved" for run in runs)
     return {
         "puzzle_pedestal": solves,

@@ -42,4 +42,6 @@ def test_a_code_outside_the_digits_ignores_every_press(code):
 def test_the_log_names_a_digit_that_does_not_exist():
     game = Game(lock(code=[0, 7]))
     game.join("Steve", NEAR_DIGITS)
-    assert game.rehearsal.realms[0].warnings == {"Puzzle lock ignores presses: it has no digit 7."}
+    assert game.memory_game.server_states[0].warnings == {
+        "Puzzle lock ignores presses: it has no digit 7."
+    }

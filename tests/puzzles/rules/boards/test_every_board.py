@@ -76,10 +76,13 @@ def test_a_solved_board_is_inert(visit):
 
 def test_its_state_survives_being_stored(visit):
     visit.follow(visit.solution.steps[:-1])
-    realm = visit.game.rehearsal.realms[0]
-    state = realm.players[visit.steve.uuid].sessions[visit.key].state
+    server_state = visit.game.memory_game.server_states[0]
+    state = server_state.players[visit.steve.uuid].sessions[visit.key].state
     stored = json.loads(TypeAdapter(object).dump_json(state))
-    assert TypeAdapter(realm.rulebook.boards[visit.key].state_type).validate_python(stored) == state
+    assert (
+        TypeAdapter(server_state.rulebook.boards[visit.key].state_type).validate_python(stored)
+        == state
+    )
 
 
 def zeroed(value):

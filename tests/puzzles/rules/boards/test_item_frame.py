@@ -41,7 +41,7 @@ def test_it_never_spawns_a_missing_frame():
     steve = game.join("Steve", BESIDE)
     steve.click(FIRST, held=ARROWS)
     assert (steve.action_bar(), game.world) == (["<red>No item frame at <white>1 64 7"], [])
-    (logged,) = game.rehearsal.realms[0].warnings
+    (logged,) = game.memory_game.server_states[0].warnings
     assert "no item frame at 1 64 7" in logged
 
 

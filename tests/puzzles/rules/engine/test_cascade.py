@@ -27,7 +27,7 @@ EVERYONE = entry("all", "global_group")
 
 
 def warned(game):
-    return any(realm.warnings for realm in game.rehearsal.realms)
+    return any(server_state.warnings for server_state in game.memory_game.server_states)
 
 
 def test_a_direct_loop_is_cut_and_the_next_event_runs_as_usual():
@@ -70,7 +70,7 @@ def test_puzzles_that_open_and_close_each_other_come_to_rest(entries):
     game = Game(*entries)
     game.join("Steve", NEAR_LEVERS)
     assert warned(game)
-    assert len(game.ledger.runs) <= 2 * cascade.MOST_STARTS
+    assert len(game.store.runs) <= 2 * cascade.MOST_STARTS
 
 
 def test_servers_that_open_and_close_each_others_puzzles_come_to_rest():
@@ -81,7 +81,7 @@ def test_servers_that_open_and_close_each_others_puzzles_come_to_rest():
     game.join("Alex", NEAR_DIGITS, server=1)
     game.join("Steve", NEAR_LEVERS)
     assert warned(game)
-    assert len(game.ledger.runs) <= cascade.MOST_HOPS + 2
+    assert len(game.store.runs) <= cascade.MOST_HOPS + 2
 
 
 def test_a_group_trigger_that_loops_runs_once_on_each_server():
@@ -103,7 +103,7 @@ def test_a_loop_that_swells_through_a_delay_dies(following):
     game.join("Steve", FAR).do("trigger", entry="wait")
     game.wait(3600)
     assert warned(game)
-    assert not game.rehearsal.realms[0].delays
+    assert not game.memory_game.server_states[0].delays
 
 
 def test_a_steady_loop_through_a_delay_outlives_a_long_gap_at_a_bounded_cost():
@@ -122,8 +122,8 @@ def test_a_loop_through_a_delay_ends_some_time_after_its_player_left():
     steve.do("trigger", entry="wait")
     steve.quit()
     game.wait(3600)
-    assert not game.rehearsal.realms[0].delays
-    assert len(game.ledger.collect(steve.uuid)) == triggers.MOST_DELAYS_AWAY + 1
+    assert not game.memory_game.server_states[0].delays
+    assert len(game.store.collect(steve.uuid)) == triggers.MOST_DELAYS_AWAY + 1
 
 
 def lines_run_by(action):

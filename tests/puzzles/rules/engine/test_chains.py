@@ -60,7 +60,7 @@ def test_a_chain_that_cannot_run_is_refused(name, reply):
     steve = game.join("Steve", FAR)
     steve.do("trigger", entry="broken")
     assert steve.run(f"puzzle chain {name}") == [reply]
-    assert not game.ledger.chains(steve.uuid)
+    assert not game.store.chains(steve.uuid)
 
 
 def test_a_puzzle_solved_out_of_turn_does_not_advance_it_but_is_skipped_later():
@@ -86,7 +86,7 @@ def test_a_timeout_or_an_expiry_fails_it(door):
     game, steve = tour(door)
     steve.run("puzzle chain tour")
     game.wait(5)
-    assert (steve.chat(), game.ledger.chains(steve.uuid)) == (["failed"], {})
+    assert (steve.chat(), game.store.chains(steve.uuid)) == (["failed"], {})
 
 
 @pytest.mark.parametrize(
@@ -129,4 +129,4 @@ def test_stop_reload_and_death_drop_it(line):
         steve.run(line, "puzzle.admin")
     else:
         steve.die_and_respawn(NEAR_LEVERS)
-    assert (game.ledger.chains(steve.uuid), steve.playing) == ({}, set())
+    assert (game.store.chains(steve.uuid), steve.playing) == ({}, set())

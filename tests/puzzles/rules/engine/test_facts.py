@@ -25,8 +25,8 @@ HOUR = 3600
 
 
 def read(player, key="opened"):
-    realm = player.game.rehearsal.realms[player.server]
-    return facts.read(realm, realm.players[player.uuid], key)
+    server_state = player.game.memory_game.server_states[player.server]
+    return facts.read(server_state, server_state.players[player.uuid], key)
 
 
 def written(*entries, value=5, **join):
@@ -106,7 +106,7 @@ def test_a_countdown_falls_each_second_and_stops_at_zero():
 def test_a_cron_fact_resets_in_the_sites_time_zone(cron):
     # The game begins at 16:13:20 in Paris.
     game, steve = written(entry("opened", "cron_fact", cron=cron))
-    game.rehearsal.realms[0].zone = ZoneInfo("Europe/Paris")
+    game.memory_game.server_states[0].zone = ZoneInfo("Europe/Paris")
     game.wait(46 * 60 + 39)
     assert read(steve) == 5
     game.wait(1)
@@ -130,7 +130,7 @@ def test_a_reported_group_shares_its_fact_and_one_in_no_group_writes_nothing():
     loner.do("trigger", entry="set")
     others = game.join("Alex", FAR, groups=RED), game.join("Kai", FAR, groups=BLUE), loner
     assert [read(other) for other in others] == [5, 0, 0]
-    assert list(game.ledger.facts) == [("opened", "red")]
+    assert list(game.store.facts) == [("opened", "red")]
 
 
 def test_a_placeholder_group_is_named_as_in_typewriter_unless_that_is_too_long():
@@ -139,7 +139,7 @@ def test_a_placeholder_group_is_named_as_in_typewriter_unless_that_is_too_long()
     for name in ("Red", "", "é" * 1000):
         steve.do("values", placeholders={"team_name": name})
         steve.do("trigger", entry="set")
-    short, long = (group for _, group in game.ledger.facts)
+    short, long = (group for _, group in game.store.facts)
     assert (short, len(long)) == ("UmVk", 64)
 
 

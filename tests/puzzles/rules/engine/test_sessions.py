@@ -183,14 +183,14 @@ def test_nothing_restarts_a_lifespan_and_it_closes_the_board_until_the_player_re
 def test_a_click_past_the_lifespan_does_not_beat_the_sweep():
     game, steve = arrive(lifespan=10)
     steve.click(*LEVERS[:2])
-    game.rehearsal.realms[0].now += 10_000
+    game.memory_game.server_states[0].now += 10_000
     steve.click(LEVERS[2])
     assert steve.chat() == ["expire"]
 
 
 def test_a_lifespan_that_is_noticed_on_the_way_out_does_not_close_the_next_visit():
     game, steve = arrive(lifespan=10)
-    game.rehearsal.realms[0].now += 10_000
+    game.memory_game.server_states[0].now += 10_000
     steve.walk_to(FAR)
     steve.walk_to(NEAR_LEVERS)
     assert steve.chat() == ["expire", "start"]

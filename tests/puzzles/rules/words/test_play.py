@@ -26,7 +26,7 @@ english = cache(lambda: Dictionary(built_in_words()))
 
 def start(**fields):
     game = Game(word_game(**fields), features=["words"])
-    game.ledger.words.dictionary = english()
+    game.store.words.dictionary = english()
     return game, game.join("Steve", (0, 64, 3))
 
 
@@ -66,7 +66,7 @@ def test_example_3_cracking_a_bastion():
     game, steve = start()
     game.send(arrive("Steve", "nether", "bastion", (99, 0, 99)))
     assert steve.chat() == ["<gold>New Structure Discovered: BASTION"]
-    game.ledger.words.discover(Site("world", "bastion", -2, 2), 375, "")
+    game.store.words.discover(Site("world", "bastion", -2, 2), 375, "")
     game.send(arrive("Steve", "nether", "bastion"))
     assert hit(steve, row("500")) == []
     assert "Too high!" in steve.chat()[0]
@@ -237,7 +237,7 @@ def test_commands():
     assert given == [("cyan_a", 2), ("cyan_1", 1), ("cyan_plus", 1)]
     game.send(arrive("Steve", "nether", "bastion"))
     game.send(arrive("Steve", "nether", "fortress"))
-    code = game.ledger.words.secrets(Search(kind="fortress"))[0].code
+    code = game.store.words.secrets(Search(kind="fortress"))[0].code
     line = f"<white>FORTRESS <gray>in world at -32, 32: <gold>{code}"
     assert steve.run("structurecode", ADMIN) == [line]
     assert len(steve.run("structuredb list world", BLOCKS)) == 2
