@@ -8,6 +8,7 @@ from django.urls import path
 
 from panel.api import routing as api
 from panel.console import consumers as console
+from panel.middleware.staff_sockets import for_staff
 from puzzles.link.sockets import LinkSocket
 from puzzles.play.consumers import GameConsumer
 from puzzles.play.runtime.scheduler import CommitScheduler
@@ -23,7 +24,8 @@ class NoSuchSocket(AsyncWebsocketConsumer):
 
 def socket_routes(scheduler: CommitScheduler) -> dict[str, Any]:
     game = {"ws/game/": GameConsumer.as_asgi(scheduler=scheduler, open_link=LinkSocket.open)}
-    return game | api.ROUTES | console.ROUTES | public.ROUTES
+    staff = {route: for_staff(each) for route, each in (api.ROUTES | console.ROUTES).items()}
+    return game | staff | public.ROUTES
 
 
 def socket_router(scheduler: CommitScheduler) -> URLRouter:

@@ -1,16 +1,15 @@
 """The base of every socket that a signed-in browser opens."""
 
 import asyncio
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
-from channels.db import database_sync_to_async
+from channels.auth import get_user
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
-from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error as DatabaseError
 
 from panel.accounts.access import Power, powers_of
 from panel.accounts.models import User
-from panel.accounts.sessions import user_with_cookie
 
 FORBIDDEN = 4403
 _TRY_AGAIN = 1013
@@ -18,14 +17,17 @@ _RECHECK = 1
 
 
 class StaffSocket(AsyncJsonWebsocketConsumer):
-    """Admits our own pages for a user with ``access``, for as long as they keep it."""
+    """Admits a user with ``access``, for as long as they keep it. Route it with ``for_staff``."""
 
     access: ClassVar[Power] = Power.VIEW
-    user: User
     _watchdog: asyncio.Task[None] | None = None
 
+    @property
+    def user(self) -> User:
+        return cast("User", self.scope["user"])
+
     async def websocket_connect(self, message: Any) -> None:
-        if self._from_our_page() and await self._authorise():
+        if self.access in powers_of(self.user):
             self._watchdog = asyncio.create_task(self._keep_checking())
             await super().websocket_connect(message)
         else:
@@ -36,24 +38,14 @@ class StaffSocket(AsyncJsonWebsocketConsumer):
             self._watchdog.cancel()
         await super().websocket_disconnect(message)
 
-    def _header(self, name: bytes) -> str:
-        return dict(self.scope["headers"]).get(name, b"").decode("latin-1")
-
-    def _from_our_page(self) -> bool:
-        origin = self._header(b"origin")
-        trusted = origin in settings.CSRF_TRUSTED_ORIGINS
-        return trusted or (bool(origin) and origin.partition("://")[2] == self._header(b"host"))
-
-    @database_sync_to_async
-    def _authorise(self) -> bool:
-        # Read afresh each time, so that a sign-out or a new password ends the socket too.
-        if user := user_with_cookie(self._header(b"cookie")):
-            self.user = user
-        return self.access in powers_of(user)
+    async def _still_allowed(self) -> bool:
+        # The middleware read the session once, and would miss a sign-out or a new password.
+        afresh: Any = {"session": SessionStore(self.scope["session"].session_key)}
+        return self.access in powers_of(await get_user(afresh))
 
     async def _keep_checking(self) -> None:
         try:
-            while await self._authorise():  # noqa: ASYNC110 - there is no event to wait for
+            while await self._still_allowed():  # noqa: ASYNC110 - there is no event to wait for
                 await asyncio.sleep(_RECHECK)
         except DatabaseError:
             # A socket that nobody checks any more must not stay open.

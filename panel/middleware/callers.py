@@ -3,10 +3,13 @@
 from enum import Enum, auto
 
 from channels.db import database_sync_to_async
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import HttpRequest, parse_cookie
 
 from panel.accounts.access import powers_of
 from panel.accounts.api_tokens import valid_token
-from panel.accounts.sessions import user_with_cookie
 from panel.middleware.asgi import Message, header
 from puzzles.servers.actions import bearer, server_with_token
 
@@ -27,6 +30,8 @@ async def caller_of(scope: Message) -> Caller:
 
 
 def _look_up(cookie: str, token: str) -> Caller:
-    if powers_of(user_with_cookie(cookie)) or (token and valid_token(token)):
+    request = HttpRequest()
+    request.session = SessionStore(parse_cookie(cookie).get(settings.SESSION_COOKIE_NAME))
+    if powers_of(get_user(request)) or (token and valid_token(token)):
         return Caller.STAFF
     return Caller.GAME_SERVER if token and server_with_token(token) else Caller.STRANGER

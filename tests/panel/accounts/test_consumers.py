@@ -4,26 +4,21 @@ from asgiref.testing import ApplicationCommunicator
 from django.db import OperationalError
 
 from panel.accounts.consumers import StaffSocket
+from panel.accounts.models import User
 from tests.support.hub import PATIENCE
 
 
 class Unchecked(StaffSocket):
     channel_layer_alias = "none"
-    admitted = False
 
-    async def _authorise(self):
-        if self.admitted:
-            raise OperationalError
-        self.admitted = True
-        return True
+    async def _still_allowed(self):
+        raise OperationalError
 
 
 def test_a_socket_closes_when_its_user_can_no_longer_be_checked(transactional_db):
     async def answers():
-        headers = [(b"origin", b"http://hub"), (b"host", b"hub")]
-        socket = ApplicationCommunicator(
-            Unchecked.as_asgi(), {"type": "websocket", "headers": headers}
-        )
+        scope = {"type": "websocket", "user": User(role="viewer")}
+        socket = ApplicationCommunicator(Unchecked.as_asgi(), scope)
         await socket.send_input({"type": "websocket.connect"})
         return [await socket.receive_output(PATIENCE) for _ in range(2)]
 

@@ -25,7 +25,9 @@ def close_code(socket):
 def test_a_staff_socket_serves_only_our_pages_and_only_while_signed_in(hub):
     clients = leaver, fired, robbed = [signed_in("viewer", name) for name in ("a", "b", "c")]
     cookie = cookie_of(leaver)
-    foreign = [(origin, cookie) for origin in ("https://example.org", "http://[", "null", None)]
+    other_ports = (f"{hub.url.rpartition(':')[0]}:{port}" for port in (1, "x"))
+    origins = ("https://example.org", *other_ports, "http://[", "null", None)
+    foreign = [(origin, cookie) for origin in origins]
     for origin, headers in [(hub.url, {}), *foreign]:
         with pytest.raises(InvalidStatus, match="403"):
             hub.socket(SOCKET, origin=origin, additional_headers=headers)
