@@ -18,6 +18,7 @@ from puzzles.content.actions.reverting import revert_draft
 from puzzles.content.actions.trials import draft_of, settled
 from puzzles.content.models import Release
 from puzzles.content.queries.differences import differences
+from puzzles.content.queries.going_back import with_later_servers
 from puzzles.link.status import State
 
 
@@ -91,10 +92,11 @@ class ReleaseChangesView(APIView):
     @extend_schema(responses=ReleaseChangesSerializer)
     def get(self, request: Request, number: int) -> Response:
         """How a release differs from the one before it, and from the live one."""
-        content = draft_of(get_object_or_404(Release, number=number))
-        live = draft_of(Release.objects.latest("number"))
+        release = get_object_or_404(Release, number=number)
+        content, live = draft_of(release), draft_of(Release.objects.latest("number"))
         made = differences(settled(before=number), content)
-        changes = {"made": made, "restoring": differences(live, content)}
+        restoring = differences(live, with_later_servers(content, live, release))
+        changes = {"made": made, "restoring": restoring}
         return Response(ReleaseChangesSerializer(changes).data)
 
 

@@ -44,6 +44,10 @@ def place(file: PageFile, server: GameServer, rendering: Rendering) -> PageSnaps
         if page is not own and is_twin(rendering.view([page]), theirs):
             draft.assign(page, draft.other_servers(page, server) | {server})
             return page
+    # As when a server is removed, and added again.
+    if parked := next((page for page in namesakes if page.servers == []), None):
+        draft.assign(parked, {server})
+        return parked
     return draft.add_page(file.key, header_of(file), server)
 
 

@@ -4,7 +4,9 @@ from typing import Any
 from django.dispatch import receiver
 
 from puzzles.content.queries.snapshot import EntrySnapshot, Snapshot
-from puzzles.content.signals import finding_in_use, validating
+from puzzles.content.signals import draft_reverted, finding_in_use, validating
+from puzzles.link.holds import put_back_in_draft
+from puzzles.link.models import Link
 from puzzles.link.validation import Found, linked_problems, unchanged_arrivals, unchanged_snippets
 
 
@@ -18,3 +20,9 @@ def _in_use(
     entries: Collection[EntrySnapshot], snippets: Mapping[str, Any], **_: Any
 ) -> set[int | str]:
     return {*unchanged_arrivals(entries), *(unchanged_snippets(snippets) if snippets else ())}
+
+
+@receiver(draft_reverted)
+def _keep_servers_edits(**_: Any) -> None:
+    for link in Link.objects.current().exclude(held={}):
+        put_back_in_draft(link)

@@ -18,6 +18,10 @@ _RETRY_RELOAD = 2
 _RELOAD_TIME, _BLIND_RELOAD_TIME = 10, 1
 _NOT_RUNNING = "Typewriter is off or still loading: the console does not know its command."
 _NO_ANSWER = "tw reload was sent, but nothing shows that it ran. Look in the server's console."
+_NOT_IN_LOG = (
+    "A console took tw reload, but this server's log does not show that Typewriter loaded. "
+    "Check that the console's address is this server's."
+)
 
 
 class Commands:
@@ -68,7 +72,7 @@ class Commands:
     async def _reload(self, ticket: int, send: Send) -> None:
         """Typewriter answers at once and loads in the background, which may fail.
 
-        The hub learns of the end from the log, and drops its order. Failing that, Typewriter's
+        The hub learns of the end from the log, and drops its order. With no log, Typewriter's
         commands are back once it has loaded.
         """
         is_sent, loads = self._sent[0] == ticket, self._log.loads
@@ -95,6 +99,8 @@ class Commands:
             self._troubles.clear("Reloading")
             wait = _RELOAD_TIME if self._log.is_readable else _BLIND_RELOAD_TIME
             self._sent, self._answer = (ticket, time.monotonic() + wait, loads), answer
+        elif self._log.is_readable:
+            self._hold_up(_NOT_IN_LOG)
         elif answer:
             await send(frames.Reloaded(ticket=ticket))
         else:

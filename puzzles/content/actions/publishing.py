@@ -6,6 +6,7 @@ from typing import NamedTuple
 from puzzles.content.actions.drafts import DRAFT, StaleError
 from puzzles.content.actions.trials import draft_of, tried_on
 from puzzles.content.models import Release
+from puzzles.content.queries.going_back import with_later_servers
 from puzzles.content.queries.releases import live_release_id, release_id, snapshot_of
 from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
 from puzzles.content.validation.findings import Finding, errors_in, validate
@@ -99,13 +100,18 @@ def restore_release(old: Release, *, actor: Actor) -> Published:
 
     It is not validated again: going back must work when nothing else does.
     """
-    listings = _listings(snapshot_of(release_id(old.number)))
+
+    def restored() -> Snapshot:
+        then, now = snapshot_of(release_id(old.number)), snapshot_of(live_release_id())
+        return with_later_servers(then, now, old)
+
+    listings = _listings(restored())
     with writing():
         # Servers' names are read under the lock, so that none is renamed meanwhile.
         old.refresh_from_db(fields=["trial_server"])
         release = Release(note=f"Restored {old}", trial_server=old.trial_server)
         release.trial_draft = draft_of(old).to_json() if old.trial_server else None
-        is_new = _go_live(release, snapshot_of(release_id(old.number)), listings, actor)
+        is_new = _go_live(release, restored(), listings, actor)
         if is_new:
             audit(actor, "restore_release", str(release), after={"from": old.number})
     return Published(release.number, is_new, [])

@@ -4,7 +4,9 @@ from puzzles.content.actions.drafts import DRAFT, store_entries
 from puzzles.content.actions.pages import PageFields, store_page
 from puzzles.content.actions.trials import draft_of
 from puzzles.content.models import Entry, Page, Release, Snippet
+from puzzles.content.queries.going_back import with_later_servers
 from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
+from puzzles.content.signals import draft_reverted
 from stats.core.audit import Actor, audit
 from stats.core.database import writing
 from stats.core.wakeups import wake
@@ -13,7 +15,8 @@ from stats.core.wakeups import wake
 def revert_draft(release: Release, *, actor: Actor) -> None:
     with writing():
         # Read under the lock, so that no server is renamed between this and the writes.
-        wanted, current = draft_of(release), Snapshot.of_draft()
+        current = Snapshot.of_draft()
+        wanted = with_later_servers(draft_of(release), current, release)
         kept = {page.pk for page in wanted.pages}
         for page in Page.objects.live().exclude(pk__in=kept):
             store_page(page, {"deleted": True})
@@ -27,6 +30,7 @@ def revert_draft(release: Release, *, actor: Actor) -> None:
         # Snippets have no history of their own.
         replaced = {k: v for k, v in current.snippets.items() if wanted.snippets.get(k) != v}
         audit(actor, "revert_draft", str(release), before=replaced or None)
+        draft_reverted.send(None)
         wake(DRAFT)
 
 

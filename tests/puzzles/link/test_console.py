@@ -197,3 +197,13 @@ def test_a_late_refusal_is_not_taken_for_the_next_commands(server, monkeypatch, 
     reset()
     server.sync()
     assert (states(), server.resets) == (["unsure"] * 2, [("Steve", "DoorLevers")])
+
+
+def test_a_reload_that_went_to_another_server_stays_due(folder, host, monkeypatch):
+    monkeypatch.setattr(agents_commands, "_RELOAD_TIME", 0)
+    server, other = folder("survival"), folder("other")
+    monkeypatch.setattr(host, "rcon_address", lambda _, real=host.rcon_address: real(other))
+    server.connect("rcon").sync()
+    change()
+    until(server, lambda: "this server's log" in server.status.text)
+    assert (server.status.state, other.commands[0]) == ("reload_due", "tw reload")

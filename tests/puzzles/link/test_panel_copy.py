@@ -6,6 +6,7 @@ import pytest
 
 from puzzles.client.link.folder import aside
 from puzzles.content.actions.publishing import restore_release
+from puzzles.content.actions.reverting import revert_draft
 from puzzles.content.models import Page, Release
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
@@ -265,3 +266,47 @@ def test_a_panel_that_started_while_a_page_was_set_aside_has_not_deleted_it(serv
     server.panel.publish()
     server.sync()
     assert (bool(server.entry("DoorLevers")), server.conflicts()) == (True, {})
+
+
+def test_discarding_the_draft_leaves_what_was_published_in_the_panel(server):
+    server.panel.add("Quest", entries.say("quest"))
+    server.panel.edit("DoorRattle", message="Theirs")
+    server.panel.delete("DoorOpen")
+    server.panel.publish()
+    server.sync()
+    theirs = server.pages()
+    edit_draft("DoorRattle", name="discarded")
+    revert_draft(Release.objects.get(), actor="test")
+    draft.publish(entries.say("elsewhere"), servers=["lobby"])
+    server.sync()
+    assert server.pages() == theirs
+    assert drafted("DoorRattle").data == server.entry("DoorRattle")
+    assert (bool(drafted("quest")), drafted("DoorOpen")) == (True, None)
+
+
+def test_going_back_leaves_a_server_that_was_linked_later_its_pages(server, folder):
+    clone, lobby = folder("clone"), folder("lobby", sample=None)
+    lobby.add("Welcome", entries.say("greeting"))
+    for each in (clone, lobby):
+        each.connect().sync()
+    deliver(server, timeLimit=22)
+    clone.sync()
+    own, first = lobby.files(), Release.objects.get(number=1)
+    restore_release(first, actor="test")
+    revert_draft(first, actor="test")
+    assert not publish().is_new
+    for each in (server, clone, lobby):
+        each.sync()
+        assert each.status.state != "blocked"
+    assert (lobby.files(), clone.pages()) == (own, server.pages())
+    assert limits(clone) == (None, None)
+
+
+def test_a_server_that_is_added_again_has_its_own_pages_back(server):
+    remove_server(server.link.server, actor="test")
+    edit_draft("DoorLevers", timeLimit=36)
+    server.connect().sync()
+    assert (Page.objects.live().count(), limits(server)) == (3, (36, None))
+    publish()
+    server.sync()
+    assert limits(server) == (36, 36)
