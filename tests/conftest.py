@@ -85,6 +85,10 @@ def folder(db, host, tmp_path):
 def browser():
     from playwright.sync_api import sync_playwright  # noqa: PLC0415 - slow, and few tests need it
 
+    from tests.support.editor import build_editor  # noqa: PLC0415 - it imports Playwright
+
+    # Every live page takes its socket from that build.
+    build_editor()
     chromium = require("chromium", "chromium-browser", "google-chrome", hint="apt install chromium")
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=chromium)

@@ -1,5 +1,7 @@
 // What the console adds to pages that work without it: copy buttons, live regions and waiting.
 
+import { lastingSocket } from "../editor/socket.js";
+
 const RETRY = 2000;
 
 function offerCopy(button) {
@@ -54,7 +56,7 @@ function showWaiting(form) {
 
 function follow(root) {
   const status = root.querySelector("[data-connection]");
-  const socket = new WebSocket(location.origin.replace("http", "ws") + root.dataset.socket);
+  const socket = lastingSocket(root.dataset.socket);
   socket.addEventListener("message", ({ data }) => {
     if (!status.classList.contains("good")) {
       status.className = "state good";
@@ -77,7 +79,6 @@ function follow(root) {
     }
     status.className = "state warn";
     status.textContent = "Not live: reconnecting";
-    setTimeout(() => follow(root), RETRY);
   });
 }
 

@@ -1,7 +1,7 @@
 // Swaps in the panels that the hub sends. The page is whole without it.
+import { lastingSocket } from "../editor/socket.js";
+
 const badge = document.querySelector("[data-socket]");
-let socket = null;
-let failures = 0;
 
 function keysIn(panel) {
   return [...panel.querySelectorAll("[data-key]")];
@@ -21,28 +21,26 @@ function receive(event) {
   const frame = JSON.parse(event.data);
   // The board is no longer public.
   if (frame === null) return location.reload();
-  failures = 0;
   badge.hidden = false;
   const [name, html] = frame;
   const panel = document.querySelector(`[data-panel="${name}"]`);
   if (panel) show(panel, html);
 }
 
-function connect() {
-  if (socket || document.hidden) return;
-  socket = new WebSocket(location.origin.replace("http", "ws") + badge.dataset.socket);
+if (badge) {
+  // Spread out, so that a restarted hub is not met by every page at once.
+  const delay = 500 + 1000 * Math.random();
+  const socket = lastingSocket(badge.dataset.socket, {
+    minReconnectionDelay: delay,
+    maxReconnectionDelay: 60 * delay,
+    reconnectionDelayGrowFactor: 2,
+    startClosed: document.hidden,
+  });
   socket.onmessage = receive;
   socket.onclose = () => {
-    socket = null;
     badge.hidden = true;
-    // Spread out, so that a restarted hub is not met by every page at once.
-    setTimeout(connect, Math.min(60, 2 ** failures++) * (500 + 1000 * Math.random()));
   };
-}
-
-if (badge) {
-  connect();
   document.addEventListener("visibilitychange", () =>
-    document.hidden ? socket?.close() : connect(),
+    document.hidden ? socket.close() : socket.reconnect(),
   );
 }

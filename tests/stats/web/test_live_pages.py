@@ -43,6 +43,9 @@ def test_a_solve_appears_on_open_pages_at_desktop_and_phone_width(
         plain.get_by_role("button", name="Around me").click()
         expect(plain.locator("#me .rank")).to_have_text("2")
 
+        hub.stop()
+        expect(phone.locator(".live")).to_be_hidden()
+        hub.start()
         moderation.hide_player(ALEX, actor=STAFF)
         expect(phone.locator(".ranks bdi")).to_have_text(["Steve"])
         phone.locator(".ranks a").click()

@@ -1,5 +1,6 @@
 /** The socket that reports changes to the draft, and who else is in the editor. */
-import { openSocket } from "../hub/client";
+import { root } from "../hub/client";
+import { lastingSocket } from "../hub/socket";
 import { useRoute } from "./route";
 import { type Colleague, draft, useDraft, withKey } from "./store";
 import { refresh } from "./sync";
@@ -7,14 +8,13 @@ import { refresh } from "./sync";
 const HEARTBEAT = 10_000;
 /** Browsers slow a hidden tab's timers to one a minute. */
 const FORGOTTEN = 75_000;
-const RECONNECT = 2000;
 
 type Frame =
   | { type: "changed" }
   | { type: "left"; tab: string }
   | ({ type: "here"; tab: string } & Omit<Colleague, "seen">);
 
-let socket: WebSocket | undefined;
+let socket: ReturnType<typeof lastingSocket> | undefined;
 
 export function goLive(): void {
   connect();
@@ -28,14 +28,13 @@ export function goLive(): void {
 }
 
 function connect(): void {
-  socket = openSocket("ws/editor/");
+  socket = lastingSocket(`${root}ws/editor/`);
   socket.onopen = sayHere;
   socket.onmessage = (message) => hear(JSON.parse(message.data));
   socket.onclose = () => {
     useDraft.setState({ colleagues: new Map() });
     // Finds out why, and keeps changes coming where a proxy lets no socket through.
     void refresh();
-    setTimeout(connect, RECONNECT);
   };
 }
 
@@ -55,7 +54,6 @@ function meet(tab: string, colleague: Colleague | undefined): void {
 }
 
 function sayHere(): void {
-  if (socket?.readyState !== WebSocket.OPEN) return;
   const { page, entry } = useRoute.getState();
-  socket.send(JSON.stringify({ type: "here", page, entry }));
+  socket?.send(JSON.stringify({ type: "here", page, entry }));
 }

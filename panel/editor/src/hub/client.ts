@@ -42,7 +42,3 @@ function causes(error: unknown, field = ""): string[] {
     causes(each, name === "detail" || name === "non_field_errors" ? field : name),
   );
 }
-
-export function openSocket(route: string): WebSocket {
-  return new WebSocket(`${location.origin.replace(/^http/, "ws")}${root}${route}`);
-}

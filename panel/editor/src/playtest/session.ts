@@ -5,7 +5,8 @@ import { useServer } from "../board/walls";
 import { notify } from "../controls/notices";
 import type { Entry } from "../draft/store";
 import { saveNow } from "../draft/sync";
-import { openSocket, type Shapes } from "../hub/client";
+import { root, type Shapes } from "../hub/client";
+import { socketUrl } from "../hub/socket";
 
 export interface Player extends Cell {
   name: string;
@@ -108,7 +109,7 @@ export function usePlaytest(entry: Entry) {
     if (!(await saveNow())) notify("Some edits are not saved, so they are not played.", true);
     if (!mounted.current) return;
     if (!socket.current || socket.current.readyState > WebSocket.OPEN) {
-      socket.current = openSocket("ws/playtest/");
+      socket.current = new WebSocket(socketUrl(`${root}ws/playtest/`));
       socket.current.onmessage = (message) => hear(JSON.parse(message.data));
       socket.current.onclose = () =>
         setState(({ round, halt }) => ({ round, halt: halt?.type === "ended" ? halt : LOST }));
