@@ -9,13 +9,10 @@ from celery import Celery
 from celery.beat import Scheduler, Service
 from celery.worker import state
 
-from stats.core.periodic import SCHEDULE
-
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "panel.settings")
 
 app = Celery("puzzlehub")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.conf.beat_schedule = SCHEDULE
 app.autodiscover_tasks()
 app.set_default()
 

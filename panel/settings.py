@@ -172,6 +172,22 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # Pending work is rows, so beat needs no memory of its own.
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+# Each task must be safe to run twice, and to miss: what it has to do is in the database.
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds + 5}}
+    for task, seconds in {
+        # One message each time keeps a webhook near thirty a minute at most.
+        "panel.console.tasks.deliver_webhooks": 2,
+        "panel.tasks.back_up": 600,
+        "panel.tasks.clear_expired_sign_ins": 3600,
+        "puzzles.formats.tasks.save_artifact": 30,
+        "puzzles.play.tasks.close_lapsed_streams": 5,
+        "puzzles.play.tasks.note_worker_alive": 10,
+        "puzzles.play.tasks.prune_bulletins": 600,
+        "puzzles.play.tasks.sweep_lifespans": 0.5,
+        "stats.tasks.carry_on_recounts": 5,
+    }.items()
+}
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",

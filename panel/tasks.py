@@ -1,14 +1,14 @@
+from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 
 from panel.operations import housekeeping
-from stats.core.periodic import periodic
 
 
-@periodic(seconds=600)
+@shared_task
 def back_up() -> None:
     housekeeping.back_up_if_due()
 
 
-@periodic(seconds=3600)
+@shared_task
 def clear_expired_sign_ins() -> None:
     SessionStore.clear_expired()

@@ -1,9 +1,11 @@
-from stats.core.periodic import periodic
+from celery import shared_task
+
 from stats.rankings import recounts
 
-_EVERY = 5
+#: Seconds of work, which ends before beat sends the task again.
+_SPAN = 4
 
 
-@periodic(seconds=_EVERY)
+@shared_task
 def carry_on_recounts() -> None:
-    recounts.carry_on(_EVERY - 1)
+    recounts.carry_on(_SPAN)

@@ -1,8 +1,8 @@
+from celery import shared_task
+
 from panel.console.discord import delivery
-from stats.core.periodic import periodic
 
 
-# One message each time keeps a webhook near thirty a minute at most.
-@periodic(seconds=2)
+@shared_task
 def deliver_webhooks() -> None:
     delivery.deliver()

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from stats.core.periodic import stopping
+from stats.core.signals import stopping
 
 logger = logging.getLogger(__name__)
 

@@ -1,7 +1,8 @@
+from celery import shared_task
+
 from puzzles.formats import saving
-from stats.core.periodic import periodic
 
 
-@periodic(seconds=30)
+@shared_task
 def save_artifact() -> None:
     saving.save_artifact()

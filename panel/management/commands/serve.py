@@ -19,7 +19,7 @@ from panel.management.hub_command import HubCommand
 from puzzles.examples.demo import demo as run_demo
 from puzzles.play.protocol.framing import MOST_FRAME_BYTES
 from stats.core.errors import RefusedError
-from stats.core.periodic import stopping
+from stats.core.signals import stopping
 
 
 class Command(HubCommand):

@@ -1,9 +1,9 @@
 import json
 
+from panel.celery import app
 from puzzles.formats import saving, tasks
 from puzzles.formats.importing import import_typewriter
 from puzzles.servers.actions import add_server
-from stats.core.periodic import SCHEDULE
 from tests.puzzles.formats.folders import ARTIFACT, DOOR, FIRST, artifact, facts, write
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, fact, levers
@@ -11,7 +11,7 @@ from tests.support.events import clicks, join, of_type, uuid_of
 
 
 def test_the_artifact_is_saved_every_30_seconds_in_which_it_changed(bring, tmp_path):
-    assert SCHEDULE[tasks.save_artifact.name]["schedule"] == 30
+    assert app.conf.beat_schedule[tasks.save_artifact.name]["schedule"] == 30
     assert not saving.save_artifact()
     for solves in (1, 2):
         bring({ARTIFACT: artifact(solves)}, server="one")
