@@ -8,7 +8,7 @@ from uuid import UUID
 
 from puzzles.client.simulation import Venue
 from puzzles.examples import building, plan, temple
-from puzzles.rules.solvers import Performer
+from puzzles.rules.fake_client import FakeClient, follow_step
 from puzzles.rules.space import COMPASS, OPPOSITE
 
 Json = dict[str, Any]
@@ -39,7 +39,7 @@ class Traffic:
         self.random = Random(seed)
         self.applied = 0
         self._ticks = 0
-        self._performers: dict[str, Performer] = {}
+        self._clients: dict[str, FakeClient] = {}
         self._replies: list[Json] = []
         self._seats = [self._visitors() for _ in range(players)]
 
@@ -53,8 +53,8 @@ class Traffic:
     def see(self, effects: list[Json]) -> None:
         for effect in effects:
             self.applied = effect.get("id", self.applied)
-            if performer := self._performers.get(effect.get("player", "")):
-                self._replies += performer.see(effect)
+            if client := self._clients.get(effect.get("player", "")):
+                self._replies += client.see(effect)
 
     def _visitors(self) -> Iterator[Json | None]:
         """One seat on the server: a new player comes, tours the temple and leaves, for ever."""
@@ -62,9 +62,9 @@ class Traffic:
         stops = self.random.randint(1, len(SOLUTIONS))
         while True:
             uuid = str(UUID(int=self.random.getrandbits(128), version=4))
-            self._performers[uuid] = Performer(uuid)
+            self._clients[uuid] = FakeClient(uuid, endless_items=True)
             yield from self._tour(uuid, self.random.sample(sorted(SOLUTIONS), stops))
-            del self._performers[uuid]
+            del self._clients[uuid]
             stops = len(SOLUTIONS)
 
     def _tour(self, uuid: str, route: list[str]) -> Iterator[Json]:
@@ -84,7 +84,7 @@ class Traffic:
                 turns = ceil(step["milliseconds"] / (TICK * PACE)) + 1
                 moves += turns
                 yield from [stay] * turns
-            for event in self._performers[uuid].events(step):
+            for event in follow_step(step, [self._clients[uuid]]):
                 clicks += 1
                 # A player shuffles about between clicks, and always while an item is taken.
                 turns = max(1, round(clicks / CLICK_SHARE) - clicks - moves)

@@ -13,10 +13,10 @@ from pydantic import ValidationError
 
 from panel.accounts.consumers import StaffSocket
 from panel.playtest import commands
-from panel.playtest.fake_server import Json
 from panel.playtest.playtest import BEAT, Playtest
 from panel.playtest.scene import load_scene
 from panel.playtest.view_state import sight_of
+from puzzles.rules.fake_client import Json
 from stats.core.errors import RefusedError
 
 logger = logging.getLogger(__name__)

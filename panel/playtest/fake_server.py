@@ -1,99 +1,68 @@
-"""A stand-in for a game server: it carries out the rules' effects, and reports as a bridge does."""
+"""A playtest's game server: it carries out the rules' effects, and reports as a bridge does."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from itertools import count
-from typing import Any, cast
+from typing import cast
+
+from pydantic import TypeAdapter
 
 from puzzles.rules import events
-from puzzles.rules.effects import Guard, Line, ShowBlock
 from puzzles.rules.engine.in_memory_game import InMemoryGame
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.items import ALL, Stack
 from puzzles.rules.events import Point
+from puzzles.rules.fake_client import SHOWN, FakeClient, Json
 from puzzles.rules.space import Block
 
-Json = dict[str, Any]
-#: The most that is kept: stacks in an inventory or on the ground, lines of a log, and runs.
+#: The most that is kept: stacks on the ground, lines of a log, and runs.
 _STACKS, _LINES, _RUNS = 36, 100, 1000
 #: A teleport can set off another, without end. This many rounds are carried out at once.
 _ROUNDS = 20
+_CLIENT_EVENT: TypeAdapter[events.Move | events.Input | events.Taken] = TypeAdapter(
+    events.Move | events.Input | events.Taken
+)
 
 
-@dataclass
-class StandIn:
-    """A player, and all that their client would show."""
-
-    uuid: str
-    name: str
-    team: str | None
-    inventory: list[Stack] = field(default_factory=list)
-    held: Stack | None = None
-    drawn: dict[Block, ShowBlock] = field(default_factory=dict)
-    lines: dict[str, list[Line]] = field(default_factory=dict)
-    guards: dict[str, Guard] = field(default_factory=dict)
-    chat: deque[Json] = field(default_factory=lambda: deque(maxlen=_LINES))
-    action_bar: Json | None = None
-    title: Json | None = None
-
-    def receive(self, item: Stack) -> Stack | None:
-        """Add an item, and return the stack that it went into. None if there is no room."""
-        if stack := self._stack_of(item):
-            stack["amount"] += item.get("amount", 1)
-        elif len(self.inventory) < _STACKS:
-            stack = {**item, "amount": item.get("amount", 1)}
-            self.inventory.append(stack)
-        return stack
-
-    def lose(self, item: Stack) -> None:
-        if stack := self._stack_of(item):
-            stack["amount"] -= item.get("amount", 1)
-            if stack["amount"] <= 0:
-                self.inventory.remove(stack)
-                self.held = None if self.held is stack else self.held
-
-    def holds(self, item: Stack) -> bool:
-        return self.held is not None and self.held is self._stack_of(item)
-
-    def _stack_of(self, item: Stack) -> Stack | None:
-        kind = {**item, "amount": 1}
-        return next((each for each in self.inventory if {**each, "amount": 1} == kind), None)
+class PlaytestPlayer(FakeClient):
+    def __init__(self, uuid: str, name: str, team: str | None) -> None:
+        super().__init__(uuid)
+        self.name, self.team = name, team
 
 
 class FakeServer:
     def __init__(self, memory_game: InMemoryGame) -> None:
         self.memory_game = memory_game
         self.server_state: ServerState = memory_game.server_states[0]
-        self.players: dict[str, StandIn] = {}
+        self.players: dict[str, PlaytestPlayer] = {}
         #: The real blocks that effects have changed.
         self.built: dict[Block, str] = {}
         self.dropped: dict[str, tuple[Stack, Point]] = {}
         #: Fired triggers, and the effects that leave nothing to look at.
         self.log: deque[Json] = deque(maxlen=_LINES)
-        #: Is shown every effect.
-        self.onlooker: Callable[[Mapping[str, Any]], object] = lambda effect: None
         self._serials = count(1)
 
     def send(self, event: events.PlayerEvent | events.Survey) -> None:
         self.memory_game.apply(event)
         self.settle()
 
+    def send_from_client(self, event: Json) -> None:
+        self.send(_CLIENT_EVENT.validate_python(event))
+
     def wait(self, milliseconds: int) -> None:
         self.memory_game.wait(milliseconds)
         self.settle()
 
-    def walk(self, player: StandIn, position: Point) -> None:
+    def walk(self, player: PlaytestPlayer, position: Point) -> None:
         self.send(events.Move(player.uuid, position))
         for entity, (item, place) in list(self.dropped.items()):
-            if place.block == position.block and entity in self.dropped and player.receive(item):
+            if place.block == position.block and entity in self.dropped and player.add_item(item):
                 del self.dropped[entity]
                 self.send(events.Pickup(player.uuid, item, place))
 
-    def drop(self, player: StandIn, position: Point) -> None:
+    def drop(self, player: PlaytestPlayer, position: Point) -> None:
         if player.held:
             item: Stack = {**player.held, "amount": 1}
-            player.lose(item)
+            player.remove_item(item)
             self.send(events.Drop(player.uuid, self._lay(item, position), item, position))
 
     def note(self, kind: str, text: str, player: str | None = None) -> None:
@@ -110,7 +79,6 @@ class FakeServer:
             if not (effects := self.memory_game.take_effects()):
                 break
             for effect in effects:
-                self.onlooker(effect)
                 self._carry_out(cast("Json", effect))
         while server_state.warnings:
             self.note("warning", server_state.warnings.pop())
@@ -120,58 +88,35 @@ class FakeServer:
 
     def _carry_out(self, effect: Json) -> None:
         kind, player = effect["type"], self.players.get(effect.get("player", ""))
+        if kind in ("watch", "set_frame"):
+            # The rules and this server share one terrain, which the rules have changed already.
+            return
         if kind == "set_block":
             self._build(Block(**effect["block"]), effect["material"])
-        elif kind in ("watch", "set_frame"):
-            # The rules and the stage share one terrain, which the rules have changed already.
-            return
-        elif player and self._show(player, effect):
-            return
         elif player:
-            self._handle(player, effect)
-        if kind != "take_item":
+            self._carry_out_for(player, effect)
+        if kind != "take_item" and not (player and kind in SHOWN):
             self.note(kind, _summary(effect), effect.get("player"))
 
-    def _show(self, player: StandIn, effect: Json) -> bool:
-        """Whether the effect is one that the player's client draws."""
-        match effect["type"]:
-            case "message" if effect["slot"] == "chat":
-                player.chat.append(self._stamped(text=effect["text"]))
-            case "message":
-                player.action_bar = self._stamped(text=effect["text"])
-            case "title":
-                player.title = self._stamped(text=effect["title"], subtitle=effect["subtitle"])
-            case "show_block" if effect.get("restore"):
-                player.drawn.pop(Block(**effect["block"]), None)
-            case "show_block":
-                player.drawn[Block(**effect["block"])] = cast("ShowBlock", effect)
-            case "show_lines":
-                player.lines[effect["key"]] = effect["lines"]
-            case "guard":
-                player.guards[effect["key"]] = cast("Guard", effect)
-            case _:
-                return False
-        return True
-
-    def _handle(self, player: StandIn, effect: Json) -> None:
-        kind, here = effect["type"], self.server_state.players[player.uuid].position
-        if spot := effect.get("position"):
-            here = Point(spot["world"], spot["x"], spot["y"], spot["z"])
-        if kind == "drop_item" or (kind == "give_item" and not player.receive(effect["item"])):
-            self._lay(effect["item"], here)
-        elif kind == "remove_item":
-            player.lose(effect["item"])
-        elif kind == "take_item" and self._take(player, effect):
-            self.memory_game.apply(events.Taken(player.uuid, effect["ticket"], effect["item"]))
+    def _carry_out_for(self, player: PlaytestPlayer, effect: Json) -> None:
+        """What happens in the world is done here, and the rest by the player's client."""
+        kind = effect["type"]
+        if kind == "drop_item" or (kind == "give_item" and not player.has_room_for(effect["item"])):
+            self._lay(effect["item"], self._place_of(player, effect))
         elif kind == "teleport":
-            self.memory_game.apply(events.Move(player.uuid, here))
+            self.memory_game.apply(events.Move(player.uuid, self._place_of(player, effect)))
+        elif kind == "take_item" and "entity" in effect:
+            if self.dropped.pop(effect["entity"], None):
+                self.memory_game.apply(events.Taken(player.uuid, effect["ticket"], effect["item"]))
+        else:
+            is_text = kind in ("message", "title")
+            for answer in player.see(effect | self._stamped() if is_text else effect):
+                self.memory_game.apply(_CLIENT_EVENT.validate_python(answer))
 
-    def _take(self, player: StandIn, effect: Json) -> bool:
-        if "entity" in effect:
-            return self.dropped.pop(effect["entity"], None) is not None
-        if held := player.holds(effect["item"]):
-            player.lose(effect["item"])
-        return held
+    def _place_of(self, player: PlaytestPlayer, effect: Json) -> Point:
+        if spot := effect.get("position"):
+            return Point(spot["world"], spot["x"], spot["y"], spot["z"])
+        return self.server_state.players[player.uuid].position
 
     def _build(self, block: Block, material: str) -> None:
         self.built[block] = material
@@ -193,7 +138,7 @@ class FakeServer:
 
 
 def _summary(effect: Json) -> str:
-    """The gist of any effect, also of a type that the stage does not know."""
+    """The gist of any effect, also of a type that this server does not know."""
     parts = [
         str(effect[name]) for name in ("line", "sound", "particle", "potion") if name in effect
     ]

@@ -5,10 +5,8 @@ import time
 from collections.abc import Iterator
 from uuid import UUID
 
-from pydantic import TypeAdapter
-
 from panel.playtest import commands
-from panel.playtest.fake_server import FakeServer, StandIn
+from panel.playtest.fake_server import FakeServer, PlaytestPlayer
 from panel.playtest.scene import Scene
 from puzzles.content.validation.solver_pool import answer
 from puzzles.rules import events
@@ -17,7 +15,8 @@ from puzzles.rules.engine.in_memory_game import InMemoryGame
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.facts import StoredFact
 from puzzles.rules.entries.puzzle import Puzzle
-from puzzles.rules.solvers import Performer, Solution, solve
+from puzzles.rules.fake_client import follow_step
+from puzzles.rules.solvers import Solution, solve
 from puzzles.rules.solvers.solving import SEARCHES
 from puzzles.rules.space import Block
 from stats.core.errors import RefusedError
@@ -30,7 +29,6 @@ _HANDFUL = 16
 _PAUSE, _LONGEST_WAIT = 4, 150
 #: The milliseconds that one such call usually stands for.
 BEAT = 100
-_EVENT: TypeAdapter[events.Move | events.Input] = TypeAdapter(events.Move | events.Input)
 
 
 class Playtest:
@@ -63,7 +61,7 @@ class Playtest:
                 self._set_fact(uuid, fact, value)
 
     @property
-    def players(self) -> list[StandIn]:
+    def players(self) -> list[PlaytestPlayer]:
         return list(self.server.players.values())
 
     @property
@@ -96,7 +94,7 @@ class Playtest:
                 player.team = order.team
                 self._join(player, server.server_state.players[player.uuid].position)
             case commands.Give():
-                player.held = player.receive({"material": order.material, "amount": _HANDFUL})
+                player.take_in_hand({"material": order.material, "amount": _HANDFUL})
             case commands.Hold():
                 slots = enumerate(player.inventory)
                 player.held = next((stack for slot, stack in slots if slot == order.slot), None)
@@ -118,30 +116,26 @@ class Playtest:
             self._add_player()
         self._script = self._perform(found, self.players[: found.players])
 
-    def _perform(self, solution: Solution, cast: list[StandIn]) -> Iterator[None]:
+    def _perform(self, solution: Solution, cast: list[PlaytestPlayer]) -> Iterator[None]:
         server, key, lead = self.server, self.scene.puzzle.id, cast[0]
-        performer = Performer(*(player.uuid for player in cast))
-        server.onlooker = performer.see
         for player in cast:
             server.send(events.Admit(player.uuid, key))
         for step in solution.steps:
-            if step["type"] == "give":
-                lead.held = lead.receive(step["item"])
-            elif step["type"] == "wait":
+            if step["type"] == "wait":
                 left = step["milliseconds"]
                 stride = max(BEAT, left // _LONGEST_WAIT)
                 for passed in range(0, left, stride):
                     server.wait(min(stride, left - passed))
                     yield
-            for event in performer.events(step):
+            for event in follow_step(step, cast):
                 yield from [None] * (1 if step["type"] == "walk" else _PAUSE)
-                server.send(_EVENT.validate_python(event))
+                server.send_from_client(event)
             state = server.server_state.players[lead.uuid]
             if key in state.nearby and key not in state.visited:
                 server.note("warning", "The puzzle's criteria keep them out.", lead.uuid)
                 return
 
-    def _act(self, player: StandIn, order: commands.AtBlock) -> None:
+    def _act(self, player: PlaytestPlayer, order: commands.AtBlock) -> None:
         server, block, held = self.server, order.block, player.held and player.held.copy()
         if order.type == "click":
             server.send(events.Click(player.uuid, block, "right", order.face, order.facing, held))
@@ -160,7 +154,7 @@ class Playtest:
                 return cell
         raise RefusedError("A wall is in the way.")
 
-    def _come_or_go(self, player: StandIn, order: commands.Simple) -> None:
+    def _come_or_go(self, player: PlaytestPlayer, order: commands.Simple) -> None:
         server, here = self.server, self.server.server_state.players[player.uuid].position
         if order.type == "add_player":
             self.watched = self._add_player()
@@ -169,21 +163,21 @@ class Playtest:
             server.send(events.Respawn(player.uuid, here))
         elif order.type == "reconnect":
             server.send(events.Quit(player.uuid))
-            player.drawn, player.lines, player.guards = {}, {}, {}
+            player.forget_boards()
             self._join(player, here)
         elif order.type == "remove_player" and len(self.players) > 1:
             del server.players[player.uuid]
             server.send(events.Quit(player.uuid))
             self.watched = self.players[0]
 
-    def _add_player(self, name: str = "", team: str | None = "red") -> StandIn:
+    def _add_player(self, name: str = "", team: str | None = "red") -> PlaytestPlayer:
         free = [each for each in NAMES if all(each != player.name for player in self.players)]
         if not free:
             raise RefusedError(f"A playtest has at most {len(NAMES)} players.")
         seat = NAMES.index(name or free[0])
-        player = StandIn(str(UUID(int=seat + 1)), NAMES[seat], team)
+        player = PlaytestPlayer(str(UUID(int=seat + 1)), NAMES[seat], team)
         for item in self._kit:
-            player.receive(item)
+            player.add_item(item)
         for stack in player.inventory:
             stack["amount"] = max(stack["amount"], _HANDFUL)
         player.held = next(iter(player.inventory), None)
@@ -192,7 +186,7 @@ class Playtest:
         self._join(player, _standing_in(places[seat % len(places)]))
         return player
 
-    def _join(self, player: StandIn, position: events.Point) -> None:
+    def _join(self, player: PlaytestPlayer, position: events.Point) -> None:
         groups: dict[str, str | None] = dict.fromkeys(self.scene.groups, player.team)
         self.server.send(events.Join(player.uuid, player.name, position, groups))
 

@@ -1,14 +1,17 @@
 """A playtest as its browser draws it. panel/editor/src/playtest/session.ts has the same shapes."""
 
+from collections.abc import Mapping
 from math import ceil
+from typing import Any
 
 from panel.playtest import areas
-from panel.playtest.fake_server import Json, StandIn
+from panel.playtest.fake_server import PlaytestPlayer
 from panel.playtest.playtest import Playtest
 from panel.playtest.walls import surroundings
 from puzzles.rules.engine import facts
 from puzzles.rules.engine.play import Play
 from puzzles.rules.engine.server_state import ServerState
+from puzzles.rules.fake_client import Json
 from puzzles.rules.state import Player
 
 
@@ -35,7 +38,7 @@ def sight_of(playtest: Playtest) -> Json:
         ],
         "drawn": [
             {**shown["block"], "material": shown["material"], "state": shown.get("state", {})}
-            for shown in watched.drawn.values()
+            for shown in watched.blocks.values()
         ],
         "built": [{**at.json(), "material": material} for at, material in server.built.items()],
         "frames": [
@@ -55,9 +58,9 @@ def sight_of(playtest: Playtest) -> Json:
             if key not in server_state.rulebook.areas
             for block in guard["placements"]
         ],
-        "chat": list(watched.chat),
-        "action_bar": watched.action_bar,
-        "title": watched.title,
+        "chat": list(map(_line, watched.chat_messages)),
+        "action_bar": watched.action_bar_message and _line(watched.action_bar_message),
+        "title": watched.title and _title(watched.title),
         "log": list(server.log),
         "timers": _timers(server_state, player, scene.puzzle.id),
         "facts": [
@@ -71,13 +74,21 @@ def sight_of(playtest: Playtest) -> Json:
     }
 
 
-def _player(playtest: Playtest, stand_in: StandIn) -> Json:
+def _line(message: Mapping[str, Any]) -> Json:
+    return {key: message[key] for key in ("id", "at", "text")}
+
+
+def _title(title: Mapping[str, Any]) -> Json:
+    return {key: title[key] for key in ("id", "at", "subtitle")} | {"text": title["title"]}
+
+
+def _player(playtest: Playtest, client: PlaytestPlayer) -> Json:
     server_state, key = playtest.server.server_state, playtest.scene.puzzle.id
-    player = server_state.players[stand_in.uuid]
+    player = server_state.players[client.uuid]
     return {
         **player.position.block.json(),
-        "name": stand_in.name,
-        "team": stand_in.team,
+        "name": client.name,
+        "team": client.team,
         **_standing(server_state, player, key),
     }
 

@@ -10,7 +10,9 @@ from puzzles.rules.areas.state import AreaState
 from puzzles.rules.engine import dispatch
 from puzzles.rules.engine.in_memory_game import InMemoryGame
 from puzzles.rules.engine.server_state import ServerState
+from puzzles.rules.fake_client import FakeClient
 from puzzles.rules.rulebook import Rulebook
+from puzzles.rules.space import Block
 from puzzles.rules.state import Delay, Player
 from puzzles.servers.encoding import to_json
 from tests.support import events
@@ -71,7 +73,7 @@ class Game:
             dispatch.restore(server_state, *STORED.decode(stored))
             self.memory_game.server_states[index] = server_state
         for client in self.clients.values():
-            client.drawn, client.lines, client.guards = {}, {}, {}
+            client.forget_boards()
         self._deliver()
 
     def fact(self, key, group):
@@ -82,21 +84,20 @@ class Game:
         for server in range(len(self.memory_game.server_states)):
             for effect in self.memory_game.take_effects(server):
                 if "player" in effect:
-                    self.clients[effect["player"]].receive(effect)
+                    self.clients[effect["player"]].see(effect)
                 else:
                     self.world.append(effect)
 
 
-class Client:
-    """A player, with what their game client has been sent."""
+class Client(FakeClient):
+    """A player whose every effect is kept for the test to look at."""
 
     def __init__(self, game, name):
-        self.game, self.name, self.uuid, self.server = game, name, events.uuid_of(name), 0
+        super().__init__(events.uuid_of(name), endless_items=True)
+        self.game, self.name, self.server = game, name, 0
         self.effects = []
-        #: The blocks drawn for them, by (x, y, z): each ``show_block`` that still stands.
-        self.drawn = {}
-        self.lines = {}
-        self.guards = {}
+        #: Its answers to effects. The test decides whether they arrive, and when.
+        self.unsent = []
 
     def do(self, kind, **fields):
         self.game.send(events.event(kind, self.name, **fields), self.server)
@@ -120,7 +121,7 @@ class Client:
 
     def quit(self):
         self.do("quit")
-        self.drawn, self.lines, self.guards = {}, {}, {}
+        self.forget_boards()
 
     def take(self, kind, **matching):
         """The effects of one type since they were last taken."""
@@ -140,6 +141,11 @@ class Client:
         return set(self.game.memory_game.server_states[self.server].players[self.uuid].sessions)
 
     @property
+    def drawn(self):
+        """Each ``show_block`` that still stands, by (x, y, z)."""
+        return {block[1:]: effect for block, effect in self.blocks.items()}
+
+    @property
     def guarded(self):
         guards = self.guards.values()
         return {_xyz(block) for each in guards for block in each["clicks"] + each["placements"]}
@@ -147,16 +153,11 @@ class Client:
     def score(self, puzzle):
         return self.game.store.scores(puzzle, self.uuid)[0]
 
-    def receive(self, effect):
-        self.effects.append(effect)
+    def see(self, effect):
         if effect["type"] == "show_block" and effect.get("restore"):
-            del self.drawn[_xyz(effect["block"])]
-        elif effect["type"] == "show_block":
-            self.drawn[_xyz(effect["block"])] = effect
-        elif effect["type"] == "show_lines":
-            self.lines[effect["key"]] = effect["lines"]
-        elif effect["type"] == "guard":
-            self.guards[effect["key"]] = effect
+            assert Block(**effect["block"]) in self.blocks, "A block was cleared but never drawn."
+        self.effects.append(effect)
+        self.unsent += super().see(effect)
 
 
 def _xyz(block):

@@ -1,7 +1,8 @@
 """Playing a solver's answer through the real rules."""
 
 from puzzles.rules import catalog
-from puzzles.rules.solvers import Performer, solve
+from puzzles.rules.fake_client import follow_step
+from puzzles.rules.solvers import solve
 from tests.support.entries import FAR
 from tests.support.game import Game
 
@@ -20,17 +21,14 @@ def game_in(terrain, *entries):
 
 
 def perform(game, clients, steps):
-    performer = Performer(*(client.uuid for client in clients))
-    seen = len(clients[0].effects)
+    first = clients[0]
+    first.unsent.clear()
     for step in steps:
         if step["type"] == "wait":
             game.wait(step["milliseconds"] / 1000)
-        waiting = performer.events(step)
-        while waiting or seen < len(clients[0].effects):
-            if waiting:
-                game.send(waiting.pop(0))
-            new, seen = clients[0].effects[seen:], len(clients[0].effects)
-            waiting += (reply for effect in new for reply in performer.see(effect))
+        first.unsent += follow_step(step, clients)
+        while first.unsent:
+            game.send(first.unsent.pop(0))
 
 
 def assert_solves(data, terrain, solution):

@@ -16,7 +16,8 @@ from puzzles.rules.boards.lever_order import LeverOrder
 from puzzles.rules.boards.memory_sequence import REPLAY_PAUSE, MemorySequence
 from puzzles.rules.effects import PointJson
 from puzzles.rules.entries.puzzle import Puzzle
-from puzzles.rules.solvers import Performer, Solution, Step, solve
+from puzzles.rules.fake_client import FakeClient, follow_step
+from puzzles.rules.solvers import Solution, Step, solve
 from puzzles.rules.space import Block
 from puzzles.rules.terrain import Terrain
 
@@ -57,7 +58,7 @@ class SimulatedPlayer:
     ) -> None:
         self.name, self.uuid = name, str(uuid5(NAMESPACE_URL, f"puzzlehub:simulated:{name}"))
         self.venue, self.commons, self.habits, self.random = venue, commons, habits, random
-        self.performer = Performer(self.uuid)
+        self.client = FakeClient(self.uuid, endless_items=True)
         self._slowness = Random(name).uniform(0.6, 1.6)  # noqa: S311
         #: None makes the next walk a single step.
         self._feet: Block | None = None
@@ -108,7 +109,7 @@ class SimulatedPlayer:
             elif step["type"] == "wait":
                 yield from _wait(step["milliseconds"])
             else:
-                for event in self.performer.events(step):
+                for event in follow_step(step, [self.client]):
                     yield from self._pause(self.habits.thought)
                     slipping = may_slip and self.random.random() < self.habits.slips
                     if slipping and (wrong := self._spoiled(puzzle, event)):

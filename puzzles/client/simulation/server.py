@@ -64,7 +64,7 @@ class SimulatedServer:
 
     def see(self, effect: Mapping[str, Any]) -> None:
         if player := self._players.get(effect.get("player", "")):
-            self._waiting += player.performer.see(effect)
+            self._waiting += player.client.see(effect)
         elif effect["type"] == "set_frame":
             block = Block(**effect["block"])
             held = (self._terrain.frame(block) or Frame()).item

@@ -2,7 +2,7 @@ from puzzles.client.simulation import Venue
 from puzzles.content.actions.publishing import publish_draft
 from puzzles.examples import building, plan, temple
 from puzzles.examples.loading import load_example
-from puzzles.rules.solvers import Performer
+from puzzles.rules.fake_client import FakeClient, follow_step
 from puzzles.servers.actions import add_server
 from tests.support import events
 from tests.support.draft import ACTOR
@@ -12,15 +12,17 @@ PLAYERS = ("Steve", "Alex")
 
 def play(wire, solution):
     """Follow a solution. A wait moves the game server's clock on, and takes no real time."""
-    performer, effects = Performer(*map(events.uuid_of, PLAYERS)), []
+    clients = [FakeClient(events.uuid_of(name), endless_items=True) for name in PLAYERS]
+    effects = []
     for step in solution.steps:
         wire.skew += step["milliseconds"] + 50 if step["type"] == "wait" else 50
-        batch = performer.events(step)
+        batch = follow_step(step, clients)
         while True:
             answers = wire.send(*batch)
             effects += answers
             wire.applied = max([wire.applied, *(each.get("id", 0) for each in answers)])
-            if not (batch := [reply for each in answers for reply in performer.see(each)]):
+            own = [each for each in answers if each.get("player") == clients[0].uuid]
+            if not (batch := [reply for each in own for reply in clients[0].see(each)]):
                 break
     return effects
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from puzzles.examples import building, temple
-from puzzles.rules.solvers import Performer
+from puzzles.rules.fake_client import follow_step
 from tests.support.entries import FAR, entry, fact, give
 from tests.support.solutions import answer_to, game_in
 
@@ -19,10 +19,10 @@ class Wanderer:
 
     def __init__(self, game, name, number, solution):
         self.game, self.client = game, game.join(name, FAR)
-        self.performer = Performer(*[self.client.uuid] * solution.players)
+        self.players = solution.players
         own = number % solution.players
         self.steps = [step for step in solution.steps if step.get("player", own) == own]
-        self.done, self.unconfirmed, self.rewards, self.taken, self.returned = 0, [], 0, 0, 0
+        self.done, self.rewards, self.taken, self.returned = 0, 0, 0, 0
 
     def act(self, random):
         chance = random.random()
@@ -45,23 +45,22 @@ class Wanderer:
     def follow(self, step):
         self.game.wait(step.get("milliseconds", 50) / 1000)
         self.look()
-        for event in self.performer.events(step):
+        for event in follow_step(step, [self.client] * self.players):
             if event.get("held", True):
                 self.game.send(event)
 
     def look(self):
         effects, self.client.effects = self.client.effects, []
         for effect in effects:
-            self.unconfirmed += self.performer.see(effect)
             if effect["type"] == "give_item":
                 self.rewards += effect["item"]["material"] == "EMERALD"
                 self.returned += effect["item"]["material"] != "EMERALD"
 
     def confirm(self):
         self.look()
-        while self.unconfirmed:
+        while self.client.unsent:
             self.taken += 1
-            self.game.send(self.unconfirmed.pop())
+            self.game.send(self.client.unsent.pop())
         self.look()
 
 
