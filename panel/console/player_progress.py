@@ -1,6 +1,6 @@
 """Where one player stands in play: their facts, puzzles and chains."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from random import Random
@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from panel.console.linking.facts import Gap, LinkedFacts
 from puzzles.content.queries.published import published
 from puzzles.play import models
 from puzzles.play.runtime.clock import hub_date
@@ -19,6 +20,7 @@ from puzzles.rules.entries.facts import GlobalGroup, PlayerGroup, StoredFact, Wr
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Session
+from puzzles.rules.typewriter.paying_once import closing_facts
 from stats.core.database import to_milliseconds
 from stats.models import Leaderboard
 
@@ -35,6 +37,7 @@ class FactRow:
     group: str | None
     value: int
     updated_at: datetime | None
+    gaps: Sequence[Gap] = ()
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,12 @@ class PuzzleRow:
     session: Session | None
     shared: bool
     group: str | None
+    #: The facts by which a solve keeps the player from the puzzle, or from its reward.
+    locks: list[FactRow]
+
+    @property
+    def is_paid(self) -> bool:
+        return any(fact.value for fact in self.locks)
 
     def groups_with_progress(self) -> list[str]:
         """To choose from, when the hub cannot tell which is the player's."""
@@ -72,10 +81,11 @@ class PlayerProgress:
     def facts(self) -> list[FactRow]:
         entries = published(StoredFact, self.server)
         groups = {key: self._group(book, fact.group) for key, (fact, book) in entries.items()}
-        rows = models.Fact.objects.filter(group__in={self._uuid, *filter(None, groups.values())})
-        stored = {(row.entry, row.group): row for row in rows}
+        own = {self._uuid, *filter(None, groups.values())}
+        stored = {(row.entry, row.group): row for row in models.Fact.objects.filter(group__in=own)}
+        linked = LinkedFacts(UUID(self._uuid), own)
         known = [
-            self._fact(fact, groups[key], stored.get((key, groups[key] or "")))
+            self._fact(fact, groups[key], stored.get((key, groups[key] or "")), linked)
             for key, (fact, _) in entries.items()
         ]
         others = [
@@ -101,25 +111,31 @@ class PlayerProgress:
     def held_rewards(self) -> int:
         return models.HeldReward.objects.filter(player=self._uuid).count()
 
-    def _fact(self, fact: StoredFact, group: str | None, row: models.Fact | None) -> FactRow:
+    def _fact(
+        self, fact: StoredFact, group: str | None, row: models.Fact | None, linked: LinkedFacts
+    ) -> FactRow:
         value = 0
         if row:
             written = Written(row.value, to_milliseconds(row.updated_at))
             value = fact.reading(written, hub_date(), timezone.get_default_timezone())
         updated_at = row.updated_at if row else None
+        is_hubs = bool(row and not row.origin)
+        gaps = list(linked.gaps(fact, group, value, is_hubs=is_hubs)) if group else []
         return FactRow(
-            fact.id, fact.label, fact.title, group != self._uuid, group, value, updated_at
+            fact.id, fact.label, fact.title, group != self._uuid, group, value, updated_at, gaps
         )
 
     def _puzzles(self) -> Iterator[PuzzleRow]:
-        completions = DatabaseStore().completions(self._uuid)
+        completions, fact_rows = DatabaseStore().completions(self._uuid), self.facts()
         for key, (puzzle, rulebook) in published(Puzzle, self.server).items():
             kind = sharing.group_kind(_server_state(rulebook), puzzle)
             group = kind and (self._group(rulebook, kind) or completions.get(key))
             session = self._player.sessions.get(key) if self._player else None
             lasting = key in completions and bool(puzzle.solve_once or puzzle.shares_progress)
             state = "Solved for good" if lasting else self._passing_state(key)
-            yield PuzzleRow(key, puzzle.heading, state, session, bool(kind), group)
+            closing = closing_facts(puzzle, rulebook.entries)
+            locks = [row for row in fact_rows if row.id in closing]
+            yield PuzzleRow(key, puzzle.heading, state, session, bool(kind), group, locks)
 
     def _passing_state(self, key: str) -> str:
         if (player := self._player) is None:

@@ -2,6 +2,7 @@
 
 import { lastingSocket } from "../editor/socket.js";
 
+const FOLLOWING = "This page updates by itself";
 const RETRY = 2000;
 
 function offerCopy(button) {
@@ -58,10 +59,7 @@ function follow(root) {
   const status = root.querySelector("[data-connection]");
   const socket = lastingSocket(root.dataset.socket);
   socket.addEventListener("message", ({ data }) => {
-    if (!status.classList.contains("good")) {
-      status.className = "state good";
-      status.textContent = "Updating live";
-    }
+    if (status.textContent !== FOLLOWING) status.textContent = FOLLOWING;
     const { mark, ...regions } = JSON.parse(data);
     if (mark !== undefined) {
       root.dataset.latest = mark;
@@ -77,8 +75,7 @@ function follow(root) {
       location.reload();
       return;
     }
-    status.className = "state warn";
-    status.textContent = "Not live: reconnecting";
+    status.textContent = "Not live: this page is reconnecting";
   });
 }
 

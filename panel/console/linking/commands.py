@@ -35,11 +35,15 @@ def command_rows(commands: QuerySet[Command]) -> list[CommandRow]:
     return [_row(command, labels.get(command.entry, command.entry)) for command in shown]
 
 
+def state_of(command: Command) -> State:
+    is_overdue = command.state == State.SENT and timezone.now() - command.due_at > PATIENCE
+    return State.UNSURE if is_overdue else State(command.state)
+
+
 def _row(command: Command, label: str) -> CommandRow:
     what = f"Reset {label}" if command.value is None else f"Set {label} to {command.value}"
-    state, detail = State(command.state), command.answer
-    if state == State.SENT and timezone.now() - command.due_at > PATIENCE:
-        state, detail = State.UNSURE, ""
+    state = state_of(command)
+    detail = command.answer if state == command.state else ""
     if state == State.UNSURE:
         detail = f"{_UNSURE} {detail}"
     elif state == State.WAITING and (not detail or ABSENT.search(detail)):

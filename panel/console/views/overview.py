@@ -21,8 +21,11 @@ from puzzles.servers.models import GameServer, Stream
 
 def live_context(activity: Activity) -> dict[str, Any]:
     sessions, more_players = live.session_rows()
+    servers = server_rows()
     return {
-        "servers": server_rows(),
+        "servers": servers,
+        "has_linked": any(row.link for row in servers),
+        "has_hosted": any(row.stream and not row.link for row in servers),
         "sessions": sessions,
         "more_players": more_players,
         "events": activity.look([row.session.run.id for row in sessions]),

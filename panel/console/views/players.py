@@ -14,7 +14,7 @@ from panel.console.linking.commands import command_rows, tell_of
 from panel.console.outcomes import cleaned, reported
 from panel.console.player_progress import PlayerProgress
 from puzzles.link.commands import queue_fact, queue_reset
-from puzzles.link.models import Command
+from puzzles.link.models import Command, Link
 from puzzles.play.actions import facts
 from puzzles.play.actions.resets import reset_puzzle
 from puzzles.play.models import Presence
@@ -72,6 +72,7 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
     context = {
         "player": found,
         "progress": PlayerProgress(uuid),
+        "has_linked": Link.objects.current().exists(),
         "aliases": aliases,
         "commands": command_rows(Command.objects.filter(player=uuid)),
         "standings": Standing.objects.filter(player=uuid).select_related("leaderboard"),
@@ -99,4 +100,10 @@ def reset(request: HttpRequest, uuid: UUID) -> HttpResponse:
         values, actor = cleaned(ResetForm(request.POST)), acting_user(request)
         reset_puzzle(values["puzzle"], uuid, values["group"] or None, actor=actor)
         tell_of(request, "The puzzle is reset", queue_reset(values["puzzle"], uuid, actor=actor))
+        unlocked = request.POST.getlist("unlock")
+        for row in PlayerProgress(uuid).facts() if unlocked else ():
+            if row.id in unlocked and row.group:
+                facts.set_fact(row.id, row.group, 0, actor=actor)
+                outcomes = queue_fact(row.id, row.group, 0, uuid, actor=actor)
+                tell_of(request, f"The fact {row.name} is set to 0", outcomes)
     return redirect("console:player", uuid)

@@ -13,6 +13,7 @@ from puzzles.rules.entries.actions import Action, SimpleAction
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.facts import Criterion, Fact, PermanentFact, PlayerGroup, SolvedFact
+from puzzles.rules.entries.fields import INT_MAX
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.typewriter.values import is_variable
 
@@ -45,6 +46,22 @@ def is_guarded(puzzle: Puzzle, entries: Mapping[str, Entry]) -> bool:
                 return True
             written = {}
     return close_for_good(puzzle.criteria, written | {puzzle.fact: puzzle.reward})
+
+
+def closing_facts(puzzle: Puzzle, entries: Mapping[str, Entry]) -> set[str]:
+    """Those that a solve writes, and whose criteria then close the puzzle or its first action."""
+    criteria, written = [*puzzle.criteria], {}
+    if isinstance(first := entries.get(puzzle.on_complete), Action):
+        criteria += first.criteria
+        written = {modifier.fact: modifier.applied_to(0) for modifier in first.modifiers}
+    written[puzzle.fact] = puzzle.reward
+    # A count of solves closes it only after several.
+    return {
+        each.fact
+        for each in criteria
+        if each.fact in written and each.holds(0)
+        if not (each.holds(written[each.fact]) and each.holds(INT_MAX))
+    }
 
 
 class Surroundings:

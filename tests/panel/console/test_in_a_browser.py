@@ -74,7 +74,7 @@ def test_the_live_view_follows_play_under_a_sub_path(idle_hub, page):
     servers, sessions, events = (
         page.locator(f"[data-region={region}]") for region in ("servers", "sessions", "events")
     )
-    expect(page.get_by_text("Updating live")).to_be_visible()
+    expect(page.get_by_text("This page updates by itself")).to_be_visible()
     expect(servers).to_contain_text("It has never connected.")
 
     wire = hub.wire(token)

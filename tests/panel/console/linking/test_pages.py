@@ -1,7 +1,10 @@
+import json
 import re
 
 import pytest
+from django.urls import reverse
 
+from puzzles.link.models import Command
 from tests.support import draft
 from tests.support.entries import say
 from tests.support.linking import drafted, edit_draft, publish
@@ -146,3 +149,60 @@ def test_resets_and_facts_wait_in_a_list_or_the_page_says_what_to_type(server):
     server.name(**{"Steve op Steve": STEVE})
     server.sync()
     assert "cannot be one word" in words(reset())
+
+
+PLAYER = f"/console/players/{STEVE}/"
+
+
+def store_fact(server, value):
+    written = {"value": value, "lastUpdate": 1_770_000_000}
+    server.save("facts.json", json.dumps({"DoorFact": {STEVE: written}}))
+    server.sync()
+
+
+def test_a_fact_that_a_server_has_not_got_says_so(server):
+    client = signed_in()
+
+    def set_to(value):
+        fact = {"fact": "DoorFact", "group": STEVE, "value": value}
+        return words(client.post(f"{PLAYER}fact/", fact, follow=True))
+
+    assert "Differs" not in words(client.get(PLAYER))
+    assert "Differs It was last 6 on survival." in set_to(40)
+    server.connect("rcon").sync()
+    assert "Waiting 50 has not arrived yet. It was last 6 on survival." in set_to(50)
+    client.post(reverse("linking:cancel", args=[server.link.pk, Command.objects.get().pk]))
+    assert "Differs It was last 6 on survival." in words(client.get(PLAYER))
+    set_to(50)
+    server.join("Steve")
+    server.sync()
+    assert not re.search("Differs|Waiting", words(client.get(PLAYER)))
+
+
+def test_a_reset_offers_to_clear_the_fact_that_makes_a_puzzle_pay_once(server):
+    client = signed_in()
+    edit_draft("DoorLevers", criteria=[])
+    publish()
+    assert "A reset alone" not in words(client.get(PLAYER))
+    edit_draft("DoorLevers", criteria=[{"fact": "DoorFact", "operator": "==", "value": 0}])
+    publish()
+    server.connect("rcon").join("Steve")
+    store_fact(server, 1)
+    page = client.get(PLAYER)
+    assert "A reset alone does not let them earn the reward again" in words(page)
+    (offered,) = re.findall(r'name="unlock" value="(\w+)" checked', page.text)
+    client.post(f"{PLAYER}reset/", {"puzzle": "DoorLevers"})
+    server.sync()
+    assert server.facts == {}
+    client.post(f"{PLAYER}reset/", {"puzzle": "DoorLevers", "unlock": offered})
+    server.sync()
+    assert server.facts == {("DoorFact", "Steve"): 0}
+
+
+def test_no_page_claims_to_know_who_plays_on_a_linked_server(server):
+    server.join("Steve")
+    server.sync()
+    client = signed_in()
+    text = words(client.get(PLAYER)) + words(client.get("/console/"))
+    assert not re.search("Offline|No runs yet|Nobody is at|appear here", text)
+    assert "Linked servers do not report who is at a puzzle." in text
