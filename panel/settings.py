@@ -141,7 +141,7 @@ if not _rate_limit.isdecimal():
 RATE_LIMIT = int(_rate_limit)
 _IN_MEMORY = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
 CACHES = {
-    "default": _IN_MEMORY,
+    "default": _IN_MEMORY | {"OPTIONS": {"MAX_ENTRIES": 1000}},
     # Past this many addresses, those heard from longest ago are forgotten.
     "rates": _IN_MEMORY | {"LOCATION": "rates", "OPTIONS": {"MAX_ENTRIES": 2000}},
 }

@@ -1,10 +1,12 @@
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
+from django.core.cache import cache
+from django.core.cache.backends import base, locmem
 from hypothesis import HealthCheck, settings
 
-from stats.web import panels
 from tests.support.hosting import Host
 from tests.support.hub import Hub
 from tests.support.linking import Linked
@@ -37,9 +39,18 @@ def require(*programs, hint):
 
 
 @pytest.fixture(autouse=True)
-def no_charts_kept():
+def nothing_cached():
     """Each test's database starts afresh, which a hub's never does."""
-    panels._kept_charts.cache_clear()
+    cache.clear()
+
+
+@pytest.fixture
+def cache_clock(monkeypatch):
+    """The time by which cached answers expire. It stands still until the test moves ``now``."""
+    clock = SimpleNamespace(now=0, time=lambda: clock.now)
+    for module in (base, locmem):
+        monkeypatch.setattr(module, "time", clock)
+    return clock
 
 
 @pytest.fixture

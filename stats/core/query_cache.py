@@ -1,15 +1,16 @@
 """Keeping the few queries that read a whole table from taking more than a little of the time."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import wraps
-from math import inf
 from threading import Lock, Thread
 from time import monotonic
-from typing import ParamSpec, TypeVar
+from typing import TypeVar, TypeVarTuple
 
+from django.core.cache import cache
+from django.core.cache.utils import make_template_fragment_key
 from django.db import connections
 
-P = ParamSpec("P")
+Ts = TypeVarTuple("Ts")
 T = TypeVar("T")
 
 #: An answer that took fewer seconds than this is not kept.
@@ -17,37 +18,38 @@ CHEAP = 0.03
 _REST = 30
 
 
-def cached_if_slow(query: Callable[P, T]) -> Callable[P, T]:
+def cached_if_slow(query: Callable[[*Ts], T]) -> Callable[[*Ts], T]:
     """Keep a slow answer for 30 times as long as it took, then renew it behind its readers."""
-    kept: dict[Hashable, tuple[T, float]] = {}
     one_at_a_time = Lock()
 
     @wraps(query)
-    def read(*args: P.args, **kwargs: P.kwargs) -> T:
+    def read(*args: *Ts) -> T:
+        key = make_template_fragment_key(f"{query.__module__}.{query.__name__}", args)
+
         def renew() -> T:
             started = monotonic()
-            answer = query(*args, **kwargs)
+            answer = query(*args)
             if (took := monotonic() - started) > CHEAP:
-                kept[args] = answer, monotonic() + _REST * took
+                cache.set(key, answer, None)
+                cache.set(f"{key}.fresh", True, _REST * took)
             else:
-                kept.pop(args, None)
+                cache.delete(key)
             return answer
 
         def renew_aside() -> None:
             try:
                 renew()
             except BaseException:
-                kept.pop(args, None)
+                cache.delete(key)
                 raise
             finally:
                 connections.close_all()
 
         with one_at_a_time:
-            if (found := kept.get(args)) is None:
+            answer: T | None = cache.get(key)
+            if answer is None:
                 return renew()
-            answer, until = found
-            if monotonic() > until:
-                kept[args] = answer, inf
+            if cache.add(f"{key}.fresh", True, None):
                 Thread(target=renew_aside, daemon=True).start()
             return answer
 

@@ -1,9 +1,9 @@
 """The parts of pages that follow play. A page and its live updates render the same templates."""
 
-from functools import lru_cache
-from time import monotonic
 from typing import Any
 
+from django.core.cache import cache
+from django.core.cache.utils import make_template_fragment_key
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
@@ -44,8 +44,9 @@ def board(selection: Selection, page: Page) -> dict[str, Any]:
 
 def recent_charts(selection: Selection) -> str:
     """A board's charts as HTML. They may be a few seconds behind play, but never behind staff."""
-    version = audit_head(), monotonic() // _CHART_SECONDS
-    return _kept_charts(selection.leaderboard.kind, selection.ranking.scope, version)
+    kind, scope = selection.leaderboard.kind, selection.ranking.scope
+    key = make_template_fragment_key("charts", [kind, scope, audit_head()])
+    return str(cache.get_or_set(key, lambda: _charts(kind, scope), _CHART_SECONDS))
 
 
 def render_live(topic: str) -> dict[str, str]:
@@ -71,8 +72,3 @@ def _charts(kind: str, scope: Scope) -> str:
         "progression": charts.progression(scope.entry),
     }
     return render_to_string("stats/panels/charts.html", context)
-
-
-@lru_cache(maxsize=256)
-def _kept_charts(kind: str, scope: Scope, version: object) -> str:
-    return _charts(kind, scope)

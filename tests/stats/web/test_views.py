@@ -3,6 +3,7 @@ from html import unescape
 from uuid import UUID, uuid4
 
 import pytest
+from django.core.cache import cache
 
 from stats.actions import moderation
 from stats.core import query_cache
@@ -198,25 +199,24 @@ def test_the_record_over_time_follows_moderation_and_imports():
     assert (records(), charts.progression("vault").undated_ms) == ([6000], 6500)
 
 
-def test_a_pages_charts_lag_play_by_seconds_and_its_table_not_at_all(client, monkeypatch):
-    monkeypatch.setattr(panels, "monotonic", lambda: 0)
+def test_a_pages_charts_lag_play_by_seconds_and_its_table_not_at_all(client, cache_clock):
     play(STEVE, 9000)
     assert "now 9.000 s" in client.get(BOARD).text
     play(ALEX, 7000)
     page = client.get(BOARD)
     assert "now 9.000 s" in page.text
+    assert '<figure class="sheet chart">' in page.text
     assert ([row.name for row in page.context["page"].rows], len(page.context["solves"])) == (
         ["Alex", "Steve"],
         2,
     )
     assert "now 7.000 s" in panels.render_live("entry=vault")["charts"]
-    monkeypatch.setattr(panels, "monotonic", lambda: 5)
+    cache_clock.now = 5
     assert "now 7.000 s" in client.get(BOARD).text
 
 
 @pytest.mark.parametrize("step", ["void_run", "hide_player", "erase_player"])
-def test_moderation_reaches_the_kept_charts_at_once(client, monkeypatch, step):
-    monkeypatch.setattr(panels, "monotonic", lambda: 0)
+def test_moderation_reaches_the_kept_charts_at_once(client, cache_clock, step):
     play(STEVE, 9000)
     cheat = play(ALEX, 1234)
     assert "1.234 s by Alex" in client.get(BOARD).text
@@ -224,10 +224,8 @@ def test_moderation_reaches_the_kept_charts_at_once(client, monkeypatch, step):
     assert not re.search(r"Alex|1\.234", client.get(BOARD).text)
 
 
-def test_a_hidden_players_imported_record_leaves_a_rationed_chart_at_once(monkeypatch):
+def test_a_hidden_players_imported_record_leaves_a_rationed_chart_at_once(monkeypatch, cache_clock):
     monkeypatch.setattr(query_cache, "CHEAP", -1)
-    monkeypatch.setattr(query_cache, "monotonic", lambda: 0)
-    monkeypatch.setattr(charts, "_records", query_cache.cached_if_slow(charts._records.__wrapped__))
     read("lobby", (DUCK, 3, 1, 6500), (ALEX, 3, 1, 8000))
     assert charts.progression("vault").undated_ms == 6500
     moderation.hide_player(DUCK, actor=STAFF)
@@ -237,7 +235,7 @@ def test_a_hidden_players_imported_record_leaves_a_rationed_chart_at_once(monkey
 def test_query_counts_do_not_grow_with_rows(client):
     def counts():
         found = []
-        panels._kept_charts.cache_clear()
+        cache.clear()
         for path in [*LISTS, f"/players/{STEVE}/", "/api/v1/leaderboards/vault/"]:
             with counted_queries() as queries:
                 assert client.get(path).status_code == 200
