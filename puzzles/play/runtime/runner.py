@@ -1,7 +1,8 @@
 """Hosted play for one socket. All of it runs on the writer's thread, inside its transaction."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from random import Random
 from typing import TypeVar
@@ -15,10 +16,12 @@ from puzzles.play.models import Fact
 from puzzles.play.protocol import framing
 from puzzles.play.protocol.framing import CaptureClick, Event, Hello, Received
 from puzzles.play.runtime import clock
+from puzzles.play.runtime.faults import Faults, RulesFaultError
 from puzzles.play.storage import outbox, states
 from puzzles.play.storage.outbox import Outbox
 from puzzles.play.storage.shared_store import DatabaseStore
 from puzzles.play.storage.states import Stored
+from puzzles.rules.effects import DURABLE
 from puzzles.rules.engine import dispatch
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.server_state import ServerState
@@ -26,17 +29,18 @@ from puzzles.rules.entries.facts import SessionFact, Written
 from puzzles.rules.events import BadEventError, Captured, Join, Move, Undelivered
 from puzzles.rules.notices import FactChanged, PlayerChanged
 from puzzles.servers import notice_batches
+from puzzles.servers.encoding import to_json
 from puzzles.servers.models import GameServer, Stream
 from stats.ingest.sources import note_unlinked
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
-R = TypeVar("R")
 
 #: How long after its hello a server that did not say what it holds may take to resend it.
 RESEND_TIME = 1000
 #: How long one that did say may pause. After a restore, it no longer has what the hub lacks.
 RESEND_PAUSE = 10_000
+_FAILED = "The hub failed on this event, and undid it. Its log says why."
 
 
 @dataclass
@@ -45,7 +49,7 @@ class Commit:
 
     date: int
     release: releases.ReleaseId
-    news: Sequence[notice_batches.ParsedBatch] = ()
+    notices: Sequence[notice_batches.ParsedBatch] = ()
     store: DatabaseStore = field(default_factory=DatabaseStore)
     outbox: Outbox = field(default_factory=Outbox)
     changes: states.Changes = field(default_factory=states.Changes)
@@ -82,9 +86,11 @@ def attach_store(
 
 
 class ServerRunner:
-    def __init__(self, server: GameServer, hello: Hello, commit: Commit) -> None:
+    def __init__(self, server: GameServer, hello: Hello, faults: Faults, commit: Commit) -> None:
         """Take a server's stream over from whichever socket had it."""
-        self.server = server
+        self.server, self._faults = server, faults
+        #: Its last turn was rolled back, so what it has in memory is wrong.
+        self.is_stale = False
         self.stream = stream = Stream.objects.get_or_create(server=server)[0]
         if stream.is_linked:
             note_unlinked(server.name)
@@ -93,21 +99,28 @@ class ServerRunner:
         stream.last_effect = max(stream.last_effect, hello.applied)
         stream.applied, stream.connected, stream.lapsed = 0, True, False
         stream.save()
-        head = notice_batches.notify_servers()
+        notice_batches.notify_servers()
         self.server_state, self._stored = load_server_state(server, stream, commit)
         if hello.stream != stream.name:
             self._begin_stream(hello.stream, commit)
         if not self.server_state.players and not self.server_state.delays:
-            stream.cursor = head
+            stream.cursor = notice_batches.head()
 
         self._held = hello.sent
         self._resend_until = commit.date + RESEND_TIME
         self._heard_date = commit.date
-        self._may_jump = True
+        self._first_ack = stream.ack
         self._frames = [framing.welcome(stream.ack)]
         if resent := outbox.unapplied(stream, hello.applied):
             self._frames += framing.effects(resent, stream.ack, stream.ack)
         self._send_away_notice()
+
+    def reload(self, commit: Commit) -> None:
+        """Go back to the last commit. The server has been sent all that is drawn as of then."""
+        self.stream = Stream.objects.get(server=self.server)
+        self.server_state, self._stored = load_server_state(self.server, self.stream, commit)
+        self.server_state.effects = [e for e in self.server_state.effects if e["type"] in DURABLE]
+        self._frames, self.is_stale = [], False
 
     def has_notices(self, head: int) -> bool:
         return head > self.stream.cursor and not self._awaits_batches()
@@ -122,10 +135,9 @@ class ServerRunner:
         ack = self.stream.ack
         for index, received in enumerate(batches):
             seq = received.batch.seq
-            if seq > ack + 1 and not self._may_jump:
+            if seq > ack + 1 and ack != self._first_ack:
                 return index
-            if seq > ack:
-                ack, self._may_jump = seq, False
+            ack = max(ack, seq)
         return len(batches)
 
     def take_turn(self, batches: Sequence[Received], commit: Commit) -> list[str]:
@@ -143,7 +155,10 @@ class ServerRunner:
         self._hear_notices(commit)
         if server_state.effects:
             self._send_effects(stream.ack, commit)
-        commit.changes.take_from(server_state, self._stored)
+        try:
+            commit.changes.take_from(server_state, self._stored)
+        except Exception as cause:
+            raise self._unencodable() from cause
         stream.players, stream.seen_at = len(server_state.players), timezone.now()
         while server_state.warnings:
             logger.warning("%s: %s", self.server.name, server_state.warnings.pop())
@@ -176,21 +191,25 @@ class ServerRunner:
         buffered = self._resending(received.date)
         self._advance(clock.step(stream, int(batch.at), received.date, buffered=buffered))
         self._hear_notices(commit)
+        skipped, checks = self._faults.steps, self._faults.checks_each_step
         for index, event in enumerate(received.events):
+            if skipped and (batch.seq, index) in skipped:
+                self._frames.append(framing.bad_event(batch.seq, index, _FAILED, "internal"))
+                continue
             try:
                 if type(event) is Move:
                     dispatch.move(server_state, event)
                 else:
                     self._apply_event(event, received, commit)
+                if checks:
+                    self._try_encoding()
             except BadEventError as bad:
                 self._frames.append(framing.bad_event(batch.seq, index, str(bad)))
             except DatabaseError:
                 raise
-            except Exception:
-                # Failing the batch would only have the server resend it for ever.
-                logger.exception("%s: an event could not be applied: %r", self.server.name, event)
-                message = "The hub failed on this event; its log says why."
-                self._frames.append(framing.bad_event(batch.seq, index, message, "internal"))
+            except Exception as cause:
+                skipped.add((batch.seq, index))
+                raise self._fault(event) from cause
         earlier, stream.ack = stream.ack, batch.seq
         commit.outbox.confirm(stream, batch.applied)
         self._send_effects(earlier, commit)
@@ -214,45 +233,88 @@ class ServerRunner:
         dispatch.apply(self.server_state, event)
 
     def _advance(self, now: int) -> None:
-        self._survive(dispatch.advance, now)
-        self.server_state.now = now
-
-    def _survive(self, step: Callable[[ServerState, T], R], cause: T) -> R | None:
-        """Log a fault in the rules. Failing the commit would bring it back at every resume."""
+        server_state, faults = self.server_state, self._faults
+        if faults.timers_wait:
+            server_state.now = now
+            return
         try:
-            return step(self.server_state, cause)
+            dispatch.advance(server_state, now, faults.timers)
+            if faults.checks_each_step:
+                self._try_encoding()
         except DatabaseError:
             raise
-        except Exception:
-            logger.exception("%s: the rules failed on %r", self.server.name, cause)
-            return None
+        except Exception as cause:
+            faults.timers_wait = True
+            faults.timers.update(filter(None, [server_state.last_timer]))
+            raise self._fault(server_state.last_timer) from cause
 
     def _hear_notices(self, commit: Commit) -> None:
         """Take up the live release and others' notices; buffered batches predate both."""
-        stream, server_state = self.stream, self.server_state
+        stream, server_state, faults = self.stream, self.server_state, self._faults
         if self._awaits_batches() and server_state.players:
             return
-        if stream.release != commit.release.number:
-            stream.release = commit.store.release = commit.release.number
-            dispatch.switch(server_state, releases.rulebook_of(commit.release, self.server.name))
+        if (number := commit.release.number) != stream.release and number not in faults.releases:
+            stream.release = commit.store.release = number
+            with self._step(number, faults.releases):
+                dispatch.switch(
+                    server_state, releases.rulebook_of(commit.release, self.server.name)
+                )
             self._send_away_notice()
-        if not commit.news or commit.news[-1].id <= stream.cursor:
+        if not commit.notices or commit.notices[-1].id <= stream.cursor:
             return
-        heard, own, stream.cursor = stream.cursor, self.server.pk, commit.news[-1].id
+        heard, own, stream.cursor = stream.cursor, self.server.pk, commit.notices[-1].id
         fresh = [
             notice
-            for news in commit.news
-            if news.id > heard and news.origin != own
-            for notice in news.notices
+            for batch in commit.notices
+            if batch.id > heard and batch.origin != own
+            for notice in batch.notices
         ]
-        for notice in self._survive(dispatch.concerning, fresh) or ():
+        for notice in dispatch.concerning(server_state, fresh):
             if isinstance(notice, PlayerChanged):
                 # They may have been erased, and their row with them.
                 self._stored.lifespans.pop(notice.player, None)
-            if isinstance(notice, notice_batches.CaptureAsked):
-                self._ask_for_click(notice)
-            else:
-                self._survive(dispatch.hear, notice)
+            if notice not in faults.steps:
+                with self._step(notice, faults.steps):
+                    if isinstance(notice, notice_batches.CaptureAsked):
+                        self._ask_for_click(notice)
+                    else:
+                        dispatch.hear(server_state, notice)
+
+    @contextmanager
+    def _step(self, step: T, skipped: set[T]) -> Iterator[None]:
+        try:
+            yield
+            if self._faults.checks_each_step:
+                self._try_encoding()
+        except DatabaseError:
+            raise
+        except Exception as cause:
+            skipped.add(step)
+            raise self._fault(step) from cause
+
+    def _fault(self, step: object) -> RulesFaultError:
+        logger.error(
+            "%s: the rules failed on %r, which is undone.",
+            self.server.name,
+            step,
+            exc_info=True,  # noqa: LOG014 - only handlers call this
+        )
+        return RulesFaultError(self.server.pk)
+
+    def _try_encoding(self) -> None:
+        state = self.server_state
+        to_json([
+            state.effects,
+            [state.players.get(key) for key in state.changed_players],
+            [state.delays.get(key) for key in state.changed_delays],
+            [state.areas.get(key) for key in state.changed_areas],
+        ])  # fmt: skip
+
+    def _unencodable(self) -> Exception:
+        if self._faults.checks_each_step:
+            return ValueError(f"{self.server.name} has something that cannot be encoded.")
+        self._faults.checks_each_step = True
+        return RulesFaultError(self.server.pk)
 
     def _ask_for_click(self, asked: notice_batches.CaptureAsked) -> None:
         player = self.server_state.players.get(asked.player)
@@ -271,5 +333,8 @@ class ServerRunner:
 
     def _send_effects(self, earlier_ack: int, commit: Commit) -> None:
         effects, self.server_state.effects = self.server_state.effects, []
-        numbered = commit.outbox.number(self.stream, effects)
-        self._frames += framing.effects(numbered, self.stream.ack, earlier_ack)
+        try:
+            numbered = commit.outbox.number(self.stream, effects)
+            self._frames += framing.effects(numbered, self.stream.ack, earlier_ack)
+        except Exception as cause:
+            raise self._unencodable() from cause

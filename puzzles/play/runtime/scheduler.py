@@ -14,6 +14,7 @@ from django import db
 from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello
 from puzzles.play.runtime import checkpoints, metrics, writer
 from puzzles.play.runtime.clock import hub_date
+from puzzles.play.runtime.faults import Faults, RulesFaultError
 from puzzles.play.runtime.runner import ServerRunner
 from puzzles.servers import notice_batches
 from puzzles.servers.models import HEARTBEAT, GameServer
@@ -47,6 +48,7 @@ class ServerConnection:
         self.server = server
         self.hello = hello
         self.runner: ServerRunner | None = None
+        self.faults = Faults()
         self.inbox: deque[Arrival] = deque()
         self.waiting_text = 0
         self.has_room = asyncio.Event()
@@ -60,6 +62,7 @@ class ServerConnection:
     def wants_turn(self, head: int, date: int, now: float) -> bool:
         return (
             self.runner is None
+            or self.runner.is_stale
             or bool(self.inbox)
             or self.leaving
             or now - self.last_turn > HEARTBEAT.seconds
@@ -77,7 +80,15 @@ class ServerConnection:
         self.has_room.set()
         self.last_turn = time.monotonic()
         last = self.leaving and not self.inbox
-        return writer.Job(self.server, self.hello, self.runner, arrivals, last)
+        return writer.Job(self.server, self.hello, self.runner, arrivals, last, self.faults)
+
+    def take_back(self, job: writer.Job) -> None:
+        """Its commit was rolled back, and its batches are played again."""
+        if self.runner:
+            self.runner.is_stale = True
+        if not self.closed:
+            self.inbox.extendleft(reversed(job.arrivals))
+            self.waiting_text += sum(len(arrival.text) for arrival in job.arrivals)
 
     def finish(self, job: writer.Job) -> None:
         self.runner = job.runner
@@ -210,6 +221,12 @@ class CommitScheduler:
         try:
             with metrics.COMMIT_SECONDS.time():
                 self._head = max(self._head, await self._write(lambda: writer.commit(jobs)))
+        except RulesFaultError as fault:
+            for connection, job in zip(connections, jobs, strict=True):
+                connection.take_back(job)
+                if connection.server.pk == fault.server:
+                    connection.alone_until = time.monotonic() + QUARANTINE
+            return
         except Exception:
             metrics.FAILED_COMMITS.inc()
             logger.exception("A commit failed; its servers will reconnect and resend.")
@@ -230,6 +247,8 @@ class CommitScheduler:
         def guarded() -> T:
             try:
                 return step()
+            except RulesFaultError:
+                raise
             except Exception:
                 # The next step opens a fresh connection, in case this one is what failed.
                 db.connections.close_all()

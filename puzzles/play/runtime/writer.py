@@ -12,6 +12,7 @@ from puzzles.play.models import HubHeartbeat
 from puzzles.play.protocol import framing
 from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello, Received
 from puzzles.play.runtime.clock import hub_date
+from puzzles.play.runtime.faults import Faults
 from puzzles.play.runtime.runner import Commit, ServerRunner
 from puzzles.servers import notice_batches
 from puzzles.servers.encoding import to_json
@@ -43,6 +44,7 @@ class Job:
     arrivals: Sequence[Arrival]
     #: The socket has gone, so this is its last turn.
     leaving: bool
+    faults: Faults = field(default_factory=Faults)
     batches: list[Received] = field(default_factory=list)
     frames: list[str] = field(default_factory=list)
     hang_up: HangUpError | None = None
@@ -63,7 +65,10 @@ class Job:
 
 
 def commit(jobs: Sequence[Job]) -> int:
-    """Give each job its turn, and return the id of the newest notice batch known."""
+    """Give each job its turn, and return the id of the newest notice batch known.
+
+    After a ``RulesFaultError``, mark the runners that the jobs began with stale, and try again.
+    """
     # Here rather than on the event loop, so that the events are played while they are in the cache.
     for job in jobs:
         job.read()
@@ -74,7 +79,7 @@ def commit(jobs: Sequence[Job]) -> int:
             row[0]: row[1:] for row in execute_over_rows(GameServer, ("id",), servers, _CURRENT)
         }
         runners = [(job, runner) for job in jobs if (runner := _runner_for(job, current, work))]
-        work.news = notice_batches.after(
+        work.notices = notice_batches.after(
             min((runner.stream.cursor for _, runner in runners), default=2**62)
         )
         for job, runner in runners:
@@ -84,7 +89,9 @@ def commit(jobs: Sequence[Job]) -> int:
                 Stream, ("server",), _STREAM, [_stream_row(runner.stream) for _, runner in runners]
             )
             work.write()
-    return max(work.store.posted, work.news[-1].id if work.news else 0)
+    for job in jobs:
+        job.faults.end_turn()
+    return max(work.store.posted, work.notices[-1].id if work.notices else 0)
 
 
 def beat() -> None:
@@ -112,10 +119,12 @@ def _runner_for(
         if job.leaving and not job.batches:
             # Its server gave up waiting, and a hello now would oust the socket that it has since.
             return None
-        job.runner = ServerRunner(job.server, job.hello, work)
+        job.runner = ServerRunner(job.server, job.hello, job.faults, work)
     elif epoch != job.runner.stream.epoch:
         job.hang_up = _superseded(job.server)
         return None
+    elif job.runner.is_stale:
+        job.runner.reload(work)
     return job.runner
 
 

@@ -4,7 +4,7 @@ Each changes a server state, leaves effects in it, and returns when all that it 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from heapq import heapify, heappop
 from typing import TypeVar
 
@@ -69,16 +69,19 @@ def move(server_state: ServerState, event: events.Move) -> None:
         _settle(server_state)
 
 
-def advance(server_state: ServerState, now: int) -> None:
+def advance(server_state: ServerState, now: int, skipped: Container[Timer] = ()) -> None:
     """Move the clock to ``now``, running each timer on the way at its own time."""
     steps = 0
     while server_state.timers and server_state.timers[0].due_at <= now:
         timer = heappop(server_state.timers)
+        if timer in skipped:
+            continue
         steps += 1
         if timer.due_at > server_state.now:
             steps += server_state.cascade.steps_in_all
             _settle(server_state)
             server_state.now = timer.due_at if steps <= MOST_STEPS_IN_ORDER else now
+        server_state.last_timer = timer
         if timer.kind == "delay":
             if delay := server_state.delays.get(timer.key):
                 triggers.end_delay(server_state, delay)

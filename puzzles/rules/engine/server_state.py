@@ -73,6 +73,8 @@ class ServerState:
         self.agenda: deque[tuple[Player, str | None]] = deque()
         self.inbox: deque[Notice] = deque()
         self.cascade = Cascade()
+        #: The last timer that ran, and so the one to blame for a fault while time passes.
+        self.last_timer: Timer | None = None
 
         # For the owner to take.
         self.effects: list[Effect] = []

@@ -10,7 +10,7 @@ from puzzles.play.actions.resets import reset_puzzle
 from puzzles.play.models import HeldReward, JournalPage, Presence
 from puzzles.play.protocol.framing import Hello
 from puzzles.play.runtime import deadlines, runner, writer
-from puzzles.rules.engine import dispatch, triggers
+from puzzles.rules.engine import dispatch
 from puzzles.servers import notice_batches
 from puzzles.servers.models import NoticeBatch, Stream, TerrainColumn
 from tests.puzzles.play.turns import Socket
@@ -58,12 +58,6 @@ def test_an_unreadable_notice_batch_is_skipped(socket):
         notices='[{"type":"of_another_version"}]'
     )
     assert socket.pays(STEVE, *SOLVE) == 1
-
-
-def test_a_fault_in_a_timer_does_not_fail_the_commit(socket, monkeypatch):
-    socket.send(STEVE, event("trigger", "Steve", entry="wait"))
-    monkeypatch.setattr(triggers, "end_delay", lambda *_: 1 / 0)
-    assert socket.pays(*SOLVE, at=60_000) == 1
 
 
 def test_a_reset_is_kept_until_a_server_that_is_away_has_heard_it(socket):

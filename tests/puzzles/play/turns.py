@@ -1,10 +1,12 @@
 """Play without a hub process."""
 
 import json
+from contextlib import suppress
 from itertools import count
 
 from puzzles.play.protocol.framing import Arrival, Hello
 from puzzles.play.runtime import writer
+from puzzles.play.runtime.faults import RulesFaultError
 from puzzles.servers.models import GameServer
 from tests.support.events import of_type
 
@@ -26,8 +28,15 @@ class Socket:
         return self.turn(Arrival(json.dumps(frame), writer.hub_date()))
 
     def turn(self, *arrivals):
-        self.job.arrivals, self.job.batches = arrivals, []
-        writer.commit([self.job])
+        runner = self.job.runner
+        for _ in range(10):
+            self.job.arrivals, self.job.batches, self.job.runner = arrivals, [], runner
+            with suppress(RulesFaultError):
+                writer.commit([self.job])
+                break
+            runner.is_stale = True
+        else:
+            raise AssertionError("The turn keeps failing.")
         assert self.job.hang_up is None
         frames = list(map(json.loads, self.job.frames))
         self.errors += of_type(frames, "error")
