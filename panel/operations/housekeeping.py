@@ -1,14 +1,12 @@
 """The daily backup."""
 
-import os
-import subprocess
-import sys
 import time
 
+from django.core.management import call_command
 from filelock import FileLock, Timeout
 
-from panel import environment
 from panel.operations import backups
+from stats.core import processes
 
 INTERVAL = 24 * 60 * 60
 KEPT = 7
@@ -23,12 +21,7 @@ def back_up_if_due() -> None:
             if made and time.time() - made[-1].stat().st_mtime < INTERVAL:
                 return
             # In a child process, since encoding every row would hold the GIL that play needs.
-            subprocess.run(  # noqa: S603
-                [sys.executable, "-m", "panel", "backup", path],
-                env=os.environ | {"PYTHONPATH": str(environment.PACKAGE.parent)},
-                stdout=subprocess.DEVNULL,
-                check=True,
-            )
+            processes.call(call_command, "backup", path, with_django=True)
             for old in [*made, path][:-KEPT]:
                 old.unlink()
     except Timeout:

@@ -5,16 +5,15 @@ It is a process of its own so that encryption and merging never hold the GIL aga
 
 import asyncio
 import logging
-import os
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from subprocess import TimeoutExpired
 
 from channels.db import database_sync_to_async
 from django.db import Error as DatabaseError
 
-from panel.environment import PACKAGE
 from puzzles.link.models import Connection
+from stats.core import processes
 
 logger = logging.getLogger(__name__)
 
@@ -47,17 +46,12 @@ async def _supervise() -> None:
 
 async def _run() -> int:
     # It ends when its input closes, so even a hub that is killed leaves none behind.
-    path = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
-    child = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", "panel", "run_links", env=os.environ | {"PYTHONPATH": path},
-        stdin=asyncio.subprocess.PIPE, start_new_session=True,
-    )  # fmt: skip
+    child = processes.start("panel", "run_links")
     try:
-        return await child.wait()
+        while child.poll() is None:  # noqa: ASYNC110 - waiting on it would hold a thread for good
+            await asyncio.sleep(_LOOK)
+        return child.returncode
     finally:
-        if child.stdin and child.returncode is None:
-            child.stdin.close()
-            try:
-                await asyncio.wait_for(child.wait(), _STOP)
-            except TimeoutError:
-                child.kill()
+        with suppress(TimeoutExpired):
+            await asyncio.to_thread(child.communicate, timeout=_STOP)
+        child.kill()

@@ -1,9 +1,6 @@
 """Saving the network's Puzzle Artifact into the data folder."""
 
 import hashlib
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 from django.conf import settings
@@ -17,6 +14,7 @@ from puzzles.formats.models import KeptFile
 from puzzles.formats.typewriter.artifact import artifact_path, write_artifact
 from puzzles.formats.typewriter.disk import write_atomically
 from puzzles.play.models import Completion, GroupSolve, JournalPage, Presence
+from stats.core import processes
 from stats.core.audit import audit_head
 from stats.models import Growth, ImportedTotal, Standing
 from stats.rankings import feed
@@ -25,15 +23,6 @@ from stats.rankings import feed
 LARGE = 1000
 _ROW_BYTES = 200
 _PATIENCE = 600
-_CHILD = f"""
-import os
-if hasattr(os, "nice"):
-    os.nice(10)
-import django
-django.setup()
-from {__name__} import write_saved
-write_saved()
-"""
 
 
 def saved_path() -> Path:
@@ -59,7 +48,7 @@ def save_artifact(*, wait: bool = False) -> bool:
             for abandoned in path.parent.glob(".*.partial"):
                 abandoned.unlink()
             if rows > LARGE:
-                _write_in_child()
+                processes.call(write_saved, with_django=True, nice=10, timeout=_PATIENCE)
             else:
                 write_saved()
             write_atomically(mark_file, [mark])
@@ -104,15 +93,3 @@ def _rows() -> int:
 
 def _kept() -> QuerySet[KeptFile]:
     return KeptFile.objects.filter(kind=KeptFile.Kind.ARTIFACT)
-
-
-def _write_in_child() -> None:
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    # In a process group of its own, so that a Ctrl-C meant for the hub does not cut the save short.
-    subprocess.run(  # noqa: S603 - a fixed command
-        [sys.executable, "-c", _CHILD],
-        env=environment,
-        check=True,
-        timeout=_PATIENCE,
-        process_group=0,
-    )

@@ -1,21 +1,16 @@
 """Solving puzzles inside a hub: answers are remembered, and long searches run in a child process.
 
-A search holds the GIL, which live play needs. This module is also the child's program, and so
-imports no Django.
+A search holds the GIL, which live play needs. The child imports this module without setting
+Django up, so it must import no models.
 """
 
 import logging
-import pickle
-import subprocess
-import sys
 from collections import OrderedDict
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
-import puzzles
 from puzzles.rules import catalog
 from puzzles.rules.boards.item_frame import ItemFrame
 from puzzles.rules.entries.puzzle import Puzzle
@@ -24,6 +19,7 @@ from puzzles.rules.solvers import Answer, NoSolution, Solution, Undecided, solve
 from puzzles.rules.solvers.solving import SEARCHES
 from puzzles.rules.space import Chunk
 from puzzles.rules.terrain import Terrain
+from stats.core import processes
 
 logger = logging.getLogger(__name__)
 
@@ -129,22 +125,14 @@ def _remember(found: dict[tuple[str, int], Answer]) -> None:
 def _in_child(questions: list[Question]) -> list[Answer]:
     if not questions:
         return []
-    work = pickle.dumps([(question.parsed.data, question.terrain) for question in questions])
-    command, home = [sys.executable, "-m", __name__], Path(puzzles.__file__).parents[1]
+    work = [(question.parsed.data, question.terrain) for question in questions]
     try:
-        done = subprocess.run(command, input=work, cwd=home, capture_output=True, check=True)  # noqa: S603
-    except (OSError, subprocess.CalledProcessError) as cause:
-        logger.warning("A search failed: %s %s", cause, getattr(cause, "stderr", ""))
+        return processes.call(_search, work)
+    except OSError as cause:
+        logger.warning("A search failed: %s", cause)
         return [_FAILED] * len(questions)
-    return list(pickle.loads(done.stdout))  # noqa: S301 - written by our own child
 
 
-def _search_for_parent() -> None:
-    work = pickle.load(sys.stdin.buffer)  # noqa: S301 - written by our own parent
+def _search(work: list[tuple[catalog.EntryData, Terrain]]) -> list[Answer]:
     entries = ((catalog.parse(data).entry, terrain) for data, terrain in work)
-    found = [solve(entry, terrain) for entry, terrain in entries if isinstance(entry, Puzzle)]
-    pickle.dump(found, sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    _search_for_parent()
+    return [solve(entry, terrain) for entry, terrain in entries if isinstance(entry, Puzzle)]

@@ -126,6 +126,7 @@ def test_the_daily_backup_keeps_the_last_seven(transactional_db, settings, tmp_p
     settings.DATA_FOLDER = tmp_path
     url = Hub.on_test_database(tmp_path).env["PUZZLEHUB_DATABASE_URL"]
     monkeypatch.setenv("PUZZLEHUB_DATABASE_URL", url)
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "panel.settings")
     old = [backups.dated_path("daily") for _ in range(7)]
     for path in old:
         path.touch()

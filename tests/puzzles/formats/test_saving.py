@@ -30,7 +30,7 @@ def test_a_large_artifact_is_written_by_another_process(idle_hub, settings, monk
         monkeypatch.setenv(name, idle_hub.env[name])
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "panel.settings")
     monkeypatch.setattr(saving, "LARGE", 1)
-    monkeypatch.delattr(saving, "write_saved")
+    monkeypatch.delattr(saving, "write_artifact")
     import_typewriter(DOOR, actor=ACTOR)
     assert saving.save_artifact()
     saved, given = ((folder / ARTIFACT).read_bytes() for folder in (idle_hub.data, DOOR))
