@@ -1,18 +1,19 @@
 """Log lines as JSON, for PUZZLEHUB_LOG_FORMAT=json."""
 
-import json
-import logging
-from datetime import UTC, datetime
+from typing import Any
+
+from pythonjsonlogger import json
 
 
-class JsonFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        line = {
-            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
-            "level": record.levelname.lower(),
-            "logger": record.name,
-            "message": record.getMessage(),
+class JsonFormatter(json.JsonFormatter):
+    def __init__(self) -> None:
+        names = {"levelname": "level", "name": "logger", "exc_info": "exception"}
+        super().__init__(["levelname", "name", "message"], rename_fields=names, timestamp="time")
+
+    def process_log_record(self, log_data: dict[str, Any]) -> dict[str, Any]:
+        """Leaves out what libraries attach to a record, such as a request or a task's arguments."""
+        time = log_data["time"].isoformat(timespec="milliseconds")
+        rest = {
+            name: log_data[name] for name in ("logger", "message", "exception") if name in log_data
         }
-        if record.exc_info:
-            line["exception"] = self.formatException(record.exc_info)
-        return json.dumps(line)
+        return {"time": time, "level": log_data["level"].lower(), **rest}

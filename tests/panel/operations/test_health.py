@@ -48,6 +48,12 @@ def test_a_low_disk_is_a_warning(db, monkeypatch):
 def test_a_json_log_line_is_one_line_with_its_exception():
     fault = ValueError("two\nlines")
     record = logging.LogRecord("play", 40, "", 0, "%s failed", ("it",), (ValueError, fault, None))
+    record.created, record.request = 1.5, "attached by Django"
     (line,) = JsonFormatter().format(record).splitlines()
-    expected = {"level": "error", "message": "it failed", "exception": "ValueError: two\nlines"}
-    assert expected.items() <= json.loads(line).items()
+    assert json.loads(line) == {
+        "time": "1970-01-01T00:00:01.500+00:00",
+        "level": "error",
+        "logger": "play",
+        "message": "it failed",
+        "exception": "ValueError: two\nlines",
+    }
