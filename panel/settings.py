@@ -144,6 +144,9 @@ CACHES = {
     "default": _IN_MEMORY | {"OPTIONS": {"MAX_ENTRIES": 1000}},
     # Past this many addresses, those heard from longest ago are forgotten.
     "rates": _IN_MEMORY | {"LOCATION": "rates", "OPTIONS": {"MAX_ENTRIES": 2000}},
+    # The solvers' answers, which are keyed by all that they depend on.
+    "solutions": _IN_MEMORY
+    | {"LOCATION": "solutions", "TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 20_000}},
 }
 # As much as an imported page, all of which the editor may send back in one request.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024

@@ -5,11 +5,12 @@ Django up, so it must import no models.
 """
 
 import logging
-from collections import OrderedDict
 from collections.abc import Sequence
 from functools import cached_property
 from threading import Lock
 from typing import NamedTuple
+
+from django.core.cache import caches
 
 from puzzles.rules import catalog
 from puzzles.rules.boards.item_frame import ItemFrame
@@ -28,9 +29,8 @@ _GLANCE = 0.003
 _REMEMBERED = 20_000
 _FAILED = Undecided("The search failed; the hub's log says why.")
 
-_answers: OrderedDict[tuple[str, int], Answer] = OrderedDict()
 _chunks: dict[str, tuple[Chunk, ...]] = {}
-_remembering, _searching = Lock(), Lock()
+_searching = Lock()
 
 
 class Walls:
@@ -69,12 +69,13 @@ class Question(NamedTuple):
         return Terrain({chunk: columns[chunk] for chunk in self.chunks if chunk in columns})
 
     @property
-    def key(self) -> tuple[str, int]:
+    def key(self) -> str:
         if not self.walls.hashes:
-            return self.parsed.fingerprint, 0
+            return self.parsed.fingerprint
         hung = self.puzzle.anchors if isinstance(self.puzzle, ItemFrame) else ()
         frames = map(self.walls.terrain.frame, hung)
-        return self.parsed.fingerprint, hash((*map(self.walls.hashes.get, self.chunks), *frames))
+        walls = hash((*map(self.walls.hashes.get, self.chunks), *frames))
+        return f"{self.parsed.fingerprint}.{walls}"
 
 
 def answer(parsed: catalog.Parsed, terrain: Terrain | None = None) -> Answer:
@@ -86,23 +87,19 @@ def answer(parsed: catalog.Parsed, terrain: Terrain | None = None) -> Answer:
 
 def answers(questions: Sequence[Question]) -> list[Answer]:
     keys = [question.key for question in questions]
-    found, hard = {}, {}
-    for key, question in dict(zip(keys, questions, strict=True)).items():
-        if known := _answers.get(key):
-            found[key] = known
-        elif settled := _at_a_glance(question):
-            found[key] = settled
-        else:
-            hard[key] = question
-    if hard:
+    remembered = caches["solutions"]
+    found = remembered.get_many(keys)
+    unknown = {key: each for key, each in zip(keys, questions, strict=True) if key not in found}
+    easy = {key: settled for key, each in unknown.items() if (settled := _at_a_glance(each))}
+    remembered.set_many(easy)
+    found |= easy
+    if hard := [key for key in unknown if key not in easy]:
         # One child at a time; whoever waited may find that it has answered for them too.
         with _searching:
-            found |= {key: known for key in hard if (known := _answers.get(key))}
+            found |= remembered.get_many(hard)
             left = [key for key in hard if key not in found]
-            found |= zip(left, _in_child([hard[key] for key in left]), strict=True)
-            _remember(found)
-    else:
-        _remember(found)
+            found |= zip(left, _in_child([unknown[key] for key in left]), strict=True)
+            remembered.set_many({key: found[key] for key in left if found[key] is not _FAILED})
     return [found[key] for key in keys]
 
 
@@ -110,16 +107,6 @@ def _at_a_glance(question: Question) -> Answer | None:
     found = solve(question.puzzle, question.terrain, effort=_GLANCE)
     unsure = isinstance(found, Undecided) or (isinstance(found, Solution) and not found.shortest)
     return None if unsure and type(question.puzzle) in SEARCHES else found
-
-
-def _remember(found: dict[tuple[str, int], Answer]) -> None:
-    with _remembering:
-        for key, each in found.items():
-            if each is not _FAILED:
-                _answers[key] = each
-                _answers.move_to_end(key)
-        while len(_answers) > _REMEMBERED:
-            _answers.popitem(last=False)
 
 
 def _in_child(questions: list[Question]) -> list[Answer]:
