@@ -51,10 +51,6 @@ class PuzzleRow:
     #: The facts by which a solve keeps the player from the puzzle, or from its reward.
     locks: list[FactRow]
 
-    @property
-    def is_paid(self) -> bool:
-        return any(fact.value for fact in self.locks)
-
     def groups_with_progress(self) -> list[str]:
         """To choose from, when the hub cannot tell which is the player's."""
         boards = models.GroupBoard.objects.filter(puzzle=self.id).values_list("group", flat=True)

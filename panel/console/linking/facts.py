@@ -40,9 +40,9 @@ class LinkedFacts:
         self._known: dict[tuple[str, str, str], tuple[datetime, int]] = {}
         self._coming: dict[tuple[str, str, str], int] = {}
         read = ImportedFact.objects.filter(server__in=self._entries, group__in=groups)
-        for server, *row in read.values_list("server", "entry", "group", "value", "last_update"):
-            fact = FactValue(*row)
-            self._known[server, fact.entry, fact.group] = fact.written_at(zone), fact.value
+        for row in read:
+            at = FactValue(row.entry, row.group, row.value, row.last_update).written_at(zone)
+            self._known[row.server, row.entry, row.group] = at, row.value
         sent = Command.objects.filter(Q(player=player) | Q(is_global=True))
         for command in sent.select_related("link__server").order_by("pk"):
             if command.value is None:

@@ -50,7 +50,8 @@ def is_guarded(puzzle: Puzzle, entries: Mapping[str, Entry]) -> bool:
 
 def closing_facts(puzzle: Puzzle, entries: Mapping[str, Entry]) -> set[str]:
     """Those that a solve writes, and whose criteria then close the puzzle or its first action."""
-    criteria, written = [*puzzle.criteria], {}
+    criteria = [*puzzle.criteria]
+    written: dict[str, int] = {}
     if isinstance(first := entries.get(puzzle.on_complete), Action):
         criteria += first.criteria
         written = {modifier.fact: modifier.applied_to(0) for modifier in first.modifiers}
