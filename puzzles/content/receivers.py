@@ -4,10 +4,11 @@ from django.db.models import F
 from django.dispatch import receiver
 
 from puzzles.content.actions.drafts import DRAFT
+from puzzles.content.actions.publishing import relist_leaderboards
 from puzzles.content.models import Renaming
 from puzzles.content.queries.releases import live_release_id
 from puzzles.servers.models import GameServer
-from puzzles.servers.signals import name_changed
+from puzzles.servers.signals import name_changed, servers_changed
 from stats.core.wakeups import wake
 
 
@@ -17,3 +18,9 @@ def _record_renaming(server: GameServer, old: str, new: str, **_: Any) -> None:
     # A browser that still lists the old name must not save these over the change.
     server.pages.update(version=F("version") + 1)
     wake(DRAFT)
+
+
+@receiver(servers_changed)
+def _show_or_hide_the_example(**_: Any) -> None:
+    if GameServer.objects.filter(is_example=True).exists():
+        relist_leaderboards()

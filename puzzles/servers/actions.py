@@ -5,7 +5,7 @@ import secrets
 
 from puzzles.servers import names, notice_batches
 from puzzles.servers.models import GameServer
-from puzzles.servers.signals import name_changed, removing
+from puzzles.servers.signals import name_changed, removing, servers_changed
 from stats.core.audit import Actor, audit
 from stats.core.database import writing
 from stats.core.errors import RefusedError
@@ -42,6 +42,7 @@ def register_server(name: str, *, actor: Actor, is_example: bool = False) -> Gam
             names.check_form(name)
             server = GameServer.objects.create(name=name, is_example=is_example)
             audit(actor, "add_server", name)
+            servers_changed.send(GameServer)
     if server.is_example != is_example:
         kind = "the example temple's own server" if server.is_example else "a real server"
         raise RefusedError(f"{server} is {kind}. Choose another name.")
@@ -86,6 +87,7 @@ def remove_server(server: GameServer, *, actor: Actor) -> str:
         _announce_name(server, name, "")
         GameServer.objects.filter(pk=server.pk).delete()
         audit(actor, "remove_server", name, after={"statistics kept as": kept_as})
+        servers_changed.send(GameServer)
     return kept_as
 
 
@@ -106,6 +108,7 @@ def _set_token_hash(server: GameServer, token_hash: str, actor: Actor, action: s
         server.name, server.token_hash = _stored_name(server), token_hash
         server.save(update_fields=["token_hash"])
         audit(actor, action, server.name)
+        servers_changed.send(GameServer)
         notice_batches.notify_servers()
 
 

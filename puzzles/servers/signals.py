@@ -6,3 +6,5 @@ from django.dispatch import Signal
 name_changed = Signal()
 #: With ``server``, before anything of it is moved or deleted.
 removing = Signal()
+#: After a server is added or removed, or its token is issued or revoked.
+servers_changed = Signal()

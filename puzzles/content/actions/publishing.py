@@ -132,11 +132,27 @@ def _go_live(release: Release, snapshot: Snapshot, listings: list[Listing], acto
     return True
 
 
+def relist_leaderboards() -> None:
+    """Which of them are public depends on the servers too. Needs a ``writing()`` around it."""
+    publish_leaderboards(_listings(snapshot_of(live_release_id())))
+
+
+def _unplayable(snapshot: Snapshot) -> set[str]:
+    """On a hub with real servers, the entries that run only on examples that cannot connect."""
+    if not GameServer.objects.real().exists():
+        return set()
+    idle = {each.name for each in GameServer.objects.filter(is_example=True, token_hash="")}
+    playable = (page for page in snapshot.pages if not (page.servers and idle >= {*page.servers}))
+    keys = {entry.key for page in snapshot.pages for entry in page.enabled}
+    return keys - {entry.key for page in playable for entry in page.enabled}
+
+
 def _listings(snapshot: Snapshot) -> list[Listing]:
     entries = (catalog.parse(each.data).entry for page in snapshot.pages for each in page.enabled)
     ranked = {entry.id: entry for entry in entries if isinstance(entry, Ranked)}
     steps = {e.id: e.puzzle_entry_ids for e in ranked.values() if isinstance(e, Chain)}
+    hidden = _unplayable(snapshot)
     return [
-        Listing(e.id, e.title, e.heading, not e.unlisted, steps.get(e.id, ()))
+        Listing(e.id, e.title, e.heading, not (e.unlisted or e.id in hidden), steps.get(e.id, ()))
         for e in ranked.values()
     ]

@@ -4,12 +4,13 @@ from puzzles.content.models import Entry, Page
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.content.validation.findings import validate
 from puzzles.examples import temple
-from puzzles.examples.loading import load_example, remove_example
+from puzzles.examples.loading import example_server, load_example, remove_example
 from puzzles.formats.exporting import export_typewriter
-from puzzles.servers.actions import add_server
+from puzzles.servers.actions import add_server, rotate_token
 from puzzles.servers.models import GameServer
 from stats.core.errors import RefusedError
 from stats.models import AuditRecord
+from stats.rankings import visible
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import entry, levers
 
@@ -68,3 +69,20 @@ def test_removing_it_leaves_the_rest_and_it_can_be_loaded_again():
     assert (Snapshot.of_draft(), GameServer.objects.count()) == (before, 0)
     load_example(actor=ACTOR)
     assert len(Snapshot.of_draft().pages_on("demo")) == 5
+
+
+def test_beside_real_servers_it_has_public_boards_only_if_it_can_be_played():
+    def public():
+        return {board.pk for board in visible.leaderboards()}
+
+    draft(levers())
+    load_example(actor=ACTOR)
+    publish()
+    everything = public()
+    assert "temple_lock" in everything
+    add_server("survival", actor=ACTOR)
+    assert public() == {"door"}
+    publish(levers("gate"))
+    assert public() == {"door", "gate"}
+    rotate_token(example_server(actor=ACTOR), actor=ACTOR)
+    assert public() == everything | {"gate"}
