@@ -56,6 +56,7 @@ class RemedySerializer(Shape):
 class ServerSerializer(Shape):
     name = serializers.CharField(source="server.name")
     is_example = serializers.BooleanField(source="server.is_example")
+    is_linked = serializers.BooleanField()
     online = serializers.BooleanField(source="is_in_touch")
     release = serializers.IntegerField(help_text="The last release that it took; 0 if none.")
     state = serializers.ChoiceField(

@@ -10,6 +10,7 @@ from rest_framework.views import APIView
 
 from panel.api.entries import FieldChangeSerializer
 from panel.api.shapes import ObjectField, PathField, Shape
+from panel.console.linking.forecast import forecasts
 from puzzles.content.actions.trials import settled
 from puzzles.content.queries.differences import KINDS, SUBJECTS, differences
 from puzzles.content.queries.releases import live_release_id
@@ -62,9 +63,16 @@ class DifferenceSerializer(Shape):
     changes = FieldChangeSerializer(many=True)
 
 
+class ForecastSerializer(Shape):
+    name = serializers.CharField()
+    pages = serializers.ListField(child=serializers.CharField(), help_text="Those to be written.")
+    snippets = serializers.IntegerField(help_text="How many would change there.")
+
+
 class ReviewSerializer(VerdictSerializer):
     digest = serializers.CharField(help_text="Send it with a publish, to publish just this.")
     differences = DifferenceSerializer(many=True, help_text="Removals first.")
+    linked = ForecastSerializer(many=True, help_text="What a publish writes to each linked server.")
 
 
 class ProblemsView(APIView):
@@ -80,7 +88,7 @@ class ReviewView(APIView):
         """How the draft differs from the last release that went to every server."""
         draft = Snapshot.of_draft()
         changes = {"digest": draft.digest, "differences": differences(settled(), draft)}
-        return Response(ReviewSerializer(_verdict(draft) | changes).data)
+        return Response(ReviewSerializer(_verdict(draft) | changes | {"linked": forecasts()}).data)
 
 
 def _verdict(draft: Snapshot) -> dict[str, Any]:

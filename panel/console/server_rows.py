@@ -34,6 +34,10 @@ class ServerRow(status.Server):
     backlog: int
 
     @property
+    def is_linked(self) -> bool:
+        return self.link is not None
+
+    @property
     def release(self) -> int:
         return self.stream.release if self.stream else 0
 

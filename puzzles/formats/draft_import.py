@@ -7,9 +7,13 @@ from typing import Any, Literal
 
 from puzzles.content.actions.drafts import DRAFT, store_entries
 from puzzles.content.models import Entry, Page, Snippet
+from puzzles.formats.kept import unpack
+from puzzles.formats.models import KeptFile
 from puzzles.formats.reports import EntryChange, ImportReport, PageChange, Tally
 from puzzles.formats.typewriter.pages import OMITTED, PageFile
+from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets
 from puzzles.rules.catalog import EntryData
+from puzzles.rules.texts.snippets import PREFIX
 from puzzles.servers.models import GameServer
 from stats.core.audit import Actor
 from stats.core.errors import RefusedError
@@ -17,7 +21,16 @@ from stats.core.wakeups import wake
 
 
 def merge_snippets(values: Mapping[str, Any], report: ImportReport) -> None:
-    stored = {row.key: row for row in Snippet.objects.all()}
+    stored, read = {row.key: row for row in Snippet.objects.all()}, len(values)
+    differing = [
+        key for key in _puzzles(values) if key not in stored or stored[key].value != values[key]
+    ]
+    if differing and (owner := _linked_server_with(values)):
+        values = {key: value for key, value in values.items() if key not in differing}
+        report.notes.append(
+            f"These snippets are those of the linked server {owner}. They stay its own and are "
+            "not imported, since the next publish would write them to every other server."
+        )
     new = [Snippet(key=key, value=value) for key, value in values.items() if key not in stored]
     changed = [row for key, row in stored.items() if values.get(key, row.value) != row.value]
     Snippet.objects.bulk_create(new)
@@ -26,10 +39,28 @@ def merge_snippets(values: Mapping[str, Any], report: ImportReport) -> None:
         row.save()
     if new or changed:
         wake(DRAFT)
-    report.snippets = Tally(len(values), len(new) + len(changed))
-    if changed and report.server:
+    report.snippets = Tally(read, len(new) + len(changed))
+    shared = [row.key for row in (*changed, *new) if row.key.startswith(PREFIX)]
+    if shared and GameServer.objects.linked().exists():
+        report.notes.append(
+            "All servers share the snippets, so the next publish writes these texts to every "
+            f"linked server: {', '.join(shared[:5])}{' and more' * (len(shared) > 5)}."
+        )
+    elif changed and report.server:
         names = ", ".join(row.key for row in changed[:5])
         report.notes.append(f"All servers share the snippets. This one changed {names}.")
+
+
+def _puzzles(snippets: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in snippets.items() if key.startswith(PREFIX)}
+
+
+def _linked_server_with(snippets: Mapping[str, Any]) -> str | None:
+    linked = GameServer.objects.linked().values("name")
+    for file in KeptFile.objects.filter(kind=KeptFile.Kind.SNIPPETS, server__in=linked):
+        if _puzzles(read_snippets(SNIPPETS_FILE, unpack(file))) == _puzzles(snippets):
+            return file.server
+    return None
 
 
 def merge_pages(

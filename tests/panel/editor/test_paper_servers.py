@@ -6,6 +6,7 @@ from puzzles.content.models import Entry, Page, Snippet
 from tests.support.draft import draft
 from tests.support.editor import choose, field, serious_faults, wait_until_saved
 from tests.support.entries import entry, fact, give, item, levers, setter
+from tests.support.linking import edit_draft, publish
 from tests.support.paper_rows import linked
 
 ALL = 2**31 - 1
@@ -99,3 +100,23 @@ def test_paying_once_on_a_linked_server_and_what_it_lacks(open_editor):
     page.keyboard.press("Control+k")
     page.get_by_role("dialog").get_by_role("combobox").fill("new word game")
     expect(page.get_by_role("option", name="New Word Game")).to_contain_text("Not on Paper servers")
+
+
+def test_the_review_and_a_restore_say_what_happens_on_linked_servers(open_editor, folder):
+    servers = folder("lobby"), folder("survival")
+    servers[1].edit("DoorLevers", cooldownOnFail=9)
+    for each in servers:
+        each.connect().sync()
+    page = open_editor("releases")
+    page.get_by_role("button", name="Publish", exact=True).click()
+    forecast = page.get_by_role("region", name="Linked servers")
+    expect(forecast).to_contain_text("No file will change on lobby, survival.")
+    publish()
+    edit_draft("DoorLevers", "lobby", timeLimit=22)
+    page.reload()
+    page.get_by_role("button", name="Publish", exact=True).click()
+    expect(forecast).to_contain_text("lobby will be written to: 1 page")
+    publish()
+    page.reload()
+    page.get_by_role("button", name="Restore release 1").click()
+    expect(page.get_by_text("also undoes what was published in Typewriter's panel")).to_be_visible()

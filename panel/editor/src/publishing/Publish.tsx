@@ -8,6 +8,7 @@ import { api, ask } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import { ProblemList } from "../inspector/problems";
 import { Differences } from "./Differences";
+import { LinkedServers } from "./LinkedServers";
 import { askServers, ReleaseButton, ServersInTrouble, showRollout } from "./Rollout";
 
 export function PublishButton() {
@@ -79,6 +80,7 @@ function PublishDialog() {
         </section>
       )}
       <ServersInTrouble servers={servers} />
+      {review && !trialServer && <LinkedServers forecasts={review.linked} />}
       {review && <Differences differences={review.differences} />}
       {warnings.length > 0 && (
         <details>

@@ -8,7 +8,7 @@ import { when } from "../draft/words";
 import { api, ask, type Shapes } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import { Differences } from "./Differences";
-import { Rollout, showRollout } from "./Rollout";
+import { askServers, Rollout, showRollout } from "./Rollout";
 
 type Release = Shapes["Release"];
 
@@ -110,6 +110,7 @@ function Changes({ number, which }: { number: number; which: "made" | "restoring
 function Restore({ release: { number, trial_server } }: { release: Release }) {
   // Work that was never published is not put aside unless its owner asks.
   const [draftToo, setDraftToo] = useState(draft().verdict?.is_live ?? false);
+  const { answer: servers = [] } = useAnswer(askServers);
   async function restore() {
     const made = await write(() =>
       ask(api.POST("/api/v1/releases/{number}/restore/", numbered(number))),
@@ -126,6 +127,13 @@ function Restore({ release: { number, trial_server } }: { release: Release }) {
     >
       <p>The servers go back to it, as a new release. For players, this changes:</p>
       <Changes number={number} which="restoring" />
+      {servers.some(({ is_linked }) => is_linked) && (
+        <p className="callout warning">
+          On linked servers, this also undoes what was published in Typewriter's panel and has gone
+          into a release since then. Each server keeps the files that are replaced in
+          plugins/Typewriter/backup/puzzlehub.
+        </p>
+      )}
       <label className="check">
         <input type="checkbox" checked={draftToo} onChange={() => setDraftToo(!draftToo)} />
         Put the draft back too. What it replaces stays in each entry's history.
