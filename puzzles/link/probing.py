@@ -12,6 +12,7 @@ from puzzles.client.link.content import check_total
 from puzzles.client.link.faults import HostKeyError, Kind, LinkError, OutageError
 from puzzles.client.link.folder import MARKS, partial_beside
 from puzzles.client.link.frames import PAGES, STAGING, is_page
+from puzzles.client.link.pterodactyl import PanelUnreachableError
 from puzzles.client.link.server_log import ServerLog
 from puzzles.client.link.watching import Watched
 from puzzles.formats.typewriter import limits
@@ -209,6 +210,9 @@ class Probe:
         except OutageError as fault:
             if fault.kind is Kind.CONSOLE_ACCESS:
                 raise
+            # A panel answers whether its server is on or off.
+            if isinstance(fault, PanelUnreachableError):
+                raise OutageError(f"{fault} Check the panel's address.") from fault
             raise _WarningError(f"{fault} If the server is only off, you can go on.") from fault
         if console.UNKNOWN.search(answer):
             raise _WarningError("The console works, but Typewriter is not running on the server.")

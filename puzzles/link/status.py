@@ -172,7 +172,8 @@ class Server:
                 State.WRITTEN, f"{written} The server is off, and plays it once it starts."
             )
         if not link.reload_due and silence:
-            return Status(State.WRITTEN, f"{written} The server may be off: {silence}")
+            text = f"Release {self.live} is written, and plays whenever the server runs. {silence}"
+            return Status(State.WRITTEN, text)
         if not link.reload_due:
             ahead = " It also has pages or edits of its own that are not published yet."
             return Status(State.PLAYING, f"It plays release {self.live}.{ahead * link.is_ahead}")

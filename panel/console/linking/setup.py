@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.linking.forms import ConnectionForm
 from panel.console.outcomes import refusal_on, reported
+from puzzles.client.link.faults import Kind
 from puzzles.link import connections
 from puzzles.link.credentials import Credentials
 from puzzles.link.models import Connection, Link
@@ -32,6 +33,8 @@ def connect(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     form = ConnectionForm(data, saved=saved, is_new=server is None)
     context: dict[str, Any] = {"form": form, "server": server, "saved": saved}
     context["is_lost"] = saved and not Credentials.unseal(saved.sealed)
+    if saved and not form.is_bound:
+        context["new_host_key"] = saved.link.trouble(Kind.HOST_KEY)
     if server is None and form.is_bound and "name" not in form.errors:
         with refusal_on(form, "name"):
             connections.check_new_name(form.cleaned_data["name"])

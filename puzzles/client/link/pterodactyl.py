@@ -8,7 +8,7 @@ import re
 import time
 from functools import cache
 from http import HTTPStatus
-from ssl import SSLContext
+from ssl import SSLCertVerificationError, SSLContext, SSLError
 
 import httpx
 
@@ -37,6 +37,10 @@ _NOT_NOW: dict[int, str] = {
     HTTPStatus.BAD_GATEWAY: _OFF,
     HTTPStatus.TOO_MANY_REQUESTS: "The host's panel asks for fewer requests.",
 }
+
+
+class PanelUnreachableError(NotSentError):
+    pass
 
 
 class Pterodactyl:
@@ -90,9 +94,11 @@ class Pterodactyl:
                 url = f"{self._url}/{path}"
                 answer = await client.request(method, url, headers=headers, json=body)
         except (httpx.HTTPError, httpx.InvalidURL, TimeoutError) as cause:
+            if _is_caused_by_tls(cause):
+                raise self._not_secure() from cause
             unsent = isinstance(cause, httpx.ConnectError | httpx.InvalidURL)
             text = f"Cannot reach the host's panel at {self._panel}: {reason(cause)}."
-            raise (NotSentError if unsent else OutageError)(text) from cause
+            raise (PanelUnreachableError if unsent else OutageError)(text) from cause
         status = answer.status_code
         if status in _REFUSALS:
             raise NotSentError(_REFUSALS[status], Kind.CONSOLE_ACCESS)
@@ -107,6 +113,21 @@ class Pterodactyl:
     def _not_a_panel(self) -> NotSentError:
         text = f"{self._panel} does not answer as a Pterodactyl panel does. Check the address."
         return NotSentError(text, Kind.CONSOLE_ACCESS)
+
+    def _not_secure(self) -> NotSentError:
+        text = (
+            f"{self._panel} does not offer a secure connection that the hub can trust. Copy the "
+            "whole address from your browser, with its http:// or https://."
+        )
+        return NotSentError(text, Kind.CONSOLE_ACCESS)
+
+
+def _is_caused_by_tls(fault: BaseException) -> bool:
+    """In the handshake, so nothing was sent. A connection that was merely cut may come back."""
+    cause: BaseException | None = fault if isinstance(fault, httpx.ConnectError) else None
+    while cause and not isinstance(cause, SSLError):
+        cause = cause.__cause__ or cause.__context__
+    return type(cause) in (SSLError, SSLCertVerificationError)
 
 
 @cache

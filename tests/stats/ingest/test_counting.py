@@ -29,7 +29,7 @@ def test_a_chain_is_solved_as_often_as_its_least_solved_puzzle_in_the_sum_of_the
     assert Standing.objects.filter(leaderboard="temple").count() == 1
     page = client.get("/puzzles/temple/?server=survival").text
     assert "12.000 s" in page
-    assert "worked out from the chain's puzzles" in page
+    assert "Where a server keeps only totals, this board is worked out from the chain's" in page
     assert "Unsolved so far" not in client.get("/").text
 
 

@@ -107,7 +107,7 @@ def test_a_period_links_to_the_past_and_says_what_totals_cannot_show(client):
         now, past = (client.get(BOARD, {"period": each}).text for each in ("week", "2025-12"))
         elsewhere = client.get(BOARD, {"period": "week", "server": "survival"}).text
     assert ("period=2025-W52" in now, "Later" in now, "period=2026-01" in past) == (1, 0, 1)
-    assert ("unavailable for lobby" in now, "unavailable" in elsewhere) == (True, False)
+    assert ("unavailable where a server" in now, "unavailable" in elsewhere) == (True, False)
 
 
 def test_a_chain_links_to_its_public_puzzles(client):

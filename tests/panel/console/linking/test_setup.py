@@ -3,14 +3,16 @@
 import logging
 import re
 import shutil
+import socket
 from html import unescape
 
 import pytest
 from django.core import serializers
 
+from puzzles.client.link.faults import HostKeyError
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.link.credentials import Credentials
-from puzzles.link.models import Connection
+from puzzles.link.models import Connection, Link
 from puzzles.servers.models import GameServer
 from stats.models import AuditRecord
 from tests.support.hosting import API_KEY, PASSWORD, RCON_PASSWORD, Host
@@ -163,3 +165,24 @@ def test_details_that_lead_to_other_pages_are_asked_about_and_edit_nothing(
     owner.post(url, details | {"save": "", "other_folder": "on"})
     assert (linked.link.adopted_at, linked.link.files.count()) == (None, 0)
     assert Snapshot.of_draft() == before
+
+
+def test_a_wrong_panel_address_fails_in_plain_words(owner, host, server, details):
+    bare = host.panel_address(server).removeprefix("http://")
+    text = failure(owner.post(ADD, details | {"panel_address": bare}))
+    assert "with its http:// or https://" in text
+    assert "SSL" not in text
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        nowhere = f"http://127.0.0.1:{closed.getsockname()[1]}/server/{host.id_of(server)}"
+        text = failure(owner.post(ADD, details | {"panel_address": nowhere}))
+    assert text.endswith("Check the panel's address.")
+
+
+def test_a_changed_fingerprint_is_shown_with_what_to_press(owner, details):
+    owner.post(ADD, details | {"save": ""})
+    url = f"/console/servers/{Connection.objects.get().pk}/link/connection/"
+    assert "has changed" not in words(owner.get(url))
+    fault = HostKeyError("the host", "SHA256:new")
+    Link.objects.update(troubles=[[fault.kind, str(fault)]])
+    assert re.search("is now SHA256:new.*press Test", words(owner.get(url)))
