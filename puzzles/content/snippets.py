@@ -4,7 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from puzzles.content.actions.drafts import DRAFT, StaleError, check_storable
+from puzzles.content.actions.drafts import (
+    StaleError,
+    check_storable,
+    delete_snippets,
+    store_snippets,
+)
 from puzzles.content.models import Snippet
 from puzzles.rules.problems import Problem
 from puzzles.rules.texts.snippets import DEFAULTS, OF_THE_EXTENSION, PREFIX, placeholders_of
@@ -12,7 +17,6 @@ from puzzles.rules.typewriter.texts import break_problems, code_problems
 from stats.core.audit import Actor, audit, continued_record
 from stats.core.database import writing
 from stats.core.errors import RefusedError
-from stats.core.wakeups import wake
 
 
 @dataclass(frozen=True)
@@ -63,13 +67,12 @@ def edit_snippet(key: str, was: Any, value: Any, *, actor: Actor) -> Wording:
             if was != current.value:
                 raise StaleError(f"Someone changed the snippet {key} first. Nothing was saved.")
             if value == current.default:
-                Snippet.objects.filter(key=key).delete()
+                delete_snippets([key])
             else:
-                Snippet.objects.update_or_create(key=key, defaults={"value": value})
+                store_snippets({key: value})
             before, record = current.value, continued_record(actor, "edit_snippet", key)
             if record and record.after == before:
                 before = record.before
                 record.delete()
             audit(actor, "edit_snippet", key, before=before, after=value)
-            wake(DRAFT)
     return Wording(key, value, current.default, current.placeholders)

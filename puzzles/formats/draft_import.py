@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from puzzles.content.actions.drafts import DRAFT, store_entries
+from puzzles.content.actions.drafts import store_entries, store_positions, store_snippets
+from puzzles.content.actions.pages import PageFields, create_page, store_page
 from puzzles.content.models import Entry, Page, Snippet
 from puzzles.formats.kept import unpack
 from puzzles.formats.models import KeptFile
@@ -17,37 +18,29 @@ from puzzles.rules.texts.snippets import PREFIX
 from puzzles.servers.models import GameServer
 from stats.core.audit import Actor
 from stats.core.errors import RefusedError
-from stats.core.wakeups import wake
 
 
 def merge_snippets(values: Mapping[str, Any], report: ImportReport) -> None:
-    stored, read = {row.key: row for row in Snippet.objects.all()}, len(values)
-    differing = [
-        key for key in _puzzles(values) if key not in stored or stored[key].value != values[key]
-    ]
+    stored, read = dict(Snippet.objects.order_by("pk").values_list("key", "value")), len(values)
+    differing = [key for key in _puzzles(values) if key not in stored or stored[key] != values[key]]
     if differing and (owner := _linked_server_with(values)):
         values = {key: value for key, value in values.items() if key not in differing}
         report.notes.append(
             f"These snippets are those of the linked server {owner}. They stay its own and are "
             "not imported, since the next publish would write them to every other server."
         )
-    new = [Snippet(key=key, value=value) for key, value in values.items() if key not in stored]
-    changed = [row for key, row in stored.items() if values.get(key, row.value) != row.value]
-    Snippet.objects.bulk_create(new)
-    for row in changed:
-        row.value = values[row.key]
-        row.save()
-    if new or changed:
-        wake(DRAFT)
+    new = [key for key in values if key not in stored]
+    changed = [key for key, value in stored.items() if values.get(key, value) != value]
+    store_snippets({key: values[key] for key in (*new, *changed)})
     report.snippets = Tally(read, len(new) + len(changed))
-    shared = [row.key for row in (*changed, *new) if row.key.startswith(PREFIX)]
+    shared = [key for key in (*changed, *new) if key.startswith(PREFIX)]
     if shared and GameServer.objects.linked().exists():
         report.notes.append(
             "All servers share the snippets, so the next publish writes these texts to every "
             f"linked server: {', '.join(shared[:5])}{' and more' * (len(shared) > 5)}."
         )
     elif changed and report.server:
-        names = ", ".join(row.key for row in changed[:5])
+        names = ", ".join(changed[:5])
         report.notes.append(f"All servers share the snippets. This one changed {names}.")
 
 
@@ -87,8 +80,6 @@ def merge_pages(
                 f"Page {change.name} keeps the entries that its file does not have "
                 f"({len(target.unmentioned)}), such as {names}."
             )
-    if any(page.change != "unchanged" for page in report.pages):
-        wake(DRAFT)
 
 
 @dataclass
@@ -112,7 +103,7 @@ class _Target:
         self.unmentioned = [row for row in stored if not row.deleted and row in by_key[row.key]]
 
     @property
-    def header(self) -> dict[str, Any]:
+    def header(self) -> PageFields:
         kept = {key: value for key, value in self.page.extra.items() if key != OMITTED}
         return _header(self.file) | {"extra": kept | self.file.extra}
 
@@ -144,12 +135,12 @@ class _Target:
             ordered = [*rows, *self.unmentioned]
             for position, row in enumerate(ordered):
                 row.position = position
-            Entry.objects.bulk_update([row for row in ordered if row.pk], ["position"], 200)
+            store_positions([row for row in ordered if row.pk])
         if changed:
             store_entries(changed, actor=actor)
         updated = bool(changes) or reordered or not self.same_header
         if not self.same_header:
-            Page.objects.filter(pk=page.pk).update(version=page.version + 1, **self.header)
+            store_page(page, self.header)
         change = self.change or ("updated" if updated else "unchanged")
         return PageChange(self.file.key, self.file.name, change, changes)
 
@@ -159,8 +150,14 @@ class _Target:
         return row.page_id == self.page.pk and row.data == data
 
 
-def _header(file: PageFile) -> dict[str, Any]:
-    return {name: getattr(file, name) for name in ("name", "type", "chapter", "priority", "extra")}
+def _header(file: PageFile) -> PageFields:
+    return {
+        "name": file.name,
+        "type": file.type,
+        "chapter": file.chapter,
+        "priority": file.priority,
+        "extra": file.extra,
+    }
 
 
 def _servers(page: Page) -> set[GameServer] | None:
@@ -212,14 +209,8 @@ def _target(
 
 
 def _new_page(file: PageFile, server: GameServer | None) -> Page:
-    page = Page.objects.create(key=file.key, everywhere=server is None, **_header(file))
-    if server:
-        page.servers.add(server)
-    return page
+    return create_page(file.key, _header(file) | {"servers": [server.name] if server else None})
 
 
 def _assign(page: Page, servers: set[GameServer]) -> None:
-    page.everywhere = False
-    page.version += 1
-    page.save()
-    page.servers.set(servers)
+    store_page(page, {"servers": [server.name for server in servers]})

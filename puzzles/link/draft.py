@@ -2,20 +2,20 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
-from django.db.models import F, Max
+from django.db.models import Max
 
 from puzzles.client.link.frames import digest_of
-from puzzles.content.actions.drafts import DRAFT, store_entries
-from puzzles.content.models import Entry, Page, Snippet
+from puzzles.content.actions.drafts import delete_snippets, store_entries, store_snippets
+from puzzles.content.actions.pages import PageFields, create_page, store_page
+from puzzles.content.models import Entry, Page
 from puzzles.content.queries.snapshot import PageSnapshot
 from puzzles.link.items import PAGE, SNIPPET, Items, View
 from puzzles.link.models import Arrival, Link
 from puzzles.rules.catalog import EntryData
 from puzzles.servers.models import GameServer
 from stats.core.sql import upsert
-from stats.core.wakeups import wake
 
 
 def digest_of_entry(data: EntryData) -> str:
@@ -28,9 +28,7 @@ def note_arrivals(entries: Mapping[int, EntryData]) -> None:
 
 
 def add_page(key: str, header: dict[str, Any], server: GameServer) -> PageSnapshot:
-    page = Page.objects.create(key=key, everywhere=False, **header)
-    page.servers.add(server)
-    wake(DRAFT)
+    page = create_page(key, cast("PageFields", header) | {"servers": [server.name]})
     return PageSnapshot(page.pk, key, servers=[server.name], entries=[], **header)
 
 
@@ -41,15 +39,8 @@ def other_servers(page: PageSnapshot, server: GameServer) -> set[GameServer]:
 
 def assign(page: PageSnapshot, servers: set[GameServer]) -> None:
     """A page that is left with no server is deleted."""
-    row = Page.objects.get(pk=page.pk)
-    if servers:
-        row.everywhere = False
-        row.servers.set(servers)
-    else:
-        row.deleted = True
-    row.version += 1
-    row.save()
-    wake(DRAFT)
+    names = [server.name for server in servers]
+    store_page(Page.objects.get(pk=page.pk), {"servers": names} if names else {"deleted": True})
 
 
 def take(link: Link, values: Items, theirs: Items, view: View) -> None:
@@ -71,8 +62,7 @@ def take(link: Link, values: Items, theirs: Items, view: View) -> None:
             page = view.pages[item.removeprefix(PAGE)]
             assign(page, other_servers(page, link.server))
         elif item.startswith(PAGE):
-            page_row = Page.objects.filter(pk=page_id(item.removeprefix(PAGE)))
-            page_row.update(version=F("version") + 1, **value)
+            store_page(Page.objects.get(pk=page_id(item.removeprefix(PAGE))), value)
         else:
             row = stored[view.rows[item].pk] if item in view.rows else Entry()
             if value is None:
@@ -91,9 +81,9 @@ def take(link: Link, values: Items, theirs: Items, view: View) -> None:
 def _take_snippet(link: Link, item: str, value: Any) -> None:
     key = item.removeprefix(SNIPPET)
     if value is None:
-        Snippet.objects.filter(key=key).delete()
+        delete_snippets([key])
         return
-    Snippet.objects.update_or_create(key=key, defaults={"value": value})
+    store_snippets({key: value})
     # The draft has one value for all servers, but this one is no order to the others.
     for other in Link.objects.exclude(pk=link.pk):
         keep_apart(other, item, value)

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from puzzles.content.actions.drafts import DRAFT
-from puzzles.content.models import Snippet
+from puzzles.content.actions.drafts import store_snippets
 from puzzles.link import adoption, draft, panel_copy, reloads
 from puzzles.link.fields import changed_fields, have_fields, with_fields
 from puzzles.link.items import PAGE, SNIPPET, Items, Rendering, View, differing, name_of, page_of
@@ -15,7 +14,6 @@ from puzzles.link.look import Look
 from puzzles.link.models import Conflict, Link, Parts
 from puzzles.rules.texts.snippets import PREFIX
 from stats.core.audit import audit
-from stats.core.wakeups import wake
 
 _MOST_NAMED = 20
 
@@ -224,8 +222,7 @@ class Merge:
             if key.startswith(PREFIX) or (key in old and old[key] == value):
                 continue
             if key not in stored or (key in old and stored[key] == old[key]):
-                Snippet.objects.update_or_create(key=key, defaults={"value": value})
-                wake(DRAFT)
+                store_snippets({key: value})
 
 
 def note_written(link: Link, earlier: Items, items: Collection[str]) -> None:

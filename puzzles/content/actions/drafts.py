@@ -3,11 +3,11 @@
 import re
 import secrets
 import string
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from math import isfinite
 from typing import Any
 
-from puzzles.content.models import Entry, Revision
+from puzzles.content.models import Entry, Revision, Snippet
 from stats.core.audit import Actor, actor_name
 from stats.core.errors import RefusedError
 from stats.core.wakeups import wake
@@ -64,4 +64,26 @@ def store_entries(entries: Sequence[Entry], *, actor: Actor) -> None:
         )
         for entry in entries
     )
+    wake(DRAFT)
+
+
+def store_positions(entries: Sequence[Entry]) -> None:
+    """Save entries' order, which makes no new version. Needs a ``writing()`` around it."""
+    Entry.objects.bulk_update(entries, ["position"], batch_size=200)
+    wake(DRAFT)
+
+
+def store_snippets(values: Mapping[str, Any]) -> None:
+    """Set snippets by key. New ones go last. Needs a ``writing()`` around it."""
+    rows = [Snippet(key=key, value=value) for key, value in values.items()]
+    if rows:
+        Snippet.objects.bulk_create(
+            rows, update_conflicts=True, unique_fields=["key"], update_fields=["value"]
+        )
+        wake(DRAFT)
+
+
+def delete_snippets(keys: Collection[str]) -> None:
+    """Needs a ``writing()`` around it."""
+    Snippet.objects.filter(key__in=keys).delete()
     wake(DRAFT)

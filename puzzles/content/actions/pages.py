@@ -16,6 +16,8 @@ class PageFields(TypedDict, total=False):
     type: str
     chapter: str
     priority: int
+    #: The other keys of its file.
+    extra: dict[str, Any]
     #: The names of the servers that it runs on; None is all of them.
     servers: list[str] | None
     deleted: bool
@@ -27,8 +29,7 @@ def servers_of(page: Page) -> list[str] | None:
 
 def add_page(fields: PageFields, *, actor: Actor) -> Page:
     with writing():
-        page = Page(key=new_key(), version=0)
-        store_page(page, fields)
+        page = create_page(new_key(), fields)
         audit(actor, "add_page", page.name, after=fields)
     return page
 
@@ -48,6 +49,13 @@ def edit_page(page: Page, version: int, fields: PageFields, *, actor: Actor) -> 
         if page.deleted != now["deleted"]:
             action = "delete_page" if page.deleted else "restore_page"
         audit(actor, action, page.name, before=before, after=fields)
+    return page
+
+
+def create_page(key: str, fields: PageFields) -> Page:
+    """Needs a ``writing()`` around it."""
+    page = Page(key=key, version=0)
+    store_page(page, fields)
     return page
 
 

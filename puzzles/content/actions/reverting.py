@@ -1,15 +1,19 @@
 """Putting the draft back as a release had it. What it replaces stays in each entry's history."""
 
-from puzzles.content.actions.drafts import DRAFT, store_entries
+from puzzles.content.actions.drafts import (
+    delete_snippets,
+    store_entries,
+    store_positions,
+    store_snippets,
+)
 from puzzles.content.actions.pages import PageFields, store_page
 from puzzles.content.actions.trials import draft_of
-from puzzles.content.models import Entry, Page, Release, Snippet
+from puzzles.content.models import Entry, Page, Release
 from puzzles.content.queries.going_back import with_later_servers
 from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
 from puzzles.content.signals import draft_reverted
 from stats.core.audit import Actor, audit
 from stats.core.database import writing
-from stats.core.wakeups import wake
 
 
 def revert_draft(release: Release, *, actor: Actor) -> None:
@@ -25,23 +29,23 @@ def revert_draft(release: Release, *, actor: Actor) -> None:
                 _revert_page(snapshot)
         _revert_entries(wanted, actor)
         if current.snippets != wanted.snippets:
-            Snippet.objects.all().delete()
-            Snippet.objects.bulk_create(Snippet(key=k, value=v) for k, v in wanted.snippets.items())
+            delete_snippets(list(current.snippets))
+            store_snippets(wanted.snippets)
         # Snippets have no history of their own.
         replaced = {k: v for k, v in current.snippets.items() if wanted.snippets.get(k) != v}
         audit(actor, "revert_draft", str(release), before=replaced or None)
         draft_reverted.send(None)
-        wake(DRAFT)
 
 
 def _revert_page(snapshot: PageSnapshot) -> None:
     page = Page.objects.get(pk=snapshot.pk)
-    page.key, page.extra = snapshot.key, snapshot.extra
+    page.key = snapshot.key
     fields: PageFields = {
         "name": snapshot.name,
         "type": snapshot.type,
         "chapter": snapshot.chapter,
         "priority": snapshot.priority,
+        "extra": snapshot.extra,
         "servers": snapshot.servers,
         "deleted": False,
     }
@@ -66,5 +70,5 @@ def _revert_entries(wanted: Snapshot, actor: Actor) -> None:
         if row.page_id in kept and not row.deleted:
             row.deleted = True
             changed.append(row)
-    Entry.objects.bulk_update(reordered, ["position"])
+    store_positions(reordered)
     store_entries(changed, actor=actor)

@@ -8,8 +8,8 @@ from uuid import UUID
 from django.db import transaction
 
 from puzzles.content.actions.drafts import new_key, store_entries
-from puzzles.content.actions.pages import servers_of, store_page
-from puzzles.content.models import Entry, Page
+from puzzles.content.actions.pages import create_page, servers_of
+from puzzles.content.models import Entry
 from puzzles.formats.charmedchars.config import Config, read_config
 from puzzles.formats.charmedchars.structures import STRUCTURES_FILE, StructureRow, read_structures
 from puzzles.formats.reports import Tally
@@ -85,9 +85,10 @@ def _store_settings(config: Config, server: str | None, actor: Actor) -> str:
     games = [each for each in Entry.objects.live() if each.blueprint == WordGame.blueprint]
     entry = next((each for each in games if servers_of(each.page) == servers), None)
     if entry is None:
-        page = Page(key=new_key(), version=0)
         name = f"word_game_{server}" if server else "word_game"
-        store_page(page, {"name": name, "type": WordGame.page_type, "servers": servers})
+        page = create_page(
+            new_key(), {"name": name, "type": WordGame.page_type, "servers": servers}
+        )
         data = {"id": new_key(), "name": name, "type": WordGame.blueprint}
         entry = Entry(page=page, position=0, data=data)
     if entry.data | config.fields == entry.data:
