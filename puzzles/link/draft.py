@@ -15,7 +15,6 @@ from puzzles.link.items import PAGE, SNIPPET, Items, View
 from puzzles.link.models import Arrival, Link
 from puzzles.rules.catalog import EntryData
 from puzzles.servers.models import GameServer
-from stats.core.sql import upsert
 
 
 def digest_of_entry(data: EntryData) -> str:
@@ -23,8 +22,10 @@ def digest_of_entry(data: EntryData) -> str:
 
 
 def note_arrivals(entries: Mapping[int, EntryData]) -> None:
-    rows = [(pk, digest_of_entry(data)) for pk, data in entries.items()]
-    upsert(Arrival, ("entry",), ("digest",), rows)
+    rows = [Arrival(entry_id=pk, digest=digest_of_entry(data)) for pk, data in entries.items()]
+    Arrival.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["entry"], update_fields=["digest"]
+    )
 
 
 def add_page(key: str, header: dict[str, Any], server: GameServer) -> PageSnapshot:
