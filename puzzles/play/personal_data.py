@@ -1,7 +1,4 @@
-"""The rows that play and imports hold on a player, for an export or an erasure.
-
-They are found by their columns, so that a new table is covered without anyone remembering to.
-"""
+"""The rows that play, imports and links hold on a player, for an export or an erasure."""
 
 import json
 from collections.abc import Iterator
@@ -17,6 +14,25 @@ from puzzles.play.storage import journal
 from puzzles.rules.notices import FactChanged, PlayerChanged
 from puzzles.servers import notice_batches
 from stats.actions.moderation import player_erased
+
+#: Each model that holds a player's UUID, and in which columns. A player is also a group of one.
+#: The outbox and the journal hold it inside their JSON, and are read apart.
+COLUMNS = {
+    "formats.ImportedFact": ("group",),
+    "link.Command": ("player",),
+    "play.Presence": ("player",),
+    "play.PendingDelay": ("player",),
+    "play.PlayerAreaData": ("player",),
+    "play.HeldReward": ("player",),
+    "play.Capture": ("player",),
+    "play.Fact": ("group",),
+    "play.ChainProgress": ("player",),
+    "play.Completion": ("player", "group"),
+    "play.GroupBoard": ("group",),
+    "play.GroupSolve": ("group",),
+    "words.Discovery": ("player",),
+    "words.Guess": ("player",),
+}
 
 
 def rows_about(player: UUID) -> dict[str, list[dict[str, Any]]]:
@@ -45,11 +61,9 @@ def _erase(player: UUID, **_: Any) -> None:
 
 
 def _tables(player: UUID) -> Iterator[QuerySet[Any]]:
-    for model in apps.get_models():
-        columns = {"player", "group"} & {field.name for field in model._meta.concrete_fields}
-        if columns and model.__module__.startswith("puzzles."):
-            theirs = (Q(**{column: str(player)}) for column in columns)
-            yield model._default_manager.filter(Q(*theirs, _connector=Q.OR))
+    for label, columns in COLUMNS.items():
+        theirs = (Q(**{column: str(player)}) for column in columns)
+        yield apps.get_model(label)._default_manager.filter(Q(*theirs, _connector=Q.OR))
     outbox = SentEffect.objects.values_list("pk", "effect")
     yield SentEffect.objects.filter(
         pk__in=[pk for pk, e in outbox if e.get("player") == str(player)]

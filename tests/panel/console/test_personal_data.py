@@ -9,6 +9,7 @@ from puzzles.formats.importing import import_typewriter
 from puzzles.formats.kept import Packed, unpack
 from puzzles.formats.models import ImportedFact, KeptFile
 from puzzles.play import models
+from puzzles.play.personal_data import COLUMNS
 from puzzles.rules.events import Point
 from puzzles.rules.state import Delay, Player
 from puzzles.servers.encoding import to_json
@@ -19,6 +20,36 @@ from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, board, chained, name, pl
 from tests.support.hub import ROOT
 from tests.support.staff import words
 from tests.support.stored import put_on
+
+#: Models that name players, and that an erasure reaches by code of their own, or by pruning.
+ERASED_OTHERWISE = {
+    "formats.KeptFile",
+    "play.JournalPage",
+    "play.SentEffect",
+    "servers.NoticeBatch",
+}
+#: By app, the models that hold nothing of a player.
+IMPERSONAL = {
+    "content": "Entry Page Release Renaming Revision Snippet",
+    "formats": "ExportedArtifact",
+    "link": "Arrival Conflict Connection Link ServerFile",
+    "play": "AreaRecord HubHeartbeat",
+    "servers": "GameServer ItemFrame Stream TerrainColumn",
+    "words": "GlassingSwitch Structure Vocabulary",
+}
+
+
+def test_every_model_is_listed_for_erasure_or_known_to_need_none():
+    ours = {
+        each._meta.label: each
+        for each in apps.get_models()
+        if each.__module__.startswith("puzzles.")
+    }
+    impersonal = [f"{app}.{name}" for app, names in IMPERSONAL.items() for name in names.split()]
+    assert sorted(ours) == sorted([*COLUMNS, *ERASED_OTHERWISE, *impersonal])
+    for label, model in ours.items():
+        telltale = {"player", "group"} & {field.name for field in model._meta.concrete_fields}
+        assert label in ERASED_OTHERWISE or telltale <= set(COLUMNS.get(label, ())), label
 
 
 def leave_traces(player, number):
