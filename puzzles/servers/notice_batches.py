@@ -12,7 +12,7 @@ from typing import Annotated, Literal, NamedTuple
 from django.utils import timezone
 from pydantic import Field, TypeAdapter, ValidationError
 
-from puzzles.rules.notices import Notice
+from puzzles.rules.notices import Notice, Reset
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import NoticeBatch
 from stats.core.sql import db_datetime, execute_over_rows, run
@@ -70,6 +70,11 @@ def after(cursor: int) -> list[ParsedBatch]:
     return [
         ParsedBatch(pk, origin, _read(notices)) for pk, origin, notices in run(_AFTER, [cursor])
     ]
+
+
+def has_reset(notices: str) -> bool:
+    """Whether a stored batch holds a reset. It is not cached, as that would push out play's."""
+    return any(isinstance(notice, Reset) for notice in _read.__wrapped__(notices))
 
 
 def _insert(by_origin: Mapping[int | None, Sequence[Notice | CaptureAsked]]) -> int:

@@ -75,10 +75,15 @@ def prune_notices() -> int:
         pk__lt=notice_batches.head(), created_at__lt=timezone.now() - NOTICES_KEPT
     )
     # Other news can be read off the rows, but a server that is away must still hear each reset.
-    if (slowest := Presence.objects.aggregate(at=Min("server__stream__cursor"))["at"]) is not None:
-        old = old.exclude(pk__gt=slowest, notices__contains='"type":"reset"')
-    pruned = 0
-    while batch := list(old.order_by("pk").values_list("pk", flat=True)[:_PRUNED_AT_ONCE]):
+    slowest = Presence.objects.aggregate(at=Min("server__stream__cursor"))["at"]
+    rows, pruned, last = old.order_by("pk").values_list("pk", "notices"), 0, 0
+    while batch := list(rows.filter(pk__gt=last)[:_PRUNED_AT_ONCE]):
+        last = batch[-1][0]
+        done_with = [
+            pk
+            for pk, notices in batch
+            if slowest is None or pk <= slowest or not notice_batches.has_reset(notices)
+        ]
         with writing():
-            pruned += NoticeBatch.objects.filter(pk__in=batch).delete()[0]
+            pruned += NoticeBatch.objects.filter(pk__in=done_with).delete()[0]
     return pruned

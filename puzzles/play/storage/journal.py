@@ -11,7 +11,7 @@ from itertools import takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
-from msgspec import DecodeError, Raw
+from msgspec import DecodeError, Raw, Struct
 from msgspec.json import Decoder
 
 from puzzles.play.models import JournalPage, Presence
@@ -26,6 +26,15 @@ _PAGE = Decoder(dict[str, Raw])
 _PLAYER = Decoder(Player)
 
 
+class _Sessions(Struct):
+    """The one part of a player that is read for all of them at once."""
+
+    sessions: dict[str, Raw] | None = None
+
+
+_SESSIONS = Decoder(_Sessions)
+
+
 class Written(NamedTuple):
     """A player's newest state, not yet parsed."""
 
@@ -34,7 +43,10 @@ class Written(NamedTuple):
 
     @property
     def has_session(self) -> bool:
-        return b'"sessions":{' in bytes(self.state)
+        try:
+            return bool(_SESSIONS.decode(self.state).sessions)
+        except DecodeError:
+            return False
 
     def parse(self) -> Player | None:
         try:
@@ -109,8 +121,9 @@ def write(pages: Rows) -> None:
 
 
 def _pages_with(uuid: str) -> Iterator[tuple[int, int, int, dict[str, Raw]]]:
-    pages = JournalPage.objects.filter(states__contains=uuid).order_by("server", "number")
-    for server, slot, number, page in pages.values_list("server", "slot", "number", "states"):
+    pages = JournalPage.objects.order_by("server", "number")
+    rows = pages.values_list("server", "slot", "number", "states")
+    for server, slot, number, page in rows.iterator(chunk_size=PAGES):
         if (states := _states(page)) and uuid in states:
             yield server, slot, number, states
 
