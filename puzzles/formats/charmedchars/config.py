@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from puzzles.formats.typewriter.snippets import read_snippets
 from puzzles.rules.entries.word_game import WordGame
-from puzzles.rules.texts.files import BadFileError
+from puzzles.rules.texts.files import BadFileError, encoding_notes
 
 #: The entry's field for each plain key.
 _PLAIN = {
@@ -38,6 +38,7 @@ class Config(NamedTuple):
     #: Every field of a word game, but for its id, its name and its leaderboard's.
     fields: dict[str, Any]
     unused: list[str]
+    notes: list[str]
 
 
 def read_config(file: str, data: bytes) -> Config:
@@ -53,7 +54,7 @@ def read_config(file: str, data: bytes) -> Config:
         cause = f"{reader.sources.get(field, field)}: {first['msg']}, not {first['input']!r:.40}."
         raise BadFileError(file, cause) from invalid
     fields = game.model_dump(mode="json", exclude={"id", "name", "public_title", "unlisted"})
-    return Config(fields, [*reader.left, *reader.unused_in_lists])
+    return Config(fields, [*reader.left, *reader.unused_in_lists], encoding_notes(file, data))
 
 
 class _Reader:

@@ -40,6 +40,7 @@ class WordsReport:
         if (tally := self.structures).read:
             lines.append(f"Structures: {tally.read:,} read, {tally.changed:,} new or changed")
         lines += (f"Not used: {key}" for key in self.config.unused)
+        lines += (f"Note: {note}" for note in self.config.notes)
         if self.dry_run:
             lines.append("This was a dry run: nothing was changed.")
         else:

@@ -24,7 +24,7 @@ from puzzles.formats.typewriter.sources import SourceFile, json_in, open_source
 from puzzles.formats.typewriter.staging import StagedEntries, staged_entries
 from puzzles.formats.typewriter.text import Document
 from puzzles.formats.typewriter.usercache import CachedName, read_usercache
-from puzzles.rules.texts.files import MB, BadFileError
+from puzzles.rules.texts.files import MB, BadFileError, encoding_notes
 
 Kind = Literal["page", "snippets", "facts", "artifact", "asset"]
 _ARTIFACT_START = re.compile(r'\s*\{\s*"(schemaVersion|states|stats)"')
@@ -139,7 +139,7 @@ class _Reader:
         self.folder.has_live_data = True
         if not self._pages_only:
             try:
-                self.folder.names = read_usercache(file.read(limits.USERCACHE_BYTES))
+                self.folder.names = read_usercache(self._text(file, limits.USERCACHE_BYTES))
             except BadFileError as fault:
                 self.folder.notes.append(f"{fault} No names were read from it.")
 
@@ -174,19 +174,25 @@ class _Reader:
                 case "facts" | "artifact" if self._pages_only:
                     pass
                 case "page":
-                    self._add_page(file, read_page(file.path, file.read(limits.PAGE_BYTES)))
+                    self._add_page(file, read_page(file.path, self._text(file, limits.PAGE_BYTES)))
                 case "snippets":
-                    folder.snippets_file = file.read(limits.SNIPPETS_BYTES)
+                    folder.snippets_file = self._text(file, limits.SNIPPETS_BYTES)
                     folder.snippets = read_snippets(file.path, folder.snippets_file)
                 case "facts":
-                    folder.facts = read_facts(file.path, file.read(limits.FACTS_BYTES))
+                    folder.facts = read_facts(file.path, self._text(file, limits.FACTS_BYTES))
                 case "artifact":
-                    self._add_artifact(file.path, file.read(limits.ARTIFACT_BYTES))
+                    self._add_artifact(file.path, self._text(file, limits.ARTIFACT_BYTES))
                 case "asset":
                     path = f"assets/{file.path.partition('/')[2]}"
                     folder.assets[path] = file.read(limits.ASSET_BYTES)
         except BadFileError as fault:
             self.faults.append(fault)
+
+    def _text(self, file: SourceFile, limit: int) -> bytes:
+        """A text file's bytes, with a note if they are not Unicode."""
+        data = file.read(limit)
+        self.folder.notes += encoding_notes(file.path, data)
+        return data
 
     def _add_page(self, file: SourceFile, page: PageFile) -> None:
         if any(other.key == page.key for other in self.folder.pages):

@@ -1,9 +1,13 @@
 """A file's bytes as text, and the error with which a file is refused."""
 
-import json
-import re
+import chardet
 
 MB = 1024 * 1024
+_WINDOWS = "cp1252"
+_ACCEPTED = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be",
+    "utf-32-le", _WINDOWS,
+)  # fmt: skip
 
 
 class BadFileError(Exception):
@@ -22,17 +26,31 @@ def check_size(file: str, size: int, limit: int) -> None:
 
 def decode(file: str, data: bytes) -> str:
     """UTF-8, UTF-16 or UTF-32, with or without a BOM, or else Windows-1252. Lines end in LF."""
-    encoding = json.detect_encoding(data)
+    encoding = _encoding(file, data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as fault:
-        read = data.decode(encoding, "replace")
-        damaged = read.count("\ufffd")
-        sound = len(read) - len(read.encode("ascii", "ignore")) - damaged
-        # Windows-1252 is seldom valid UTF-8 by chance, and would garble a file that mostly is.
-        if encoding != "utf-8" or sound >= damaged or re.search(rb"[\x81\x8d\x8f\x90\x9d]", data):
-            line = read.count("\n", 0, read.find("\ufffd")) + 1
-            cause = "A character is damaged or in another encoding. Save the file as UTF-8."
-            raise BadFileError(file, cause, line) from fault
-        text = data.decode("cp1252")
+        line = data[: fault.start].decode(encoding, "replace").count("\n") + 1
+        cause = "A character is damaged or in another encoding. Save the file as UTF-8."
+        raise BadFileError(file, cause, line) from fault
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_notes(file: str, data: bytes) -> list[str]:
+    """What an import's report says of a file that was not Unicode."""
+    if _encoding(file, data) != _WINDOWS:
+        return []
+    return [
+        f"{file} is not Unicode, so it was read as Windows-1252. If its accents or symbols look "
+        "wrong, save it as UTF-8 and import it again."
+    ]
+
+
+def _encoding(file: str, data: bytes) -> str:
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ACCEPTED, compat_names=False
+    )
+    if found["encoding"] is None:
+        cause = "It has bytes that are not text. If it is not damaged, save it as UTF-8."
+        raise BadFileError(file, cause)
+    return found["encoding"]

@@ -70,3 +70,8 @@ def test_the_described_layout(db, tmp_path):
 def test_a_bad_file_is_refused_with_its_key(db, tmp_path, text, cause):
     with pytest.raises(RefusedError, match=cause):
         run(tmp_path, text)
+
+
+def test_the_report_names_a_config_that_was_not_unicode(db, tmp_path):
+    (tmp_path / "config.yml").write_text(f"# Réglages{DESCRIBED}", encoding="cp1252")
+    assert "config.yml is not Unicode" in str(import_charmedchars(tmp_path, actor="test"))

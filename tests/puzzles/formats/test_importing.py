@@ -218,3 +218,10 @@ def test_an_erased_player_is_forgotten_and_not_brought_back(bring, take):
     assert FIRST not in str(take("one"))
     assert not bring(files, server="one").changed
     assert FIRST not in str(take("one"))
+
+
+def test_the_report_names_a_file_that_was_not_unicode(bring):
+    report = bring({"snippets.yml": "greeting: Café\n".encode("cp1252"), "facts.json": b"{}"})
+    (note,) = report.notes
+    assert note.startswith("snippets.yml is not Unicode")
+    assert Snippet.objects.get().value == "Café"
