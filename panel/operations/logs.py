@@ -4,6 +4,8 @@ from typing import Any
 
 from pythonjsonlogger import json
 
+_FIELDS: tuple[str, ...] = ("time", "level", "logger", "message", "exception")
+
 
 class JsonFormatter(json.JsonFormatter):
     def __init__(self) -> None:
@@ -12,8 +14,6 @@ class JsonFormatter(json.JsonFormatter):
 
     def process_log_record(self, log_data: dict[str, Any]) -> dict[str, Any]:
         """Leaves out what libraries attach to a record, such as a request or a task's arguments."""
-        time = log_data["time"].isoformat(timespec="milliseconds")
-        rest = {
-            name: log_data[name] for name in ("logger", "message", "exception") if name in log_data
-        }
-        return {"time": time, "level": log_data["level"].lower(), **rest}
+        log_data["time"] = log_data["time"].isoformat(timespec="milliseconds")
+        log_data["level"] = log_data["level"].lower()
+        return {name: log_data[name] for name in _FIELDS if name in log_data}

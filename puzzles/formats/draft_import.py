@@ -105,7 +105,7 @@ class _Target:
     @property
     def header(self) -> PageFields:
         kept = {key: value for key, value in self.page.extra.items() if key != OMITTED}
-        return _header(self.file) | {"extra": kept | self.file.extra}
+        return {**_header(self.file), "extra": kept | self.file.extra}
 
     @property
     def same_header(self) -> bool:
