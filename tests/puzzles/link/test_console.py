@@ -207,3 +207,11 @@ def test_a_reload_that_went_to_another_server_stays_due(folder, host, monkeypatc
     change()
     until(server, lambda: "this server's log" in server.status.text)
     assert (server.status.state, other.commands[0]) == ("reload_due", "tw reload")
+
+
+@pytest.mark.parametrize("server", ["panel"], indirect=True)
+def test_a_server_that_the_panel_says_is_off_is_not_also_guessed_to_be(server):
+    server.kill()
+    reset()
+    server.sync()
+    assert server.status.text.endswith("runs. The host's panel says that the server is off.")
