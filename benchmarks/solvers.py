@@ -13,7 +13,8 @@ from random import Random
 
 from puzzles.rules.boards.block_push import BlockPush
 from puzzles.rules.boards.laser_grid import LaserGrid
-from puzzles.rules.solvers import Solution, solve
+from puzzles.rules.solvers.answers import Solution
+from puzzles.rules.solvers.solving import solve
 from puzzles.rules.space import COMPASS, Block
 from puzzles.rules.terrain import Column, Real, Terrain
 

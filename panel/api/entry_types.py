@@ -2,7 +2,7 @@
 
 from functools import cache
 from inspect import cleandoc
-from typing import Any
+from typing import Any, get_args
 
 from drf_spectacular.utils import extend_schema
 from pydantic.json_schema import models_json_schema
@@ -14,9 +14,10 @@ from rest_framework.views import APIView
 from panel.api.shapes import ObjectField, Shape
 from puzzles.content.models import Page
 from puzzles.rules import catalog
+from puzzles.rules.boards.board import Board
 from puzzles.rules.entries.actions import Action
 from puzzles.rules.entries.entry import Entry, Ranked
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.puzzle import Glyph, Puzzle
 from puzzles.rules.entries.word_game import WordGame
 
 #: A form's sections in order, and whether each starts open. An entry's own fields are in "".
@@ -47,6 +48,21 @@ class SectionSerializer(Shape):
     names = serializers.ListField(child=serializers.CharField())
 
 
+class PieceSerializer(Shape):
+    field = serializers.CharField(help_text="The entry's field that holds these positions.")
+    name = serializers.CharField()
+    glyph = serializers.ChoiceField(get_args(Glyph))
+    colour = serializers.CharField(help_text="As #rrggbb, or blank.")
+    material = serializers.CharField(help_text="The field whose material colours it, or blank.")
+    drawn = serializers.BooleanField(help_text="Whether players see it only where it is drawn.")
+
+
+class PuzzleBoardSerializer(Shape):
+    pieces = PieceSerializer(many=True, help_text="Other fields of positions are pieces too.")
+    advice = serializers.CharField(help_text="What to do on an empty board.")
+    has_solver = serializers.BooleanField()
+
+
 class EntryTypeSerializer(Shape):
     blueprint = serializers.CharField()
     title = serializers.CharField()
@@ -57,6 +73,8 @@ class EntryTypeSerializer(Shape):
     schema = ObjectField(help_text="A JSON Schema. Each `$ref` names one of `definitions`.")
     sections = SectionSerializer(many=True)
     blank = ObjectField(help_text="A new entry of this type.")
+    example = ObjectField(allow_null=True, help_text="Of a puzzle: a small one that can be solved.")
+    board = PuzzleBoardSerializer(allow_null=True, help_text="Of a puzzle: its board view.")
 
 
 class CatalogSerializer(Shape):
@@ -107,6 +125,16 @@ def _describe(kind: type[Entry], schema: dict[str, Any]) -> dict[str, Any]:
             if names
         ],
         "blank": catalog.new_entry(kind.blueprint, "", ""),
+        "example": catalog.example_entry(kind) if issubclass(kind, Puzzle) else None,
+        "board": _describe_board(kind) if issubclass(kind, Puzzle) else None,
+    }
+
+
+def _describe_board(kind: type[Puzzle]) -> dict[str, Any]:
+    return {
+        "pieces": [{"field": field, **piece._asdict()} for field, piece in kind.pieces.items()],
+        "advice": kind.advice,
+        "has_solver": catalog.BOARD_TYPES[kind].solve is not Board.solve,
     }
 
 

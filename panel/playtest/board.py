@@ -1,6 +1,7 @@
-"""What the board view cannot read off an entry: the walls around it, and where its beams go."""
+"""What the board view cannot read off an entry: the walls around it, and what its board draws."""
 
 from typing import Any
+from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -14,13 +15,18 @@ from panel.api.shapes import Count, ObjectField, Shape
 from panel.playtest import areas
 from panel.playtest.walls import Walls, blocks_around, walls_at
 from puzzles.content.models import Page
-from puzzles.rules import catalog
+from puzzles.rules import catalog, events
 from puzzles.rules.boards.laser_grid import LaserBoard, LaserGrid
+from puzzles.rules.engine.in_memory_game import InMemoryGame
 from puzzles.rules.entries.areas import Area
+from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.fake_client import FakeClient
+from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.space import WORLD_EDGE, Block
+from puzzles.rules.terrain import Terrain
 
-#: Cells that one request may trace, since live play shares the process.
-_MOST_CELLS = 100_000
+#: The most that one request may trace and draw, since live play shares the process.
+_MOST_CELLS, _MOST_PIECES = 100_000, 1000
 
 
 class CellSerializer(Shape):
@@ -59,9 +65,14 @@ class BeamSerializer(Shape):
     color = serializers.CharField(help_text="As #RRGGBB.")
 
 
+class DrawnBlockSerializer(CellSerializer):
+    material = serializers.CharField()
+
+
 class BeamsSerializer(Shape):
     beams = BeamSerializer(many=True, help_text="Each straight stretch.")
     lit = serializers.IntegerField(help_text="How many receivers they light.")
+    blocks = DrawnBlockSerializer(many=True, required=False, help_text="What the board draws.")
 
 
 class WallsView(APIView):
@@ -80,20 +91,44 @@ class BeamsView(APIView):
 
     @extend_schema(request=SketchSerializer, responses=BeamsSerializer)
     def post(self, request: Request) -> Response:
-        """An entry's beams as a player first finds them. Nothing is stored."""
+        """An entry's beams and drawn blocks as a player first finds them. Nothing is stored."""
         asked = SketchSerializer.read(request)
-        grid = catalog.parse(asked["entry"]).entry
-        if isinstance(grid, Area):
-            terrain = _walls(grid.box.low, asked).terrain
-            return Response(BeamsSerializer(areas.first_beams(grid, asked["entry"], terrain)).data)
-        if not isinstance(grid, LaserGrid) or not grid.anchors:
+        entry = catalog.parse(asked["entry"]).entry
+        if isinstance(entry, Area):
+            terrain = _walls(entry.box.low, asked).terrain
+            return Response(BeamsSerializer(areas.first_beams(entry, asked["entry"], terrain)).data)
+        if not isinstance(entry, Puzzle) or not entry.anchors:
             return Response({"beams": [], "lit": 0})
-        if len(grid.emitters) * grid.beam_length > _MOST_CELLS:
+        if not isinstance(entry, LaserGrid):
+            terrain = _walls(entry.anchors[0], asked).terrain
+            return Response(BeamsSerializer(_first_picture(entry, asked["entry"], terrain)).data)
+        # Lasers are traced even while pieces are missing, since the beams show where those go.
+        if len(entry.emitters) * entry.beam_length > _MOST_CELLS:
             raise serializers.ValidationError({"detail": "There are too many beams to draw."})
-        placed = tuple(emitter for emitter in grid.emitters if emitter.position.is_set)
-        board = LaserBoard(grid.model_copy(update={"emitters": placed}))
-        lasers = board.traced(board.first_facings, _walls(grid.anchors[0], asked).terrain)
+        placed = tuple(emitter for emitter in entry.emitters if emitter.position.is_set)
+        board = LaserBoard(entry.model_copy(update={"emitters": placed}))
+        lasers = board.traced(board.first_facings, _walls(entry.anchors[0], asked).terrain)
         return Response(BeamsSerializer({"beams": board.lines(lasers), "lit": lasers.lit}).data)
+
+
+def _first_picture(puzzle: Puzzle, data: catalog.EntryData, terrain: Terrain) -> dict[str, Any]:
+    """Empty while the puzzle has an error, since its board need not cope with that."""
+    if len(puzzle.anchors) > _MOST_PIECES:
+        raise serializers.ValidationError({"detail": "There are too many pieces to draw."})
+    client = FakeClient(str(UUID(int=1)))
+    if all(problem.severity != "error" for problem in puzzle.problems({})):
+        game = InMemoryGame(Rulebook([data | {"criteria": []}]))
+        game.server_states[0].terrain = terrain
+        game.apply(events.Join(client.uuid, "Steve", events.Point(*puzzle.anchors[0])))
+        for effect in game.take_effects():
+            client.see(effect)
+    return {
+        "beams": [line for lines in client.lines.values() for line in lines],
+        "lit": 0,
+        "blocks": [
+            {**each["block"], "material": each["material"]} for each in client.blocks.values()
+        ],
+    }
 
 
 def _walls(spot: Block, asked: dict[str, Any]) -> Walls:

@@ -9,15 +9,15 @@ from panel.playtest import commands
 from panel.playtest.fake_server import FakeServer, PlaytestPlayer
 from panel.playtest.scene import Scene
 from puzzles.content.validation.solver_pool import answer
-from puzzles.rules import events
+from puzzles.rules import catalog, events
 from puzzles.rules.engine.commands import ADMIN
 from puzzles.rules.engine.in_memory_game import InMemoryGame
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.facts import StoredFact
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.fake_client import follow_step
-from puzzles.rules.solvers import Solution, solve
-from puzzles.rules.solvers.solving import SEARCHES
+from puzzles.rules.solvers.answers import Solution
+from puzzles.rules.solvers.solving import solve
 from puzzles.rules.space import Block
 from stats.core.errors import RefusedError
 
@@ -45,7 +45,7 @@ class Playtest:
         # Where the answer takes no search, it tells how many must play, and with which items.
         quick, shared = None, False
         if isinstance(puzzle := scene.puzzle, Puzzle):
-            quick = None if type(puzzle) in SEARCHES else solve(puzzle, scene.terrain)
+            quick = None if catalog.board_type(puzzle).searches else solve(puzzle, scene.terrain)
             shared = puzzle.shares_progress
         known = quick if isinstance(quick, Solution) else Solution((), 0)
         self._kit = [step["item"] for step in known.steps if step["type"] == "give"]

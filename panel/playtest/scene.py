@@ -9,15 +9,14 @@ from panel.playtest.walls import walls_at
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.link.validation import linked_servers
 from puzzles.rules import catalog
-from puzzles.rules.boards.item_frame import ItemFrame
 from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.facts import Fact, PlaceholderGroup
 from puzzles.rules.entries.fields import FactRef
 from puzzles.rules.entries.puzzle import Puzzle
-from puzzles.rules.rulebook import Rulebook
+from puzzles.rules.rulebook import Rulebook, board_for
 from puzzles.rules.space import COMPASS, Block, Box
-from puzzles.rules.terrain import Frame, Terrain
+from puzzles.rules.terrain import Terrain
 from puzzles.rules.typewriter.departures import departures
 from stats.core.errors import RefusedError
 
@@ -109,10 +108,8 @@ def load_scene(row: int, server: str | None) -> Scene:
     if not isinstance(puzzle, Puzzle | Area) or not puzzle.anchors:
         raise RefusedError("Only a puzzle with pieces at fixed positions can be playtested.")
     _, server, terrain = walls_at(puzzle.anchors[0], page.servers, server)
-    if isinstance(puzzle, ItemFrame):
-        # The solver, too, takes a frame that nobody has reported on to hang there empty.
-        for block in [each for each in puzzle.anchors if not terrain.is_known(Box(each, each))]:
-            terrain.set_frame(block, Frame())
+    if isinstance(puzzle, Puzzle):
+        board_for(puzzle).assume_unreported(terrain)
     if server is None and page.servers:
         server = page.servers[0]
     linked = list(filter(page.runs_on, linked_servers()))

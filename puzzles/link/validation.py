@@ -11,7 +11,6 @@ from puzzles.link.draft import digest_of_entry
 from puzzles.link.items import FolderContents
 from puzzles.link.models import Arrival, Link
 from puzzles.rules import catalog
-from puzzles.rules.boards.pattern_placement import PatternPlacement
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.facts import CronFact
@@ -124,11 +123,8 @@ def _own_problems(
     if isinstance(entry, Puzzle) and entry.solve_once and not is_guarded(entry, entries):
         message = "Solve once does nothing there, so a player who rejoins can be paid again."
         yield warning("solve_once", ("solveOnce",), message)
-    if isinstance(entry, PatternPlacement):
-        empty = [index for index, cell in enumerate(entry.pattern) if cell.material == "AIR"]
-        if empty:
-            message = "The extension wants a block in every cell, so AIR makes this unsolvable."
-            yield warning("air_in_pattern", ("pattern", empty[0], "material"), message)
+    if isinstance(entry, Puzzle):
+        yield from entry.extension_problems()
     if isinstance(entry, Chain):
         for index, puzzle in enumerate(entry.puzzle_entry_ids):
             if puzzle in entry.puzzle_entry_ids[:index]:

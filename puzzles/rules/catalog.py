@@ -16,6 +16,7 @@ from puzzles.rules import boards, entries
 from puzzles.rules.boards.board import Board
 from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.items import OLD_ITEM_FORMAT
+from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.problems import Path, Problem, error, warning
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ for _package in (entries, boards):
 ENTRY_TYPES: Mapping[str, type[Entry]] = {
     kind.blueprint: kind for kind in _descendants(Entry) if "blueprint" in vars(kind)
 }
-BOARD_TYPES: Mapping[type[Entry], type[Board[Any, Any]]] = {
+BOARD_TYPES: Mapping[type[Puzzle], type[Board[Any, Any]]] = {
     board.entry_type: board for board in _descendants(Board)
 }
 
@@ -76,11 +77,20 @@ def is_hub_only(data: Mapping[str, Any]) -> bool:
     return ENTRY_TYPES.get(blueprint_of(data), Foreign).hub_only
 
 
+def board_type(puzzle: Puzzle) -> type[Board[Any, Any]]:
+    return BOARD_TYPES[type(puzzle)]
+
+
 def new_entry(blueprint: str, entry_id: str, name: str) -> EntryData:
     """An entry with every field at its default, as Typewriter would store it."""
     kind = ENTRY_TYPES[blueprint]
     fields = _without_unset(kind(id=entry_id, name=name).model_dump(mode="json"))
     return {"id": entry_id, "name": name, "type": blueprint, **fields} | deepcopy(kind.starts_with)
+
+
+def example_entry(kind: type[Puzzle]) -> EntryData:
+    """A type's example, with every other field at its default."""
+    return new_entry(kind.blueprint, "example", "example") | deepcopy(dict(kind.example))
 
 
 def parse(data: EntryData) -> Parsed:

@@ -206,4 +206,4 @@ class Rulebook:
 
 
 def board_for(puzzle: Puzzle) -> AnyBoard:
-    return catalog.BOARD_TYPES[type(puzzle)](puzzle)
+    return catalog.board_type(puzzle)(puzzle)

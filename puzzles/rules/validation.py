@@ -61,7 +61,11 @@ def check(placed: Sequence[Placed]) -> Iterator[tuple[int, Problem]]:
 
 
 def _artifact_problems(running: Mapping[int, catalog.Parsed]) -> Iterator[tuple[int, Problem]]:
-    puzzles = [index for index, each in running.items() if isinstance(each.entry, Puzzle)]
+    puzzles = [
+        index
+        for index, each in running.items()
+        if isinstance(each.entry, Puzzle) and not each.entry.hub_only
+    ]
     artifacts = [index for index, each in running.items() if isinstance(each.entry, Artifact)]
     if puzzles and not artifacts:
         message = "There is no Puzzle Artifact, so a linked server would save no statistics."

@@ -2,7 +2,7 @@
 
 from puzzles.rules import catalog
 from puzzles.rules.fake_client import follow_step
-from puzzles.rules.solvers import solve
+from puzzles.rules.solvers.solving import solve
 from tests.support.entries import FAR
 from tests.support.game import Game
 

@@ -17,7 +17,8 @@ from puzzles.rules.boards.memory_sequence import REPLAY_PAUSE, MemorySequence
 from puzzles.rules.effects import PointJson
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.fake_client import FakeClient, follow_step
-from puzzles.rules.solvers import Solution, Step, solve
+from puzzles.rules.solvers.answers import Solution, Step
+from puzzles.rules.solvers.solving import solve
 from puzzles.rules.space import Block
 from puzzles.rules.terrain import Terrain
 

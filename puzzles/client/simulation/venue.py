@@ -8,7 +8,8 @@ from puzzles.rules.catalog import EntryData
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.rulebook import Rulebook
-from puzzles.rules.solvers import Solution, solve
+from puzzles.rules.solvers.answers import Solution
+from puzzles.rules.solvers.solving import solve
 from puzzles.rules.space import COMPASS, Block, Box
 from puzzles.rules.terrain import Terrain
 

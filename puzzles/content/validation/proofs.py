@@ -8,22 +8,12 @@ from functools import cache
 from puzzles.content.queries.releases import live_release_id, rulebook_of
 from puzzles.content.validation.solver_pool import Question, Walls, answers
 from puzzles.rules import catalog
-from puzzles.rules.boards.block_push import BlockPush
-from puzzles.rules.boards.item_frame import ItemFrame
-from puzzles.rules.boards.laser_grid import LaserGrid
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.problems import Problem, counted, error, note, warning
-from puzzles.rules.solvers import Answer, NoSolution, Solution, Undecided
+from puzzles.rules.solvers.answers import Answer, NoSolution, Solution, Undecided
 from puzzles.rules.terrain import Terrain
 from puzzles.servers.terrain import load_terrain
 
-_NO_WALLS = "No game server has reported the walls here, so the world was taken to be empty."
-#: The types that depend on the real world, and what is assumed where it is unknown.
-_ASSUMED: dict[type[Puzzle], str] = {
-    BlockPush: _NO_WALLS,
-    LaserGrid: _NO_WALLS,
-    ItemFrame: "No game server has reported these frames, so they were taken to hang there empty.",
-}
 _NOWHERE = Walls(Terrain())
 
 
@@ -60,7 +50,7 @@ class Proofs:
             return
         informed = [
             name
-            for name in (self._servers if type(puzzle) in _ASSUMED else ())
+            for name in (self._servers if catalog.board_type(puzzle).assumption else ())
             if (servers is None or name in servers)
             and all(block.chunk in self._walls(name).terrain.columns for block in puzzle.anchors)
         ]
@@ -77,7 +67,7 @@ def _is_variable(parsed: catalog.Parsed, puzzle: Puzzle) -> bool:
 
 
 def _problems(answer: Answer, question: Question, server: str | None) -> Iterator[Problem]:
-    assumed = "" if server else _ASSUMED.get(type(question.puzzle), "")
+    assumed = "" if server else catalog.board_type(question.puzzle).assumption
     match answer:
         case Solution():
             if answer.starts_solved:

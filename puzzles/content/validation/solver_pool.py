@@ -13,11 +13,10 @@ from typing import NamedTuple
 from django.core.cache import caches
 
 from puzzles.rules import catalog
-from puzzles.rules.boards.item_frame import ItemFrame
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.rulebook import board_for
-from puzzles.rules.solvers import Answer, NoSolution, Solution, Undecided, solve
-from puzzles.rules.solvers.solving import SEARCHES
+from puzzles.rules.solvers.answers import Answer, NoSolution, Solution, Undecided
+from puzzles.rules.solvers.solving import solve
 from puzzles.rules.space import Chunk
 from puzzles.rules.terrain import Terrain
 from stats.core import processes
@@ -72,8 +71,7 @@ class Question(NamedTuple):
     def key(self) -> str:
         if not self.walls.hashes:
             return self.parsed.fingerprint
-        hung = self.puzzle.anchors if isinstance(self.puzzle, ItemFrame) else ()
-        frames = map(self.walls.terrain.frame, hung)
+        frames = map(self.walls.terrain.frame, self.puzzle.anchors)
         walls = hash((*map(self.walls.hashes.get, self.chunks), *frames))
         return f"{self.parsed.fingerprint}.{walls}"
 
@@ -106,7 +104,7 @@ def answers(questions: Sequence[Question]) -> list[Answer]:
 def _at_a_glance(question: Question) -> Answer | None:
     found = solve(question.puzzle, question.terrain, effort=_GLANCE)
     unsure = isinstance(found, Undecided) or (isinstance(found, Solution) and not found.shortest)
-    return None if unsure and type(question.puzzle) in SEARCHES else found
+    return None if unsure and catalog.board_type(question.puzzle).searches else found
 
 
 def _in_child(questions: list[Question]) -> list[Answer]:

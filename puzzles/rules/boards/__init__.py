@@ -1,1 +1,1 @@
-"""One module for each type of puzzle: its entry and its board."""
+"""One module for each type of puzzle: its entry, its example, its board and its solver."""

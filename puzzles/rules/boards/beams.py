@@ -15,6 +15,8 @@ RGB: dict[Color, int] = {
 }  # fmt: skip
 _NAMES = {rgb: color for color, rgb in RGB.items()}
 LOWEST, HIGHEST = -64, 320
+#: The longest beam: twice the furthest that a game client can see.
+LONGEST = 1024
 
 
 def mix(colors: Iterable[Color]) -> Color | None:

@@ -4,18 +4,18 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from puzzles.rules.boards.board import Board, Look, Outcome, Turn, Verdict
+from puzzles.rules.boards import block_push_search
+from puzzles.rules.boards.board import NO_WALLS, Board, Look, Outcome, Turn, Verdict
+from puzzles.rules.boards.push_grid import YARD
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Material, Position, ProgressText
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
 from puzzles.rules.entries.sounds import Sound
 from puzzles.rules.events import Click, Input
 from puzzles.rules.problems import Problem, error, warning
+from puzzles.rules.solvers.answers import Answer
 from puzzles.rules.space import COMPASS, OPPOSITE, Block, Box, Face
 from puzzles.rules.terrain import Terrain
-
-#: How far around each block and hole the real walls are known: the usual activation radius.
-YARD = 16
 
 
 class PushBlock(Fields):
@@ -35,7 +35,18 @@ class BlockPush(Puzzle):
 
     blueprint = "puzzle_block_push"
     title = "Block Push"
+    hub_only = False
     needs = {"push_blocks": 1, "target_holes": 1}
+    pieces = {
+        "targetHoles": Piece("Hole", "hole", material="holeMaterial", drawn=True),
+        "pushBlocks": Piece("Block", "bricks", material="blockMaterial", drawn=True),
+    }
+    advice = "Place the holes, and as many blocks to push into them."
+    example = {
+        "pushBlocks": [{"position": example_position(2, 1)}, {"position": example_position(2, 3)}],
+        "targetHoles": [{"position": example_position(4, 2)}, {"position": example_position(4, 3)}],
+        "amount": 2,
+    }
 
     puzzle_type: str = "BLOCK_PUSH"
     hint_message: ProgressText = "<yellow>Push blocks into the holes! {progress}/{total}"
@@ -77,6 +88,9 @@ class BlockPush(Puzzle):
         if self.allow_pull:
             yield warning("no_pull", ("allowPull",), "This has no effect: blocks cannot be pulled.")
 
+    def extension_departures(self) -> Iterator[str]:
+        yield "Hints do not count the filled holes: they always say 0."
+
 
 @dataclass(frozen=True, slots=True)
 class Pushes:
@@ -88,6 +102,8 @@ class Pushes:
 class PushBoard(Board[BlockPush, Pushes]):
     entry_type = BlockPush
     state_type = Pushes
+    searches = True
+    assumption = NO_WALLS
 
     @cached_property
     def starts(self) -> tuple[Block, ...]:
@@ -137,6 +153,9 @@ class PushBoard(Board[BlockPush, Pushes]):
         state = Pushes((*state.blocks[:index], target, *state.blocks[index + 1 :]))
         done = self.progress(state) == len(state.blocks) == self.puzzle.steps
         return Outcome(state, Verdict.SOLVED if done else Verdict.NONE)
+
+    def solve(self, terrain: Terrain, effort: float) -> Answer:
+        return block_push_search.solve(self, terrain, effort)
 
 
 def _way_of(click: Click) -> Face | None:

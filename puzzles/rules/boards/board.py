@@ -12,12 +12,14 @@ from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.entries.sounds import Sound
 from puzzles.rules.events import Input
+from puzzles.rules.solvers.answers import Answer, Undecided
 from puzzles.rules.space import Block, Box
 from puzzles.rules.terrain import Terrain
 
 P = TypeVar("P", bound=Puzzle)
 S = TypeVar("S")
 TICK = 50
+NO_WALLS = "No game server has reported the walls here, so the world was taken to be empty."
 _PICTURES_REMEMBERED = 64
 
 
@@ -111,6 +113,11 @@ class Board(Generic[P, S]):
     cooperative: ClassVar[bool] = False
     #: What a game server that reports no blocks is told to show when a drawn block is cleared.
     backdrop: ClassVar[str] = "AIR"
+    #: Whether ``solve`` can take more than milliseconds. It must then keep within its ``effort``,
+    #: and the hub runs it in another process.
+    searches: ClassVar[bool] = False
+    #: If the real world bears on ``solve``: a sentence on what is assumed where that is unknown.
+    assumption: ClassVar[str] = ""
 
     def __init__(self, puzzle: P) -> None:
         self.puzzle = puzzle
@@ -174,3 +181,10 @@ class Board(Generic[P, S]):
     def adopt(self, own: S, shared: S, turn: Turn) -> S:
         """The board once a group member's latest move is copied onto it."""
         return shared
+
+    def solve(self, terrain: Terrain, effort: float) -> Answer:
+        """Solve a puzzle that has no errors. ``effort``, at most 1, scales a search's bound."""
+        return Undecided(f"There is no solver for a {self.puzzle.title}.")
+
+    def assume_unreported(self, terrain: Terrain) -> None:
+        """Give a playtest's world what the board needs, where no game server has reported."""

@@ -7,11 +7,14 @@ from typing import Annotated
 from puzzles.rules.boards.board import Board, Outcome, Turn, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Int, Position, ProgressText, widget
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.puzzle import Puzzle, example_position
 from puzzles.rules.entries.sounds import BASS, PLING, Sound
 from puzzles.rules.events import Click, Input
 from puzzles.rules.problems import Problem, error
+from puzzles.rules.solvers.answers import Answer
+from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import Block
+from puzzles.rules.terrain import Terrain
 
 
 class CombinationLock(Puzzle):
@@ -19,8 +22,14 @@ class CombinationLock(Puzzle):
 
     blueprint = "puzzle_combination_lock"
     title = "Combination Lock"
+    hub_only = False
     needs = {"digits": 1, "code": 1}
     extension_always_resets = True
+    example = {
+        "digits": [example_position(x, 1) for x in range(1, 5)],
+        "code": [2, 0, 3],
+        "amount": 3,
+    }
 
     puzzle_type: str = "COMBINATION_LOCK"
     hint_message: ProgressText = "<yellow>Enter the correct code sequence! {progress}/{total}"
@@ -84,3 +93,8 @@ class LockBoard(Board[CombinationLock, int]):
             return Outcome(state + 1, Verdict.SOLVED if done else Verdict.STEP)
         turn.play(self.puzzle.wrong_digit_sound)
         return Outcome(0 if self.puzzle.reset_on_wrong else state, Verdict.MISTAKE)
+
+    def solve(self, terrain: Terrain, effort: float) -> Answer:
+        writer = SolutionWriter(self.puzzle, terrain)
+        writer.click_each(self.answer)
+        return writer.solution()

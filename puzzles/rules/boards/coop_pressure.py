@@ -10,10 +10,13 @@ from pydantic import Field
 from puzzles.rules.boards.board import Board, Outcome, Turn, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import INT_MAX, Int, Position, ProgressText, widget
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
 from puzzles.rules.entries.sounds import BASS, PLING, Sound
 from puzzles.rules.problems import Problem, counted, error
+from puzzles.rules.solvers.answers import Answer
+from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import Block
+from puzzles.rules.terrain import Terrain
 
 
 class CoopPressure(Puzzle):
@@ -21,7 +24,12 @@ class CoopPressure(Puzzle):
 
     blueprint = "puzzle_coop_pressure"
     title = "Coop Pressure"
+    hub_only = False
     needs = {"plates": 1}
+    extension_fails_when_locked = False
+    pieces = {"plates": Piece("Plate", "plate", colour="#e6c14f")}
+    advice = "Place a plate for each player who must stand on one."
+    example = {"plates": [example_position(1, 1), example_position(5, 1)]}
 
     puzzle_type: str = "COOP_PRESSURE"
     hint_message: ProgressText = "<yellow>Stand on the pressure plates and hold! {progress}/{total}"
@@ -55,6 +63,9 @@ class CoopPressure(Puzzle):
             players, plates = self.required_players, len(self.plates)
             message = f"It needs {counted(players, 'player')} but has {counted(plates, 'plate')}."
             yield error("too_few_plates", field, message)
+
+    def extension_departures(self) -> Iterator[str]:
+        yield "Only the players who stand on a plate complete it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,3 +111,11 @@ class CoopBoard(Board[CoopPressure, Hold]):
         if state.running:
             return Outcome(state, Verdict.SOLVED)
         return self.on_surroundings(state, turn)
+
+    def solve(self, terrain: Terrain, effort: float) -> Answer:
+        puzzle, writer = self.puzzle, SolutionWriter(self.puzzle, terrain)
+        hold = max(0, round(puzzle.hold_duration * 1000))
+        for player, plate in enumerate(puzzle.anchors[: puzzle.required_players]):
+            writer.stand_in(plate.beside("UP") if terrain.is_solid(plate) else plate, player)
+        writer.act({"type": "wait", "milliseconds": hold}, puzzle.required_players)
+        return writer.too_slow(hold, "the hold") or writer.solution()

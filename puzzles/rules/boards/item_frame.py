@@ -16,12 +16,14 @@ from puzzles.rules.entries.fields import (
     widget,
 )
 from puzzles.rules.entries.items import Stack
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.puzzle import Puzzle, example_position
 from puzzles.rules.entries.sounds import CHIME, Sound
 from puzzles.rules.events import Click, Input
 from puzzles.rules.problems import Problem, warning
+from puzzles.rules.solvers.answers import Answer, Undecided
+from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import Block, Box
-from puzzles.rules.terrain import Frame
+from puzzles.rules.terrain import Frame, Terrain
 
 ANGLES = 8
 #: The frames that this session has turned to their angles.
@@ -46,7 +48,15 @@ class ItemFrame(Puzzle):
 
     blueprint = "puzzle_item_frame"
     title = "Item Frame"
+    hub_only = False
     needs = {"frame_targets": 1}
+    example = {
+        "frameTargets": [
+            {"position": example_position(x, 1), "correctRotation": angle, "requiredItem": "ARROW"}
+            for x, angle in ((1, 1), (3, 5))
+        ],
+        "amount": 2,
+    }
 
     puzzle_type: str = "ITEM_FRAME"
     hint_message: ProgressText = (
@@ -94,10 +104,14 @@ class ItemFrame(Puzzle):
                 message = f"Angles run from 0 to {ANGLES - 1}, so this counts as {target.angle}."
                 yield warning("no_such_angle", ("frameTargets", index, "correctRotation"), message)
 
+    def extension_departures(self) -> Iterator[str]:
+        yield "Hints do not count the correct frames: they always say 0."
+
 
 class FrameBoard(Board[ItemFrame, Marked]):
     entry_type = ItemFrame
     state_type = Marked
+    assumption = "No game server has reported these frames, so they were taken to hang there empty."
 
     @cached_property
     def frames(self) -> tuple[Block, ...]:
@@ -165,3 +179,26 @@ class FrameBoard(Board[ItemFrame, Marked]):
             turn.play(puzzle.correct_sound)
             state += (index,)
         return Outcome(state, Verdict.SOLVED if len(state) == puzzle.steps else Verdict.NONE)
+
+    def solve(self, terrain: Terrain, effort: float) -> Answer:
+        writer = SolutionWriter(self.puzzle, terrain)
+        for index, target in enumerate(self.puzzle.frame_targets):
+            block, wanted = target.position.block, self.puzzle.item_for(target)
+            frame = terrain.frame(block) if terrain.is_known(Box(block, block)) else Frame()
+            # Either is mended in the world at any time, so neither should hold up a publish.
+            path = "frameTargets", index, "position"
+            if frame is None:
+                return Undecided(f"No item frame was reported at {block}: hang one there.", path)
+            if wanted and frame.item not in (None, wanted):
+                return Undecided(f"The frame at {block} holds {frame.item}: take that out.", path)
+            side = writer.approach(block)
+            if wanted and not frame.item:
+                writer.give({"material": wanted, "amount": 1})
+                writer.click(block, side)
+            for _ in range((target.angle - frame.rotation) % ANGLES or ANGLES):
+                writer.click(block, side)
+        return writer.solution()
+
+    def assume_unreported(self, terrain: Terrain) -> None:
+        for block in [each for each in self.frames if not terrain.is_known(Box(each, each))]:
+            terrain.set_frame(block, Frame())

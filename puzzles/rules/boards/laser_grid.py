@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Literal, get_args
 
-from puzzles.rules.boards import beams
-from puzzles.rules.boards.beams import Color, Optics
-from puzzles.rules.boards.board import Board, Look, Outcome, Turn, Verdict
+from puzzles.rules.boards import beams, laser_grid_search
+from puzzles.rules.boards.beams import LONGEST, Color, Optics
+from puzzles.rules.boards.board import NO_WALLS, Board, Look, Outcome, Turn, Verdict
 from puzzles.rules.effects import Line
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import (
@@ -19,9 +19,10 @@ from puzzles.rules.entries.fields import (
     ProgressText,
     widget,
 )
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.puzzle import Puzzle, example_position
 from puzzles.rules.events import Click, Input
 from puzzles.rules.problems import Problem, warning
+from puzzles.rules.solvers.answers import Answer
 from puzzles.rules.space import COMPASS, STEPS, Block, Box, Face, Step
 from puzzles.rules.terrain import Terrain
 
@@ -32,8 +33,6 @@ Direction = Literal[
     "EAST_SOUTH_EAST", "SOUTH_SOUTH_EAST", "SOUTH_SOUTH_WEST", "WEST_SOUTH_WEST", "SELF",
 ]  # fmt: skip
 USUAL_LENGTH = 64
-#: Twice the furthest that a game client can see.
-LONGEST = 1024
 
 
 def _step_of(direction: str) -> Step:
@@ -86,7 +85,14 @@ class LaserGrid(Puzzle):
 
     blueprint = "puzzle_laser_grid"
     title = "Laser Grid"
+    hub_only = False
     needs = {"emitters": 1, "receivers": 1}
+    extension_fails_when_locked = False
+    example = {
+        "emitters": [{"position": example_position(1, 1), "direction": "EAST"}],
+        "mirrors": [{"position": example_position(5, 1)}],
+        "receivers": [{"position": example_position(5, 5)}],
+    }
 
     puzzle_type: str = "LASER_GRID"
     hint_message: ProgressText = "<yellow>Redirect the beams to the receivers!"
@@ -130,6 +136,9 @@ class LaserGrid(Puzzle):
         if self.beam_density <= 0:
             yield warning("unseen_beams", ("beamDensity",), "Players will not see the beams.")
 
+    def extension_departures(self) -> Iterator[str]:
+        yield "The hint is never sent."
+
 
 @dataclass(frozen=True, slots=True)
 class Lasers:
@@ -142,6 +151,8 @@ class Lasers:
 class LaserBoard(Board[LaserGrid, Lasers]):
     entry_type = LaserGrid
     state_type = Lasers
+    searches = True
+    assumption = NO_WALLS
 
     @cached_property
     def mirrors(self) -> tuple[Block, ...]:
@@ -240,6 +251,9 @@ class LaserBoard(Board[LaserGrid, Lasers]):
         if 0 < new.lit == len(self.receivers):
             return Outcome(new, Verdict.SOLVED)
         return None if new == old else Outcome(new)
+
+    def solve(self, terrain: Terrain, effort: float) -> Answer:
+        return laser_grid_search.solve(self, terrain, effort)
 
 
 def _along(start: Block, step: Step, count: int) -> Block:

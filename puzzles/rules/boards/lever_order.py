@@ -7,11 +7,14 @@ from functools import cached_property
 from puzzles.rules.boards.board import Board, Look, Outcome, Turn, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Int, Position, ProgressText, Text
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.puzzle import Puzzle, example_position
 from puzzles.rules.entries.sounds import BASS, CHIME, Sound
 from puzzles.rules.events import Click, Input
 from puzzles.rules.problems import Problem, warning
+from puzzles.rules.solvers.answers import Answer
+from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import Block, Box
+from puzzles.rules.terrain import Terrain
 
 LEVER = {on: Look("LEVER", (("powered", on),)) for on in (False, True)}
 
@@ -28,8 +31,16 @@ class LeverOrder(Puzzle):
 
     blueprint = "puzzle_lever_order"
     title = "Lever Order"
+    hub_only = False
     needs = {"levers": 1}
     extension_always_resets = True
+    example = {
+        "levers": [
+            {"position": example_position(x, 1), "orderIndex": turn}
+            for x, turn in ((1, 1), (3, 2), (5, 0))
+        ],
+        "amount": 3,
+    }
 
     puzzle_type: str = "LEVER_ORDER"
     hint_message: ProgressText = "<yellow>Flip the levers in the correct order! {progress}/{total}"
@@ -115,3 +126,8 @@ class LeverBoard(Board[LeverOrder, Levers]):
 
     def adopt(self, own: Levers, shared: Levers, turn: Turn) -> Levers:
         return replace(own, flipped=shared.flipped)
+
+    def solve(self, terrain: Terrain, effort: float) -> Answer:
+        writer = SolutionWriter(self.puzzle, terrain)
+        writer.click_each(self.order)
+        return writer.solution()

@@ -7,11 +7,14 @@ from functools import cached_property
 from puzzles.rules.boards.board import TICK, Board, Look, Outcome, Turn, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Int, Material, Position, ProgressText, Text, Ticks
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
 from puzzles.rules.entries.sounds import Sound
 from puzzles.rules.events import Click, Input
 from puzzles.rules.problems import Problem, error, warning
+from puzzles.rules.solvers.answers import Answer, Undecided
+from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import Block
+from puzzles.rules.terrain import Terrain
 
 LONGEST = 1000
 #: From the end of a cooldown to the replay.
@@ -33,8 +36,12 @@ class MemorySequence(Puzzle):
 
     blueprint = "puzzle_memory"
     title = "Memory Sequence"
+    hub_only = False
     needs = {"buttons": 2}
     extension_always_resets = True
+    pieces = {"buttons": Piece("Button", "button", material="material")}
+    advice = "Place at least two buttons. The order in which they light up is random."
+    example = {"buttons": [{"position": example_position(x, 1)} for x in (1, 3, 5)], "amount": 4}
 
     puzzle_type: str = "MEMORY_SEQUENCE"
     hint_message: ProgressText = "<yellow>Repeat the sequence! {progress}/{total}"
@@ -190,3 +197,13 @@ class MemoryBoard(Board[MemorySequence, Memory]):
     def _replay(self, state: Memory, turn: Turn, cooldown: int) -> Memory:
         turn.wake_in(cooldown + REPLAY_PAUSE)
         return replace(state, beat=_WAITING)
+
+    def solve(self, terrain: Terrain, effort: float) -> Answer:
+        puzzle, writer = self.puzzle, SolutionWriter(self.puzzle, terrain)
+        if any(button.material == puzzle.highlight_material for button in puzzle.buttons):
+            return Undecided("A button looks the same when it is lit, so players must guess.")
+        writer.approach(puzzle.anchors[len(puzzle.anchors) // 2])
+        writer.wait(puzzle.playback_ms)
+        count = puzzle.steps
+        writer.act({"type": "repeat", "material": puzzle.highlight_material, "count": count}, count)
+        return writer.too_slow(puzzle.playback_ms, "the playback") or writer.solution()

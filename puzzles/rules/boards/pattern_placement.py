@@ -9,11 +9,14 @@ from puzzles.rules.boards.board import Board, Look, Outcome, Turn, Verdict, one_
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Int, Material, Position, ProgressText, widget
 from puzzles.rules.entries.items import Stack
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.puzzle import Puzzle, example_position
 from puzzles.rules.entries.sounds import BASS, CHIME, Sound
 from puzzles.rules.events import Click, Input, Place
 from puzzles.rules.problems import Problem, error, warning
+from puzzles.rules.solvers.answers import Answer
+from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import Block
+from puzzles.rules.terrain import Terrain
 
 
 class Cell(Fields):
@@ -26,7 +29,14 @@ class PatternPlacement(Puzzle):
 
     blueprint = "puzzle_pattern"
     title = "Pattern Placement"
+    hub_only = False
     needs = {"pattern": 1}
+    example = {
+        "pattern": [{"material": f"{dye}_WOOL"} for dye in ("RED", "WHITE", "WHITE", "RED")],
+        "gridOrigin": example_position(1, 1),
+        "columns": 2,
+        "amount": 4,
+    }
 
     puzzle_type: str = "PATTERN_PLACEMENT"
     hint_message: ProgressText = "<yellow>Place blocks in the correct pattern! {progress}/{total}"
@@ -74,6 +84,15 @@ class PatternPlacement(Puzzle):
         if not (self.ghost_blocks or self.preview_offset_y):
             message = "The preview lies on the grid, and hides which blocks are placed."
             yield warning("preview_on_grid", ("previewOffsetY",), message)
+
+    def extension_departures(self) -> Iterator[str]:
+        if self.steps < len(self.pattern):
+            yield "It cannot be solved, because every cell wants a block, even one that is air."
+
+    def extension_problems(self) -> Iterator[Problem]:
+        if empty := [index for index, cell in enumerate(self.pattern) if cell.material == "AIR"]:
+            message = "The extension wants a block in every cell, so AIR makes this unsolvable."
+            yield warning("air_in_pattern", ("pattern", empty[0], "material"), message)
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +192,15 @@ class PatternBoard(Board[PatternPlacement, Placed]):
         # hub cannot tell blocks from tools, so only the pattern's own materials count.
         on_ghost = event.button == "right" and event.block in self._guide
         return (cell, event.held) if on_ghost and material in self.materials else None
+
+    def solve(self, terrain: Terrain, effort: float) -> Answer:
+        writer = SolutionWriter(self.puzzle, terrain, self.grid)
+        for block, material in zip(self.grid, self.materials, strict=True):
+            if material != "AIR":
+                writer.give({"material": material, "amount": 1})
+                writer.approach(block)
+                writer.act({"type": "place", "block": block.json()})
+        return writer.solution()
 
 
 def _ghost_of(material: str) -> str:

@@ -1,14 +1,17 @@
 """Pedestal: offer an item."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from math import dist
 
 from puzzles.rules.boards.board import Board, Outcome, Turn, Verdict, one_of
 from puzzles.rules.entries.fields import Blocks, Position, ProgressText
 from puzzles.rules.entries.items import Item, MatchedItem, Stack
-from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
 from puzzles.rules.events import Click, Drop, Input, Pickup
+from puzzles.rules.solvers.answers import Answer
+from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import Block
+from puzzles.rules.terrain import Terrain
 
 _LEAST_RADIUS = 0.25
 _OFFERED = Outcome(True, Verdict.SOLVED)
@@ -19,6 +22,17 @@ class Pedestal(Puzzle):
 
     blueprint = "puzzle_pedestal"
     title = "Pedestal Offering"
+    hub_only = False
+    extension_fails_when_locked = False
+    pieces = {"targetPosition": Piece("Pedestal", "pedestal", colour="#b79be0")}
+    advice = "Click where the pedestal stands. Choose its item in the form."
+    example = {
+        "targetPosition": example_position(1, 1),
+        "requiredItem": {
+            "case": "custom_item",
+            "value": {"components": [{"case": "material", "value": {"material": "DIAMOND"}}]},
+        },
+    }
 
     puzzle_type: str = "PEDESTAL_OFFERING"
     hint_message: ProgressText = "<yellow>Place the correct item on the pedestal!"
@@ -38,6 +52,9 @@ class Pedestal(Puzzle):
     @property
     def steps(self) -> int:
         return 1
+
+    def extension_departures(self) -> Iterator[str]:
+        yield "A dropped item may count for another player who is near."
 
 
 class PedestalBoard(Board[Pedestal, bool]):
@@ -86,3 +103,13 @@ class PedestalBoard(Board[Pedestal, bool]):
 
     def on_taken(self, state: bool, token: int, item: Stack, turn: Turn) -> Outcome[bool] | None:
         return _OFFERED if self.puzzle.required_item.matches(item) else None
+
+    def solve(self, terrain: Terrain, effort: float) -> Answer:
+        writer, item = SolutionWriter(self.puzzle, terrain), self.puzzle.required_item
+        block = self.puzzle.target_position.block
+        side = writer.approach(block)
+        if not item.matches(None):
+            material = "STICK" if item.stack["material"] == "AIR" else item.stack["material"]
+            writer.give({**item.stack, "material": material, "amount": 1})
+        writer.click(block, side)
+        return writer.solution()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 from uuid import UUID
 
 from puzzles.rules.entries.entry import Entry, Ranked
@@ -23,14 +23,46 @@ from puzzles.rules.entries.sounds import Sound
 from puzzles.rules.problems import Path, Problem, counted, error, warning
 from puzzles.rules.space import Block
 
+Glyph = Literal["", "lever", "button", "bricks", "hole", "glass", "plate", "dial", "pedestal"]
+
+
+class Piece(NamedTuple):
+    """How the editor shows the positions in one of a puzzle's fields.
+
+    With neither a colour nor a material, a piece looks like the block that the board draws there.
+    """
+
+    name: str
+    glyph: Glyph = ""
+    #: As #rrggbb.
+    colour: str = ""
+    #: The stored name of a material field, of the piece or else of the puzzle, that colours it.
+    material: str = ""
+    #: Whether players see it only where the board draws it, as they do a block that moves.
+    drawn: bool = False
+
+
+def example_position(x: int, z: int) -> dict[str, Any]:
+    """A stored position on the level ground where the types' examples lie."""
+    return {"world": "world", "x": x, "y": 64, "z": z}
+
 
 class Puzzle(Ranked):
     page_type = "manifest"
     roles = frozenset({"puzzle", "audience"})
+    hub_only = True
+    #: The stored fields of a small puzzle of this type, which can be solved in an empty world.
+    example: ClassVar[Mapping[str, Any]]
+    #: By stored field name, the last on top. A field of positions that is left out is shown too.
+    pieces: ClassVar[Mapping[str, Piece]] = {}
+    #: What the board view tells a builder to do on an empty board.
+    advice: ClassVar[str] = "Pick a piece in the top row, then click where it goes."
     #: The fewest positions with which the puzzle can run, for each list of pieces.
     needs: ClassVar[Mapping[str, int]] = {}
     #: Whether the extension clears the progress after a mistake, whatever ``resetOnWrong`` says.
     extension_always_resets: ClassVar[bool] = False
+    #: Whether the extension counts each click after the last attempt as another failure.
+    extension_fails_when_locked: ClassVar[bool] = True
 
     puzzle_type: Annotated[str, widget("hidden")] = ""
     """A label that the extension stores. The entry's type decides what is played."""
@@ -118,6 +150,14 @@ class Puzzle(Ranked):
             yield warning(
                 "nothing_shared", ("isShared",), "Nothing is shared until the fact has a group."
             )
+
+    def extension_departures(self) -> Iterator[str]:
+        """Sentences on how the extension plays this type otherwise than the hub."""
+        return iter(())
+
+    def extension_problems(self) -> Iterator[Problem]:
+        """What is wrong with this puzzle on a linked server only."""
+        return iter(())
 
     @property
     def shares_progress(self) -> bool:

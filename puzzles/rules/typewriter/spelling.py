@@ -7,16 +7,16 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from puzzles.rules import catalog
 from puzzles.rules.entries.fields import constant_name
 from puzzles.rules.problems import Correction, Path, Problem, warning
 from puzzles.rules.typewriter.values import Value
 
 NULL_VALUE, SPELLING = "null_value", "spelling"
 _CONSTANTS = frozenset({"material", "particle", "item_flag"})
-_PUZZLE_TYPES = frozenset({
-    "BLOCK_PUSH", "MEMORY_SEQUENCE", "LASER_GRID", "LEVER_ORDER", "PATTERN_PLACEMENT",
-    "COOP_PRESSURE", "ITEM_FRAME", "COMBINATION_LOCK", "PEDESTAL_OFFERING",
-})  # fmt: skip
+_PUZZLE_TYPES = frozenset(
+    kind.model_fields["puzzle_type"].default for kind in catalog.BOARD_TYPES if not kind.hub_only
+)
 #: The keys without which Typewriter skips the whole entry, and what the hub takes them to be.
 _REQUIRED: dict[str, dict[str, Any]] = {
     "Position": {"world": ""},

@@ -50,9 +50,21 @@ def test_beams_are_traced_for_an_unsaved_entry_among_known_walls(viewer):
     assert (traced["beams"][-1]["end"]["z"], traced["lit"]) == (3, 0)
 
 
+def test_any_other_board_is_drawn_as_a_player_finds_it_whatever_its_criteria(viewer):
+    page = draft(entries.levers())[0].page_id
+    drawn = beams(viewer, page, boards.push(criteria=entries.when("never"))).json()["blocks"]
+    assert {(each["x"], each["material"]) for each in drawn} == {
+        (2, "STONE_BRICKS"),
+        (4, "MOSSY_STONE_BRICKS"),
+    }
+    assert beams(viewer, page, boards.push(holes=())).json()["blocks"] == []
+    crowded = boards.push(blocks=[(x, 9) for x in range(1001)])
+    assert "too many pieces" in beams(viewer, page, crowded).json()["detail"]
+
+
 def test_what_has_no_beams_or_too_many_is_not_traced(viewer):
     page = draft(entries.levers())[0].page_id
-    for entry in ({}, entries.levers(), boards.laser(emitters="many")):
+    for entry in ({}, entries.fact(), boards.laser(emitters="many")):
         assert beams(viewer, page, entry).json() == {"beams": [], "lit": 0}
     crowded = boards.laser(emitters=[boards.emitter(1, 1, "EAST")] * 200, maxBeamLength=1000)
     assert "too many beams" in beams(viewer, page, crowded).json()["detail"]

@@ -15,9 +15,9 @@ PUZZLES = {data["id"]: data for data in temple.pages()[0].entries}
 TERRAIN = building.terrain()
 
 
-def test_it_has_every_type_of_puzzle():
+def test_it_has_every_type_of_the_puzzle_extension():
     types = {catalog.ENTRY_TYPES[data["type"]] for data in PUZZLES.values()}
-    assert types == set(catalog.BOARD_TYPES)
+    assert types == {kind for kind in catalog.BOARD_TYPES if not kind.hub_only}
 
 
 @pytest.mark.parametrize("key", PUZZLES)

@@ -8,7 +8,8 @@ import { colourOf } from "../form/materials";
 import { api, ask } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import { BrushBar, PieceBar, SiteBar, WholeBar } from "./bars";
-import type { Kit, Piece } from "./kit";
+import { idOf } from "./cells";
+import { asDrawn, type Kit, type Piece } from "./kit";
 import { kitOf } from "./kits";
 import { Plan } from "./Plan";
 import { Chip } from "./Token";
@@ -20,16 +21,21 @@ export default function Board({ entry }: { entry: Entry }) {
   const { kit, pieces, cursor, tool, kind, chosen, clicked, editable } = builder;
   const walls = useWalls(entry.page, pieces[0]?.cell.world ? pieces[0].cell : cursor);
   const body = { entry: entry.data, page: entry.page, server: walls.server ?? undefined };
-  const { answer: light, failure } = useAnswer(
-    async () => (kit.beams ? ask(api.POST("/api/v1/board/beams/", { body })) : undefined),
-    kit.beams && JSON.stringify(body),
+  const { answer: picture, failure } = useAnswer(
+    async () => (kit.asksHub ? ask(api.POST("/api/v1/board/beams/", { body })) : undefined),
+    kit.asksHub && JSON.stringify(body),
   );
   const problems = useDraft((all) => all.verdict?.problems)?.filter((p) => p.entry === entry.id);
   const isFaulty = (piece: Piece) =>
     problems?.some(({ severity, path }) => severity === "error" && startsWith(path, piece.path));
+  const drawn = new Map(picture?.blocks?.map((block) => [idOf(block), block.material]));
+  function shown(piece: Piece): Piece {
+    const material = piece.kind.looksAsDrawn && drawn.get(idOf(piece.cell));
+    return material ? asDrawn(piece, material) : piece;
+  }
   const things = pieces.map((piece) => {
     const picked = piece === chosen || tool === "whole" || same(piece.path, clicked.at(-1)?.path);
-    return { ...piece, mood: picked ? "chosen" : isFaulty(piece) ? "faulty" : "" };
+    return { ...shown(piece), mood: picked ? "chosen" : isFaulty(piece) ? "faulty" : "" };
   });
 
   const tools = toolsOf(kit);
@@ -44,7 +50,8 @@ export default function Board({ entry }: { entry: Entry }) {
   const summary = [
     kit.sequence && pieces.length > 0 && kit.sequence.read(entry.data),
     pieces.length > 0 && kit.explain?.(entry.data, chosen),
-    failure ?? (light?.beams.length && `Receivers lit at the start: ${light.lit}`),
+    failure ??
+      (!picture?.blocks && picture?.beams.length && `Receivers lit at the start: ${picture.lit}`),
     problems
       ?.find(({ code }) => code === "solvable")
       ?.message.split(". ")[0]
@@ -81,7 +88,7 @@ export default function Board({ entry }: { entry: Entry }) {
         {...{ cursor, walls, things }}
         setCursor={builder.point}
         subject={pieces.map(({ cell }) => cell)}
-        beams={light?.beams ?? []}
+        beams={picture?.beams ?? []}
         marks={kit.marks?.(entry.data)}
         preview={brushed ?? kind?.look}
         onPress={builder.onPress}
@@ -99,7 +106,7 @@ export default function Board({ entry }: { entry: Entry }) {
           {editable && !pieces.length && <SiteBar builder={builder} />}
           {kind?.brushes && <BrushBar builder={builder} brushes={kind.brushes} />}
           {tool === "whole" && pieces[0] && <WholeBar builder={builder} first={pieces[0]} />}
-          {chosen && editable && <PieceBar builder={builder} piece={chosen} />}
+          {chosen && editable && <PieceBar builder={builder} piece={shown(chosen)} />}
         </div>
       </Plan>
     </div>

@@ -5,6 +5,7 @@ import { CaptureButton } from "../capture/CaptureButton";
 import { IconButton } from "../controls/IconButton";
 import { attempt, notify } from "../controls/notices";
 import { getAt, isVariable, setAt } from "../draft/json";
+import { typeOf } from "../draft/store";
 import { inWords } from "../draft/words";
 import { colourOf } from "../form/materials";
 import { chooseName, Swatch } from "../form/NamePicker";
@@ -138,6 +139,11 @@ export function SiteBar({ builder }: { builder: Builder }) {
   return (
     <fieldset aria-label="Site">
       <Destination label="Build near" action="Go" from={builder.cursor} go={builder.point} />
+      {typeOf(builder.entry)?.example && (
+        <button type="button" onClick={() => attempt(builder.placeExample)}>
+          Start from an example
+        </button>
+      )}
     </fieldset>
   );
 }

@@ -1,4 +1,4 @@
-/** How an entry type declares its pieces. Each file in `kits/` is one type's `Kit`. */
+/** A type's pieces in the board view. Only a type with special tools has a file in `kits/`. */
 import { asFields, asList, type Fields, getAt, isVariable, type Path, setAt } from "../draft/json";
 import { inWords } from "../draft/words";
 import { colourOf } from "../form/materials";
@@ -34,6 +34,8 @@ export interface Kind {
   brushes?: string[];
   /** Whether players see it only as the rules draw it. */
   drawn?: boolean;
+  /** Whether it takes the colour of the block that the rules draw in its place. */
+  looksAsDrawn?: boolean;
   /** Whether it only marks a place, so that nobody can stand on it. */
   aloof?: boolean;
   /** What players see otherwise than the builder. */
@@ -69,8 +71,8 @@ export interface Kit {
   sequence?: Sequence;
   /** Whether pieces of different kinds may share a block. */
   stacks?: boolean;
-  /** Whether the hub traces beams for it. */
-  beams?: boolean;
+  /** Whether the hub is asked for the beams and blocks that a player first finds. */
+  asksHub?: boolean;
   /** Whether no solver knows the type. */
   unsolved?: boolean;
   marks?(data: Fields): Marks;
@@ -85,11 +87,21 @@ export function blockLook(glyph: Look["glyph"], stored: unknown, usual: string):
   return { glyph, material, colour: colourOf(material) };
 }
 
-interface Listed extends Pick<Kind, "name" | "options" | "drawn" | "inPlay" | "turn"> {
+/** A piece that `looksAsDrawn`, where the rules draw this material. */
+export const asDrawn = (piece: Piece, material: string): Piece => ({
+  ...piece,
+  name: `${piece.name}, ${inWords(material)}`,
+  look: { ...piece.look, colour: colourOf(material) },
+});
+
+interface Listed
+  extends Pick<Kind, "name" | "options" | "drawn" | "looksAsDrawn" | "inPlay" | "turn"> {
   /** The entry's list of them. */
   field: string;
   /** Whether each item is a position, rather than having one. */
   bare?: boolean;
+  /** The field of an item that holds its position. */
+  at?: string;
   /** The field of an item that holds a compass direction. */
   direction?: string;
   look(item: Fields, index: number, data: Fields): Look;
@@ -101,9 +113,26 @@ interface Listed extends Pick<Kind, "name" | "options" | "drawn" | "inPlay" | "t
   removed?(data: Fields, index: number): Fields;
 }
 
+/** A kind of which there is one: a position in the entry. */
+export function single({ field, ...own }: Listed): Kind {
+  const put = (data: Fields, cell: Cell) => ({ ...data, [field]: movedTo(data[field], cell) });
+  const kind: Kind = {
+    ...own,
+    look: own.look({}, 0, {}),
+    pieces(data) {
+      const [cell, look] = [cellOf(data[field]), own.look({}, 0, data)];
+      return cell ? [{ kind, index: 0, path: [field], cell, look, name: own.name }] : [];
+    },
+    add: put,
+    move: (data, _, cell) => put(data, cell),
+    remove: (data) => ({ ...data, [field]: { world: "", x: 0, y: 0, z: 0 } }),
+  };
+  return kind;
+}
+
 /** The usual kind: a list in the entry, with a position in each item. */
-export function listed({ field, bare, direction, ...own }: Listed): Kind {
-  const inner = bare ? [] : ["position"];
+export function listed({ field, bare, at = "position", direction, ...own }: Listed): Kind {
+  const inner = bare ? [] : [at];
   const itemsOf = (data: Fields) => asList(data[field]);
   const put = (data: Fields, path: Path, cell: Cell) =>
     setAt(data, [...path, ...inner], movedTo(getAt(data, [...path, ...inner]), cell));
@@ -141,14 +170,14 @@ export function listed({ field, bare, direction, ...own }: Listed): Kind {
       const last = isVariable(items.at(-1)) ? {} : asFields(items.at(-1));
       const fields = own.fresh?.(items.map(asFields)) ?? last;
       const position = movedTo(undefined, cell);
-      return setAt(data, [field, items.length], bare ? position : { ...fields, position });
+      return setAt(data, [field, items.length], bare ? position : { ...fields, [at]: position });
     },
     move: (data, { path }, cell) => put(data, path, cell),
     remove(data, { path, index }) {
       const left = setAt(data, path, undefined);
       return own.removed?.(left, index) ?? left;
     },
-    rotated: (data) => itemsOf(data).reduce<Fields>((all, _, at) => turned(all, [field, at]), data),
+    rotated: (data) => itemsOf(data).reduce<Fields>((all, _, n) => turned(all, [field, n]), data),
   };
   return kind;
 }

@@ -2,7 +2,8 @@
 import { useState } from "react";
 import { changeEntry } from "../draft/edits";
 import { type Fields, same } from "../draft/json";
-import { draft, type Entry, liveEntries, may } from "../draft/store";
+import { IDENTITY } from "../draft/schema";
+import { draft, type Entry, liveEntries, may, typeOf } from "../draft/store";
 import { type Cell, nearestIn, type Step, sameCell, shifted, stepTo } from "./cells";
 import { type Kind, type Kit, type Piece, piecesOf } from "./kit";
 import { kitOf } from "./kits";
@@ -11,6 +12,7 @@ import { movedWhole, rotatedWhole } from "./whole";
 
 export type Tool = "select" | "sequence" | "whole" | Kind;
 export type Builder = ReturnType<typeof useBuilder>;
+const AT_ORIGIN = "No piece can be in block 0 0 0, which counts as not set.";
 let drags = 0;
 
 /** The layer with the most pieces; for a new puzzle, a place beside another of its page. */
@@ -49,7 +51,7 @@ export function useBuilder(entry: Entry, kit: Kit) {
     edit((data) => {
       const next = change(data);
       if (piecesOf(kit, next).length >= piecesOf(kit, data).length) return next;
-      throw new Error("No piece can be in block 0 0 0, which counts as not set.");
+      throw new Error(AT_ORIGIN);
     }, gesture);
   const fits = (what: Kind, cell: Cell, mover?: Piece) =>
     !piecesNow().some(
@@ -82,6 +84,21 @@ export function useBuilder(entry: Entry, kit: Kit) {
   function moveWhole(step: Step, gesture?: string, world?: string) {
     shift((data) => movedWhole(data, step, world), gesture);
     setCursor((old) => ({ ...shifted(old, step), world: world ?? old.world }));
+  }
+
+  /** The type's example, with its first piece at the cursor. Texts and triggers are kept. */
+  function placeExample() {
+    const { example, blank } = typeOf(entry) ?? {};
+    const fields = Object.entries(example ?? {}).filter(
+      ([name, value]) => !IDENTITY.includes(name) && !same(value, blank?.[name]),
+    );
+    const own = Object.fromEntries(fields);
+    const first = piecesOf(kit, own)[0];
+    if (!first) return;
+    const moved = movedWhole(own, stepTo(first.cell, cursor), cursor.world);
+    if (piecesOf(kit, moved).length < piecesOf(kit, own).length) throw new Error(AT_ORIGIN);
+    edit((data) => ({ ...data, ...moved }));
+    pick("select");
   }
 
   const turn = (piece = chosen) => edit((data) => piece?.kind.turn?.(data, piece) ?? data);
@@ -157,7 +174,7 @@ export function useBuilder(entry: Entry, kit: Kit) {
 
   const state = { kit, entry, pieces, cursor, tool, kind, brush, chosen, clicked, editable };
   const actions = { pick, point, setBrush, edit, place, turn, remove, rotate, moveWhole };
-  return { ...state, ...actions, onTap, onPress, onShove };
+  return { ...state, ...actions, placeExample, onTap, onPress, onShove };
 }
 
 /** A quick drag skips cells, which a brush must not. */

@@ -1,6 +1,6 @@
 /** What a stand-in player sees: the builder's pieces, under whatever the effects have drawn. */
-import { type Cell, idOf } from "../board/cells";
-import type { Piece } from "../board/kit";
+import { type Cell, idOf, sameCell } from "../board/cells";
+import { asDrawn, type Piece } from "../board/kit";
 import type { Thing } from "../board/Scenery";
 import type { Look } from "../board/Token";
 import { inWords } from "../draft/words";
@@ -41,10 +41,13 @@ export function thingsIn(sight: Sight, pieces: readonly Piece[]): Thing[] {
   }
   for (const { state, ...block } of sight.drawn) {
     const own = fixed.get(idOf(block));
+    const unstyled = pieces.find(({ kind, cell }) => kind.looksAsDrawn && sameCell(cell, block));
     const alike = pieces.find(({ kind, look }) => kind.drawn && look.material === block.material);
     if (own?.look.glyph === "lever") {
       const look: Look = { ...own.look, glyph: "flipped", colour: "#f3cd45" };
       if (state.powered) put({ ...own, look, name: `${own.name}, on`, mood: "lit" });
+    } else if (own && unstyled) {
+      put(asDrawn({ ...unstyled, ...own }, block.material));
     } else if (own?.look.material) {
       const look = { ...own.look, colour: colourOf(block.material) };
       const isLit = own.look.material !== block.material;

@@ -6,7 +6,7 @@ from random import Random
 
 from puzzles.rules import catalog
 from puzzles.rules.boards.laser_grid import LaserBoard
-from puzzles.rules.solvers import NoSolution, Solution
+from puzzles.rules.solvers.answers import NoSolution, Solution
 from puzzles.rules.space import COMPASS
 from tests.support.boards import emitter, laser, mirror, push, receiver, walled
 from tests.support.solutions import answer_to, assert_solves

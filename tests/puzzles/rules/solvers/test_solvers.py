@@ -1,6 +1,6 @@
 import pytest
 
-from puzzles.rules.solvers import NoSolution, Undecided
+from puzzles.rules.solvers.answers import NoSolution, Undecided
 from puzzles.rules.space import Block
 from puzzles.rules.terrain import Frame
 from tests.support import boards

@@ -124,7 +124,7 @@ function corners(name: string, colour: string, boxes: typeof zonesOf, fresh?: st
 export default {
   blueprint: "puzzle_area",
   advice: "Place two opposite corners of the area, then its components.",
-  beams: true,
+  asksHub: true,
   stacks: true,
   unsolved: true,
   kinds: [

@@ -9,7 +9,7 @@ const named = (stored: unknown) => inWords(constantOf(stored, "RED"));
 export default {
   blueprint: "puzzle_laser_grid",
   advice: "Place an emitter, a receiver, and mirrors that lead the beam from one to the other.",
-  beams: true,
+  asksHub: true,
   kinds: [
     listed({
       name: "Emitter",

@@ -4,10 +4,11 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
-from puzzles.rules.boards.block_push import YARD
 from puzzles.rules.space import Block, Box, Face
 from puzzles.rules.terrain import Terrain
 
+#: How far around each block and hole the real walls are known: the usual activation radius.
+YARD = 16
 #: Open ground around all that is known: room to push a block out, walk round it and push it back.
 _RIM = 3
 UNREACHABLE = 1_000_000

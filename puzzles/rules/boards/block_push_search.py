@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from puzzles.rules.boards.block_push import BlockPush, PushBoard
+from puzzles.rules.boards.push_grid import UNREACHABLE, PushGrid, cells_in
 from puzzles.rules.solvers.answers import Answer, Budget, ExhaustedError, NoSolution, Undecided
-from puzzles.rules.solvers.push_grid import UNREACHABLE, PushGrid, cells_in
-from puzzles.rules.solvers.script import Script
+from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import OPPOSITE, Block, Box, Face
 from puzzles.rules.terrain import Terrain
+
+if TYPE_CHECKING:
+    from puzzles.rules.boards.block_push import PushBoard
 
 #: First for the shortest solution; then, trusting the estimate this many times over, for any.
 ROUNDS = ((1, 40_000), (4, 260_000))
@@ -114,8 +116,8 @@ class _Search:
             trail = trail.before
 
 
-def solve(puzzle: BlockPush, terrain: Terrain, effort: float) -> Answer:
-    board = PushBoard(puzzle)
+def solve(board: "PushBoard", terrain: Terrain, effort: float) -> Answer:
+    puzzle = board.puzzle
     low, high = Box.around(puzzle.anchors)
     if max(high.x - low.x, high.z - low.z) > WIDEST:
         return Undecided(f"Its blocks and holes are more than {WIDEST} blocks apart.")
@@ -132,14 +134,14 @@ def solve(puzzle: BlockPush, terrain: Terrain, effort: float) -> Answer:
             return found
         pushes += found[0]
         shortest &= found[1]
-    script = Script(puzzle, terrain)
-    return _perform(board, pushes, script) or script.solution(
+    writer = SolutionWriter(puzzle, terrain)
+    return _perform(board, pushes, writer) or writer.solution(
         shortest=shortest, starts_solved=not unsolved
     )
 
 
 def _solve_level(
-    board: PushBoard, y: int, terrain: Terrain, effort: float
+    board: "PushBoard", y: int, terrain: Terrain, effort: float
 ) -> tuple[list[Push], bool] | NoSolution | Undecided:
     """The pushes for the blocks at one height, and whether no fewer would do."""
     starts, holes = ([at for at in cells if at.y == y] for cells in (board.starts, board.holes))
@@ -175,7 +177,7 @@ def _solve_level(
     return Undecided("There are too many ways to push the blocks.")
 
 
-def _stuck_piece(board: PushBoard, y: int, grid: PushGrid) -> NoSolution | None:
+def _stuck_piece(board: "PushBoard", y: int, grid: PushGrid) -> NoSolution | None:
     for index, block in enumerate(board.starts):
         if block.y == y and not any(grid.cell(block) in each for each in grid.distances.values()):
             reason = "This block cannot be pushed to any hole."
@@ -190,17 +192,19 @@ def _stuck_piece(board: PushBoard, y: int, grid: PushGrid) -> NoSolution | None:
     return None
 
 
-def _perform(board: PushBoard, pushes: Sequence[Push], script: Script) -> Undecided | None:
+def _perform(
+    board: "PushBoard", pushes: Sequence[Push], writer: SolutionWriter
+) -> Undecided | None:
     """Write the pushes down, checking the two rules that the search leaves out."""
     blocks = list(board.starts)
     for block, way in pushes:
         index, feet, target = blocks.index(block), block.beside(OPPOSITE[way]), block.beside(way)
-        if not board.admits(index, target, script.terrain):
+        if not board.admits(index, target, writer.terrain):
             return Undecided(f"The real block at {target} is in the way of the solution found.")
-        if not script.in_range(feet):
+        if not writer.in_range(feet):
             reason = f"The solution found needs a player at {feet}, where the session would end."
             return Undecided(reason, ("activationRadius",))
         blocks[index] = target
-        script.stand_in(feet)
-        script.click(block, OPPOSITE[way])
+        writer.stand_in(feet)
+        writer.click(block, OPPOSITE[way])
     return None

@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
+from typing import TYPE_CHECKING
 
-from puzzles.rules.boards.beams import Color, Optics, Run
-from puzzles.rules.boards.laser_grid import LONGEST, LaserBoard, LaserGrid
+from puzzles.rules.boards.beams import LONGEST, Color, Optics, Run
 from puzzles.rules.solvers.answers import Answer, Budget, ExhaustedError, NoSolution, Undecided
-from puzzles.rules.solvers.script import Script
+from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import COMPASS, OPPOSITE, STEPS, Block, Face, Step
 from puzzles.rules.terrain import Terrain
+
+if TYPE_CHECKING:
+    from puzzles.rules.boards.laser_grid import LaserBoard, LaserGrid
 
 MOST_POSITIONS = 400_000
 #: The search recurses for each mirror and each emitter.
@@ -21,7 +24,7 @@ Goal = tuple[Block, Color]
 class _Search:
     """Branch and bound. Beams do not affect each other, so only those that light a goal matter."""
 
-    def __init__(self, board: LaserBoard, optics: Optics, budget: Budget) -> None:
+    def __init__(self, board: "LaserBoard", optics: Optics, budget: Budget) -> None:
         self.board, self.optics, self.budget = board, optics, budget
         self.emitters = [each for each in board.puzzle.emitters if any(each.step)]
         self.run = cache(self._run)
@@ -85,8 +88,8 @@ class _Search:
             return
 
 
-def solve(puzzle: LaserGrid, terrain: Terrain, effort: float) -> Answer:
-    board = LaserBoard(puzzle)
+def solve(board: "LaserBoard", terrain: Terrain, effort: float) -> Answer:
+    puzzle = board.puzzle
     if shortage := _colour_shortage(puzzle):
         return shortage
     if len(puzzle.mirrors) + len(puzzle.emitters) > MOST_PIECES:
@@ -98,8 +101,8 @@ def solve(puzzle: LaserGrid, terrain: Terrain, effort: float) -> Answer:
     except ExhaustedError:
         shortest = False
     if search.best is not None:
-        script = _turning(board, terrain, search.best)
-        return script.solution(shortest=shortest, starts_solved=not search.best)
+        writer = _turning(board, terrain, search.best)
+        return writer.solution(shortest=shortest, starts_solved=not search.best)
     if culprit := _dark_receiver(board, optics, Budget(MOST_POSITIONS * effort)):
         return culprit
     if shortest:
@@ -107,7 +110,7 @@ def solve(puzzle: LaserGrid, terrain: Terrain, effort: float) -> Answer:
     return Undecided("There are too many ways to turn the mirrors.")
 
 
-def _colour_shortage(puzzle: LaserGrid) -> NoSolution | None:
+def _colour_shortage(puzzle: "LaserGrid") -> NoSolution | None:
     left = Counter(emitter.color for emitter in puzzle.emitters)
     for index, receiver in enumerate(puzzle.receivers):
         color = receiver.required_color
@@ -120,7 +123,7 @@ def _colour_shortage(puzzle: LaserGrid) -> NoSolution | None:
     return None
 
 
-def _dark_receiver(board: LaserBoard, optics: Optics, budget: Budget) -> NoSolution | None:
+def _dark_receiver(board: "LaserBoard", optics: Optics, budget: Budget) -> NoSolution | None:
     """The first receiver that cannot be lit even by itself."""
     search = _Search(board, optics, budget)
     further = _Search(board, replace(optics, longest=LONGEST, reflections=LONGEST), budget)
@@ -138,18 +141,18 @@ def _dark_receiver(board: LaserBoard, optics: Optics, budget: Budget) -> NoSolut
     return None
 
 
-def _turning(board: LaserBoard, terrain: Terrain, turns: dict[Block, Face]) -> Script:
-    script, facings = Script(board.puzzle, terrain), list(board.first_facings)
+def _turning(board: "LaserBoard", terrain: Terrain, turns: dict[Block, Face]) -> SolutionWriter:
+    writer, facings = SolutionWriter(board.puzzle, terrain), list(board.first_facings)
     if not turns:
-        script.approach(board.receivers[0][0])
+        writer.approach(board.receivers[0][0])
     for block, way in turns.items():
         index, behind = board.turnable[block], OPPOSITE[way]
-        covered = terrain.is_solid(block.beside(behind)) or block.beside(behind) in script.pieces
-        side = script.approach(block, COMPASS if covered else (behind,))
+        covered = terrain.is_solid(block.beside(behind)) or block.beside(behind) in writer.pieces
+        side = writer.approach(block, COMPASS if covered else (behind,))
         while facings[index] != way:
-            script.click(block, "UP" if covered else side, OPPOSITE[side])
+            writer.click(block, "UP" if covered else side, OPPOSITE[side])
             clockwise = COMPASS[(COMPASS.index(facings[index]) + 1) % len(COMPASS)]
             facings[index] = clockwise if covered else way
             if board.traced(tuple(facings), terrain).lit == len(board.receivers):
-                return script
-    return script
+                return writer
+    return writer

@@ -1,17 +1,17 @@
 """Writing a solution down: where to stand, and what to do from there."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import dist
 
 from puzzles.rules.effects import PointJson
 from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.puzzle import Puzzle
-from puzzles.rules.solvers.answers import Solution, Step
+from puzzles.rules.solvers.answers import NoSolution, Solution, Step
 from puzzles.rules.space import COMPASS, OPPOSITE, Block, Face
 from puzzles.rules.terrain import Terrain
 
 
-class Script:
+class SolutionWriter:
     def __init__(self, puzzle: Puzzle, terrain: Terrain, pieces: Collection[Block] = ()) -> None:
         """``pieces`` are the board's blocks, in which nobody can stand."""
         self.puzzle, self.terrain = puzzle, terrain
@@ -47,6 +47,11 @@ class Script:
         facing = facing or OPPOSITE[face]
         self.act({"type": "click", "block": block.json(), "face": face, "facing": facing})
 
+    def click_each(self, blocks: Iterable[Block]) -> None:
+        """Walk up to each in turn, and click it."""
+        for block in blocks:
+            self.click(block, self.approach(block))
+
     def give(self, item: Stack) -> None:
         self.steps.append({"type": "give", "item": item})
 
@@ -59,6 +64,15 @@ class Script:
 
     def solution(self, *, shortest: bool = True, starts_solved: bool = False) -> Solution:
         return Solution(tuple(self.steps), self.moves, len(self._standing), shortest, starts_solved)
+
+    def too_slow(self, needed: int, what: str) -> NoSolution | None:
+        """Why there is no solution, if a wait of this many milliseconds outlasts a limit."""
+        limits = ("timeLimit", self.puzzle.time_limit), ("lifespan", self.puzzle.lifespan)
+        for field, seconds in limits:
+            if 0 < seconds * 1000 <= needed:
+                reason = f"It ends after {seconds} s, but {what} alone takes {needed / 1000:g} s."
+                return NoSolution(reason, (field,))
+        return None
 
     def _places(self, block: Block, sides: Sequence[Face]) -> Iterator[tuple[Face, Block]]:
         for side in sides:
