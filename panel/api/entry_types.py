@@ -15,7 +15,7 @@ from panel.api.shapes import ObjectField, Shape
 from puzzles.content.models import Page
 from puzzles.rules import catalog
 from puzzles.rules.boards.board import Board
-from puzzles.rules.entries.actions import Action
+from puzzles.rules.entries.actions.action import Action
 from puzzles.rules.entries.entry import Entry, Ranked
 from puzzles.rules.entries.puzzle import Glyph, Puzzle
 from puzzles.rules.entries.word_game import WordGame

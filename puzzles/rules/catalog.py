@@ -7,7 +7,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -31,8 +31,8 @@ def _descendants(parent: type[T]) -> Iterator[type[T]]:
 
 # A module in either package is all that it takes to add a type.
 for _package in (entries, boards):
-    for _module in iter_modules(_package.__path__):
-        import_module(f"{_package.__name__}.{_module.name}")
+    for _module in walk_packages(_package.__path__, f"{_package.__name__}."):
+        import_module(_module.name)
 
 ENTRY_TYPES: Mapping[str, type[Entry]] = {
     kind.blueprint: kind for kind in _descendants(Entry) if "blueprint" in vars(kind)

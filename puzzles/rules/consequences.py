@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
-from puzzles.rules.entries import actions
-from puzzles.rules.entries.actions import Action
+from puzzles.rules.entries.actions.action import Action
+from puzzles.rules.entries.actions.commands import ConsoleCommand, PlayerCommand
+from puzzles.rules.entries.actions.flow import DelayedAction
+from puzzles.rules.entries.actions.items import DropItem, GiveItem
 from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.facts import CriteriaAudience, Fact
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.problems import Problem, warning
 
-_PAYING = actions.GiveItem | actions.DropItem | actions.ConsoleCommand | actions.PlayerCommand
+_PAYING = GiveItem | DropItem | ConsoleCommand | PlayerCommand
 _MOST_LOOPS = 20
 
 
@@ -70,7 +72,7 @@ class Consequences:
             key: [str(trigger) for trigger in entry.triggers]
             for key, entry in self.entries.items()
             if isinstance(entry, Action)
-            and not (isinstance(entry, actions.DelayedAction) and entry.duration > 0)
+            and not (isinstance(entry, DelayedAction) and entry.duration > 0)
         }
         loops = defaultdict(list)
         for _ in range(_MOST_LOOPS):

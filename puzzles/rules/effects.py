@@ -4,6 +4,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from puzzles.rules.entries.fields import Position
 from puzzles.rules.entries.items import Stack
 from puzzles.rules.space import BlockJson
 from puzzles.rules.texts.minimessage import Component
@@ -21,6 +22,17 @@ class PointJson(TypedDict):
     z: float
     yaw: NotRequired[float]
     pitch: NotRequired[float]
+
+
+def point_of(position: Position) -> PointJson:
+    return {
+        "world": position.world,
+        "x": position.x,
+        "y": position.y,
+        "z": position.z,
+        "yaw": position.yaw,
+        "pitch": position.pitch,
+    }
 
 
 class Numbered(TypedDict):

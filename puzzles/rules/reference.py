@@ -8,7 +8,7 @@ from typing import Any
 from puzzles.rules.areas.conditions import Condition
 from puzzles.rules.catalog import ENTRY_TYPES
 from puzzles.rules.engine.commands import ADMIN, USAGE
-from puzzles.rules.entries.actions import Action
+from puzzles.rules.entries.actions.action import Action
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.facts import Criterion, Fact, Group, Modifier
 from puzzles.rules.entries.fields import Fields

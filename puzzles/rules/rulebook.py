@@ -11,7 +11,7 @@ from puzzles.rules.areas.layout import Atlas
 from puzzles.rules.boards.board import Board
 from puzzles.rules.effects import VariableJson, Watch
 from puzzles.rules.engine.nearness import Nearness
-from puzzles.rules.entries.actions import GroupTrigger
+from puzzles.rules.entries.actions.flow import GroupTrigger
 from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry, Foreign

@@ -6,10 +6,10 @@ from heapq import heappush
 from puzzles.rules.areas import circuit, machines, player_data, runs, scenery
 from puzzles.rules.areas.handling import Hand
 from puzzles.rules.areas.room import Room
+from puzzles.rules.effects import point_of
 from puzzles.rules.engine import facts
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.server_state import ServerState, Timer
-from puzzles.rules.entries.actions import point
 from puzzles.rules.events import Click, GameMode
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.space import Block, Box
@@ -68,7 +68,7 @@ def respawn(server_state: ServerState, player: Player) -> None:
     if saved and layout and layout.area.checkpoint.world:
         # They may have come back to life in a hub, whose checkpoint must not replace it.
         player_data.set_checkpoint(server_state, player.uuid, saved)
-        position = saved["position"] or point(layout.area.checkpoint)
+        position = saved["position"] or point_of(layout.area.checkpoint)
         PlayerMessenger(server_state, player).emit(
             {"type": "teleport", "player": player.uuid, "position": position}
         )

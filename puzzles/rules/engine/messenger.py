@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from puzzles.rules.effects import REWARDS, Effect, PlaySound, Slot
+from puzzles.rules.effects import REWARDS, Effect, PlaySound, Slot, point_of
 from puzzles.rules.engine.server_state import ServerState
-from puzzles.rules.entries.actions import point
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.sounds import Sound
 from puzzles.rules.notices import PlayerChanged
@@ -66,7 +65,7 @@ class PlayerMessenger:
             "pitch": sound.pitch,
         }
         if sound.sound_source.type == "location":
-            effect["position"] = point(sound.sound_source.location)
+            effect["position"] = point_of(sound.sound_source.location)
         self.emit(effect)
 
     def silence(self, sound: Sound) -> None:

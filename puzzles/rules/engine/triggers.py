@@ -7,8 +7,8 @@ from puzzles.rules.engine import chains, facts
 from puzzles.rules.engine.cascade import MOST_STEPS
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.server_state import ServerState, Timer
-from puzzles.rules.entries.actions import (
-    Action,
+from puzzles.rules.entries.actions.action import Action
+from puzzles.rules.entries.actions.flow import (
     DelayedAction,
     GroupTrigger,
     RandomTrigger,

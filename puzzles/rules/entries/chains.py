@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated
 
-from puzzles.rules.entries.actions import Action, Scene
+from puzzles.rules.entries.actions.action import Action, ActionContext
 from puzzles.rules.entries.entry import Entry, Ranked
 from puzzles.rules.entries.facts import Criterion, Modifier
 from puzzles.rules.entries.fields import PuzzleRef, Text, TriggerRef, widget
@@ -58,9 +58,9 @@ class Menu(Action):
     footer_text: Text = "<gray>Use <white>/typewriter puzzle stop<gray> to stop all active puzzles."
     """The last line. Blank sends nothing."""
 
-    def perform(self, scene: Scene) -> None:
-        scene.tell(self.title_text)
-        for puzzle in scene.known_puzzles(self.puzzle_entry_ids):
-            if line := scene.text(self.puzzle_line_text, puzzle=puzzle).strip():
-                scene.tell("{line}", line=clickable(line, f"/typewriter puzzle start {puzzle}"))
-        scene.tell(self.footer_text)
+    def perform(self, context: ActionContext) -> None:
+        context.tell(self.title_text)
+        for puzzle in context.known_puzzles(self.puzzle_entry_ids):
+            if line := context.text(self.puzzle_line_text, puzzle=puzzle).strip():
+                context.tell("{line}", line=clickable(line, f"/typewriter puzzle start {puzzle}"))
+        context.tell(self.footer_text)

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from puzzles.rules import catalog
-from puzzles.rules.entries.actions import Action, SimpleAction
+from puzzles.rules.entries.actions.action import Action
+from puzzles.rules.entries.actions.flow import SimpleAction
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.facts import Criterion, Fact, PermanentFact, PlayerGroup, SolvedFact

@@ -1,0 +1,1 @@
+"""Actions: the entries that a trigger runs."""
