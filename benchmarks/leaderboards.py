@@ -90,9 +90,13 @@ def time_requests(players: list[UUID]) -> dict[str, float]:
 
 def time_commits(players: list[UUID], random: Random) -> float:
     """A hundredth of a second's play at full load, by players who are all ranked already."""
+    from django.utils import timezone
+
+    from puzzles.play.storage.shared_store import report_of
     from puzzles.rules.state import Run
     from stats.core.database import writing
-    from stats.ingest.recording import RunReport, record_runs
+    from stats.ingest.outcomes import Played
+    from stats.ingest.runs import record_play
 
     def begin(player: UUID) -> Run:
         return Run(uuid4().hex, ENTRY, str(player), time.time_ns() // 10**6)
@@ -100,15 +104,16 @@ def time_commits(players: list[UUID], random: Random) -> float:
     runs, times = [begin(player) for player in players], []
     for _ in range(3 * SAMPLES):
         chosen = random.sample(range(len(runs)), 30)
-        reports = [RunReport(runs[index], "survival", 1, 1) for index in chosen]
-        for report in reports:
-            report.run.attempts += 1
+        changed = [runs[index] for index in chosen]
+        for run in changed:
+            run.attempts += 1
         for index in chosen[:3]:
             runs[index].ending, runs[index].time_ms = "solved", random.randrange(5000, 60_000)
             runs[index] = begin(players[index])
         started = time.perf_counter()
         with writing():
-            record_runs(reports)
+            reports = [report_of(run, "survival", 1) for run in changed]
+            record_play([Played(timezone.now(), [], reports)])
         times.append(time.perf_counter() - started)
     return 1000 * median(times)
 

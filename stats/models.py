@@ -1,7 +1,7 @@
 """Runs, imported totals and strikes are the truth. Standings, places and buckets are derived.
 
-Play writes most of these tables a hundred times a second, so they have few indexes and their
-references are not checked by the database: only ``recording`` and ``moderation`` write them.
+The projector writes most of these tables many times a second, so they have few indexes and their
+references are not checked by the database: only ``ingest`` and ``actions`` write them.
 """
 
 from typing import Any, ClassVar
@@ -101,6 +101,28 @@ def struck_since(date: str) -> models.Exists:
     return models.Exists(strikes.filter(at__gte=models.OuterRef(date)))
 
 
+class Outcome(models.Model):
+    """What was played in one commit, until the projector has counted it."""
+
+    at = models.DateTimeField()
+    #: How many joins and reports of runs it holds.
+    size = models.IntegerField()
+    #: JSON; see ``stats.ingest.outcomes``.
+    contents = models.TextField()
+    #: A word has a row of its own, with its run's id here, so that it cannot be played twice.
+    word = models.UUIDField(null=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=("word",), condition=models.Q(word__isnull=False), name="one_pending_word"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.size} at {self.at}"
+
+
 class _RunQuerySet(models.QuerySet["Run"]):
     def counted(self) -> "_RunQuerySet":
         return self.filter(~struck_since("ended_at"), voided=False)
@@ -116,7 +138,14 @@ class Run(models.Model):
         EXPIRED = "expired"
         CARRIED = "carried", "Solved by the group"
 
+    class Game(models.TextChoices):
+        PUZZLE = "puzzle"
+        AREA = "area"
+        WORD = "word"
+
     id = models.UUIDField(primary_key=True)
+    #: Which of ``stats.ingest.results`` it has.
+    game = models.CharField(max_length=8, choices=Game, db_default="puzzle", default=Game.PUZZLE)
     leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, related_name="runs", **_UNCHECKED)
     #: The UUID that played it, whatever has been merged since.
     player = models.ForeignKey(Player, models.CASCADE, related_name="runs", db_constraint=False)

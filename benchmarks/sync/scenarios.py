@@ -24,11 +24,13 @@ from benchmarks.sync.load import Load, open_socket
 from benchmarks.sync.traffic import VENUE
 from puzzles.content.actions.publishing import publish_draft
 from puzzles.examples.loading import load_example
+from puzzles.play.storage.shared_store import report_of
 from puzzles.rules import state
 from puzzles.servers.actions import add_server
 from puzzles.servers.models import GameServer
 from stats.core.database import writing
-from stats.ingest.recording import RunReport, record_runs
+from stats.ingest.outcomes import Played
+from stats.ingest.runs import record_play
 from stats.models import Run
 from tests.support.draft import ACTOR, draft
 from tests.support.entries import levers, say
@@ -149,7 +151,9 @@ def _add_history(count: int) -> None:
             for puzzle in random.sample(sorted(VENUE.solutions), 5)
         ]
         with writing():
-            record_runs([RunReport(run, "server0", 1, run.attempts) for run in runs])
+            record_play(
+                [Played(timezone.now(), [], [report_of(run, "server0", 1) for run in runs])]
+            )
 
 
 def _report(load: Load, hub: Hub) -> None:

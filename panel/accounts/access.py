@@ -16,6 +16,7 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
 from panel.accounts.models import Role, User
+from stats.ingest.projector import drain_for_reading
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
@@ -57,7 +58,7 @@ def acting_user(request: HttpRequest | Request) -> User:
 
 
 def needs(power: Power) -> Callable[[View], View]:
-    """The access rule of a Django view."""
+    """The access rule of a Django view. The view then sees all the play that is acknowledged."""
 
     def guard(view: View) -> View:
         @wraps(view)
@@ -66,6 +67,7 @@ def needs(power: Power) -> Callable[[View], View]:
                 return redirect_to_login(request.get_full_path())
             if power not in powers_of(request.user):
                 raise PermissionDenied(f"Your role may not {power}.")
+            drain_for_reading()
             return view(request, *args, **kwargs)
 
         guarded.access = power  # type: ignore[attr-defined]

@@ -165,7 +165,7 @@ class _Import:
             called = {str(row.player): row.name for row in rows}
             dates = {str(row.player): row.at for row in rows if row.at}
             with self.step():
-                self.report.names.changed += record_names(called, seen=False, dates=dates)
+                self.report.names.changed += record_names(called, dates=dates)
 
     def store_artifact(self, artifact: FoundArtifact) -> None:
         report, content = self.report, artifact.content

@@ -28,6 +28,7 @@ from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Session
 from puzzles.servers.models import Stream
 from stats.core.database import to_milliseconds
+from stats.ingest.projector import drain
 from stats.rankings import reading
 
 _BLANK_STATE = {
@@ -64,6 +65,7 @@ def artifact_id(pages: Sequence[PageSnapshot], server: str | None) -> str:
 
 
 def stats(server: str | None) -> Iterator[Stat]:
+    drain()
     return (Stat(total.entry, str(total.player), *total[2:]) for total in reading.totals(server))
 
 

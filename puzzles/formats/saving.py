@@ -16,6 +16,7 @@ from puzzles.formats.typewriter.disk import write_atomically
 from puzzles.play.models import Completion, GroupSolve, JournalPage, Presence
 from stats.core import processes
 from stats.core.audit import audit_head
+from stats.ingest.projector import drain
 from stats.models import Growth, ImportedTotal, Standing
 from stats.rankings import feed
 
@@ -37,6 +38,7 @@ def save_artifact(*, wait: bool = False) -> bool:
     mark_file = folder / "artifact.mark"
     try:
         with FileLock(folder / "artifact.lock", timeout=_PATIENCE if wait else 0):
+            drain()
             path = saved_path()
             # Taken first, so that a change made during the save is saved the next time.
             mark, exists = _mark(), path.exists()

@@ -40,7 +40,7 @@ def store_facts(claim: Claim, frame: frames.Facts) -> None:
 def store_names(claim: Claim, frame: frames.Names) -> None:
     dates = {str(player): date for player, date in frame.dates.items()}
     with claim.writing():
-        record_names({str(player): name for player, name in frame.rows}, seen=False, dates=dates)
+        record_names({str(player): name for player, name in frame.rows}, dates=dates)
 
 
 def note_read(claim: Claim, frame: frames.Read) -> None:

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 
 from puzzles.servers.models import GameServer
 from stats.core.errors import RefusedError
+from stats.ingest.projector import drain
 from stats.rankings.renaming import rename_rankings
 
 NAME_LENGTH = 64
@@ -71,6 +72,7 @@ def name_after_removal(name: str) -> str:
 
 def move_rows(old: str, new: str) -> None:
     """Needs a ``writing()`` around it, and a new name that no row has."""
+    drain()
     rename_rankings(old, new)
     for rows, column in _rows_with(old):
         rows.update(**{column: new})

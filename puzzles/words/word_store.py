@@ -13,9 +13,8 @@ from puzzles.words import actions, vocabulary
 from puzzles.words.models import Discovery, GlassingSwitch, Guess, Structure
 from stats.core.database import to_datetime
 from stats.ingest.identities import erased_among
-from stats.ingest.recording import record_spelling
-from stats.models import Run
-from stats.rankings.standings import WordResult
+from stats.ingest.outcomes import append_word
+from stats.ingest.results import RunReport, WordResult
 
 
 class Turns(Protocol):
@@ -36,10 +35,7 @@ class DatabaseWordStore:
         return vocabulary.current()
 
     def record_word(self, attempt: WordAttempt, verdict: Verdict) -> bool:
-        if Run.objects.filter(pk=attempt.id).exists():
-            return False
-        self._rank(attempt, WordResult(verdict.word.upper(), int(verdict.score * 100)))
-        return True
+        return self._rank(attempt, WordResult(verdict.word.upper(), int(verdict.score * 100)))
 
     def discover(self, site: Site, code: int, player: str) -> tuple[Secret, bool]:
         server = self._turns.server
@@ -83,10 +79,10 @@ class DatabaseWordStore:
     def switch_glassing(self, enabled: bool | None, actor: str) -> None:
         actions.switch_glassing(self._turns.server, enabled, actor=self._in_game(actor))
 
-    def _rank(self, attempt: WordAttempt, spelling: WordResult) -> None:
-        server, release = self._turns.server, self._turns.release
-        record_spelling(
-            attempt.id, attempt.entry, attempt.player, spelling, server=server, release=release
+    def _rank(self, attempt: WordAttempt, result: WordResult) -> bool:
+        where = self._turns.server, self._turns.release
+        return append_word(
+            RunReport(attempt.id, attempt.entry, attempt.player, *where, attempt.date, result)
         )
 
     def _own(self) -> QuerySet[Structure]:

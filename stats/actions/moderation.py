@@ -12,6 +12,7 @@ from stats.core.database import writing
 from stats.core.errors import RefusedError
 from stats.core.wakeups import wake
 from stats.ingest.identities import erasure_digest, player_slices
+from stats.ingest.projector import drain
 from stats.models import (
     AuditRecord,
     Erasure,
@@ -135,6 +136,7 @@ def readmit_player(player: UUID, *, actor: Actor) -> None:
 
 def rebuild_standings(*, actor: Actor, progress: Callable[[int], object] = int) -> None:
     """Work every standing out afresh, a slice of players at a time so that play goes on."""
+    drain()
     for some in player_slices():
         with writing():
             restate(some)
@@ -171,12 +173,14 @@ def announce(actor: Actor, action: str, subject: str, reason: str = "") -> None:
 
 
 def _run(run: UUID) -> Run:
+    drain()
     if row := Run.objects.select_related("player", "leaderboard").filter(pk=run).first():
         return row
     raise RefusedError(f"There is no run {run}.")
 
 
 def _player(player: UUID) -> Player:
+    drain()
     if row := Player.objects.filter(pk=player).first():
         return row
     raise RefusedError(f"No player has the UUID {player}.")

@@ -40,14 +40,15 @@ def player_slices() -> Iterator[list[UUID]]:
         remaining = players.filter(pk__gt=some[-1])
 
 
-def identify(players: Collection[str]) -> Identities:
-    """Look players up, and add those who are neither known nor erased."""
+def identify(players: Collection[str], *, adding: bool = True) -> Identities:
+    """Look players up. ``adding`` gives a row to those who are neither known nor erased."""
     owners, hidden = _known(players)
     if others := set(owners.values()) - owners.keys():
         hidden |= _known(others)[1]
     new = {player for player in players if player not in owners}
     new -= erased_among(new)
-    insert(Player, ("uuid",), [(player,) for player in sorted(new)])
+    if adding:
+        insert(Player, ("uuid",), [(player,) for player in sorted(new)])
     return Identities(owners | {player: player for player in new}, hidden, new)
 
 

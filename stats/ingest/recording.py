@@ -1,4 +1,4 @@
-"""The ways in for statistics. Each runs inside its caller's ``writing()`` transaction.
+"""Recording leaderboards, imported totals and names. Each needs its caller's ``writing()``.
 
 Each is a fixed handful of statements, and reads only the rows of the players that it is given.
 Nothing is recorded of an erased player.
@@ -8,64 +8,25 @@ import gc
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from math import isqrt
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 from uuid import UUID
 
 from django.utils import timezone
-from msgspec.json import encode
 
-from stats.core.database import to_datetime, to_milliseconds
+from stats.core.database import to_milliseconds
 from stats.core.sql import db_datetime, insert, look_up, upsert, uuid_hex
 from stats.ingest import copies, counting, histories, sources, wipes
 from stats.ingest.histories import Change, Score
 from stats.ingest.identities import Identities, erased_among, identify
-from stats.models import Growth, Leaderboard, Player, Run, Source, Strike
+from stats.models import Growth, Leaderboard, Player, Source, Strike
 from stats.rankings import feed, recounts, standings
-from stats.rankings.definitions import Scope, Scores
+from stats.rankings.definitions import Scope
 from stats.rankings.feed import NewSolve
-from stats.rankings.standings import UNDATED, AreaResult, Tally, When, WordResult, gain
-
-#: A solve with less time than this for each attempt is flagged: nobody acts ten times a second.
-FASTEST_ATTEMPT_MS = 100
+from stats.rankings.gains import UNDATED, Tally, When, gain
 
 _SLICE = 5000
-_RUN_START = ("id", "leaderboard", "player", "server", "release", "started_at")
-_RUN_STATE = (
-    "ended_at", "ending", "time_ms", "attempts", "mistakes", "timeouts", "progress",
-    "failed_steps", "flagged",
-)  # fmt: skip
-
-
-class PlayedRun(Protocol):
-    id: str
-    entry: str
-    player: str
-    start_date: int
-    time_ms: int
-    attempts: int
-    mistakes: int
-    timeouts: int
-    progress: int
-    failed_steps: dict[int, int]
-
-    @property
-    def ending(self) -> str: ...
-
-
-@dataclass(slots=True)
-class RunReport:
-    """A run as it now stands. Once it has ended, it is not reported again."""
-
-    run: PlayedRun
-    server: str
-    release: int
-    new_attempts: int = 0
-    #: For a run through an area, whose one attempt is its entry.
-    area_result: AreaResult | None = None
 
 
 class Total(NamedTuple):
@@ -98,24 +59,16 @@ def publish_leaderboards(listings: Collection[Listing]) -> None:
         recounts.begin(changed)
 
 
-def record_names(
-    names: Mapping[str, str], *, seen: bool = True, dates: Mapping[str, datetime] | None = None
-) -> int:
-    """Note players' names, by UUID, and return how many were taken.
+def record_names(names: Mapping[str, str], *, dates: Mapping[str, datetime] | None = None) -> int:
+    """Note the names in a usercache, by UUID, and return how many changed.
 
-    Without ``seen``, as for a usercache, no player counts as just seen, and only a name that
-    changes is counted. It replaces none that is known from later than its date; one with no date
-    replaces none that has one.
+    A name replaces none that is known from later than its date; one with no date replaces none
+    that has one.
     """
     named = {uuid_hex(uuid): name[:64] for uuid, name in names.items()}
     for uuid in erased_among(named):
         del named[uuid]
-    if not seen:
-        return _record_cached_names(named, {uuid_hex(key): at for key, at in (dates or {}).items()})
-    now = db_datetime(timezone.now())
-    rows = [(uuid, name, name.casefold(), now) for uuid, name in named.items()]
-    upsert(Player, ("uuid",), ("name", "folded_name", "seen_at"), rows)
-    return len(rows)
+    return _record_cached_names(named, {uuid_hex(key): at for key, at in (dates or {}).items()})
 
 
 def _record_cached_names(names: Mapping[str, str], dates: Mapping[str, datetime]) -> int:
@@ -134,66 +87,6 @@ def _record_cached_names(names: Mapping[str, str], dates: Mapping[str, datetime]
             changed += name != old_name
     upsert(Player, ("uuid",), ("name", "folded_name", "named_at"), rows)
     return changed
-
-
-def record_runs(reports: Collection[RunReport]) -> None:
-    """The whole standing follows each attempt; periods and servers count a run when it ends."""
-    now = timezone.now()
-    when, ended_at = When.at(now), db_datetime(now)
-    who = identify({uuid_hex(report.run.player) for report in reports})
-    rows, solves, gains = [], [], Tally()
-    area_rows, visited = [], set()
-    for report in reports:
-        run, player = report.run, uuid_hex(report.run.player)
-        if (owner := who.owners.get(player)) is None:
-            continue
-        ended, solved, run_id = run.ending != "open", run.ending == "solved", uuid_hex(run.id)
-        row = (
-            run_id, run.entry, player, report.server, report.release,
-            _start(run.start_date), ended_at if ended else None, run.ending,
-            run.time_ms, run.attempts, run.mistakes, run.timeouts, run.progress,
-            encode(run.failed_steps).decode(),
-            solved and run.time_ms < FASTEST_ATTEMPT_MS * run.attempts,
-        )  # fmt: skip
-        if area_result := report.area_result:
-            area_rows.append((*row, *area_result))
-            visited.add((run.entry, report.server, False))
-            figures = area_result.gain(solved, run.time_ms, when) if ended else Scores()
-            whole = figures._replace(attempts=report.new_attempts, entries=report.new_attempts)
-        else:
-            rows.append(row)
-            figures = whole = gain(int(solved), report.new_attempts, run.time_ms * solved, when)
-            if ended:
-                figures = gain(int(solved), run.attempts, run.time_ms * solved, when)
-        gains.add(owner, Scope(run.entry), whole)
-        if ended and any(figures):
-            gains.add_parts(owner, run.entry, report.server, when, figures)
-        if solved:
-            solves.append(
-                NewSolve(run.entry, player, run_id, report.server, 1, figures.best_time_ms)
-            )
-    insert(Run, _RUN_START + _RUN_STATE, rows, key=("id",), changing=_RUN_STATE)
-    state = _RUN_STATE + AreaResult._fields
-    insert(Run, _RUN_START + state, area_rows, key=("id",), changing=state)
-    _note_sources(visited | {(solve.entry, solve.server, False) for solve in solves})
-    _count(gains, solves, who, now)
-
-
-def record_spelling(
-    run: str, entry: str, player: str, word_result: WordResult, *, server: str, release: int
-) -> None:
-    """Count a word, or a cracked code, as a run that was solved at once."""
-    now, player = timezone.now(), uuid_hex(player)
-    who, when, gains = identify([player]), When.at(now), Tally()
-    if owner := who.owners.get(player):
-        start = uuid_hex(run), entry, player, server, release, db_datetime(now)
-        state = db_datetime(now), "solved", 0, 0, 0, 0, 0, "{}", False
-        insert(Run, _RUN_START + _RUN_STATE + WordResult._fields, [(*start, *state, *word_result)])
-        _note_sources({(entry, server, False)})
-        gains.add_all(owner, entry, server, when, word_result.gain(when))
-        _count(
-            gains, [NewSolve(entry, player, uuid_hex(run), server, 1, None, *word_result)], who, now
-        )
 
 
 def record_totals(
@@ -220,7 +113,7 @@ def record_totals(
         return 0
     entries = {change.entry for change in changes}
     Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
-    _note_sources({(entry, source, True) for entry in entries})
+    note_sources({(entry, source, True) for entry in entries})
     origin = sources.note_changes(source, artifact, changes, reported, now, is_import=is_import)
     # Nearly always each change simply counts, and the standings need not be read afresh.
     if origin.removed or copies.overlaps_of(origin) or _has_strikes(entries):
@@ -231,8 +124,10 @@ def record_totals(
         when = today if is_dated else UNDATED
         gains.add_all(who.owners[player], entry, source, when, gain(*added, when))
         if is_dated and added.solves:
-            solves.append(NewSolve(entry, player, None, source, added.solves, added.time_ms))
-    _count(gains, solves, who, now)
+            solves.append(
+                NewSolve(entry, player, None, source, db_datetime(now), added.solves, added.time_ms)
+            )
+    count_gains(gains, solves, who)
     if chains := counting.chains_with(entries):
         _recount(source, changes, chains, who, now)
     return len(changes)
@@ -266,12 +161,6 @@ def in_slices(totals: Iterable[Total]) -> Iterator[list[Total]]:
             yield from (band[start : start + _SLICE] for start in range(0, len(band), _SLICE))
 
 
-# An open run is written again at each step.
-@lru_cache(maxsize=4096)
-def _start(date: int) -> str:
-    return db_datetime(to_datetime(date))
-
-
 def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Score]:
     """By player and entry. A figure below zero counts as none."""
     found: dict[tuple[str, str], Score] = {}
@@ -301,21 +190,21 @@ def _recount(
         if (each.source, each.at) == (source, now)
     }
     solves = [
-        NewSolve(entry, player, None, source, added.solves, added.time_ms)
+        NewSolve(entry, player, None, source, db_datetime(now), added.solves, added.time_ms)
         for (player, entry), added in sorted(latest.items())
         if added.solves
     ]
     before = standings.stored({(who.owners[each.player], Scope(each.entry)) for each in solves})
-    feed.post(solves, now, who.owners, who.hidden, before)
+    feed.post(solves, who.owners, who.hidden, before)
     standings.restate({UUID(who.owners[change.player]) for change in changes}, *entries)
 
 
-def _note_sources(rows: Collection[tuple[str, str, bool]]) -> None:
+def note_sources(rows: Collection[tuple[str, str, bool]]) -> None:
     fields = "leaderboard", "name", "imported"
     insert(Source, fields, rows, key=fields)
 
 
-def _count(gains: Tally, solves: Sequence[NewSolve], who: Identities, now: datetime) -> None:
+def count_gains(gains: Tally, solves: Sequence[NewSolve], who: Identities) -> None:
     before = standings.stored(seat for seat in gains if seat[0] not in who.new)
-    feed.post(solves, now, who.owners, who.hidden, before)
+    feed.post(solves, who.owners, who.hidden, before)
     standings.advance(before, gains, who.hidden)

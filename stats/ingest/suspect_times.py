@@ -10,7 +10,7 @@ from stats.core.audit import Actor, audit
 from stats.core.database import writing
 from stats.core.errors import RefusedError
 from stats.ingest import counting
-from stats.ingest.recording import FASTEST_ATTEMPT_MS
+from stats.ingest.results import FASTEST_ATTEMPT_MS
 from stats.models import SUSPECT_MS, ImportedTotal, Leaderboard, Player, TotalsSource
 
 _SLICE = 500

@@ -1,20 +1,19 @@
 """The feed of solves, which marks records and first solves."""
 
 from collections.abc import Collection, Mapping, Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from stats.core.sql import db_datetime, insert
+from stats.core.sql import insert
 from stats.models import Solve
 from stats.rankings import rank_keys, visible
 from stats.rankings.definitions import FASTEST, MOST_SOLVES, Scope, Scores
-from stats.rankings.standings import Seat
+from stats.rankings.gains import Seat
 
 _FIELDS = (
-    "leaderboard", "player", "run", "server", "count", "time_ms", "word", "hundredths",
-    "at", "is_first", "is_record", "is_personal_best",
+    "leaderboard", "player", "run", "server", "at", "count", "time_ms", "word", "hundredths",
+    "is_first", "is_record", "is_personal_best",
 )  # fmt: skip
 
 
@@ -23,10 +22,13 @@ class NewSolve(NamedTuple):
     player: str
     run: str | None
     server: str
+    #: As ``db_datetime`` gives it.
+    at: str
     solves: int
     time_ms: int | None
     word: str = ""
     hundredths: int | None = None
+    is_struck: bool = False
 
 
 def head() -> int:
@@ -41,12 +43,11 @@ def after(cursor: int) -> QuerySet[Solve]:
 
 def post(
     solves: Sequence[NewSolve],
-    now: datetime,
     owners: Mapping[str, str],
     hidden: Collection[str],
     before: Mapping[Seat, Scores],
 ) -> None:
-    """Add solves that the standings do not hold yet. A hidden player's set no record."""
+    """Add solves that the standings do not hold yet. Struck and hidden ones set no record."""
     if not solves:
         return
     wholes = {Scope(solve.entry) for solve in solves}
@@ -58,10 +59,13 @@ def post(
         if (key := leaders.get(FASTEST.prefix(whole)))
     }
     bests = {seat: figures.best_time_ms for seat, figures in before.items()}
-    rows, at = [], db_datetime(now)
+    rows = []
     for solve in solves:
         owner, whole = owners[solve.player], Scope(solve.entry)
         is_first = is_record = False
+        if solve.is_struck:
+            rows.append((*solve[:-1], False, False, False))
+            continue
         if is_best := _beats(solve.time_ms, bests.get((owner, whole))):
             bests[owner, whole] = solve.time_ms
         if owner not in hidden:
@@ -69,7 +73,7 @@ def post(
             solved.add(whole)
             if is_record := _beats(solve.time_ms, records.get(whole)):
                 records[whole] = solve.time_ms
-        rows.append((*solve, at, is_first, is_record, is_best))
+        rows.append((*solve[:-1], is_first, is_record, is_best))
     insert(Solve, _FIELDS, rows)
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, F, Min, Q, Sum, Value
+from django.db.models import Count, F, Min, Q, QuerySet, Sum, Value
 
 from stats.core.sql import look_up, uuid_hex
 from stats.ingest import counting, histories
@@ -14,7 +14,7 @@ from stats.ingest.identities import player_slices
 from stats.ingest.recording import Total
 from stats.models import ImportedTotal, Player, Run, Source, Standing
 from stats.rankings import rank_keys, standings
-from stats.rankings.definitions import MOST_SOLVES, RECORD_BOARDS, Ranking, Scope, Scores, player_in
+from stats.rankings.definitions import MOST_SOLVES, Ranking, Scope, Scores, player_in
 
 _TOTAL = "leaderboard", "player", "attempts", "solves", "best_time_ms"
 
@@ -133,22 +133,14 @@ def row_of(entry: str, player: UUID) -> Row | None:
     return ScopedRanking(MOST_SOLVES, Scope(entry)).row_of(player)
 
 
-def area_records(entry: str, player: UUID) -> tuple[list[int | None], list[int | None]]:
-    """The leading figure of each of ``RECORD_BOARDS``: a player's own, and the best of all."""
-    scope, names = Scope(entry), [board.columns[0].figure for board in RECORD_BOARDS]
-    own = row_of(entry, player)
-    leaders = rank_keys.leaders([board.prefix(scope) for board in RECORD_BOARDS])
-    bests = [
-        board.figures_in(key)[name] if (key := leaders.get(board.prefix(scope))) else None
-        for board, name in zip(RECORD_BOARDS, names, strict=True)
-    ]
-    return [getattr(own.figures, name) if own else None for name in names], bests
+def players_named(name: str) -> QuerySet[Player]:
+    """Those who have a name, in any case; the last seen first."""
+    alike = Player.objects.filter(folded_name=name.casefold()).exclude(name="")
+    return alike.order_by(F("seen_at").desc(nulls_last=True), "pk")
 
 
 def player_named(name: str) -> Player | None:
-    """The player last seen under a name, in any case."""
-    alike = Player.objects.filter(folded_name=name.casefold()).exclude(name="")
-    return alike.order_by(F("seen_at").desc(nulls_last=True), "pk").first()
+    return players_named(name).first()
 
 
 def totals(server: str | None = None) -> Iterator[Total]:

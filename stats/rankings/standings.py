@@ -1,17 +1,15 @@
 """Keeping standings and their places: gain by gain, or afresh from runs and imported totals."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from datetime import datetime
-from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Q
 
-from stats.core.database import to_milliseconds
 from stats.core.sql import insert, look_up, uuid_hex
 from stats.ingest import counting
+from stats.ingest.results import RESULT_TYPES
 from stats.models import Player, Run, Standing
-from stats.rankings import periods, rank_keys
+from stats.rankings import rank_keys
 from stats.rankings.definitions import (
     AREA_BOARDS,
     BOARDS,
@@ -21,92 +19,9 @@ from stats.rankings.definitions import (
     Scope,
     Scores,
 )
-
-#: A player's UUID, as hex digits, and a scope.
-Seat = tuple[str, Scope]
+from stats.rankings.gains import UNDATED, Seat, Tally, When, gain
 
 _KEY = ("player", "leaderboard", "period", "server")
-
-
-class When(NamedTuple):
-    """A moment, as standings need it."""
-
-    date: int
-    periods: list[str]
-
-    @classmethod
-    def at(cls, moment: datetime) -> "When":
-        return cls(to_milliseconds(moment), periods.names_at(moment))
-
-
-UNDATED = When(0, [])
-
-
-def gain(solves: int, attempts: int, time_ms: int | None, when: When) -> Scores:
-    """A time of 0 is none."""
-    return Scores(
-        solves, attempts, time_ms or None, when.date if solves else 0, when.date if time_ms else 0
-    )
-
-
-class AreaResult(NamedTuple):
-    """What a run through an area has beyond a puzzle's. Each is a column of ``Run``."""
-
-    steps: int
-    actions: int
-    bonuses: int
-    tainted: bool
-
-    def gain(self, won: bool, time_ms: int, when: When) -> Scores:
-        """That of a run which has ended."""
-        counts = won and not self.tainted
-        figures = gain(int(won), 1, time_ms * counts, when)._replace(
-            entries=1, time_spent_ms=time_ms, steps=self.steps, actions=self.actions
-        )
-        if not counts:
-            return figures
-        return figures._replace(
-            fewest_steps=self.steps, fewest_actions=self.actions, most_bonuses=self.bonuses
-        )
-
-
-class WordResult(NamedTuple):
-    """What a run of the word game has: a word and its score, or neither for a cracked code."""
-
-    word: str = ""
-    hundredths: int = 0
-
-    def gain(self, when: When) -> Scores:
-        figures = gain(1, 0, None, when)
-        if not self.word:
-            return figures._replace(codes=1)
-        return figures._replace(
-            words=1,
-            hundredths=self.hundredths,
-            best_hundredths=self.hundredths,
-            best_word=self.word,
-            best_date=when.date,
-        )
-
-
-class Tally(dict[Seat, Scores]):
-    """Gains, added up by seat."""
-
-    def add(self, player: str, scope: Scope, figures: Scores) -> None:
-        if any(figures):
-            earlier = self.get((player, scope))
-            self[player, scope] = earlier.plus(figures) if earlier else figures
-
-    def add_parts(self, player: str, entry: str, server: str, when: When, figures: Scores) -> None:
-        """Add to every scope that holds a gain, but for the whole."""
-        self.add(player, Scope(entry, "", server), figures)
-        for period in when.periods:
-            self.add(player, Scope(entry, period), figures)
-            self.add(player, Scope(entry, period, server), figures)
-
-    def add_all(self, player: str, entry: str, server: str, when: When, figures: Scores) -> None:
-        self.add(player, Scope(entry), figures)
-        self.add_parts(player, entry, server, when, figures)
 
 
 def stored(seats: Iterable[Seat]) -> dict[Seat, Scores]:
@@ -170,30 +85,15 @@ def _recount(
 
 def _count_runs(tally: Tally, owners: Mapping[UUID, str], entries: Collection[str] | None) -> None:
     runs = Run.objects.counted().filter(_on(entries), player__in=owners)
-    rows = runs.values_list(
-        "player",
-        "leaderboard",
-        "server",
-        "ending",
-        "ended_at",
-        "attempts",
-        "time_ms",
-        *WordResult._fields,
-        *AreaResult._fields,
-    )
-    for player, entry, server, ending, ended_at, attempts, time_ms, word, score, *rest in rows:
-        area_result = None if rest[0] is None else AreaResult(*rest)
-        if ended_at is None:
-            begun = Scores(attempts=attempts, entries=int(bool(area_result)))
-            tally.add(owners[player], Scope(entry), begun)
-            continue
-        when, solved = When.at(ended_at), int(ending == Run.Ending.SOLVED)
-        figures = gain(solved, attempts, time_ms * solved, when)
-        if area_result:
-            figures = area_result.gain(bool(solved), time_ms, when)
-        elif score is not None:
-            figures = WordResult(word, score).gain(when)
-        tally.add_all(owners[player], entry, server, when, figures)
+    for kind in RESULT_TYPES:
+        columns = "player", "leaderboard", "server", "ended_at", *kind.SCORED
+        rows = runs.filter(game=kind.GAME).values_list(*columns)
+        for player, entry, server, ended_at, *result in rows:
+            when = When.at(ended_at) if ended_at else UNDATED
+            figures = kind(*result).gain(when)
+            tally.add(owners[player], Scope(entry), figures)
+            if ended_at:
+                tally.add_parts(owners[player], entry, server, when, figures)
 
 
 def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Scores]:  # type: ignore[type-arg]

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from stats.ingest.projector import drain_for_reading
 from stats.rankings.definitions import SHOWN, Ranking
 from stats.rankings.reading import Row
 from stats.web.selection import Selection, absolute
@@ -65,6 +66,10 @@ class PublicView(APIView):
 
     authentication_classes = ()
     permission_classes = (AllowAny,)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        drain_for_reading()
 
     @property
     def default_response_headers(self) -> dict[str, str]:

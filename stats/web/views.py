@@ -18,6 +18,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from stats.core.errors import RefusedError
+from stats.ingest.projector import drain_for_reading
 from stats.rankings import area_standings, overview, visible
 from stats.rankings.definitions import FASTEST, WINNERS, boards_of
 from stats.rankings.periods import UNITS
@@ -34,11 +35,12 @@ View = Callable[..., HttpResponse]
 
 
 def public(view: View) -> View:
-    """A page that only reads, and says what is wrong with a bad address."""
+    """A page that holds all acknowledged play, and says what is wrong with a bad address."""
 
     @require_safe
     @wraps(view)
     def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        drain_for_reading()
         try:
             return view(request, **arguments)
         except RefusedError as refusal:

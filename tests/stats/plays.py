@@ -6,16 +6,16 @@ from uuid import UUID, uuid4
 
 from django.utils import timezone
 
+from puzzles.play.storage.shared_store import report_of
 from puzzles.rules.state import Run
 from stats.core.database import to_milliseconds, writing
-from stats.core.sql import pipelined
+from stats.ingest import outcomes
+from stats.ingest.projector import drain
 from stats.ingest.recording import (
     Listing,
-    RunReport,
     Total,
     publish_leaderboards,
     record_names,
-    record_runs,
     record_totals,
 )
 from stats.rankings import reading
@@ -49,28 +49,42 @@ def chained(*steps):
         publish_leaderboards([*rooms, Listing("temple", "Chain", "Temple", True, steps)])
 
 
-def name(names, **options):
+def name(names):
+    """These players join."""
+    outcomes.append(
+        [outcomes.Join(str(uuid), each, "survival") for uuid, each in names.items()], []
+    )
+    drain()
+
+
+def cached_names(names, **options):
     with writing():
-        record_names({str(uuid): each for uuid, each in names.items()}, **options)
+        return record_names({str(uuid): each for uuid, each in names.items()}, **options)
 
 
 def report(player, time_ms=5000, entry="vault", server="survival", release=1, **fields):
     fields = {"ending": "solved", "attempts": 3} | fields
     started = to_milliseconds(timezone.now())
     run = Run(uuid4().hex, entry, str(player), started, time_ms=time_ms, **fields)
-    return RunReport(run, server, release, run.attempts)
+    return report_of(run, server, release)
 
 
 def record(*reports):
-    with writing(), pipelined():
-        record_runs(reports)
+    outcomes.append([], reports)
+    drain()
+
+
+def counted(model):
+    """A table's rows, once all that play has committed is counted."""
+    drain()
+    return model.objects
 
 
 def play(*arguments, **fields):
     """Record a whole run, solved unless it says otherwise, and return its id."""
     whole = report(*arguments, **fields)
     record(whole)
-    return UUID(whole.run.id)
+    return UUID(whole.id)
 
 
 def read(source, *rows, entry="vault", **options):

@@ -229,7 +229,7 @@ class ServerRunner:
             capture.answer(event.request, event.player, event.block)
             return
         if isinstance(event, Join):
-            commit.store.names[event.player] = event.name
+            commit.store.record_join(event.player, event.name)
         dispatch.apply(self.server_state, event)
 
     def _advance(self, now: int) -> None:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
-from uuid import UUID
 
 from django.db.models import Q
 from django.utils import timezone
@@ -30,9 +29,11 @@ from puzzles.servers.encoding import to_json
 from puzzles.words.word_store import DatabaseWordStore
 from stats.core.database import to_datetime, to_milliseconds
 from stats.core.sql import db_datetime, delete, insert, select, upsert, uuid_hex
-from stats.ingest.recording import RunReport, record_names, record_runs
-from stats.rankings import reading
-from stats.rankings.standings import AreaResult
+from stats.ingest import outcomes
+from stats.ingest.outcomes import Join, Played
+from stats.ingest.results import AreaResult, PuzzleResult, Result, RunReport
+from stats.rankings import overlay, reading
+from stats.rankings.overlay import Overlay
 
 
 @dataclass(slots=True)
@@ -84,8 +85,6 @@ class DatabaseStore:
         self.server_id: int | None = None
         self.server = ""
         self.release = 0
-        #: Names seen in joins, by UUID.
-        self.names: dict[str, str] = {}
         #: The last notice batch that ``flush`` posted.
         self.posted = 0
         self.words = DatabaseWordStore(self)
@@ -96,12 +95,14 @@ class DatabaseStore:
         self._solves: dict[str, set[str]] = {}
         self._area_data: dict[str, dict[str, Any]] = {}
         self._unwritten = _Unwritten()
+        self._joins: list[Join] = []
         self._runs: dict[str, RunReport] = {}
         self._notices: dict[int | None, list[Notice]] = defaultdict(list)
 
     def flush(self) -> None:
         self._flush_rows()
-        self._flush_statistics()
+        outcomes.append(self._joins, self._runs.values())
+        self._joins, self._runs = [], {}
         if self._notices:
             self.posted = notice_batches.post_from_play(self._notices)
             self._notices.clear()
@@ -186,8 +187,7 @@ class DatabaseStore:
             del self._area_data[player][name]
 
     def bests(self, area: str, player: str) -> tuple[Bests, Bests]:
-        self._flush_statistics()
-        own, anyone = reading.area_records(area, UUID(player))
+        own, anyone = Overlay(area, player, self._pending()).area_records()
         return Bests(*own), Bests(*anyone)
 
     def hold(self, player: str, effect: Effect) -> None:
@@ -202,24 +202,20 @@ class DatabaseStore:
     def announce(self, notice: Notice) -> None:
         self._notices[self.server_id].append(notice)
 
-    def record(self, run: Run, attempts: int) -> None:
-        if run.id not in self._runs:
-            self._runs[run.id] = RunReport(run, self.server, self.release)
-        self._runs[run.id].new_attempts += attempts
-        if isinstance(run, AreaRun):
-            area_result = AreaResult(run.steps, run.actions, len(run.bonuses), run.tainted)
-            self._runs[run.id].area_result = area_result
+    def record_join(self, player: str, name: str) -> None:
+        self._joins.append(Join(player, name, self.server))
+
+    def record(self, run: Run) -> None:
+        self._runs[run.id] = report_of(run, self.server, self.release)
 
     def scores(self, puzzle: str, player: str) -> tuple[Score, Sequence[Score]]:
-        self._flush_statistics()
-        own = reading.row_of(puzzle, UUID(player))
-        top = [_score(row) for row in reading.top(puzzle, 10)]
+        board = Overlay(puzzle, player, self._pending())
+        own, top = board.own_row(), [_score(row) for row in board.top(10)]
         return _score(own) if own else Score(0, "", 0, 0, 0), top
 
     def find_player(self, name: str) -> tuple[str, str] | None:
-        self._flush_statistics()
-        player = reading.player_named(name)
-        return (str(player.uuid), player.name) if player else None
+        found = overlay.player_named(name, self._pending())
+        return (str(found[0]), found[1]) if found else None
 
     def _solved_by(self, group: str) -> set[str]:
         if group not in self._solves:
@@ -230,12 +226,24 @@ class DatabaseStore:
         self._unwritten.write()
         self._unwritten = _Unwritten()
 
-    def _flush_statistics(self) -> None:
-        if self.names:
-            record_names(self.names)
-        if self._runs:
-            record_runs(self._runs.values())
-        self.names, self._runs = {}, {}
+    def _pending(self) -> list[Played]:
+        """All that the statistics' rows still lack, this transaction's own play included."""
+        own = Played(timezone.now(), self._joins, list(self._runs.values()))
+        return [*outcomes.pending().values(), own]
+
+
+def report_of(run: Run, server: str, release: int) -> RunReport:
+    result: Result
+    if isinstance(run, AreaRun):
+        result = AreaResult(
+            run.ending, run.time_ms, run.steps, run.actions, len(run.bonuses), run.tainted
+        )
+    else:
+        result = PuzzleResult(
+            run.ending, run.time_ms, run.attempts, run.mistakes, run.timeouts, run.progress,
+            dict(run.failed_steps),
+        )  # fmt: skip
+    return RunReport(run.id, run.entry, run.player, server, release, run.start_date, result)
 
 
 def _score(row: reading.Row) -> Score:

@@ -22,7 +22,7 @@ def begin(room: Room, player: Player, *, midway: bool) -> None:
     server_state, visit = room.server_state, player.visits[room.id]
     visit.run = AreaRun(server_state.new_id(), room.id, player.uuid, server_state.date, attempts=1)
     visit.started_at, visit.bonuses = server_state.now, set()
-    server_state.store.record(visit.run, 1)
+    server_state.store.record(visit.run)
     server_state.touch(player)
     if room.layout.area.is_hub:
         return
@@ -61,7 +61,7 @@ def end(room: Room, player: Player, *, won: bool) -> None:
     if won:
         _win(room, PlayerMessenger(server_state, player), run)
     run.ending = "solved" if won else "abandoned"
-    server_state.store.record(run, 0)
+    server_state.store.record(run)
     server_state.touch(player)
 
 

@@ -51,7 +51,7 @@ def advance(server_state: ServerState, player: Player, solved: str) -> None:
         run = Run(
             server_state.new_id(), chain.id, player.uuid, step.start_date, "solved", time_ms, 1
         )
-        server_state.store.record(run, 1)
+        server_state.store.record(run)
         server_state.fire(player, chain.on_chain_complete)
 
 

@@ -103,7 +103,11 @@ class MemoryStore:
     def announce(self, notice: Notice) -> None:
         self.notices.append(notice)
 
-    def record(self, run: Run, attempts: int) -> None:
+    def record_join(self, player: str, name: str) -> None:
+        self.names.pop(player, None)
+        self.names[player] = name
+
+    def record(self, run: Run) -> None:
         # In the order of their last change, which tells who reached a score first.
         self.runs.pop(run.id, None)
         self.runs[run.id] = run
@@ -158,8 +162,7 @@ class InMemoryGame:
     def apply(self, event: PlayerEvent | Survey | WordEvent, server: int = 0) -> None:
         server_state = self.server_states[server]
         if isinstance(event, Join):
-            self.store.names.pop(event.player, None)
-            self.store.names[event.player] = event.name
+            self.store.record_join(event.player, event.name)
         dispatch.apply(server_state, event)
         self._pass_notices(server_state)
 

@@ -281,7 +281,7 @@ def _celebrate(server_state: ServerState, player: Player, puzzle: Puzzle) -> Non
 
 def _record(play: Play, attempts: int = 0) -> None:
     play.session.run.attempts += attempts
-    play.server_state.store.record(play.session.run, attempts)
+    play.server_state.store.record(play.session.run)
     play.server_state.touch(play.player)
 
 

@@ -100,8 +100,8 @@ class SharedStore(Protocol):
     def announce(self, notice: Notice) -> None:
         """Tell the other game servers."""
 
-    def record(self, run: Run, attempts: int) -> None:
-        """Note a run as it now stands; ``attempts`` is what it gained since the last note."""
+    def record(self, run: Run) -> None:
+        """Note a run as it now stands."""
 
     def scores(self, puzzle: str, player: str) -> tuple[Score, Sequence[Score]]:
         """A player's own row, and the top ten."""

@@ -2,8 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from panel.console.activity import SHOWN, Activity
+from puzzles.play.storage.shared_store import report_of
 from puzzles.rules.state import Run
-from stats.ingest.recording import RunReport
 from tests.stats.plays import ALEX, NAMES, STEVE, listed, name, record
 
 pytestmark = pytest.mark.django_db
@@ -14,7 +14,7 @@ def run(number, player=STEVE, **fields):
 
 
 def commit(*runs):
-    record(*(RunReport(each, "survival", 1) for each in runs))
+    record(*(report_of(each, "survival", 1) for each in runs))
 
 
 def told(activity):

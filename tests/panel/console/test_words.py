@@ -7,7 +7,7 @@ from django.utils import timezone
 from puzzles.play.models import HeldReward
 from puzzles.servers.actions import register_server
 from puzzles.words.models import GlassingSwitch, Structure
-from stats.ingest.recording import record_names
+from tests.stats.plays import name
 from tests.support.draft import draft
 from tests.support.events import uuid_of
 from tests.support.staff import signed_in
@@ -41,7 +41,7 @@ def test_the_dictionary(owner):
 
 
 def test_structures_gifts_and_glassing(owner):
-    record_names({uuid_of("Steve"): "Steve"})
+    name({uuid_of("Steve"): "Steve"})
     for kind, code in (("fortress", 731), ("bastion", 732)):
         last = Structure.objects.create(world="hell", kind=kind, chunk_x=1, chunk_z=2, code=code)
     last.claimed = True

@@ -14,6 +14,7 @@ from puzzles.servers.actions import register_server
 from puzzles.servers.models import Stream
 from stats.actions import moderation
 from stats.core.database import writing
+from stats.ingest.projector import drain
 from stats.models import Leaderboard, RankKey, Run, Standing
 from stats.rankings.definitions import AREA, boards_of
 from tests.support import events
@@ -40,7 +41,7 @@ class Server:
             dispatch.advance(server_state, self.now)
             for event in sent:
                 if event["type"] == "join":
-                    commit.store.names[event["player"]] = event["name"]
+                    commit.store.record_join(event["player"], event["name"])
                 dispatch.apply(server_state, EVENT.validate_json(json.dumps(event)))
             commit.changes.take_from(server_state, stored)
             commit.write()
@@ -74,6 +75,7 @@ def board(client, slug=""):
 
 
 def derived():
+    drain()
     standings = Standing.in_every_scope.order_by("player", "period", "server").values_list()
     return list(standings), sorted(map(bytes, RankKey.objects.values_list("key", flat=True)))
 

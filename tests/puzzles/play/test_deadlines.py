@@ -7,6 +7,7 @@ from puzzles.play.runtime import deadlines
 from puzzles.servers import notice_batches
 from puzzles.servers.models import NoticeBatch, Stream
 from stats.models import Run
+from tests.stats.plays import counted
 from tests.support.draft import publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, entry, give, levers, say
 from tests.support.events import click, clicks, event, join, of_type, texts
@@ -24,7 +25,7 @@ def test_celery_expires_an_idle_players_lifespan_once(hub, token):
     assert NoticeBatch.objects.filter(notices__contains="lifespans_due").exists()
     assert deadlines.sweep_lifespans() == 0
     assert wire.send(*clicks("Steve", LEVERS)) == []
-    assert Run.objects.get().ending == "expired"
+    assert counted(Run).get().ending == "expired"
 
 
 def test_a_lifespan_that_ran_out_during_an_outage_expires_after_it(hub, token):
@@ -55,7 +56,7 @@ def test_buffered_batches_apply_before_overdue_deadlines(hub, token):
     said = [text for batch in buffered for text in texts(wire.answer_to(batch))]
     assert said[-1] == "<green>Puzzle completed!"
     assert "late" not in said
-    assert Run.objects.get().time_ms == 500
+    assert counted(Run).get().time_ms == 500
 
 
 def test_a_time_limit_runs_out_with_no_batch_to_move_the_clock(hub, token):
@@ -72,7 +73,7 @@ def test_a_backward_step_of_the_servers_clock_counts_as_zero(hub, token):
     wire.send(click("Steve", LEVERS[0]), at=5_002_000)
     wire.send(click("Steve", LEVERS[1]), at=1000)
     wire.send(click("Steve", LEVERS[2]), at=1250)
-    assert Run.objects.get().time_ms == 2250
+    assert counted(Run).get().time_ms == 2250
 
 
 def test_a_delay_survives_a_restart(hub, token):
@@ -95,7 +96,7 @@ def test_a_server_with_no_socket_for_a_minute_of_uptime_has_its_sessions_closed(
     HubHeartbeat.objects.update(up_since=timezone.now())
     assert deadlines.close_lapsed_streams() == []
     HubHeartbeat.objects.update(up_since=timezone.now() - deadlines.LAPSE)
-    eventually(lambda: Run.objects.get().ending == "abandoned")
+    eventually(lambda: counted(Run).get().ending == "abandoned")
     assert Stream.objects.get().epoch == 2
     effects = wire.hello().send(join("Steve", NEAR_LEVERS), *clicks("Steve", LEVERS))
     assert "<green>Puzzle completed!" in texts(effects)

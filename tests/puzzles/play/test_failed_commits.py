@@ -4,6 +4,7 @@ from django.db import connection
 from puzzles.play.models import Fact
 from puzzles.servers.models import Stream
 from stats.models import Run
+from tests.stats.plays import counted
 from tests.support.draft import publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, fact, give, levers
 from tests.support.events import clicks, join, of_type
@@ -34,7 +35,11 @@ def test_a_failed_commit_sends_nothing_and_the_resent_batch_counts_once(hub, tok
     wire.write(solve)
     assert wire.read()["code"] == "retry"
     assert wire.close_code() == 1011
-    assert (Stream.objects.get().ack, Run.objects.get().attempts, Fact.objects.count()) == (1, 0, 0)
+    assert (Stream.objects.get().ack, counted(Run).get().attempts, Fact.objects.count()) == (
+        1,
+        0,
+        0,
+    )
     hide_outbox()
     assert len(of_type(wire.hello().answer_to(solve), "give_item")) == 1
-    assert (Run.objects.get().attempts, Fact.objects.get().value) == (3, 3)
+    assert (counted(Run).get().attempts, Fact.objects.get().value) == (3, 3)

@@ -3,6 +3,7 @@
 from puzzles.servers.actions import add_server
 from puzzles.servers.models import Stream
 from stats.models import Run
+from tests.stats.plays import counted
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, levers, lock
 from tests.support.events import click, clicks, join, of_type, texts
@@ -21,7 +22,7 @@ def test_a_changed_puzzle_starts_again_and_an_unchanged_one_carries_on(hub, toke
     assert [each["state"]["powered"] for each in drawn[-3:]] == [False] * 3
     assert DONE in texts(wire.send(click("Steve", BUTTONS[1])))
     assert DONE in texts(wire.send(*clicks("Steve", LEVERS[::-1])))
-    assert sorted(Run.objects.values_list("leaderboard__entry_id", "release", "ending")) == [
+    assert sorted(counted(Run).values_list("leaderboard__entry_id", "release", "ending")) == [
         ("door", 1, "abandoned"),
         ("door", 2, "solved"),
         ("lock", 1, "solved"),

@@ -3,6 +3,7 @@
 from puzzles.play.models import Fact, HeldReward, SentEffect
 from puzzles.servers.actions import add_server
 from stats.models import Run, Standing
+from tests.stats.plays import counted
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import FAR, LEVERS, NEAR_LEVERS, fact, give, levers
 from tests.support.events import click, clicks, event, join, of_type, texts, uuid_of
@@ -27,7 +28,7 @@ def test_a_killed_hub_keeps_a_half_solved_board_and_draws_it_again(hub, token):
     drawn = of_type(wire.read()["effects"], "show_block")
     assert [each["state"]["powered"] for each in drawn] == [True, True, False]
     assert "<green>Puzzle completed!" in texts(wire.send(click("Steve", LEVERS[2])))
-    assert Run.objects.values_list("ending", "attempts").get() == ("solved", 3)
+    assert counted(Run).values_list("ending", "attempts").get() == ("solved", 3)
 
 
 def test_a_repeated_batch_changes_nothing_and_the_reward_is_resent_until_applied(hub, token):
@@ -40,7 +41,7 @@ def test_a_repeated_batch_changes_nothing_and_the_reward_is_resent_until_applied
     wire.applied = 1
     assert wire.hello().send() == []
     assert not SentEffect.objects.exists()
-    assert (Standing.objects.get().solves, Fact.objects.get().value) == (1, 3)
+    assert (counted(Standing).get().solves, Fact.objects.get().value) == (1, 3)
 
 
 def test_effect_ids_start_above_what_the_server_has_applied(hub, token):
@@ -77,7 +78,7 @@ def test_a_new_stream_means_that_the_old_players_are_gone(hub, token):
     assert wire.welcome["ack"] == 0
     assert wire.send(click("Steve", LEVERS[1])) == []
     assert "has not joined" in wire.errors[0]["message"]
-    assert Run.objects.get().ending == "abandoned"
+    assert counted(Run).get().ending == "abandoned"
 
 
 def test_a_late_quit_from_one_server_ends_nothing_on_another(hub, token):

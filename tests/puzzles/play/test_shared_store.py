@@ -11,6 +11,8 @@ from puzzles.rules.engine.shared_store import ChainStep, GroupRecord
 from puzzles.rules.entries.facts import Written
 from puzzles.rules.state import Run
 from stats.core.database import writing
+from stats.ingest.projector import drain
+from tests.stats.plays import on
 from tests.support.draft import publish
 from tests.support.entries import levers
 from tests.support.events import uuid_of
@@ -106,19 +108,24 @@ def test_held_rewards_are_collected_once_in_order(turn):
         assert store.collect(STEVE) == []
 
 
-def test_scores_and_names(turn):
+@pytest.mark.parametrize("counted", [0, 2, 5, 7])
+def test_scores_and_names_are_the_same_however_much_is_pending(turn, counted):
     publish(levers())
     runs = [
         ("Kai", "solved", 900, 3), ("Steve", "solved", 900, 3), ("Noor", "solved", 0, 3),
         ("Sunny", "solved", 900, 2), ("Alex", "solved", 7000, 3), ("Alex", "solved", 5000, 4),
         ("Zuri", "carried", 10, 2),
     ]  # fmt: skip
-    for name, ending, time_ms, attempts in runs:
-        with turn() as store:
-            store.names[uuid_of(name)] = name
+    for number, (name, ending, time_ms, attempts) in enumerate(runs, 1):
+        with on(2026, 3, 9, 12, number), turn() as store:
+            store.record_join(uuid_of(name), name)
             run = Run(str(uuid4()), "door", uuid_of(name), DATE, ending, time_ms, attempts)
-            store.record(run, attempts)
+            store.record(run)
             assert store.find_player(name.upper()) == (uuid_of(name), name)
+            if name == "Kai" and isinstance(store, DatabaseStore):
+                store.flush()  # Kai beats Steve by being first, and one commit has one date.
+        if number == counted:
+            drain()
     with turn() as store:
         own, top = store.scores("door", STEVE)
         assert [score.name for score in top] == ["Alex", "Sunny", "Kai", "Steve", "Noor"]

@@ -5,6 +5,7 @@ import pytest
 from puzzles.play.models import Fact, HeldReward
 from puzzles.servers.actions import add_server
 from stats.models import Standing
+from tests.stats.plays import counted
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import (
     BLUE,
@@ -74,7 +75,7 @@ def test_a_group_on_two_hub_processes_plays_one_puzzle_and_each_member_is_paid_o
         wire.write(batch)
     assert [paid(wire.send()) for wire in (one, two)] == [[steve], [alex]]
     assert Fact.objects.values_list("group", "value").get() == ("red", 3)
-    assert sorted(Standing.objects.values_list("solves", flat=True)) == [0, 1]
+    assert sorted(counted(Standing).values_list("solves", flat=True)) == [0, 1]
 
     assert paid(two.send(join("Kai", FAR, groups=RED), event("quit", "Kai"))) == [kai]
     hop = join("Kai", NEAR_LEVERS, groups=BLUE), join("Noor", NEAR_LEVERS, groups=BLUE)
@@ -98,7 +99,7 @@ def test_a_chain_and_a_delay_outlast_a_killed_hub_and_follow_their_player(hub, w
     assert (paid(one.send()), HeldReward.objects.count()) == ([], 1)
     code = clicks("Steve", (DIGITS[2], DIGITS[0], DIGITS[3]))
     assert paid(two.hello().send(join("Steve", NEAR_DIGITS), *code)) == [uuid_of("Steve")]
-    assert Standing.objects.get(leaderboard="tour").solves == 1
+    assert counted(Standing).get(leaderboard="tour").solves == 1
     two.skew += 600_000
     assert paid(two.send()) == [uuid_of("Steve")]
 

@@ -9,6 +9,7 @@ from puzzles.servers.actions import add_server, revoke_token, rotate_token
 from puzzles.servers.models import GameServer, Stream
 from stats.core.errors import RefusedError
 from stats.models import Run
+from tests.stats.plays import counted
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, at, levers
 from tests.support.events import click, clicks, event, join, texts
@@ -125,7 +126,7 @@ def test_batches_sent_just_before_a_socket_closes_are_kept(hub, token):
         wire.write(wire.batch(each))
     wire.socket.close()
     eventually(lambda: not Stream.objects.get().connected)
-    assert (Stream.objects.get().ack, Run.objects.get().ending) == (4, "solved")
+    assert (Stream.objects.get().ack, counted(Run).get().ending) == (4, "solved")
 
 
 def test_a_long_answer_is_split_and_only_its_last_frame_acknowledges():

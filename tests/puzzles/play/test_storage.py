@@ -14,6 +14,7 @@ from puzzles.servers.models import TerrainColumn
 from stats.actions.moderation import erase_player
 from stats.models import Standing
 from tests.puzzles.play.turns import Socket
+from tests.stats.plays import counted
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, at, give, levers
 from tests.support.events import click, clicks, event, join, move, uuid_of
@@ -85,4 +86,4 @@ def test_an_unreadable_page_does_not_bring_back_a_board_from_before_its_solve():
     JournalPage.objects.filter(number=2).update(states="{")
     socket.hello()
     assert socket.pays(steve, click("Steve", LEVERS[2])) == 0
-    assert Standing.objects.get().solves == 1
+    assert counted(Standing).get().solves == 1

@@ -32,7 +32,7 @@ from stats.rankings import rank_keys
 from stats.rankings.definitions import MOST_SOLVES, Scope
 from stats.rankings.reading import ScopedRanking
 from tests.puzzles.play.turns import Socket
-from tests.stats.plays import ALEX, STEVE, listed, on, play, read
+from tests.stats.plays import ALEX, STEVE, counted, listed, on, play, read
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, levers, lock
 from tests.support.events import click, clicks, join, texts
@@ -211,7 +211,7 @@ def test_removing_a_server_ends_its_runs_and_its_socket():
     socket.job.arrivals, socket.job.batches = [], []
     writer.commit([socket.job])
     assert socket.job.hang_up.close == Close.REVOKED
-    assert list(Run.objects.values_list("server", "ending")) == [
+    assert list(counted(Run).values_list("server", "ending")) == [
         ("survival (removed)", "abandoned")
     ]
 
@@ -230,6 +230,6 @@ def test_play_in_another_process_carries_on_over_the_same_socket(hub):
     wire.socket.close()
     eventually(lambda: not Stream.objects.get(server__name="adventure").connected)
     assert DONE in texts(wire.hello().send(*solve))
-    assert set(Run.objects.values_list("server", "ending")) == {("adventure", "solved")}
+    assert set(counted(Run).values_list("server", "ending")) == {("adventure", "solved")}
     board = hub.get("/api/v1/leaderboards/door/", params={"server": "adventure"}).json()
     assert len(board["results"]) == 2

@@ -1,10 +1,11 @@
 from uuid import UUID, uuid4
 
 from stats.actions import moderation
-from stats.core.database import writing
-from stats.ingest.recording import record_names, record_spelling
+from stats.ingest.outcomes import append_word
+from stats.ingest.results import RunReport, WordResult
 from stats.models import RankKey, Standing
-from stats.rankings.standings import WordResult, restate
+from stats.rankings.standings import restate
+from tests.stats.plays import name
 from tests.support.draft import publish
 from tests.support.events import uuid_of
 from tests.support.staff import signed_in
@@ -15,10 +16,7 @@ STEVE, ALEX = UUID(uuid_of("Steve")), UUID(uuid_of("Alex"))
 
 def spell(player, *spelling):
     run = uuid4()
-    with writing():
-        record_spelling(
-            str(run), "words", str(player), WordResult(*spelling), server="a", release=1
-        )
+    append_word(RunReport(str(run), "words", str(player), "a", 1, 0, WordResult(*spelling)))
     return run
 
 
@@ -32,7 +30,7 @@ def test_the_boards_follow_play_and_moderation(db, client):
         return [(row["player"]["name"], row[figure]) for row in rows]
 
     publish(word_game(), servers=["a"])
-    record_names({str(STEVE): "Steve", str(ALEX): "Alex"})
+    name({str(STEVE): "Steve", str(ALEX): "Alex"})
     spell(STEVE, "CAT", 39561)
     spell(STEVE, "ACT", 39561)
     spell(STEVE)

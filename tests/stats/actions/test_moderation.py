@@ -126,7 +126,7 @@ def test_a_refusal_names_its_cause_and_changes_nothing():
     record(playing)
     moderation.merge_players(DUCK, STEVE, actor=STAFF)
     for write, arguments, cause in [
-        (moderation.void_run, [UUID(playing.run.id)], "still being played"),
+        (moderation.void_run, [UUID(playing.id)], "still being played"),
         (moderation.void_run, [uuid4()], "no run"),
         (moderation.restore_run, [play(ALEX)], "not void"),
         (moderation.hide_player, [uuid4()], "No player"),

@@ -3,14 +3,14 @@ from datetime import UTC, datetime
 import pytest
 
 from stats.models import Player
-from tests.stats.plays import STEVE, name, on
+from tests.stats.plays import STEVE, cached_names, name, on
 
 pytestmark = pytest.mark.django_db
 
 
 def cached(called, *date):
     dates = {str(STEVE): datetime(*date, tzinfo=UTC)} if date else None
-    name({STEVE: called}, seen=False, dates=dates)
+    cached_names({STEVE: called}, dates=dates)
     return Player.objects.get().name
 
 

@@ -16,6 +16,7 @@ from tests.stats.plays import (
     STAFF,
     STEVE,
     board,
+    cached_names,
     listed,
     name,
     on,
@@ -144,7 +145,7 @@ def test_slices_hold_every_total_once(monkeypatch):
 
 def test_a_usercache_names_players_without_seeing_them():
     stranger = uuid4()
-    name({STEVE: "OldSteve", stranger: "steve"}, seen=False)
+    cached_names({STEVE: "OldSteve", stranger: "steve"})
     assert reading.player_named("STEVE").pk == STEVE
     assert Player.objects.values_list("name", "seen_at").get(pk=stranger) == ("steve", None)
     with on(2999, 1, 1):

@@ -2,22 +2,24 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import replace
 from uuid import UUID
 
 from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from stats.actions import moderation, strikes
 from stats.core.database import writing
 from stats.core.errors import RefusedError
-from stats.ingest import sources
+from stats.ingest import outcomes, sources
+from stats.ingest.projector import drain
 from stats.ingest.recording import Total, record_carried
+from stats.ingest.results import PuzzleResult
 from stats.models import Bucket, RankKey, Run, Standing
 from stats.rankings.definitions import FASTEST, MOST_SOLVES, Scope
 from stats.rankings.reading import ScopedRanking
-from tests.stats.plays import STAFF, chained, on, read, record, report
+from tests.stats.plays import STAFF, chained, on, read, report
 
 PLAYERS = st.sampled_from([UUID(int=number << 120) for number in range(1, 6)])
 ENTRIES = st.sampled_from(["vault", "vault", "maze"])
@@ -72,16 +74,15 @@ PLAIN_ORDER = {
 def take(step, playing):
     match step:
         case "play", moves:
-            reports = {}
             for player, entry, server, attempts, time_ms, ending in moves:
                 seat = player, entry, server
-                run = playing.pop(seat, None) or report(player, 0, entry, attempts=0).run
-                run.attempts, run.time_ms, run.ending = run.attempts + attempts, time_ms, ending
-                blank = replace(report(player, server=server), run=run, new_attempts=0)
-                reports.setdefault(run.id, blank).new_attempts += attempts
+                was = playing.pop(seat, None) or report(player, 0, entry, server, attempts=0)
+                result = PuzzleResult(ending, time_ms, was.result.attempts + attempts)
+                outcomes.append([], [now := replace(was, result=result)])
                 if ending == "open":
-                    playing[seat] = run
-            record(*reports.values())
+                    playing[seat] = now
+            if len(moves) % 2:
+                drain()
         case "read", source, reread, rows:
             read(source, *rows, reread=reread)
         case "void_run" | "restore_run" as write, index:
@@ -134,6 +135,7 @@ def assert_boards_are_plain_sorts():
 
 
 def assert_a_rebuild_changes_nothing():
+    drain()
     kept = derived()
     assert_boards_are_plain_sorts()
     for rows in (Standing.in_every_scope, RankKey.objects, Bucket.objects):

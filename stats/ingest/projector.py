@@ -1,0 +1,134 @@
+"""The projector: it counts pending outcomes, and deletes them in the same transaction.
+
+So it is safe to kill, and to run in several hubs. It keeps no cursor, since on PostgreSQL ids do
+not commit in order. One server's commits do, and that is all the order that a run needs.
+"""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from threading import Event, Lock, Thread
+from time import monotonic
+
+from django import db
+from django.db import connection, transaction
+from django.utils import timezone
+
+from stats.core.database import to_milliseconds, writing
+from stats.core.slices import SliceSize
+from stats.core.sql import delete, pipelined, run
+from stats.ingest import outcomes
+from stats.ingest.outcomes import Played
+from stats.ingest.runs import record_play
+from stats.models import Outcome
+
+logger = logging.getLogger(__name__)
+
+#: Seconds for which outcomes are left to gather, since a batch is cheaper than its parts.
+GATHERING = 0.05
+#: Seconds after which it looks for outcomes that another process appended and did not count.
+FALLBACK = 1.0
+#: On SQLite play waits for each transaction. One takes a twentieth of the time for which its
+#: oldest outcome has waited, within these bounds, in seconds.
+_SHORTEST, _LONGEST, _SHARE_OF_WAIT = 0.01, 0.08, 0.05
+
+_OLDEST = "SELECT id, at, size FROM stats_outcome ORDER BY id LIMIT 500"
+_ANY_UP_TO = "SELECT id FROM stats_outcome WHERE id <= %s ORDER BY id LIMIT 1"
+#: What a value in an outcome can cause, as opposed to the state of the database or the machine.
+_BAD_DATA = db.DataError, db.IntegrityError, ValueError, ArithmeticError
+
+_size = SliceSize(first=50)
+#: A crowd of readers takes turns here, and most then find their work done.
+_one_at_a_time = Lock()
+
+
+def drain() -> None:
+    """Count every outcome that has been committed. Play must never call this."""
+    if (last := run("SELECT MAX(id) FROM stats_outcome")[0][0]) is None:
+        return
+    while run(_ANY_UP_TO, [last]):
+        # A caller that holds the write lock must not wait for a thread that wants it.
+        with nullcontext() if connection.in_atomic_block else _one_at_a_time:
+            if run(_ANY_UP_TO, [last]):
+                project()
+
+
+def drain_for_reading() -> None:
+    """Drain, or else leave the reader what is counted already, as when the disk is full."""
+    try:
+        drain()
+    except db.Error as cause:
+        logger.warning("Statistics are behind, since the database cannot be written: %s", cause)
+
+
+def project() -> None:
+    """Count the oldest outcomes, as many as fit in one short transaction."""
+    with writing():
+        started = monotonic()
+        last, size = _next_batch()
+        batch = outcomes.pending(last)
+        _record(list(batch.values()))
+        delete(Outcome, ("id",), [(pk,) for pk in batch])
+    _size.note(size, monotonic() - started)
+
+
+@contextmanager
+def running() -> Iterator[None]:
+    """Keep projecting on a thread, and drain before stopping."""
+    stop = Event()
+    thread = Thread(target=_keep_up, args=[stop], name="projector", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        outcomes.appended.set()
+        thread.join(10)
+
+
+def _keep_up(stop: Event) -> None:
+    is_last = failing = False
+    while not is_last:
+        if outcomes.appended.wait(FALLBACK):
+            stop.wait(GATHERING)
+        outcomes.appended.clear()
+        is_last = stop.is_set()
+        try:
+            drain()
+            failing = False
+        except Exception:
+            if not failing:
+                logger.exception("Statistics cannot be counted for now. Nothing is lost.")
+            failing = True
+            # The next try opens a fresh connection, in case this one is what failed.
+            db.connections.close_all()
+            stop.wait(FALLBACK)
+    db.connections.close_all()
+
+
+def _next_batch() -> tuple[int, int]:
+    """The id of its last outcome, and its size."""
+    oldest, last, size = run(_OLDEST), 0, 0
+    if oldest:
+        waited = (to_milliseconds(timezone.now()) - to_milliseconds(oldest[0][1])) / 1000
+        most = _size.within(min(max(_SHORTEST, _SHARE_OF_WAIT * waited), _LONGEST))
+        for pk, _, its_size in oldest:
+            if size and size + its_size > most:
+                break
+            last, size = pk, size + its_size
+    return last, size
+
+
+def _record(played: Sequence[Played]) -> None:
+    """Record all but the joins and reports that the database refuses, which are found by halves."""
+    try:
+        with transaction.atomic(), pipelined():
+            record_play(played)
+    except _BAD_DATA:
+        parts = [Played(at, [join], []) for at, joins, _ in played for join in joins]
+        parts += [Played(at, [], [report]) for at, _, reports in played for report in reports]
+        if len(parts) < 2:
+            logger.exception("This cannot be stored, and counts for nothing: %s", played)
+            return
+        _record(parts[: len(parts) // 2])
+        _record(parts[len(parts) // 2 :])

@@ -1,0 +1,52 @@
+"""What play adds to standings, and in which scopes."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from stats.core.database import to_milliseconds
+from stats.rankings import periods
+from stats.rankings.definitions import Scope, Scores
+
+#: A player's UUID, as hex digits, and a scope.
+Seat = tuple[str, Scope]
+
+
+class When(NamedTuple):
+    """A moment, as standings need it."""
+
+    date: int
+    periods: list[str]
+
+    @classmethod
+    def at(cls, moment: datetime) -> "When":
+        return cls(to_milliseconds(moment), periods.names_at(moment))
+
+
+UNDATED = When(0, [])
+
+
+def gain(solves: int, attempts: int, time_ms: int | None, when: When) -> Scores:
+    """A time of 0 is none."""
+    return Scores(
+        solves, attempts, time_ms or None, when.date if solves else 0, when.date if time_ms else 0
+    )
+
+
+class Tally(dict[Seat, Scores]):
+    """Gains, added up by seat."""
+
+    def add(self, player: str, scope: Scope, figures: Scores) -> None:
+        if any(figures):
+            earlier = self.get((player, scope))
+            self[player, scope] = earlier.plus(figures) if earlier else figures
+
+    def add_parts(self, player: str, entry: str, server: str, when: When, figures: Scores) -> None:
+        """Add to every scope that holds a gain, but for the whole."""
+        self.add(player, Scope(entry, "", server), figures)
+        for period in when.periods:
+            self.add(player, Scope(entry, period), figures)
+            self.add(player, Scope(entry, period, server), figures)
+
+    def add_all(self, player: str, entry: str, server: str, when: When, figures: Scores) -> None:
+        self.add(player, Scope(entry), figures)
+        self.add_parts(player, entry, server, when, figures)
