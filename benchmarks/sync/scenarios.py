@@ -21,7 +21,7 @@ from django.utils import timezone
 from websockets.asyncio.client import ClientConnection
 
 from benchmarks.sync.load import Load, open_socket
-from benchmarks.sync.traffic import VENUE
+from benchmarks.sync.traffic import TEMPLE_MAP
 from puzzles.content.actions.publishing import publish_draft
 from puzzles.examples.loading import load_example
 from puzzles.play.storage.shared_store import report_of
@@ -148,7 +148,7 @@ def _add_history(count: int) -> None:
         runs = [
             state.Run(str(uuid4()), puzzle, player, date, "solved", random.randint(2000, 60_000), 3)
             for player in [str(uuid4()) for _ in range(200)]
-            for puzzle in random.sample(sorted(VENUE.solutions), 5)
+            for puzzle in random.sample(sorted(TEMPLE_MAP.solutions), 5)
         ]
         with writing():
             record_play(

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 from uuid import UUID
 
-from puzzles.client.simulation import Venue
+from puzzles.client.simulation import PuzzleMap
 from puzzles.examples import building, plan, temple
 from puzzles.rules.fake_client import FakeClient, follow_step
 from puzzles.rules.space import COMPASS, OPPOSITE
@@ -19,15 +19,15 @@ CLICK_SHARE = 0.15
 FEATURES = ["guards", "items", "world"]
 
 
-VENUE = Venue(temple.entries(), building.terrain(), plan.SPAWN)
-SURVEYS = list(VENUE.surveys())
+TEMPLE_MAP = PuzzleMap(temple.entries(), building.terrain(), plan.SPAWN)
+SURVEYS = list(TEMPLE_MAP.surveys())
 #: Of every puzzle that one player can solve.
-SOLUTIONS = {key: each for key, each in VENUE.solutions.items() if each.players == 1}
+SOLUTIONS = {key: each for key, each in TEMPLE_MAP.solutions.items() if each.players == 1}
 #: The blocks that each one's solution uses or, if those differ from try to try, all that it has.
 PIECES = {
     puzzle.id: [step["block"] for step in SOLUTIONS[puzzle.id].steps if "block" in step]
     or [block.json() for block in puzzle.anchors]
-    for puzzle in VENUE.puzzles
+    for puzzle in TEMPLE_MAP.puzzles
     if puzzle.id in SOLUTIONS
 }
 

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 from panel.accounts.access import Power
 from panel.api.shapes import Count, ObjectField, Shape
 from panel.playtest import areas
-from panel.playtest.walls import Walls, blocks_around, walls_at
+from panel.playtest.walls import ReportedWorld, blocks_around, walls_at
 from puzzles.content.models import Page
 from puzzles.rules import catalog, events
 from puzzles.rules.boards.laser_grid import LaserBoard, LaserGrid
@@ -131,7 +131,7 @@ def _first_picture(puzzle: Puzzle, data: catalog.EntryData, terrain: Terrain) ->
     }
 
 
-def _walls(spot: Block, asked: dict[str, Any]) -> Walls:
+def _walls(spot: Block, asked: dict[str, Any]) -> ReportedWorld:
     page = get_object_or_404(Page, pk=asked["page"])
     among = None if page.everywhere else [server.name for server in page.servers.all()]
     return walls_at(spot, among, asked.get("server"))

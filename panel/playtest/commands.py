@@ -1,4 +1,4 @@
-"""What a browser may ask of its playtest. Most orders are for the player that it watches."""
+"""What a browser may ask of its playtest. Most commands are for the player that it watches."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -33,12 +33,12 @@ class AtBlock:
 
 
 @dataclass
-class Simple:
+class NoArguments:
     type: Literal["add_player", "remove_player", "die", "reconnect", "stop_solution"]
 
 
 @dataclass
-class Watch:
+class WatchPlayer:
     type: Literal["watch"]
     player: Index
 
@@ -50,13 +50,13 @@ class JoinTeam:
 
 
 @dataclass
-class Give:
+class AddItem:
     type: Literal["give"]
     material: Annotated[Material, StringConstraints(max_length=200)]
 
 
 @dataclass
-class Hold:
+class HoldSlot:
     type: Literal["hold"]
     slot: Index | None
 
@@ -69,7 +69,7 @@ class SetFact:
 
 
 @dataclass
-class Type:
+class RunCommand:
     """Run a ``/typewriter`` command, as an admin."""
 
     type: Literal["command"]
@@ -82,7 +82,17 @@ class Skip:
     seconds: Annotated[int, Field(ge=1, le=3600)]
 
 
-Order = AtBlock | Simple | Watch | JoinTeam | Give | Hold | SetFact | Type | Skip
-ORDER: TypeAdapter[Start | Order] = TypeAdapter(
-    Annotated[Start | Order, Field(discriminator="type")]
+PlayCommand = (
+    AtBlock
+    | NoArguments
+    | WatchPlayer
+    | JoinTeam
+    | AddItem
+    | HoldSlot
+    | SetFact
+    | RunCommand
+    | Skip
+)
+COMMAND: TypeAdapter[Start | PlayCommand] = TypeAdapter(
+    Annotated[Start | PlayCommand, Field(discriminator="type")]
 )

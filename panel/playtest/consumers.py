@@ -13,9 +13,9 @@ from pydantic import ValidationError
 
 from panel.accounts.consumers import StaffSocket
 from panel.playtest import commands
-from panel.playtest.playtest import BEAT, Playtest
-from panel.playtest.scene import load_scene
-from panel.playtest.view_state import sight_of
+from panel.playtest.playtest import TIME_STEP, Playtest
+from panel.playtest.setup import load_setup
+from panel.playtest.view_state import view_state_of
 from puzzles.rules.fake_client import Json
 from stats.core.errors import RefusedError
 
@@ -24,10 +24,10 @@ T = TypeVar("T")
 
 #: In one process, at once.
 MOST_PLAYTESTS = 8
-#: Seconds without an order after which a playtest ends.
+#: Seconds without a command after which a playtest ends.
 IDLE = 15 * 60
-#: For one socket: orders in all, orders waiting, and the characters of one.
-_MOST_ORDERS, _MOST_WAITING, _LONGEST_ORDER = 20_000, 100, 2000
+#: For one socket: commands in all, commands waiting, and the characters of one.
+_MOST_COMMANDS, _MOST_WAITING, _LONGEST_COMMAND = 20_000, 100, 2000
 #: A playtest rests this many times as long as it has computed, which leaves the GIL to live play.
 _REST = 3
 #: What the server raises if the browser has gone, and ``disconnect`` has yet to be called.
@@ -36,13 +36,13 @@ _THREADS = ThreadPoolExecutor(MOST_PLAYTESTS, "playtest")
 
 
 class PlaytestSocket(StaffSocket):
-    """Takes orders, and sends the parts of the playtest's sight that have changed."""
+    """Takes commands, and sends the parts of the view state that have changed."""
 
     _open: ClassVar[set["PlaytestSocket"]] = set()
     _task: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
-        self._orders: asyncio.Queue[str] = asyncio.Queue(_MOST_WAITING)
+        self._commands: asyncio.Queue[str] = asyncio.Queue(_MOST_WAITING)
         self._playtest: Playtest | None = None
         self._sent: Json = {}
         self._owed_rest = 0.0
@@ -60,9 +60,9 @@ class PlaytestSocket(StaffSocket):
 
     async def receive(self, text_data: str | None = None, *args: Any, **kwargs: Any) -> None:
         try:
-            self._orders.put_nowait((text_data or "")[:_LONGEST_ORDER])
+            self._commands.put_nowait((text_data or "")[:_LONGEST_COMMAND])
         except asyncio.QueueFull:
-            await self._say("refused", message="Too many orders are waiting.")
+            await self._say("refused", message="Too many commands are waiting.")
 
     async def _run(self) -> None:
         try:
@@ -74,18 +74,18 @@ class PlaytestSocket(StaffSocket):
 
     async def _play(self) -> str:
         """Returns why it ended."""
-        self._clock = last_order = time.monotonic()
+        self._clock = last_command = time.monotonic()
         taken = 0
-        while taken < _MOST_ORDERS:
+        while taken < _MOST_COMMANDS:
             text = None
             with suppress(TimeoutError):
-                async with asyncio.timeout(BEAT / 1000):
-                    text = await self._orders.get()
+                async with asyncio.timeout(TIME_STEP / 1000):
+                    text = await self._commands.get()
             await self._catch_up()
             if text is not None:
-                taken, last_order = taken + 1, time.monotonic()
+                taken, last_command = taken + 1, time.monotonic()
                 await self._follow(text)
-            elif time.monotonic() - last_order > IDLE:
+            elif time.monotonic() - last_command > IDLE:
                 return "The playtest ended because nobody was playing."
             await self._show()
             rest, self._owed_rest = self._owed_rest, 0
@@ -100,39 +100,41 @@ class PlaytestSocket(StaffSocket):
 
     async def _follow(self, text: str) -> None:
         try:
-            order = commands.ORDER.validate_json(text)
-            if isinstance(order, commands.Start):
-                await self._start(order)
+            command = commands.COMMAND.validate_json(text)
+            if isinstance(command, commands.Start):
+                await self._start(command)
             elif self._playtest:
-                await self._compute(self._playtest.obey, order)
+                await self._compute(self._playtest.carry_out, command)
             else:
                 await self._say("refused", message="No playtest has started.")
         except ValidationError as error:
             first = error.errors()[0]
-            cause = f"{'.'.join(map(str, first['loc'])) or 'order'}: {first['msg']}."
+            cause = f"{'.'.join(map(str, first['loc'])) or 'command'}: {first['msg']}."
             await self._say("refused", message=cause)
         except RefusedError as refusal:
             await self._say("refused", message=str(refusal))
 
-    async def _start(self, order: commands.Start) -> None:
+    async def _start(self, command: commands.Start) -> None:
         earlier, self._playtest, self._sent = self._playtest, None, {}
         try:
-            scene = await database_sync_to_async(load_scene)(order.entry, order.server)
+            setup = await database_sync_to_async(load_setup)(command.entry, command.server)
         except RefusedError as refusal:
             await self._say("unplayable", message=str(refusal))
             return
-        self._playtest = playtest = await self._compute(Playtest, scene, earlier)
+        self._playtest = playtest = await self._compute(Playtest, setup, earlier)
         self._clock = time.monotonic()
-        if order.solve:
+        if command.solve:
             await self._compute(playtest.show_solution)
 
     async def _show(self) -> None:
         if self._playtest:
-            sight = await self._compute(sight_of, self._playtest)
-            news = {key: part for key, part in sight.items() if part != self._sent.get(key, ...)}
-            kind, self._sent = "changed" if self._sent else "started", sight
-            if news:
-                await self._say(kind, sight=news)
+            view_state = await self._compute(view_state_of, self._playtest)
+            changed = {
+                key: part for key, part in view_state.items() if part != self._sent.get(key, ...)
+            }
+            kind, self._sent = "changed" if self._sent else "started", view_state
+            if changed:
+                await self._say(kind, sight=changed)
 
     async def _compute(self, job: Callable[..., T], *arguments: object) -> T:
         def timed() -> T:

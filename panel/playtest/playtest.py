@@ -1,4 +1,4 @@
-"""One playtest: stand-in players on a fake server, doing as they are told or as the solver says."""
+"""One playtest: fake players on a fake server, doing as they are told or as the solver says."""
 
 import secrets
 import time
@@ -7,7 +7,7 @@ from uuid import UUID
 
 from panel.playtest import commands
 from panel.playtest.fake_server import FakeServer, PlaytestPlayer
-from panel.playtest.scene import Scene
+from panel.playtest.setup import PlaytestSetup
 from puzzles.content.validation.solver_pool import answer
 from puzzles.rules import catalog, events
 from puzzles.rules.engine.commands import ADMIN
@@ -28,27 +28,27 @@ _HANDFUL = 16
 #: In calls of ``pass_time``: the pause after a move of a solution, and the longest for a wait.
 _PAUSE, _LONGEST_WAIT = 4, 150
 #: The milliseconds that one such call usually stands for.
-BEAT = 100
+TIME_STEP = 100
 
 
 class Playtest:
-    def __init__(self, scene: Scene, earlier: "Playtest | None" = None) -> None:
+    def __init__(self, setup: PlaytestSetup, earlier: "Playtest | None" = None) -> None:
         """It takes over the players, teams and hand-set facts of an ``earlier`` one."""
-        self.scene = scene
+        self.setup = setup
         memory_game = InMemoryGame(
-            scene.rulebook, seed=secrets.randbits(32), date=time.time_ns() // 1_000_000
+            setup.rulebook, seed=secrets.randbits(32), date=time.time_ns() // 1_000_000
         )
-        memory_game.server_states[0].terrain = scene.terrain
+        memory_game.server_states[0].terrain = setup.terrain
         self.server = FakeServer(memory_game)
         self._set_by_hand: dict[tuple[str, str], int] = {}
-        self._script: Iterator[None] | None = None
+        self._solution: Iterator[None] | None = None
         # Where the answer takes no search, it tells how many must play, and with which items.
         quick, shared = None, False
-        if isinstance(puzzle := scene.puzzle, Puzzle):
-            quick = None if catalog.board_type(puzzle).searches else solve(puzzle, scene.terrain)
+        if isinstance(puzzle := setup.puzzle, Puzzle):
+            quick = None if catalog.board_type(puzzle).searches else solve(puzzle, setup.terrain)
             shared = puzzle.shares_progress
         known = quick if isinstance(quick, Solution) else Solution((), 0)
-        self._kit = [step["item"] for step in known.steps if step["type"] == "give"]
+        self._needed_items = [step["item"] for step in known.steps if step["type"] == "give"]
 
         for player in earlier.players if earlier else ():
             self._add_player(player.name, player.team)
@@ -66,106 +66,108 @@ class Playtest:
 
     @property
     def is_solving(self) -> bool:
-        return self._script is not None
+        return self._solution is not None
 
     def can_set(self, fact: str) -> bool:
-        return isinstance(self.scene.rulebook.entries.get(fact), StoredFact | Foreign)
+        return isinstance(self.setup.rulebook.entries.get(fact), StoredFact | Foreign)
 
     def pass_time(self, milliseconds: int) -> None:
         """While a solution plays, only its waits take time, so that its pace costs it nothing."""
-        if self._script is None:
+        if self._solution is None:
             self.server.wait(milliseconds)
-        elif next(self._script, "over"):
-            self._script = None
+        elif next(self._solution, "over"):
+            self._solution = None
 
-    def obey(self, order: commands.Order) -> None:
+    def carry_out(self, command: commands.PlayCommand) -> None:
         player, server = self.watched, self.server
-        if isinstance(order, commands.Watch):
-            self.watched = self.players[min(order.player, len(self.players) - 1)]
+        if isinstance(command, commands.WatchPlayer):
+            self.watched = self.players[min(command.player, len(self.players) - 1)]
             return
         # Whoever steps in takes over from the solver.
-        self._script = None
-        match order:
+        self._solution = None
+        match command:
             case commands.AtBlock():
-                self._act(player, order)
-            case commands.Simple():
-                self._come_or_go(player, order)
+                self._act(player, command)
+            case commands.NoArguments():
+                self._come_or_go(player, command)
             case commands.JoinTeam():
-                player.team = order.team
+                player.team = command.team
                 self._join(player, server.server_state.players[player.uuid].position)
-            case commands.Give():
-                player.take_in_hand({"material": order.material, "amount": _HANDFUL})
-            case commands.Hold():
+            case commands.AddItem():
+                player.take_in_hand({"material": command.material, "amount": _HANDFUL})
+            case commands.HoldSlot():
                 slots = enumerate(player.inventory)
-                player.held = next((stack for slot, stack in slots if slot == order.slot), None)
+                player.held = next((stack for slot, stack in slots if slot == command.slot), None)
             case commands.SetFact():
-                self._set_fact(player.uuid, order.fact, order.value)
-            case commands.Type():
-                server.send(events.Command(player.uuid, order.line, [ADMIN]))
+                self._set_fact(player.uuid, command.fact, command.value)
+            case commands.RunCommand():
+                server.send(events.Command(player.uuid, command.line, [ADMIN]))
             case commands.Skip():
-                server.wait(order.seconds * 1000)
+                server.wait(command.seconds * 1000)
 
     def show_solution(self) -> None:
         """Begin to play the solver's answer. Nothing may have been played yet."""
-        if not isinstance(self.scene.puzzle, Puzzle):
+        if not isinstance(self.setup.puzzle, Puzzle):
             raise RefusedError("No solver knows areas.")
-        found = answer(self.scene.parsed, self.scene.terrain)
+        found = answer(self.setup.parsed, self.setup.terrain)
         if not isinstance(found, Solution):
             raise RefusedError(f"There is no solution to show. {found.reason}")
         while len(self.players) < found.players:
             self._add_player()
-        self._script = self._perform(found, self.players[: found.players])
+        self._solution = self._perform(found, self.players[: found.players])
 
-    def _perform(self, solution: Solution, cast: list[PlaytestPlayer]) -> Iterator[None]:
-        server, key, lead = self.server, self.scene.puzzle.id, cast[0]
-        for player in cast:
+    def _perform(self, solution: Solution, solvers: list[PlaytestPlayer]) -> Iterator[None]:
+        server, key, first = self.server, self.setup.puzzle.id, solvers[0]
+        for player in solvers:
             server.send(events.Admit(player.uuid, key))
         for step in solution.steps:
             if step["type"] == "wait":
                 left = step["milliseconds"]
-                stride = max(BEAT, left // _LONGEST_WAIT)
+                stride = max(TIME_STEP, left // _LONGEST_WAIT)
                 for passed in range(0, left, stride):
                     server.wait(min(stride, left - passed))
                     yield
-            for event in follow_step(step, cast):
+            for event in follow_step(step, solvers):
                 yield from [None] * (1 if step["type"] == "walk" else _PAUSE)
                 server.send_from_client(event)
-            state = server.server_state.players[lead.uuid]
+            state = server.server_state.players[first.uuid]
             if key in state.nearby and key not in state.visited:
-                server.note("warning", "The puzzle's criteria keep them out.", lead.uuid)
+                server.note("warning", "The puzzle's criteria keep them out.", first.uuid)
                 return
 
-    def _act(self, player: PlaytestPlayer, order: commands.AtBlock) -> None:
-        server, block, held = self.server, order.block, player.held and player.held.copy()
-        if order.type == "click":
-            server.send(events.Click(player.uuid, block, "right", order.face, order.facing, held))
-        elif order.type == "walk":
+    def _act(self, player: PlaytestPlayer, command: commands.AtBlock) -> None:
+        server, block, held = self.server, command.block, player.held and player.held.copy()
+        if command.type == "click":
+            server.send(
+                events.Click(player.uuid, block, "right", command.face, command.facing, held)
+            )
+        elif command.type == "walk":
             server.walk(player, _standing_in(self._on_top_of(block)))
         elif not held:
             raise RefusedError(f"{player.name} holds nothing. Pick an item first.")
-        elif order.type == "place":
+        elif command.type == "place":
             server.send(events.Place(player.uuid, block, held))
         else:
             server.drop(player, _standing_in(self._on_top_of(block)))
 
     def _on_top_of(self, block: Block) -> Block:
         for cell in (block, block.beside("UP")):
-            if not self.scene.terrain.is_solid(cell):
+            if not self.setup.terrain.is_solid(cell):
                 return cell
         raise RefusedError("A wall is in the way.")
 
-    def _come_or_go(self, player: PlaytestPlayer, order: commands.Simple) -> None:
+    def _come_or_go(self, player: PlaytestPlayer, command: commands.NoArguments) -> None:
         server, here = self.server, self.server.server_state.players[player.uuid].position
-        if order.type == "add_player":
+        if command.type == "add_player":
             self.watched = self._add_player()
-        elif order.type == "die":
+        elif command.type == "die":
             server.send(events.Death(player.uuid))
             server.send(events.Respawn(player.uuid, here))
-        elif order.type == "reconnect":
+        elif command.type == "reconnect":
             server.send(events.Quit(player.uuid))
             player.forget_boards()
             self._join(player, here)
-        elif order.type == "remove_player" and len(self.players) > 1:
+        elif command.type == "remove_player" and len(self.players) > 1:
             del server.players[player.uuid]
             server.send(events.Quit(player.uuid))
             self.watched = self.players[0]
@@ -176,18 +178,18 @@ class Playtest:
             raise RefusedError(f"A playtest has at most {len(NAMES)} players.")
         seat = NAMES.index(name or free[0])
         player = PlaytestPlayer(str(UUID(int=seat + 1)), NAMES[seat], team)
-        for item in self._kit:
+        for item in self._needed_items:
             player.add_item(item)
         for stack in player.inventory:
             stack["amount"] = max(stack["amount"], _HANDFUL)
         player.held = next(iter(player.inventory), None)
         self.server.players[player.uuid] = player
-        places = self.scene.places_to_stand
+        places = self.setup.places_to_stand
         self._join(player, _standing_in(places[seat % len(places)]))
         return player
 
     def _join(self, player: PlaytestPlayer, position: events.Point) -> None:
-        groups: dict[str, str | None] = dict.fromkeys(self.scene.groups, player.team)
+        groups: dict[str, str | None] = dict.fromkeys(self.setup.groups, player.team)
         self.server.send(events.Join(player.uuid, player.name, position, groups))
 
     def _set_fact(self, player: str, fact: str, value: int) -> None:

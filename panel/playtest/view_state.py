@@ -15,17 +15,17 @@ from puzzles.rules.fake_client import Json
 from puzzles.rules.state import Player
 
 
-def sight_of(playtest: Playtest) -> Json:
+def view_state_of(playtest: Playtest) -> Json:
     """All that the watched player sees. No part of it changes afterwards."""
-    server, scene, watched = playtest.server, playtest.scene, playtest.watched
+    server, setup, watched = playtest.server, playtest.setup, playtest.watched
     server_state = server.server_state
-    player, around = server_state.players[watched.uuid], surroundings(scene.puzzle.anchors[0])
+    player, around = server_state.players[watched.uuid], surroundings(setup.puzzle.anchors[0])
     columns = filter(None, map(server_state.terrain.columns.get, around.chunks()))
-    keys = dict.fromkeys([*scene.facts, *(key for key, _ in server.memory_game.store.facts)])
+    keys = dict.fromkeys([*setup.facts, *(key for key, _ in server.memory_game.store.facts)])
     return {
         "solving": playtest.is_solving,
-        "linked": {"servers": scene.linked, "departures": scene.departures},
-        "has_teams": scene.has_teams,
+        "linked": {"servers": setup.linked, "departures": setup.departures},
+        "has_teams": setup.has_teams,
         "players": [_player(playtest, each) for each in playtest.players],
         "watched": playtest.players.index(watched),
         "inventory": [
@@ -62,7 +62,7 @@ def sight_of(playtest: Playtest) -> Json:
         "action_bar": watched.action_bar_message and _line(watched.action_bar_message),
         "title": watched.title and _title(watched.title),
         "log": list(server.log),
-        "timers": _timers(server_state, player, scene.puzzle.id),
+        "timers": _timers(server_state, player, setup.puzzle.id),
         "facts": [
             {
                 "key": key,
@@ -83,7 +83,7 @@ def _title(title: Mapping[str, Any]) -> Json:
 
 
 def _player(playtest: Playtest, client: PlaytestPlayer) -> Json:
-    server_state, key = playtest.server.server_state, playtest.scene.puzzle.id
+    server_state, key = playtest.server.server_state, playtest.setup.puzzle.id
     player = server_state.players[client.uuid]
     return {
         **player.position.block.json(),
@@ -114,7 +114,7 @@ def _standing(server_state: ServerState, player: Player, key: str) -> Json:
 
 
 def _timers(server_state: ServerState, player: Player, key: str) -> list[Json]:
-    """Whole seconds, so that a sight stays the same for a while."""
+    """Whole seconds, so that the view state stays the same for a while."""
     timers: list[tuple[str, int | None]] = []
     if session := player.sessions.get(key):
         timers += [

@@ -12,7 +12,7 @@ from puzzles.servers.terrain import load_terrain
 _REACH, _RISE = 48, 12
 
 
-class Walls(NamedTuple):
+class ReportedWorld(NamedTuple):
     #: The game servers that have reported on the place.
     servers: list[str]
     #: The one whose world this is. Without one, the world is empty.
@@ -20,7 +20,9 @@ class Walls(NamedTuple):
     terrain: Terrain
 
 
-def walls_at(spot: Block, among: Collection[str] | None, wanted: str | None = None) -> Walls:
+def walls_at(
+    spot: Block, among: Collection[str] | None, wanted: str | None = None
+) -> ReportedWorld:
     """The world of the wanted server if it knows the spot, or else of the first that does."""
     world, x, z = spot.chunk
     columns = TerrainColumn.objects.filter(
@@ -31,7 +33,7 @@ def walls_at(spot: Block, among: Collection[str] | None, wanted: str | None = No
     keys = dict(columns.order_by("server__name").values_list("server__name", "server"))
     server = wanted if wanted in keys else next(iter(keys), None)
     terrain = load_terrain(keys[server]).all_loaded() if server else Terrain()
-    return Walls(list(keys), server, terrain)
+    return ReportedWorld(list(keys), server, terrain)
 
 
 def surroundings(spot: Block) -> Box:

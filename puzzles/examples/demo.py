@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from threading import Thread
 
 from puzzles.client import RejectedError
-from puzzles.client.simulation import SimulatedServer, Venue
+from puzzles.client.simulation import PuzzleMap, SimulatedServer
 from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.examples import building, plan, temple
 from puzzles.examples.loading import example_server
@@ -27,14 +27,16 @@ def demo(hub: str) -> Iterator[None]:
     """Make the temple live, and have it played over the socket of the hub at this address."""
     server = example_server(actor=ACTOR)
     publish_example(server, actor=ACTOR)
-    venue = Venue(_live_entries(server), building.terrain(), plan.SPAWN)
-    if not venue.puzzles:
+    puzzle_map = PuzzleMap(_live_entries(server), building.terrain(), plan.SPAWN)
+    if not puzzle_map.puzzles:
         raise RefusedError(
             f"The temple is published, but none of its puzzles runs on the server {server}."
         )
     token = rotate_token(server, actor=ACTOR)
     loop = asyncio.new_event_loop()
-    playing = loop.create_task(_play(SimulatedServer(venue, groups=[temple.PARTY]), hub, token))
+    playing = loop.create_task(
+        _play(SimulatedServer(puzzle_map, groups=[temple.PARTY]), hub, token)
+    )
     thread = Thread(target=loop.run_until_complete, args=[playing], name="demo", daemon=True)
     thread.start()
     try:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from puzzles.rules import catalog
-from puzzles.rules.areas.layout import Atlas
+from puzzles.rules.areas.layout import AreaLayouts
 from puzzles.rules.boards.board import Board
 from puzzles.rules.effects import VariableJson, Watch
 from puzzles.rules.engine.nearness import Nearness
@@ -56,7 +56,7 @@ class Rulebook:
         self.entries = {key: p.entry for key, p in self.parsed.items() if p.entry}
         self.boards = {p.id: board_for(p) for p in self.all(Puzzle)}
         self.nearness = Nearness(self.all(Puzzle))
-        self.areas = Atlas(self.all(Area))
+        self.areas = AreaLayouts(self.all(Area))
         self.ground = lru_cache(_BLOCKS_REMEMBERED)(self._ground)
         self.word_game = next(self.all(WordGame), None)
         self.snippets = {

@@ -6,7 +6,7 @@ from decimal import Decimal
 from puzzles.content.queries.published import published
 from puzzles.content.queries.releases import live_release_id, rulebook_of
 from puzzles.rules.entries.word_game import LONGEST_WORD, WordGame
-from puzzles.rules.words.scoring import POINTS, Verdict, judge, shortest
+from puzzles.rules.words.scoring import POINTS, Judgement, judge, shortest
 from puzzles.words import vocabulary
 
 DEFAULT_GAME = WordGame(id="")
@@ -18,7 +18,7 @@ def published_game(server: str | None = None) -> WordGame | None:
     return own or next((game for game, _ in published(WordGame).values()), None)
 
 
-def score(game: WordGame, typed: str, *, same_color: bool) -> Verdict:
+def score(game: WordGame, typed: str, *, same_color: bool) -> Judgement:
     return judge(game, vocabulary.current(), vocabulary.as_blocks(typed), same_color=same_color)
 
 
@@ -40,12 +40,12 @@ class Trial:
         ]
 
     @property
-    def outcomes(self) -> list[tuple[Verdict, str]]:
+    def outcomes(self) -> list[tuple[Judgement, str]]:
         """In one colour and in several, each with the reason if it misses."""
         verdicts = (score(self.game, self.typed, same_color=same) for same in (True, False))
         return [(verdict, self._why_missed(verdict)) for verdict in verdicts]
 
-    def _why_missed(self, verdict: Verdict) -> str:
+    def _why_missed(self, verdict: Judgement) -> str:
         length = shortest(self.game, same_color=verdict.same_color)
         return {
             None: "",

@@ -7,7 +7,7 @@ from typing import Protocol
 from django.db.models import QuerySet
 
 from puzzles.rules.words.dictionary import Dictionary
-from puzzles.rules.words.scoring import Verdict
+from puzzles.rules.words.scoring import Judgement
 from puzzles.rules.words.word_store import Outcome, Search, Secret, Site, WordAttempt
 from puzzles.words import actions, vocabulary
 from puzzles.words.models import Discovery, GlassingSwitch, Guess, Structure
@@ -34,7 +34,7 @@ class DatabaseWordStore:
     def dictionary(self) -> Dictionary:
         return vocabulary.current()
 
-    def record_word(self, attempt: WordAttempt, verdict: Verdict) -> bool:
+    def record_word(self, attempt: WordAttempt, verdict: Judgement) -> bool:
         return self._rank(attempt, WordResult(verdict.word.upper(), int(verdict.score * 100)))
 
     def discover(self, site: Site, code: int, player: str) -> tuple[Secret, bool]:

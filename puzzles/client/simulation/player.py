@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
-from puzzles.client.simulation.venue import Json, Venue
+from puzzles.client.simulation.puzzle_map import Json, PuzzleMap
 from puzzles.rules.boards.board import TICK
 from puzzles.rules.boards.combination_lock import CombinationLock
 from puzzles.rules.boards.coop_pressure import CoopPressure
@@ -42,7 +42,7 @@ class Habits:
 
 
 @dataclass
-class Commons:
+class SharedWorld:
     """What the players of one server have to share."""
 
     #: With the item frames as they now hang.
@@ -55,10 +55,10 @@ class Commons:
 
 class SimulatedPlayer:
     def __init__(
-        self, name: str, venue: Venue, commons: Commons, habits: Habits, random: Random
+        self, name: str, puzzle_map: PuzzleMap, world: SharedWorld, habits: Habits, random: Random
     ) -> None:
         self.name, self.uuid = name, str(uuid5(NAMESPACE_URL, f"puzzlehub:simulated:{name}"))
-        self.venue, self.commons, self.habits, self.random = venue, commons, habits, random
+        self.puzzle_map, self.world, self.habits, self.random = puzzle_map, world, habits, random
         self.client = FakeClient(self.uuid, endless_items=True)
         self._slowness = Random(name).uniform(0.6, 1.6)  # noqa: S311
         #: None makes the next walk a single step.
@@ -66,12 +66,12 @@ class SimulatedPlayer:
 
     def visit(self, groups: Mapping[str, str], first: Puzzle | None = None) -> Ticks:
         """Join, try every puzzle and leave. With ``first``, begin at that one and finish it."""
-        left = self.random.sample(self.venue.puzzles, len(self.venue.puzzles))
-        self._feet = None if first else self.venue.spawn
-        position = _standing_in(self.venue.spawn)
+        left = self.random.sample(self.puzzle_map.puzzles, len(self.puzzle_map.puzzles))
+        self._feet = None if first else self.puzzle_map.spawn
+        position = _standing_in(self.puzzle_map.spawn)
         yield [self._event("join", name=self.name, position=position, groups=dict(groups))]
-        if self.venue.chains and self.random.random() < 0.5:
-            chain = self.random.choice(self.venue.chains)
+        if self.puzzle_map.chains and self.random.random() < 0.5:
+            chain = self.random.choice(self.puzzle_map.chains)
             turns = {key: turn for turn, key in enumerate(map(str, chain.puzzle_entry_ids))}
             left.sort(key=lambda puzzle: turns.get(puzzle.id, len(turns)))
             yield [self._event("command", line=f"puzzle chain {chain.id}")]
@@ -84,10 +84,10 @@ class SimulatedPlayer:
         yield [self._event("quit")]
 
     def _needs_a_hand(self, puzzle: Puzzle) -> bool:
-        return 0 < len(self.commons.plates[puzzle.id]) < self.venue.solutions[puzzle.id].players
+        return 0 < len(self.world.plates[puzzle.id]) < self.puzzle_map.solutions[puzzle.id].players
 
     def _play(self, puzzle: Puzzle, *, may_quit: bool) -> Ticks:
-        steps = self.venue.solutions[puzzle.id].steps
+        steps = self.puzzle_map.solutions[puzzle.id].steps
         if isinstance(puzzle, CoopPressure):
             yield from self._hold_a_plate(puzzle, steps)
         elif isinstance(puzzle, ItemFrame):
@@ -129,16 +129,16 @@ class SimulatedPlayer:
 
     def _turn_frames(self, puzzle: ItemFrame) -> Ticks:
         """The frames are real, so each player takes them as the last one left them."""
-        answer = None if puzzle.id in self.commons.busy else solve(puzzle, self.commons.terrain)
+        answer = None if puzzle.id in self.world.busy else solve(puzzle, self.world.terrain)
         if isinstance(answer, Solution):
-            self.commons.busy.add(puzzle.id)
+            self.world.busy.add(puzzle.id)
             yield from self._follow(puzzle, answer.steps)
             yield from _wait(0)
-            self.commons.busy.remove(puzzle.id)
+            self.world.busy.remove(puzzle.id)
 
     def _hold_a_plate(self, puzzle: CoopPressure, steps: Sequence[Step]) -> Ticks:
         places = [step["position"] for step in steps if step["type"] == "walk"]
-        plates = self.commons.plates[puzzle.id]
+        plates = self.world.plates[puzzle.id]
         own = next((plate for plate in range(len(places)) if plate not in plates), None)
         if own is None:
             return
@@ -154,7 +154,7 @@ class SimulatedPlayer:
 
     def _walk(self, position: PointJson) -> Ticks:
         goal = Block.containing(position["world"], position["x"], position["y"], position["z"])
-        for place in (*map(_standing_in, self.venue.way(self._feet or goal, goal)), position):
+        for place in (*map(_standing_in, self.puzzle_map.way(self._feet or goal, goal)), position):
             yield [self._event("move", position=place)]
             yield from _idle(self.habits.stride - TICK)
         self._feet = goal

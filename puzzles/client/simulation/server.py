@@ -7,8 +7,8 @@ from random import Random
 from typing import Any
 
 from puzzles.client.game import GameClient
-from puzzles.client.simulation.player import Commons, Habits, SimulatedPlayer, Ticks
-from puzzles.client.simulation.venue import Json, Venue
+from puzzles.client.simulation.player import Habits, SharedWorld, SimulatedPlayer, Ticks
+from puzzles.client.simulation.puzzle_map import Json, PuzzleMap
 from puzzles.rules.boards.board import TICK
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.space import Block
@@ -29,7 +29,7 @@ class SimulatedServer:
 
     def __init__(
         self,
-        venue: Venue,
+        puzzle_map: PuzzleMap,
         *,
         players: int = 12,
         label: str = "Simulated",
@@ -37,24 +37,30 @@ class SimulatedServer:
         habits: Habits | None = None,
         seed: int | None = None,
     ) -> None:
-        self._terrain = venue.terrain.copy()
-        commons, random = Commons(self._terrain), Random(seed)  # noqa: S311
-        cast = [
-            SimulatedPlayer(f"{label} {number + 1:02}", venue, commons, habits or Habits(), random)
+        self._terrain = puzzle_map.terrain.copy()
+        world, random = SharedWorld(self._terrain), Random(seed)  # noqa: S311
+        everyone = [
+            SimulatedPlayer(
+                f"{label} {number + 1:02}", puzzle_map, world, habits or Habits(), random
+            )
             for number in range(players * _SHIFTS)
         ]
-        self._players = {player.uuid: player for player in cast}
+        self._players = {player.uuid: player for player in everyone}
         self._groups = {
             player.uuid: dict.fromkeys(groups, f"{label} party {number // 2 + 1}")
-            for number, player in enumerate(cast)
+            for number, player in enumerate(everyone)
         }
         # Spread out from the start, so that every puzzle is soon solved.
-        posts = [each for each in venue.puzzles for _ in range(venue.solutions[each.id].players)]
+        posts = [
+            each
+            for each in puzzle_map.puzzles
+            for _ in range(puzzle_map.solutions[each.id].players)
+        ]
         self._places = [
-            self._in_turns(cast[place::players], posts[place % len(posts)] if posts else None)
+            self._in_turns(everyone[place::players], posts[place % len(posts)] if posts else None)
             for place in range(players)
         ]
-        self._waiting = list(venue.surveys())
+        self._waiting = list(puzzle_map.surveys())
 
     def tick(self) -> list[Json]:
         events, self._waiting = self._waiting, []

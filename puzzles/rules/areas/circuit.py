@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from puzzles.rules.areas import cubes
 from puzzles.rules.areas.components import COUNTED, Kind
 from puzzles.rules.areas.conditions import Condition
-from puzzles.rules.areas.room import Room
+from puzzles.rules.areas.server_area import ServerArea
 from puzzles.rules.areas.state import VICTORY, AreaState
 from puzzles.rules.boards.beams import Color, mix
 from puzzles.rules.space import STEPS, Block
@@ -19,46 +19,58 @@ _RESUME_MS = 500
 _IDLE: tuple[Kind, ...] = ("LASER_SENDER", "LASER_SOLIDIFIER", "ELEVATOR", "MUSIC_BLOCK")
 
 
-def reset(room: Room) -> None:
+def reset(server_area: ServerArea) -> None:
     """Put an empty area as its next player should find it."""
-    old, layout = room.state, room.layout
-    state = room.state = room.server_state.areas[room.id] = AreaState(
+    old, layout = server_area.state, server_area.layout
+    state = server_area.state = server_area.server_state.areas[server_area.id] = AreaState(
         placed=old.placed, laid=old.laid
     )
     state.active.update(each.id for each in layout.of["BURNABLE_BLOCK"])
-    circuit = Circuit(room)
+    circuit = Circuit(server_area)
     for key, rule in layout.rules.items():
         if key != VICTORY and layout.parts[key].kind not in _IDLE and circuit.is_met(key, rule):
             state.active.add(key)
 
 
-def start(room: Room) -> None:
-    reset(room)
-    sensors = room.layout.of["REDSTONE_SENSOR"]
-    room.state.started_at = room.server_state.now
-    room.state.muted = {each.id for each in sensors if room.is_reported_powered(each.block)}
+def start(server_area: ServerArea) -> None:
+    reset(server_area)
+    sensors = server_area.layout.of["REDSTONE_SENSOR"]
+    server_area.state.started_at = server_area.server_state.now
+    server_area.state.muted = {
+        each.id for each in sensors if server_area.is_reported_powered(each.block)
+    }
 
 
 class Circuit:
-    def __init__(self, room: Room) -> None:
-        self.room, self.layout, self.state = room, room.layout, room.state
-        self.now = room.server_state.now
+    def __init__(self, server_area: ServerArea) -> None:
+        self.server_area, self.layout, self.state = (
+            server_area,
+            server_area.layout,
+            server_area.state,
+        )
+        self.now = server_area.server_state.now
         self._light: dict[Block, Color | None] = {}
         self._signals: set[Block] = set()
         self._counts = dict.fromkeys(COUNTED, 0)
         self._resume_at: int | None = None
         self._trodden: set[str | None] = set()
         if self.layout.treads:
-            self._trodden = {self.layout.treads.get(visit.feet) for _, visit in room.visits()}
+            self._trodden = {
+                self.layout.treads.get(visit.feet) for _, visit in server_area.visits()
+            }
         self._best_bonuses = 0
         if "SERVER_BONUS" in self.layout.mods:
-            self._best_bonuses = max((v.lifetime_bonuses for _, v in room.visits()), default=0)
+            self._best_bonuses = max(
+                (v.lifetime_bonuses for _, v in server_area.visits()), default=0
+            )
 
     def settle(self) -> None:
         """What cannot be undone waits for the rest to be steady, so no passing state counts."""
         state = self.state
         sensors = map(self.layout.parts.__getitem__, state.muted)
-        state.muted = {each.id for each in sensors if self.room.is_reported_powered(each.block)}
+        state.muted = {
+            each.id for each in sensors if self.server_area.is_reported_powered(each.block)
+        }
         seen: list[set[str]] = []
         for _ in range(MOST_PASSES):
             seen.append(set(state.active))
@@ -68,7 +80,9 @@ class Circuit:
                 continue
             if state.active != seen[-1]:
                 label = self.layout.area.label
-                self.room.server_state.warnings.add(f"A feedback loop in {label} was cut short.")
+                self.server_area.server_state.warnings.add(
+                    f"A feedback loop in {label} was cut short."
+                )
             if not self._commit():
                 return
             seen.clear()
@@ -93,7 +107,7 @@ class Circuit:
             case "COMPONENT_STATE":
                 return (rule.target in self.state.active) != rule.inverted
             case "PLAYERS":
-                return rule.admits(len(self.room.inside))
+                return rule.admits(len(self.server_area.inside))
             case "SERVER_BONUS":
                 return rule.admits(self._best_bonuses)
             case "TIME":
@@ -104,7 +118,7 @@ class Circuit:
         """Update the components that take no condition, from the blocks and beams as they are."""
         layout, state = self.layout, self.state
         colors = defaultdict(list)
-        for sender, beam in self.room.beams().items():
+        for sender, beam in self.server_area.beams().items():
             if beam.hit:
                 colors[beam.hit].append(layout.parts[sender].color)
         self._light = {block: mix(each) for block, each in colors.items()}
@@ -113,7 +127,7 @@ class Circuit:
         for each in layout.of["PRESSURE_PLATE"]:
             self._set(each.id, each.id in self._trodden or each.block in state.cubes.values())
         if layout.of["REDSTONE_SENSOR"] or "REDSTONE" in layout.mods:
-            blocks = self.room.blocks().items()
+            blocks = self.server_area.blocks().items()
             self._signals = {cell for cell, material in blocks if material == "REDSTONE_BLOCK"}
         for each in layout.of["REDSTONE_SENSOR"]:
             self._set(each.id, self._is_powered(each.id))
@@ -123,7 +137,7 @@ class Circuit:
     def _is_powered(self, key: str) -> bool:
         """The area's own redstone reaches its neighbours at once, with no report needed."""
         block = self.layout.parts[key].block
-        reported = key not in self.state.muted and self.room.is_reported_powered(block)
+        reported = key not in self.state.muted and self.server_area.is_reported_powered(block)
         return reported or not self._signals.isdisjoint(map(block.beside, STEPS))
 
     def _follow(self, *, steady: bool) -> bool:
@@ -163,7 +177,7 @@ class Circuit:
         burnable = self.layout.of["BURNABLE_BLOCK"]
         burnt = {each.id for each in burnable if each.accepts(self._light.get(each.block))}
         self.state.active -= burnt
-        return bool(burnt) or cubes.let_fall(self.room) or self._follow(steady=True)
+        return bool(burnt) or cubes.let_fall(self.server_area) or self._follow(steady=True)
 
     def _set(self, key: str, active: bool) -> None:
         if active:

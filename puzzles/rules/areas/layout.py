@@ -97,7 +97,7 @@ def _in_order(area: Area) -> dict[str, Condition]:
     return {key: rules[key] for key in order if key in rules} | {VICTORY: area.victory}
 
 
-class Atlas(dict[str, Layout]):
+class AreaLayouts(dict[str, Layout]):
     """The areas of one rulebook, by id."""
 
     def __init__(self, areas: Iterable[Area]) -> None:

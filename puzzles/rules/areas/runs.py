@@ -3,7 +3,7 @@
 from msgspec.structs import asdict
 
 from puzzles.rules.areas import player_data
-from puzzles.rules.areas.room import Room
+from puzzles.rules.areas.server_area import ServerArea
 from puzzles.rules.areas.state import VICTORY
 from puzzles.rules.engine import chains, facts
 from puzzles.rules.engine.messenger import PlayerMessenger
@@ -17,17 +17,19 @@ from puzzles.rules.texts.placeholders import Markup
 _LONGEST_STRIDE = 8
 
 
-def begin(room: Room, player: Player, *, midway: bool) -> None:
+def begin(server_area: ServerArea, player: Player, *, midway: bool) -> None:
     """A run that begins ``midway``, by no entry of the player's, can set no record."""
-    server_state, visit = room.server_state, player.visits[room.id]
-    visit.run = AreaRun(server_state.new_id(), room.id, player.uuid, server_state.date, attempts=1)
+    server_state, visit = server_area.server_state, player.visits[server_area.id]
+    visit.run = AreaRun(
+        server_state.new_id(), server_area.id, player.uuid, server_state.date, attempts=1
+    )
     visit.started_at, visit.bonuses = server_state.now, set()
     server_state.store.record(visit.run)
     server_state.touch(player)
-    if room.layout.area.is_hub:
+    if server_area.layout.area.is_hub:
         return
     visit.run.tainted = midway
-    running = [(each, stay.run) for each, stay in room.visits() if stay.run]
+    running = [(each, stay.run) for each, stay in server_area.visits() if stay.run]
     for each, run in running if len(running) > 1 else ():
         if not run.tainted:
             run.tainted = True
@@ -40,33 +42,33 @@ def strides(start: Block, end: Block) -> int:
     return length if length <= _LONGEST_STRIDE else 0
 
 
-def is_won(room: Room, last: Block, outside: Block) -> bool:
+def is_won(server_area: ServerArea, last: Block, outside: Block) -> bool:
     """Whether a player wins by going from their ``last`` block inside to one ``outside``."""
-    area = room.layout.area
+    area = server_area.layout.area
     if area.victory.mod != "VICTORY_AREA":
-        return VICTORY in room.state.active
+        return VICTORY in server_area.state.active
     on_foot = max(abs(a - b) for a, b in zip(last[1:], outside[1:], strict=True)) <= 1
     zones = (zone.box for zone in area.victory_zones)
     through = any(zone.holds(last) or (on_foot and zone.holds(outside)) for zone in zones)
-    return through and VICTORY in room.state.active
+    return through and VICTORY in server_area.state.active
 
 
-def end(room: Room, player: Player, *, won: bool) -> None:
-    server_state, visit = room.server_state, player.visits[room.id]
+def end(server_area: ServerArea, player: Player, *, won: bool) -> None:
+    server_state, visit = server_area.server_state, player.visits[server_area.id]
     run, visit.run = visit.run, None
     if run is None:
         return
     # A time of 0 would be read as none.
     run.time_ms, run.bonuses = max(1, server_state.now - visit.started_at), sorted(visit.bonuses)
     if won:
-        _win(room, PlayerMessenger(server_state, player), run)
+        _win(server_area, PlayerMessenger(server_state, player), run)
     run.ending = "solved" if won else "abandoned"
     server_state.store.record(run)
     server_state.touch(player)
 
 
-def _win(room: Room, messenger: PlayerMessenger, run: AreaRun) -> None:
-    server_state, area, player = room.server_state, room.layout.area, messenger.player
+def _win(server_area: ServerArea, messenger: PlayerMessenger, run: AreaRun) -> None:
+    server_state, area, player = server_area.server_state, server_area.layout.area, messenger.player
     first = player_data.earn(server_state, player.uuid, "win", area.id)
     confirmed = [
         player_data.earn(server_state, player.uuid, "bonus", area.id, key) for key in run.bonuses
@@ -78,7 +80,7 @@ def _win(room: Room, messenger: PlayerMessenger, run: AreaRun) -> None:
         player_data.set_checkpoint(server_state, player.uuid, saved)
     messenger.reply("area.victory.first" if first else "area.victory.again", area=area.heading)
     if area.show_stats:
-        _report(room, messenger, run, first=first)
+        _report(server_area, messenger, run, first=first)
     messenger.play(area.solve_sound)
     player.solved.add(area.id)
     facts.status_changed(server_state, player, area.id)
@@ -93,23 +95,27 @@ def _win(room: Room, messenger: PlayerMessenger, run: AreaRun) -> None:
     chains.advance(server_state, player, area.id)
 
 
-def _report(room: Room, messenger: PlayerMessenger, run: AreaRun, *, first: bool) -> None:
+def _report(
+    server_area: ServerArea, messenger: PlayerMessenger, run: AreaRun, *, first: bool
+) -> None:
     now = Bests.of(run)
     own, anyone = (
-        (now, now) if first or run.tainted else room.server_state.store.bests(room.id, run.player)
+        (now, now)
+        if first or run.tainted
+        else server_area.server_state.store.bests(server_area.id, run.player)
     )
 
     def record(figure: str, sign: int = 1) -> Markup:
         for key, bests in (("area.record.area", anyone), ("area.record.personal", own)):
             best = getattr(bests, figure)
             if best is None or sign * getattr(now, figure) < sign * best:
-                return Markup(messenger.text(room.server_state.rulebook.snippets[key]))
+                return Markup(messenger.text(server_area.server_state.rulebook.snippets[key]))
         return Markup()
 
     messenger.reply("area.victory.time", seconds=run.time_ms / 1000, record=record("time_ms"))
     messenger.reply("area.victory.actions", actions=run.actions, record=record("actions"))
     messenger.reply("area.victory.steps", steps=run.steps, record=record("steps"))
-    if total := len(room.layout.of["BONUS"]):
+    if total := len(server_area.layout.of["BONUS"]):
         note = record("bonuses", -1) if run.bonuses else Markup()
         messenger.reply("area.victory.bonuses", count=len(run.bonuses), total=total, record=note)
     if run.tainted:

@@ -5,7 +5,7 @@ Its blocks are real, since everyone must be stopped by the same door and redston
 
 from collections.abc import Iterator, Mapping
 
-from puzzles.rules.areas.room import Room
+from puzzles.rules.areas.server_area import ServerArea
 from puzzles.rules.areas.state import AreaState
 from puzzles.rules.boards import beams
 from puzzles.rules.boards.board import NOTHING, Look, Picture
@@ -17,14 +17,14 @@ from puzzles.rules.space import Block
 _BEAM_DENSITY = 2
 
 
-def paint(room: Room) -> None:
+def paint(server_area: ServerArea) -> None:
     """Send all that has changed."""
-    blocks, picture = _compose(room)
-    lay(room.server_state, room.state, blocks)
-    old = room.server_state.area_pictures.get(room.id, NOTHING)
-    room.server_state.area_pictures[room.id] = picture
-    for messenger in room.voices() if picture != old else ():
-        _show(room, messenger, old, picture)
+    blocks, picture = _compose(server_area)
+    lay(server_area.server_state, server_area.state, blocks)
+    old = server_area.server_state.area_pictures.get(server_area.id, NOTHING)
+    server_area.server_state.area_pictures[server_area.id] = picture
+    for messenger in server_area.voices() if picture != old else ():
+        _show(server_area, messenger, old, picture)
 
 
 def lay(server_state: ServerState, state: AreaState, blocks: Mapping[Block, str]) -> None:
@@ -41,44 +41,56 @@ def lay(server_state: ServerState, state: AreaState, blocks: Mapping[Block, str]
     state.placed, state.laid = list(blocks.items()), True
 
 
-def redraw(room: Room) -> None:
+def redraw(server_area: ServerArea) -> None:
     """Show the area again to those inside, whose game server has dropped all that was drawn."""
-    room.server_state.area_pictures[room.id] = _compose(room)[1]
-    for messenger in room.voices():
-        reveal(room, messenger)
+    server_area.server_state.area_pictures[server_area.id] = _compose(server_area)[1]
+    for messenger in server_area.voices():
+        reveal(server_area, messenger)
 
 
-def reveal(room: Room, messenger: PlayerMessenger) -> None:
-    _show(room, messenger, NOTHING, room.server_state.area_pictures.get(room.id, NOTHING))
+def reveal(server_area: ServerArea, messenger: PlayerMessenger) -> None:
+    _show(
+        server_area,
+        messenger,
+        NOTHING,
+        server_area.server_state.area_pictures.get(server_area.id, NOTHING),
+    )
 
 
-def conceal(room: Room, messenger: PlayerMessenger) -> None:
-    _show(room, messenger, room.server_state.area_pictures.get(room.id, NOTHING), NOTHING)
+def conceal(server_area: ServerArea, messenger: PlayerMessenger) -> None:
+    _show(
+        server_area,
+        messenger,
+        server_area.server_state.area_pictures.get(server_area.id, NOTHING),
+        NOTHING,
+    )
 
 
-def _compose(room: Room) -> tuple[dict[Block, str], Picture]:
-    parts, traced = room.layout.parts, room.beams()
-    blocks, glass = room.blocks(), _glass(room, traced)
+def _compose(server_area: ServerArea) -> tuple[dict[Block, str], Picture]:
+    parts, traced = server_area.layout.parts, server_area.beams()
+    blocks, glass = server_area.blocks(), _glass(server_area, traced)
     lines = [
         line
         for key, beam in traced.items()
         for line in beams.lines(beam.corners, parts[key].color, _BEAM_DENSITY)
     ]
     drawn = {}
-    if room.sees_world:
+    if server_area.sees_world:
         blocks |= glass
     else:
         # Here a beam may run through walls that the hub does not know, which glass would replace.
         drawn = {cell: Look(material) for cell, material in glass.items()}
     filled = tuple(cell for cell, material in blocks.items() if material != "AIR")
-    empty = tuple(sorted(room.layout.owned.difference(filled)))
+    empty = tuple(sorted(server_area.layout.owned.difference(filled)))
     return blocks, Picture(drawn, lines, (filled, empty))
 
 
-def _glass(room: Room, traced: Mapping[str, beams.Beam]) -> dict[Block, str]:
-    layout, terrain = room.layout, room.server_state.terrain
-    working = [each for each in layout.of["LASER_SOLIDIFIER"] if each.id in room.state.active]
-    own = room.own_cells() if working else set()
+def _glass(server_area: ServerArea, traced: Mapping[str, beams.Beam]) -> dict[Block, str]:
+    layout, terrain = server_area.layout, server_area.server_state.terrain
+    working = [
+        each for each in layout.of["LASER_SOLIDIFIER"] if each.id in server_area.state.active
+    ]
+    own = server_area.own_cells() if working else set()
     colors: dict[Block, list[beams.Color]] = {}
     for key, beam in traced.items():
         if any(key in each.senders or not each.senders for each in working):
@@ -88,12 +100,14 @@ def _glass(room: Room, traced: Mapping[str, beams.Beam]) -> dict[Block, str]:
     return {cell: f"{beams.mix(each)}_STAINED_GLASS" for cell, each in colors.items()}
 
 
-def _show(room: Room, messenger: PlayerMessenger, old: Picture, new: Picture) -> None:
-    for effect in _differences(room, messenger.uuid, old, new):
+def _show(server_area: ServerArea, messenger: PlayerMessenger, old: Picture, new: Picture) -> None:
+    for effect in _differences(server_area, messenger.uuid, old, new):
         messenger.emit(effect)
 
 
-def _differences(room: Room, player: str, old: Picture, new: Picture) -> Iterator[Effect]:
+def _differences(
+    server_area: ServerArea, player: str, old: Picture, new: Picture
+) -> Iterator[Effect]:
     for cell in old.blocks:
         if cell not in new.blocks:
             yield {
@@ -106,10 +120,10 @@ def _differences(room: Room, player: str, old: Picture, new: Picture) -> Iterato
                 "type": "show_block", "player": player, "block": cell.json(), "material": material,
             }  # fmt: skip
     if new.lines != old.lines:
-        yield {"type": "show_lines", "player": player, "key": room.id, "lines": new.lines}
-    if new.guarded != old.guarded and "guards" in room.server_state.features:
+        yield {"type": "show_lines", "player": player, "key": server_area.id, "lines": new.lines}
+    if new.guarded != old.guarded and "guards" in server_area.server_state.features:
         clicks, placements = ([block.json() for block in part] for part in new.guarded)
         yield {
-            "type": "guard", "player": player, "key": room.id,
+            "type": "guard", "player": player, "key": server_area.id,
             "clicks": clicks, "placements": placements,
         }  # fmt: skip

@@ -5,7 +5,7 @@ from heapq import heappush
 
 from puzzles.rules.areas import circuit, machines, player_data, runs, scenery
 from puzzles.rules.areas.handling import Hand
-from puzzles.rules.areas.room import Room
+from puzzles.rules.areas.server_area import ServerArea
 from puzzles.rules.effects import point_of
 from puzzles.rules.engine import facts
 from puzzles.rules.engine.messenger import PlayerMessenger
@@ -19,23 +19,27 @@ from puzzles.rules.state import Player, Visit
 def follow(server_state: ServerState, player: Player, *, midway: bool = False) -> None:
     """Bring a player's visits into line with where they are. Exits come before entries."""
     feet = player.position.block
-    for room in _visited(server_state, player) if player.visits else ():
-        if room.layout.box.holds(feet):
-            _walk(room, player, feet)
+    for server_area in _visited(server_state, player) if player.visits else ():
+        if server_area.layout.box.holds(feet):
+            _walk(server_area, player, feet)
         else:
-            _leave(room, player, won=runs.is_won(room, player.visits[room.id].feet, feet))
+            _leave(
+                server_area,
+                player,
+                won=runs.is_won(server_area, player.visits[server_area.id].feet, feet),
+            )
     for layout in server_state.rulebook.areas.holding(feet):
         if layout.id not in player.visits and not player.dead and player.mode != "SPECTATOR":
-            _enter(Room(server_state, layout), player, midway=midway)
+            _enter(ServerArea(server_state, layout), player, midway=midway)
 
 
 def click(server_state: ServerState, player: Player, event: Click) -> None:
-    for room in _visited(server_state, player) if event.button == "right" else ():
-        if Hand(room, event).use(event):
-            if run := player.visits[room.id].run:
+    for server_area in _visited(server_state, player) if event.button == "right" else ():
+        if Hand(server_area, event).use(event):
+            if run := player.visits[server_area.id].run:
                 run.actions += 1
             server_state.touch(player)
-            _update(room)
+            _update(server_area)
 
 
 def set_mode(
@@ -43,19 +47,19 @@ def set_mode(
 ) -> None:
     player.mode = mode
     server_state.touch(player)
-    for room in _visited(server_state, player):
+    for server_area in _visited(server_state, player):
         if mode == "SPECTATOR":
-            _leave(room, player)
+            _leave(server_area, player)
         elif mode == "CREATIVE":
-            runs.end(room, player, won=False)
-        elif player.visits[room.id].run is None:
-            runs.begin(room, player, midway=True)
+            runs.end(server_area, player, won=False)
+        elif player.visits[server_area.id].run is None:
+            runs.begin(server_area, player, midway=True)
     follow(server_state, player, midway=not arriving)
 
 
 def abandon(server_state: ServerState, player: Player) -> None:
-    for room in _visited(server_state, player):
-        _leave(room, player)
+    for server_area in _visited(server_state, player):
+        _leave(server_area, player)
 
 
 def respawn(server_state: ServerState, player: Player) -> None:
@@ -75,26 +79,26 @@ def respawn(server_state: ServerState, player: Player) -> None:
 
 
 def recount_bonuses(server_state: ServerState, player: Player) -> None:
-    for room in _visited(server_state, player):
+    for server_area in _visited(server_state, player):
         count, visit = (
             len(player_data.held(server_state, player.uuid, "bonus")),
-            player.visits[room.id],
+            player.visits[server_area.id],
         )
         if count != visit.lifetime_bonuses:
             visit.lifetime_bonuses = count
-            _update(room)
+            _update(server_area)
 
 
 def wake(server_state: ServerState, key: str) -> None:
     state = server_state.areas.get(key)
     if state and state.wake_at is not None and state.wake_at <= server_state.now:
-        _update(Room(server_state, server_state.rulebook.areas[key]))
+        _update(ServerArea(server_state, server_state.rulebook.areas[key]))
 
 
 def look_around(server_state: ServerState, surveyed: Box) -> None:
     for layout in server_state.rulebook.areas.in_chunk(surveyed.low.chunk):
         if server_state.visitors.get(layout.id) and layout.minds(surveyed):
-            _update(Room(server_state, layout))
+            _update(ServerArea(server_state, layout))
 
 
 def timers(server_state: ServerState) -> Iterator[Timer]:
@@ -106,123 +110,127 @@ def restore(server_state: ServerState) -> None:
     for player in server_state.players.values():
         for key in player.visits:
             server_state.visitors.setdefault(key, {})[player.uuid] = player
-    for room in _rooms(server_state):
-        if room.inside:
-            scenery.redraw(room)
-        elif room.state.started_at is not None:
+    for server_area in _server_areas(server_state):
+        if server_area.inside:
+            scenery.redraw(server_area)
+        elif server_area.state.started_at is not None:
             # Its last player was erased.
-            _update(room)
+            _update(server_area)
 
 
 def close_changed(server_state: ServerState, rulebook: Rulebook) -> None:
     """Empty the areas that another rulebook changes, and take up the blocks that it drops."""
-    for room in _rooms(server_state):
-        if server_state.rulebook.fingerprint(room.id) == rulebook.fingerprint(room.id):
+    for server_area in _server_areas(server_state):
+        if server_state.rulebook.fingerprint(server_area.id) == rulebook.fingerprint(
+            server_area.id
+        ):
             continue
-        _send_out(room)
-        server_state.area_pictures.pop(room.id, None)
-        if layout := rulebook.areas.get(room.id):
-            _update(Room(server_state, layout))
+        _send_out(server_area)
+        server_state.area_pictures.pop(server_area.id, None)
+        if layout := rulebook.areas.get(server_area.id):
+            _update(ServerArea(server_state, layout))
         else:
-            scenery.lay(server_state, room.state, {})
-            del server_state.areas[room.id], server_state.visitors[room.id]
-            server_state.changed_areas.add(room.id)
+            scenery.lay(server_state, server_area.state, {})
+            del server_state.areas[server_area.id], server_state.visitors[server_area.id]
+            server_state.changed_areas.add(server_area.id)
 
 
 def suspend(server_state: ServerState) -> None:
     """End every run. The server is away, so its blocks are put right when someone next enters."""
-    for room in _rooms(server_state):
-        _send_out(room)
-        circuit.reset(room)
-        room.state.laid = False
-        server_state.changed_areas.add(room.id)
+    for server_area in _server_areas(server_state):
+        _send_out(server_area)
+        circuit.reset(server_area)
+        server_area.state.laid = False
+        server_state.changed_areas.add(server_area.id)
 
 
 def tidy(server_state: ServerState) -> None:
     """Put back the blocks of every area, on a server that may have restarted in mid-run."""
-    for room in _rooms(server_state):
-        _update(room)
+    for server_area in _server_areas(server_state):
+        _update(server_area)
 
 
-def _rooms(server_state: ServerState) -> list[Room]:
+def _server_areas(server_state: ServerState) -> list[ServerArea]:
     """The areas that anyone has ever entered."""
-    return [Room(server_state, server_state.rulebook.areas[key]) for key in server_state.areas]
+    return [
+        ServerArea(server_state, server_state.rulebook.areas[key]) for key in server_state.areas
+    ]
 
 
-def _visited(server_state: ServerState, player: Player) -> list[Room]:
-    return [Room(server_state, server_state.rulebook.areas[key]) for key in player.visits]
+def _visited(server_state: ServerState, player: Player) -> list[ServerArea]:
+    return [ServerArea(server_state, server_state.rulebook.areas[key]) for key in player.visits]
 
 
-def _enter(room: Room, player: Player, *, midway: bool) -> None:
+def _enter(server_area: ServerArea, player: Player, *, midway: bool) -> None:
     server_state, area, messenger = (
-        room.server_state,
-        room.layout.area,
-        PlayerMessenger(room.server_state, player),
+        server_area.server_state,
+        server_area.layout.area,
+        PlayerMessenger(server_area.server_state, player),
     )
-    if not room.inside:
-        circuit.start(room)
-    visit = player.visits[room.id] = Visit(player.position.block)
-    room.inside[player.uuid] = player
-    if "SERVER_BONUS" in room.layout.mods:
+    if not server_area.inside:
+        circuit.start(server_area)
+    visit = player.visits[server_area.id] = Visit(player.position.block)
+    server_area.inside[player.uuid] = player
+    if "SERVER_BONUS" in server_area.layout.mods:
         visit.lifetime_bonuses = len(player_data.held(server_state, player.uuid, "bonus"))
     if player.mode != "CREATIVE":
-        runs.begin(room, player, midway=midway)
-    saved = {"area": room.id, "position": None}
+        runs.begin(server_area, player, midway=midway)
+    saved = {"area": server_area.id, "position": None}
     if area.checkpoint.world and player_data.set_checkpoint(server_state, player.uuid, saved):
         messenger.tell(server_state.rulebook.snippets["area.checkpoint"], "action_bar")
     server_state.touch(player)
-    facts.status_changed(server_state, player, room.id)
-    scenery.reveal(room, messenger)
-    machines.greet(room, messenger)
-    _update(room)
+    facts.status_changed(server_state, player, server_area.id)
+    scenery.reveal(server_area, messenger)
+    machines.greet(server_area, messenger)
+    _update(server_area)
 
 
-def _walk(room: Room, player: Player, feet: Block) -> None:
-    visit, treads = player.visits[room.id], room.layout.treads
+def _walk(server_area: ServerArea, player: Player, feet: Block) -> None:
+    visit, treads = player.visits[server_area.id], server_area.layout.treads
     last, visit.feet = visit.feet, feet
     if visit.run:
         visit.run.steps += runs.strides(last, feet)
-    room.server_state.touch(player)
+    server_area.server_state.touch(player)
     if treads and treads.get(last) != treads.get(feet):
-        _update(room)
+        _update(server_area)
 
 
-def _leave(room: Room, player: Player, *, won: bool = False) -> None:
-    _see_off(room, player, won=won)
-    _update(room)
+def _leave(server_area: ServerArea, player: Player, *, won: bool = False) -> None:
+    _see_off(server_area, player, won=won)
+    _update(server_area)
 
 
-def _send_out(room: Room) -> None:
-    for player in list(room.inside.values()):
-        _see_off(room, player, won=False)
+def _send_out(server_area: ServerArea) -> None:
+    for player in list(server_area.inside.values()):
+        _see_off(server_area, player, won=False)
 
 
-def _see_off(room: Room, player: Player, *, won: bool) -> None:
-    messenger = PlayerMessenger(room.server_state, player)
-    runs.end(room, player, won=won)
-    scenery.conceal(room, messenger)
-    machines.see_off(room, messenger)
-    del player.visits[room.id], room.inside[player.uuid]
-    room.server_state.touch(player)
-    facts.status_changed(room.server_state, player, room.id)
+def _see_off(server_area: ServerArea, player: Player, *, won: bool) -> None:
+    messenger = PlayerMessenger(server_area.server_state, player)
+    runs.end(server_area, player, won=won)
+    scenery.conceal(server_area, messenger)
+    machines.see_off(server_area, messenger)
+    del player.visits[server_area.id], server_area.inside[player.uuid]
+    server_area.server_state.touch(player)
+    facts.status_changed(server_area.server_state, player, server_area.id)
 
 
-def _update(room: Room) -> None:
+def _update(server_area: ServerArea) -> None:
     """Settle an area, or reset one that is empty, and show the result."""
-    server_state = room.server_state
-    server_state.changed_areas.add(room.id)
-    if not room.inside:
-        circuit.reset(room)
-        scenery.paint(room)
+    server_state = server_area.server_state
+    server_state.changed_areas.add(server_area.id)
+    if not server_area.inside:
+        circuit.reset(server_area)
+        scenery.paint(server_area)
         return
-    machines.move_elevators(room)
-    wiring, state = circuit.Circuit(room), room.state
+    machines.move_elevators(server_area)
+    wiring, state = circuit.Circuit(server_area), server_area.state
     wiring.settle()
-    machines.plan_elevators(room)
-    machines.play_music(room)
-    scenery.paint(room)
+    machines.plan_elevators(server_area)
+    machines.play_music(server_area)
+    scenery.paint(server_area)
     times = *wiring.deadlines(), state.lift_at, *state.music.values()
     wake_at = min((time for time in times if time is not None), default=None)
     if wake_at is not None and wake_at != state.wake_at:
-        heappush(server_state.timers, Timer(wake_at, "area", room.id))
+        heappush(server_state.timers, Timer(wake_at, "area", server_area.id))
     state.wake_at = wake_at

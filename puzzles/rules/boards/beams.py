@@ -50,7 +50,7 @@ class Beam(NamedTuple):
                 yield cell
 
 
-class Run(NamedTuple):
+class Stretch(NamedTuple):
     """A straight part of a beam."""
 
     end: Block
@@ -76,7 +76,7 @@ class Optics:
         corners, cell = [source], source
         left, reflections = self.longest, self.reflections
         while True:
-            cell, length, met = self.run(cell, step, left)
+            cell, length, met = self.stretch(cell, step, left)
             left -= length
             if not met or cell in self.targets:
                 if cell != corners[-1]:
@@ -87,7 +87,7 @@ class Optics:
                 step = STEPS[self.mirrors[cell]]
                 corners.append(cell)
 
-    def run(self, start: Block, step: Step, longest: int) -> Run:
+    def stretch(self, start: Block, step: Step, longest: int) -> Stretch:
         """Go straight from the cell beside ``start``, up to the next piece."""
         mirrors, targets, is_wall = self.mirrors, self.targets, self.is_wall
         world, x, y, z = last = start
@@ -96,13 +96,13 @@ class Optics:
             x, y, z = x + dx, y + dy, z + dz
             cell = Block(world, x, y, z)
             if not LOWEST <= y <= HIGHEST:
-                return Run(last, length, met=False)
+                return Stretch(last, length, met=False)
             if cell in targets or cell in mirrors:
-                return Run(cell, length + 1, met=True)
+                return Stretch(cell, length + 1, met=True)
             if is_wall(cell):
-                return Run(last, length, met=False)
+                return Stretch(last, length, met=False)
             last = cell
-        return Run(last, longest, met=False)
+        return Stretch(last, longest, met=False)
 
 
 def lines(corners: Iterable[Block], color: Color, density: float) -> Iterator[Line]:

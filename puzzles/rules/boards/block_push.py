@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from puzzles.rules.boards import block_push_search
-from puzzles.rules.boards.board import NO_WALLS, Board, Look, Outcome, Turn, Verdict
+from puzzles.rules.boards.board import NO_WALLS, Board, BoardContext, Look, Outcome, Verdict
 from puzzles.rules.boards.push_grid import YARD
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Material, Position, ProgressText
@@ -123,7 +123,7 @@ class PushBoard(Board[BlockPush, Pushes]):
         """Whether the real world lets one of the blocks into a cell."""
         return cell in self.holes or cell == self.starts[index] or not terrain.at(cell)
 
-    def start(self, turn: Turn) -> Pushes:
+    def start(self, context: BoardContext) -> Pushes:
         return Pushes(self.starts)
 
     def progress(self, state: Pushes) -> int:
@@ -141,15 +141,17 @@ class PushBoard(Board[BlockPush, Pushes]):
     def wants(self, state: Pushes, event: Input) -> bool:
         return isinstance(event, Click) and event.block in state.blocks
 
-    def on_input(self, state: Pushes, event: Input, turn: Turn) -> Outcome[Pushes] | None:
+    def on_input(
+        self, state: Pushes, event: Input, context: BoardContext
+    ) -> Outcome[Pushes] | None:
         if not isinstance(event, Click) or (way := _way_of(event)) is None:
             return None
         index, target = state.blocks.index(event.block), event.block.beside(way)
-        if target in state.blocks or not self.admits(index, target, turn.terrain):
+        if target in state.blocks or not self.admits(index, target, context.terrain):
             if (index, way) in state.refused:
                 return None
             return Outcome(replace(state, refused=(*state.refused, (index, way))), Verdict.SLIP)
-        turn.play(self.puzzle.push_sound)
+        context.play(self.puzzle.push_sound)
         state = Pushes((*state.blocks[:index], target, *state.blocks[index + 1 :]))
         done = self.progress(state) == len(state.blocks) == self.puzzle.steps
         return Outcome(state, Verdict.SOLVED if done else Verdict.NONE)

@@ -66,7 +66,7 @@ class Picture(NamedTuple):
 NOTHING = Picture({}, [], ((), ()))
 
 
-class Turn(Protocol):
+class BoardContext(Protocol):
     """What a board may see and do while it answers one player."""
 
     @property
@@ -127,13 +127,13 @@ class Board(Generic[P, S]):
         guarded = tuple(self.clickable(state)), tuple(self.placeable(state))
         return Picture(self.draw(state), self.lines(state), guarded)
 
-    def start(self, turn: Turn) -> S:
+    def start(self, context: BoardContext) -> S:
         """The board as a player finds it."""
         raise NotImplementedError
 
-    def restart(self, state: S, turn: Turn) -> S:
+    def restart(self, state: S, context: BoardContext) -> S:
         """The board after a timeout."""
-        return self.start(turn)
+        return self.start(context)
 
     def progress(self, state: S) -> int:
         raise NotImplementedError
@@ -160,17 +160,19 @@ class Board(Generic[P, S]):
         """Whether an input is a try at this board, which a lock or a cooldown would refuse."""
         return False
 
-    def on_input(self, state: S, event: Input, turn: Turn) -> Outcome[S] | None:
+    def on_input(self, state: S, event: Input, context: BoardContext) -> Outcome[S] | None:
         return None
 
-    def on_taken(self, state: S, token: int, item: Stack, turn: Turn) -> Outcome[S] | None:
+    def on_taken(
+        self, state: S, token: int, item: Stack, context: BoardContext
+    ) -> Outcome[S] | None:
         """Use an item that the server has taken. None gives it back to the player."""
         return None
 
-    def on_wake(self, state: S, turn: Turn) -> Outcome[S] | None:
+    def on_wake(self, state: S, context: BoardContext) -> Outcome[S] | None:
         return None
 
-    def on_surroundings(self, state: S, turn: Turn) -> Outcome[S] | None:
+    def on_surroundings(self, state: S, context: BoardContext) -> Outcome[S] | None:
         """Called on arrival, and whenever the watched blocks or the taken stations change."""
         return None
 
@@ -178,7 +180,7 @@ class Board(Generic[P, S]):
         """On a cooperative board, the place that a player holds by standing there."""
         return None
 
-    def adopt(self, own: S, shared: S, turn: Turn) -> S:
+    def adopt(self, own: S, shared: S, context: BoardContext) -> S:
         """The board once a group member's latest move is copied onto it."""
         return shared
 

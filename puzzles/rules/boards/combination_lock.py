@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Annotated
 
-from puzzles.rules.boards.board import Board, Outcome, Turn, Verdict
+from puzzles.rules.boards.board import Board, BoardContext, Outcome, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Int, Position, ProgressText, widget
 from puzzles.rules.entries.puzzle import Puzzle, example_position
@@ -71,10 +71,10 @@ class LockBoard(Board[CombinationLock, int]):
             return tuple(self.digits[digit] for digit in self.puzzle.code)
         return ()
 
-    def start(self, turn: Turn) -> int:
+    def start(self, context: BoardContext) -> int:
         for digit in () if self.answer else self.puzzle.code:
             if not 0 <= digit < len(self.digits):
-                turn.warn(f"Puzzle {self.puzzle.id} ignores presses: it has no digit {digit}.")
+                context.warn(f"Puzzle {self.puzzle.id} ignores presses: it has no digit {digit}.")
         return 0
 
     def progress(self, state: int) -> int:
@@ -86,12 +86,12 @@ class LockBoard(Board[CombinationLock, int]):
     def wants(self, state: int, event: Input) -> bool:
         return isinstance(event, Click) and bool(self.answer) and event.block in self.digits
 
-    def on_input(self, state: int, event: Input, turn: Turn) -> Outcome[int]:
+    def on_input(self, state: int, event: Input, context: BoardContext) -> Outcome[int]:
         if isinstance(event, Click) and event.block == self.answer[state]:
-            turn.play(self.puzzle.digit_press_sound)
+            context.play(self.puzzle.digit_press_sound)
             done = state + 1 == len(self.answer)
             return Outcome(state + 1, Verdict.SOLVED if done else Verdict.STEP)
-        turn.play(self.puzzle.wrong_digit_sound)
+        context.play(self.puzzle.wrong_digit_sound)
         return Outcome(0 if self.puzzle.reset_on_wrong else state, Verdict.MISTAKE)
 
     def solve(self, terrain: Terrain, effort: float) -> Answer:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from puzzles.rules.boards.board import Board, Outcome, Turn, Verdict
+from puzzles.rules.boards.board import Board, BoardContext, Outcome, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import INT_MAX, Int, Position, ProgressText, widget
 from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
@@ -83,7 +83,7 @@ class CoopBoard(Board[CoopPressure, Hold]):
         plates = {position.block: index for index, position in enumerate(self.puzzle.plates)}
         return {block.beside("UP"): index for block, index in plates.items()} | plates
 
-    def start(self, turn: Turn) -> Hold:
+    def start(self, context: BoardContext) -> Hold:
         return Hold()
 
     def progress(self, state: Hold) -> int:
@@ -92,25 +92,25 @@ class CoopBoard(Board[CoopPressure, Hold]):
     def station(self, feet: Block) -> int | None:
         return self._plate_under.get(feet)
 
-    def on_surroundings(self, state: Hold, turn: Turn) -> Outcome[Hold] | None:
-        held = 1 <= self.puzzle.required_players <= len(turn.stations)
+    def on_surroundings(self, state: Hold, context: BoardContext) -> Outcome[Hold] | None:
+        held = 1 <= self.puzzle.required_players <= len(context.stations)
         if held == state.running:
             return None
         if not held:
-            turn.wake_in(None)
-            turn.play(self.puzzle.fail_sound)
+            context.wake_in(None)
+            context.play(self.puzzle.fail_sound)
             return Outcome(Hold(), Verdict.MISTAKE)
-        if turn.cooldown_left:
-            turn.wake_in(turn.cooldown_left)
+        if context.cooldown_left:
+            context.wake_in(context.cooldown_left)
             return None
-        turn.wake_in(max(0, round(self.puzzle.hold_duration * 1000)))
-        turn.play(self.puzzle.activate_sound)
+        context.wake_in(max(0, round(self.puzzle.hold_duration * 1000)))
+        context.play(self.puzzle.activate_sound)
         return Outcome(Hold(running=True))
 
-    def on_wake(self, state: Hold, turn: Turn) -> Outcome[Hold] | None:
+    def on_wake(self, state: Hold, context: BoardContext) -> Outcome[Hold] | None:
         if state.running:
             return Outcome(state, Verdict.SOLVED)
-        return self.on_surroundings(state, turn)
+        return self.on_surroundings(state, context)
 
     def solve(self, terrain: Terrain, effort: float) -> Answer:
         puzzle, writer = self.puzzle, SolutionWriter(self.puzzle, terrain)

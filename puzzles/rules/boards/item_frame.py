@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Annotated
 
-from puzzles.rules.boards.board import Board, Outcome, Turn, Verdict, one_of
+from puzzles.rules.boards.board import Board, BoardContext, Outcome, Verdict, one_of
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import (
     Fields,
@@ -117,7 +117,7 @@ class FrameBoard(Board[ItemFrame, Marked]):
     def frames(self) -> tuple[Block, ...]:
         return tuple(target.position.block for target in self.puzzle.frame_targets)
 
-    def start(self, turn: Turn) -> Marked:
+    def start(self, context: BoardContext) -> Marked:
         return ()
 
     def progress(self, state: Marked) -> int:
@@ -132,51 +132,55 @@ class FrameBoard(Board[ItemFrame, Marked]):
     def wants(self, state: Marked, event: Input) -> bool:
         return isinstance(event, Click) and event.button == "right" and event.block in self.frames
 
-    def on_input(self, state: Marked, event: Input, turn: Turn) -> Outcome[Marked] | None:
+    def on_input(
+        self, state: Marked, event: Input, context: BoardContext
+    ) -> Outcome[Marked] | None:
         if not isinstance(event, Click):
             return None
         puzzle, block, index = self.puzzle, event.block, self.frames.index(event.block)
-        frame, wanted = turn.terrain.frame(block), puzzle.item_for(puzzle.frame_targets[index])
+        frame, wanted = context.terrain.frame(block), puzzle.item_for(puzzle.frame_targets[index])
         if frame is None:
-            turn.say(puzzle.missing_frame_message, x=block.x, y=block.y, z=block.z)
-            turn.warn(f"Puzzle {puzzle.id} has no item frame at {block} in {block.world}.")
+            context.say(puzzle.missing_frame_message, x=block.x, y=block.y, z=block.z)
+            context.warn(f"Puzzle {puzzle.id} has no item frame at {block} in {block.world}.")
         elif wanted in (None, frame.item):
-            return self._rotate(state, index, frame, turn)
+            return self._rotate(state, index, frame, context)
         elif frame.item:
-            turn.say(puzzle.wrong_item_message)
+            context.say(puzzle.wrong_item_message)
             return Outcome(() if puzzle.reset_on_wrong else state, Verdict.MISTAKE)
         elif event.held and event.held["material"] == wanted:
-            turn.say(puzzle.inserting_message)
-            turn.take(one_of(event.held), index)
+            context.say(puzzle.inserting_message)
+            context.take(one_of(event.held), index)
         else:
-            turn.say(puzzle.missing_item_message)
+            context.say(puzzle.missing_item_message)
         return None
 
     def on_taken(
-        self, state: Marked, token: int, item: Stack, turn: Turn
+        self, state: Marked, token: int, item: Stack, context: BoardContext
     ) -> Outcome[Marked] | None:
         if token >= len(self.frames):
             return None
         block, wanted = self.frames[token], self.puzzle.item_for(self.puzzle.frame_targets[token])
-        frame = turn.terrain.frame(block)
+        frame = context.terrain.frame(block)
         if frame is None or frame.item or item["material"] != wanted:
             return None
-        turn.terrain.set_frame(block, Frame(wanted, frame.rotation))
-        turn.emit(
+        context.terrain.set_frame(block, Frame(wanted, frame.rotation))
+        context.emit(
             {"type": "set_frame", "block": block.json(), "rotation": frame.rotation, "item": item}
         )
-        turn.say(self.puzzle.item_placed_message)
+        context.say(self.puzzle.item_placed_message)
         return Outcome(state)
 
-    def _rotate(self, state: Marked, index: int, frame: Frame, turn: Turn) -> Outcome[Marked]:
+    def _rotate(
+        self, state: Marked, index: int, frame: Frame, context: BoardContext
+    ) -> Outcome[Marked]:
         puzzle, block, rotation = self.puzzle, self.frames[index], (frame.rotation + 1) % ANGLES
-        turn.terrain.set_frame(block, Frame(frame.item, rotation))
-        turn.emit({"type": "set_frame", "block": block.json(), "rotation": rotation})
-        turn.play(puzzle.rotate_sound)
-        turn.say(puzzle.rotation_message, current=rotation + 1, total=ANGLES)
+        context.terrain.set_frame(block, Frame(frame.item, rotation))
+        context.emit({"type": "set_frame", "block": block.json(), "rotation": rotation})
+        context.play(puzzle.rotate_sound)
+        context.say(puzzle.rotation_message, current=rotation + 1, total=ANGLES)
         state = tuple(marked for marked in state if marked != index)
         if rotation == puzzle.frame_targets[index].angle:
-            turn.play(puzzle.correct_sound)
+            context.play(puzzle.correct_sound)
             state += (index,)
         return Outcome(state, Verdict.SOLVED if len(state) == puzzle.steps else Verdict.NONE)
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, get_args
 
 from puzzles.rules.boards import beams, laser_grid_search
 from puzzles.rules.boards.beams import LONGEST, Color, Optics
-from puzzles.rules.boards.board import NO_WALLS, Board, Look, Outcome, Turn, Verdict
+from puzzles.rules.boards.board import NO_WALLS, Board, BoardContext, Look, Outcome, Verdict
 from puzzles.rules.effects import Line
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import (
@@ -198,8 +198,8 @@ class LaserBoard(Board[LaserGrid, Lasers]):
             hits.add((beam and beam.hit, emitter.color))
         return Lasers(facings, tuple(paths), sum(each in hits for each in self.receivers))
 
-    def start(self, turn: Turn) -> Lasers:
-        return self.traced(self.first_facings, turn.terrain)
+    def start(self, context: BoardContext) -> Lasers:
+        return self.traced(self.first_facings, context.terrain)
 
     def progress(self, state: Lasers) -> int:
         return state.lit
@@ -234,18 +234,20 @@ class LaserBoard(Board[LaserGrid, Lasers]):
     def wants(self, state: Lasers, event: Input) -> bool:
         return isinstance(event, Click) and event.button == "right" and event.block in self.turnable
 
-    def on_input(self, state: Lasers, event: Input, turn: Turn) -> Outcome[Lasers] | None:
+    def on_input(
+        self, state: Lasers, event: Input, context: BoardContext
+    ) -> Outcome[Lasers] | None:
         if not isinstance(event, Click):
             return None
         facings, index = list(state.facings), self.turnable[event.block]
         facings[index] = beams.turned(facings[index], event.face)
-        return self._judge(state, self.traced(tuple(facings), turn.terrain))
+        return self._judge(state, self.traced(tuple(facings), context.terrain))
 
-    def on_surroundings(self, state: Lasers, turn: Turn) -> Outcome[Lasers] | None:
-        return self._judge(state, self.traced(state.facings, turn.terrain))
+    def on_surroundings(self, state: Lasers, context: BoardContext) -> Outcome[Lasers] | None:
+        return self._judge(state, self.traced(state.facings, context.terrain))
 
-    def adopt(self, own: Lasers, shared: Lasers, turn: Turn) -> Lasers:
-        return self.traced(shared.facings, turn.terrain)
+    def adopt(self, own: Lasers, shared: Lasers, context: BoardContext) -> Lasers:
+        return self.traced(shared.facings, context.terrain)
 
     def _judge(self, old: Lasers, new: Lasers) -> Outcome[Lasers] | None:
         if 0 < new.lit == len(self.receivers):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from puzzles.rules.boards.beams import LONGEST, Color, Optics, Run
+from puzzles.rules.boards.beams import LONGEST, Color, Optics, Stretch
 from puzzles.rules.solvers.answers import Answer, Budget, ExhaustedError, NoSolution, Undecided
 from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import COMPASS, OPPOSITE, STEPS, Block, Face, Step
@@ -27,7 +27,7 @@ class _Search:
     def __init__(self, board: "LaserBoard", optics: Optics, budget: Budget) -> None:
         self.board, self.optics, self.budget = board, optics, budget
         self.emitters = [each for each in board.puzzle.emitters if any(each.step)]
-        self.run = cache(self._run)
+        self.stretch = cache(self._stretch)
         self.chosen: dict[Block, Face] = {}
         self.unlit: set[Goal] = set()
         #: The mirrors to turn, in the best answer so far.
@@ -38,10 +38,10 @@ class _Search:
         self._next_beam(0, 0)
         return self.best is not None
 
-    def _run(self, start: Block, step: Step) -> Run:
-        run = self.optics.run(start, step, self.optics.longest)
-        self.budget.spend(run.length // 4)
-        return run
+    def _stretch(self, start: Block, step: Step) -> Stretch:
+        stretch = self.optics.stretch(start, step, self.optics.longest)
+        self.budget.spend(stretch.length // 4)
+        return stretch
 
     def _next_beam(self, index: int, turned: int) -> None:
         if self.best is not None and turned >= len(self.best):
@@ -64,7 +64,7 @@ class _Search:
     ) -> None:
         while self.best is None or turned < len(self.best):
             self.budget.spend()
-            cell, length, met = self.run(cell, step)
+            cell, length, met = self.stretch(cell, step)
             left -= length
             if not met or left < 0:
                 return

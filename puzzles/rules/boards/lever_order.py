@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from puzzles.rules.boards.board import Board, Look, Outcome, Turn, Verdict
+from puzzles.rules.boards.board import Board, BoardContext, Look, Outcome, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Int, Position, ProgressText, Text
 from puzzles.rules.entries.puzzle import Puzzle, example_position
@@ -83,11 +83,11 @@ class LeverBoard(Board[LeverOrder, Levers]):
         levers = sorted(self.puzzle.levers, key=lambda lever: lever.order_index)
         return tuple(lever.position.block for lever in levers)
 
-    def start(self, turn: Turn) -> Levers:
-        reals = map(turn.terrain.at, self.order)
+    def start(self, context: BoardContext) -> Levers:
+        reals = map(context.terrain.at, self.order)
         return Levers(tuple(real is not None and real.powered for real in reals))
 
-    def restart(self, state: Levers, turn: Turn) -> Levers:
+    def restart(self, state: Levers, context: BoardContext) -> Levers:
         return Levers(state.resting)
 
     def progress(self, state: Levers) -> int:
@@ -112,19 +112,19 @@ class LeverBoard(Board[LeverOrder, Levers]):
             and event.block in self.order[state.flipped :]
         )
 
-    def on_input(self, state: Levers, event: Input, turn: Turn) -> Outcome[Levers]:
+    def on_input(self, state: Levers, event: Input, context: BoardContext) -> Outcome[Levers]:
         if isinstance(event, Click) and event.block == self.order[state.flipped]:
-            turn.play(self.puzzle.correct_sound)
+            context.play(self.puzzle.correct_sound)
             state = Levers(state.resting, state.flipped + 1)
             done = state.flipped == len(self.order)
             return Outcome(state, Verdict.SOLVED if done else Verdict.STEP)
-        turn.play(self.puzzle.wrong_sound)
+        context.play(self.puzzle.wrong_sound)
         if self.puzzle.reset_on_wrong:
-            turn.say(self.puzzle.wrong_order_message)
-            state = self.restart(state, turn)
+            context.say(self.puzzle.wrong_order_message)
+            state = self.restart(state, context)
         return Outcome(state, Verdict.MISTAKE)
 
-    def adopt(self, own: Levers, shared: Levers, turn: Turn) -> Levers:
+    def adopt(self, own: Levers, shared: Levers, context: BoardContext) -> Levers:
         return replace(own, flipped=shared.flipped)
 
     def solve(self, terrain: Terrain, effort: float) -> Answer:

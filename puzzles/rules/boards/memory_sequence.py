@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from puzzles.rules.boards.board import TICK, Board, Look, Outcome, Turn, Verdict
+from puzzles.rules.boards.board import TICK, Board, BoardContext, Look, Outcome, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Int, Material, Position, ProgressText, Text, Ticks
 from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
@@ -121,16 +121,16 @@ class MemoryBoard(Board[MemorySequence, Memory]):
     def _unlit(self) -> dict[Block, Look]:
         return {each.position.block: Look(each.material) for each in self.puzzle.buttons}
 
-    def start(self, turn: Turn) -> Memory:
+    def start(self, context: BoardContext) -> Memory:
         count = len(self.buttons)
         if count < self.puzzle.needs["buttons"]:
             return Memory((), beat=_WAITING)
-        sequence = tuple(turn.random.randrange(count) for _ in range(self.puzzle.steps))
-        return self._announce(Memory(sequence), turn)
+        sequence = tuple(context.random.randrange(count) for _ in range(self.puzzle.steps))
+        return self._announce(Memory(sequence), context)
 
-    def restart(self, state: Memory, turn: Turn) -> Memory:
+    def restart(self, state: Memory, context: BoardContext) -> Memory:
         fresh = Memory(state.sequence, replays=state.replays + 1)
-        return self._replay(fresh, turn, turn.cooldown_left)
+        return self._replay(fresh, context, context.cooldown_left)
 
     def progress(self, state: Memory) -> int:
         return state.entered
@@ -147,7 +147,9 @@ class MemoryBoard(Board[MemorySequence, Memory]):
     def wants(self, state: Memory, event: Input) -> bool:
         return isinstance(event, Click) and event.block in self._unlit
 
-    def on_input(self, state: Memory, event: Input, turn: Turn) -> Outcome[Memory] | None:
+    def on_input(
+        self, state: Memory, event: Input, context: BoardContext
+    ) -> Outcome[Memory] | None:
         if not (state.listening and isinstance(event, Click)):
             return None
         puzzle, expected = self.puzzle, state.sequence[state.entered]
@@ -155,47 +157,47 @@ class MemoryBoard(Board[MemorySequence, Memory]):
             # One who keeps their progress may go on without waiting for the replay.
             kept = Memory(state.sequence) if puzzle.reset_on_wrong else state
             cooldown = max(0, puzzle.cooldown_on_fail) * 1000
-            state = self._replay(replace(kept, replays=state.replays + 1), turn, cooldown)
+            state = self._replay(replace(kept, replays=state.replays + 1), context, cooldown)
             return Outcome(state, Verdict.MISTAKE)
-        turn.wake_in(None)
-        turn.play(puzzle.buttons[expected].click_sound)
+        context.wake_in(None)
+        context.play(puzzle.buttons[expected].click_sound)
         state = replace(state, entered=state.entered + 1, beat=_WAITING)
         if state.entered == len(state.sequence):
             return Outcome(state, Verdict.SOLVED)
-        turn.say(puzzle.step_correct_message, progress=state.entered, total=len(state.sequence))
+        context.say(puzzle.step_correct_message, progress=state.entered, total=len(state.sequence))
         return Outcome(state, Verdict.STEP)
 
-    def on_wake(self, state: Memory, turn: Turn) -> Outcome[Memory] | None:
+    def on_wake(self, state: Memory, context: BoardContext) -> Outcome[Memory] | None:
         puzzle, beat, length = self.puzzle, state.beat + 1, len(state.sequence)
         if not length:
             return None
         if beat == 0:
-            return Outcome(self._announce(state, turn))
+            return Outcome(self._announce(state, context))
         if beat > 2 * length:
-            turn.say(puzzle.your_turn_message, progress=state.entered, total=length)
+            context.say(puzzle.your_turn_message, progress=state.entered, total=length)
             return Outcome(replace(state, beat=_WAITING, listening=True))
         if beat % 2:
-            turn.play(puzzle.buttons[state.sequence[beat // 2]].click_sound)
-            turn.wake_in(puzzle.lit_ms)
+            context.play(puzzle.buttons[state.sequence[beat // 2]].click_sound)
+            context.wake_in(puzzle.lit_ms)
         else:
-            turn.wake_in(puzzle.gap_ms + (puzzle.delay_ms if beat == 2 * length else 0))
+            context.wake_in(puzzle.gap_ms + (puzzle.delay_ms if beat == 2 * length else 0))
         return Outcome(replace(state, beat=beat))
 
-    def adopt(self, own: Memory, shared: Memory, turn: Turn) -> Memory:
+    def adopt(self, own: Memory, shared: Memory, context: BoardContext) -> Memory:
         """Each member has a playback of their own, and sees a new one if theirs is out of date."""
         state = replace(shared, beat=own.beat, listening=own.listening)
         if own.beat == 0 or (own.sequence, own.replays) == (shared.sequence, shared.replays):
             return state
         listening = own.listening and shared.listening and own.sequence == shared.sequence
-        return self._replay(replace(state, listening=listening), turn, turn.cooldown_left)
+        return self._replay(replace(state, listening=listening), context, context.cooldown_left)
 
-    def _announce(self, state: Memory, turn: Turn) -> Memory:
-        turn.say(self.puzzle.memorize_message)
-        turn.wake_in(TICK)
+    def _announce(self, state: Memory, context: BoardContext) -> Memory:
+        context.say(self.puzzle.memorize_message)
+        context.wake_in(TICK)
         return replace(state, beat=0)
 
-    def _replay(self, state: Memory, turn: Turn, cooldown: int) -> Memory:
-        turn.wake_in(cooldown + REPLAY_PAUSE)
+    def _replay(self, state: Memory, context: BoardContext, cooldown: int) -> Memory:
+        context.wake_in(cooldown + REPLAY_PAUSE)
         return replace(state, beat=_WAITING)
 
     def solve(self, terrain: Terrain, effort: float) -> Answer:

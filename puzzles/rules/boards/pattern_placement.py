@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated
 
-from puzzles.rules.boards.board import Board, Look, Outcome, Turn, Verdict, one_of
+from puzzles.rules.boards.board import Board, BoardContext, Look, Outcome, Verdict, one_of
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Int, Material, Position, ProgressText, widget
 from puzzles.rules.entries.items import Stack
@@ -96,15 +96,15 @@ class PatternPlacement(Puzzle):
 
 
 @dataclass(frozen=True, slots=True)
-class Placed:
+class Placements:
     cells: tuple[int, ...] = ()
     #: The wrong placements since the progress was last cleared.
     wrong: int = 0
 
 
-class PatternBoard(Board[PatternPlacement, Placed]):
+class PatternBoard(Board[PatternPlacement, Placements]):
     entry_type = PatternPlacement
-    state_type = Placed
+    state_type = Placements
 
     @cached_property
     def grid(self) -> tuple[Block, ...]:
@@ -129,57 +129,61 @@ class PatternBoard(Board[PatternPlacement, Placed]):
         height = self.puzzle.preview_offset_y
         return {block.shifted(0, height, 0): Look(material) for block, material in cells}
 
-    def start(self, turn: Turn) -> Placed:
-        return Placed()
+    def start(self, context: BoardContext) -> Placements:
+        return Placements()
 
-    def progress(self, state: Placed) -> int:
+    def progress(self, state: Placements) -> int:
         return len(state.cells)
 
-    def draw(self, state: Placed) -> Mapping[Block, Look]:
+    def draw(self, state: Placements) -> Mapping[Block, Look]:
         if not self.puzzle.ghost_blocks:
             return self._guide
         return self._guide | {self.grid[cell]: Look(self.materials[cell]) for cell in state.cells}
 
-    def clickable(self, state: Placed) -> Collection[Block]:
+    def clickable(self, state: Placements) -> Collection[Block]:
         return self._guide.keys()
 
-    def placeable(self, state: Placed) -> Collection[Block]:
+    def placeable(self, state: Placements) -> Collection[Block]:
         return self._index.keys()
 
-    def wants(self, state: Placed, event: Input) -> bool:
+    def wants(self, state: Placements, event: Input) -> bool:
         return self._placement(state, event) is not None
 
-    def on_input(self, state: Placed, event: Input, turn: Turn) -> Outcome[Placed] | None:
+    def on_input(
+        self, state: Placements, event: Input, context: BoardContext
+    ) -> Outcome[Placements] | None:
         if (placement := self._placement(state, event)) is None:
             return None
         cell, held = placement
         if held["material"] == self.materials[cell]:
-            turn.take(one_of(held), cell)
+            context.take(one_of(held), cell)
             return None
-        turn.play(self.puzzle.wrong_sound)
+        context.play(self.puzzle.wrong_sound)
         if state.wrong < self.puzzle.tolerance:
             return Outcome(replace(state, wrong=state.wrong + 1), Verdict.SLIP)
-        return Outcome(Placed(), Verdict.MISTAKE)
+        return Outcome(Placements(), Verdict.MISTAKE)
 
     def on_taken(
-        self, state: Placed, token: int, item: Stack, turn: Turn
-    ) -> Outcome[Placed] | None:
+        self, state: Placements, token: int, item: Stack, context: BoardContext
+    ) -> Outcome[Placements] | None:
         puzzle, material = self.puzzle, item["material"]
         if token >= len(self.grid) or token in state.cells:
             return None
         if material == "AIR" or material != self.materials[token]:
             return None
         if not puzzle.ghost_blocks:
-            turn.emit({"type": "set_block", "block": self.grid[token].json(), "material": material})
+            context.emit(
+                {"type": "set_block", "block": self.grid[token].json(), "material": material}
+            )
         state = replace(state, cells=(*state.cells, token))
-        turn.play(puzzle.correct_sound)
-        turn.say(puzzle.progress_message, progress=len(state.cells), total=puzzle.steps)
+        context.play(puzzle.correct_sound)
+        context.say(puzzle.progress_message, progress=len(state.cells), total=puzzle.steps)
         if len(state.cells) < puzzle.steps:
             return Outcome(state, Verdict.STEP)
         # The extension counts the last block as a step and as the solve.
         return Outcome(state, Verdict.SOLVED, attempts=2)
 
-    def _placement(self, state: Placed, event: Input) -> tuple[int, Stack] | None:
+    def _placement(self, state: Placements, event: Input) -> tuple[int, Stack] | None:
         """The open cell that an input puts a block into, and that block."""
         if not isinstance(event, Place | Click) or not event.held:
             return None

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from math import dist
 
-from puzzles.rules.boards.board import Board, Outcome, Turn, Verdict, one_of
+from puzzles.rules.boards.board import Board, BoardContext, Outcome, Verdict, one_of
 from puzzles.rules.entries.fields import Blocks, Position, ProgressText
 from puzzles.rules.entries.items import Item, MatchedItem, Stack
 from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
@@ -63,7 +63,7 @@ class PedestalBoard(Board[Pedestal, bool]):
     entry_type = Pedestal
     state_type = bool
 
-    def start(self, turn: Turn) -> bool:
+    def start(self, context: BoardContext) -> bool:
         return False
 
     def progress(self, state: bool) -> int:
@@ -88,20 +88,22 @@ class PedestalBoard(Board[Pedestal, bool]):
         near = distance <= max(puzzle.pickup_radius, _LEAST_RADIUS)
         return near and puzzle.required_item.matches(event.item)
 
-    def on_input(self, state: bool, event: Input, turn: Turn) -> Outcome[bool] | None:
+    def on_input(self, state: bool, event: Input, context: BoardContext) -> Outcome[bool] | None:
         puzzle = self.puzzle
         match event:
             case Click(held=held) if puzzle.consume_item and held and held["material"] != "AIR":
-                turn.take(one_of(held), 0)
+                context.take(one_of(held), 0)
                 return None
             case Drop() if puzzle.consume_dropped_item:
-                turn.take(event.item, 0, event.entity)
+                context.take(event.item, 0, event.entity)
                 return None
             case Pickup() if puzzle.consume_dropped_item:
-                turn.emit({"type": "remove_item", "player": event.player, "item": event.item})
+                context.emit({"type": "remove_item", "player": event.player, "item": event.item})
         return _OFFERED
 
-    def on_taken(self, state: bool, token: int, item: Stack, turn: Turn) -> Outcome[bool] | None:
+    def on_taken(
+        self, state: bool, token: int, item: Stack, context: BoardContext
+    ) -> Outcome[bool] | None:
         return _OFFERED if self.puzzle.required_item.matches(item) else None
 
     def solve(self, terrain: Terrain, effort: float) -> Answer:

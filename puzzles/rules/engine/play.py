@@ -17,7 +17,7 @@ from puzzles.rules.terrain import Terrain
 
 
 class Play(PlayerMessenger):
-    """The ``Turn`` that boards are given."""
+    """The ``BoardContext`` that boards are given."""
 
     __slots__ = ("board", "puzzle", "session")
 

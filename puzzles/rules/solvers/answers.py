@@ -11,7 +11,7 @@ from puzzles.rules.problems import Path
 from puzzles.rules.space import BlockJson, Face
 
 
-class Walk(TypedDict):
+class WalkStep(TypedDict):
     """Go and stand somewhere. Players count from 0, and every other step is the first's."""
 
     type: Literal["walk"]
@@ -19,14 +19,14 @@ class Walk(TypedDict):
     position: PointJson
 
 
-class Give(TypedDict):
+class GiveStep(TypedDict):
     """Be given an item, and hold it."""
 
     type: Literal["give"]
     item: Stack
 
 
-class Click(TypedDict):
+class ClickStep(TypedDict):
     """Right-click one side of a block, looking one way."""
 
     type: Literal["click"]
@@ -35,21 +35,21 @@ class Click(TypedDict):
     facing: Face
 
 
-class Place(TypedDict):
+class PlaceStep(TypedDict):
     """Put the held block into a cell."""
 
     type: Literal["place"]
     block: BlockJson
 
 
-class Wait(TypedDict):
+class WaitStep(TypedDict):
     """Stay as you are."""
 
     type: Literal["wait"]
     milliseconds: int
 
 
-class Repeat(TypedDict):
+class RepeatStep(TypedDict):
     """Click, in order, the last ``count`` blocks that were drawn as ``material``."""
 
     type: Literal["repeat"]
@@ -57,7 +57,7 @@ class Repeat(TypedDict):
     count: int
 
 
-Step = Walk | Give | Click | Place | Wait | Repeat
+Step = WalkStep | GiveStep | ClickStep | PlaceStep | WaitStep | RepeatStep
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from puzzles.rules.entries.word_game import STACK
 from puzzles.rules.events import Command
 from puzzles.rules.words import codes, glassing
 from puzzles.rules.words.catalogue import COLORS, ITEMS, SYMBOLS, Tile, full_id, stack_of
-from puzzles.rules.words.turn import Turn
+from puzzles.rules.words.context import WordContext
 from puzzles.rules.words.word_store import Search, Secret
 
 BLOCKS, ADMIN = "charmedchars.blocks", "charmedchars.admin"
@@ -42,7 +42,7 @@ def run(messenger: PlayerMessenger, words: list[str], command: Command) -> None:
     elif game is None:
         messenger.reply("words.command.no_game")
     else:
-        _run(Turn(messenger.server_state, messenger.player, game), words)
+        _run(WordContext(messenger.server_state, messenger.player, game), words)
 
 
 def blocks_for(color: str, text: str) -> list[Stack]:
@@ -55,114 +55,116 @@ def blocks_for(color: str, text: str) -> list[Stack]:
     ]
 
 
-def _run(turn: Turn, words: list[str]) -> None:
+def _run(context: WordContext, words: list[str]) -> None:
     match words:
         case ["charblock", name, color, *text] if text and color.lower() in COLORS:
-            _give(turn, name, blocks_for(color.lower(), "".join(text)))
+            _give(context, name, blocks_for(color.lower(), "".join(text)))
         case ["charmedcharsitem", item, *name]:
             found = [stack_of(full_id(item))] if full_id(item) in ITEMS else []
-            _give(turn, " ".join(name) or turn.player.name, found)
-        case ["structurecode"] if turn.stay.site:
-            _list(turn, [codes.discover(turn, turn.stay.site)])
+            _give(context, " ".join(name) or context.player.name, found)
+        case ["structurecode"] if context.stay.site:
+            _list(context, [codes.discover(context, context.stay.site)])
         case ["structurecode"]:
-            turn.reply("words.code.no_structure")
+            context.reply("words.code.no_structure")
         case ["structuredb", *rest]:
-            _structures(turn, rest)
+            _structures(context, rest)
         case ["glassingbeds", "enable" | "disable" | "status" as verb]:
-            _glassing(turn, verb)
+            _glassing(context, verb)
         case _:
-            _usage(turn, words[0])
+            _usage(context, words[0])
 
 
-def _structures(turn: Turn, words: list[str]) -> None:
+def _structures(context: WordContext, words: list[str]) -> None:
     match words:
         case ["list", *world]:
-            _list(turn, turn.store.secrets(Search(world=" ".join(world) or None)))
+            _list(context, context.store.secrets(Search(world=" ".join(world) or None)))
         case ["player", *name] if name:
-            if found := _find(turn, " ".join(name)):
-                _list(turn, turn.store.secrets(Search(discoverer=found[0])))
+            if found := _find(context, " ".join(name)):
+                _list(context, context.store.secrets(Search(discoverer=found[0])))
         case ["lookup" | "remove" as verb, code] if code.isdecimal() and len(code) <= codes.DIGITS:
             search = Search(code=int(code))
-            secrets = turn.store.secrets(search)
+            secrets = context.store.secrets(search)
             if verb == "remove" and len(secrets) == 1:
-                _purge(turn, search)
+                _purge(context, search)
                 return
-            _list(turn, secrets)
+            _list(context, secrets)
             if verb == "remove" and secrets:
-                turn.reply("words.command.ambiguous")
+                context.reply("words.command.ambiguous")
         case ["stats"]:
-            secrets = turn.store.secrets(Search())
+            secrets = context.store.secrets(Search())
             kinds = Counter(secret.site.kind for secret in secrets)
-            turn.reply(
+            context.reply(
                 "words.command.stats",
                 fortresses=kinds["fortress"],
                 bastions=kinds["bastion"],
                 claimed=sum(secret.claimed for secret in secrets),
             )
         case ["purge", "all"]:
-            _purge(turn, Search())
+            _purge(context, Search())
         case ["purge", "world", *world]:
-            _purge(turn, Search(world=" ".join(world) or turn.player.position.world))
+            _purge(context, Search(world=" ".join(world) or context.player.position.world))
         case ["purge", "fortress" | "bastion" as kind, *world]:
-            _purge(turn, Search(" ".join(world) or None, kind))
+            _purge(context, Search(" ".join(world) or None, kind))
         case _:
-            _usage(turn, "structuredb")
+            _usage(context, "structuredb")
 
 
-def _usage(turn: Turn, name: str) -> None:
+def _usage(context: WordContext, name: str) -> None:
     for usage in USAGE:
         if usage.split()[0] == name:
-            turn.reply("words.command.usage", usage=usage.replace("color", "|".join(COLORS)))
+            context.reply("words.command.usage", usage=usage.replace("color", "|".join(COLORS)))
 
 
-def _find(turn: Turn, name: str) -> tuple[str, str] | None:
-    players = turn.server_state.players.values()
+def _find(context: WordContext, name: str) -> tuple[str, str] | None:
+    players = context.server_state.players.values()
     here = ((each.uuid, each.name) for each in players if each.name.casefold() == name.casefold())
-    found = next(here, None) or turn.server_state.store.find_player(name)
+    found = next(here, None) or context.server_state.store.find_player(name)
     if found is None:
-        turn.reply("command.admin.reset.player_not_found", player=name)
+        context.reply("command.admin.reset.player_not_found", player=name)
     return found
 
 
-def _give(turn: Turn, name: str, items: list[Stack]) -> None:
+def _give(context: WordContext, name: str, items: list[Stack]) -> None:
     if not items:
-        turn.reply("words.command.no_items")
-    elif found := _find(turn, name):
+        context.reply("words.command.no_items")
+    elif found := _find(context, name):
         uuid, name = found
         for item in items:
-            if player := turn.server_state.players.get(uuid):
-                PlayerMessenger(turn.server_state, player).emit(
+            if player := context.server_state.players.get(uuid):
+                PlayerMessenger(context.server_state, player).emit(
                     {"type": "give_item", "player": uuid, "item": item}
                 )
             else:
-                hold(turn.server_state, {"type": "give_item", "player": uuid, "item": item})
-        turn.reply("words.command.given", count=sum(item["amount"] for item in items), player=name)
+                hold(context.server_state, {"type": "give_item", "player": uuid, "item": item})
+        context.reply(
+            "words.command.given", count=sum(item["amount"] for item in items), player=name
+        )
 
 
-def _list(turn: Turn, secrets: Sequence[Secret]) -> None:
+def _list(context: WordContext, secrets: Sequence[Secret]) -> None:
     if not secrets:
-        turn.reply("words.command.no_structures")
+        context.reply("words.command.no_structures")
     for secret in secrets[:_MOST_LINES]:
         world, kind, x, z = secret.site
-        turn.reply(
+        context.reply(
             "words.command.structure_claimed" if secret.claimed else "words.command.structure",
             structure=kind.upper(), world=world, x=x * 16, z=z * 16, code=secret.code,
         )  # fmt: skip
     if len(secrets) > _MOST_LINES:
-        turn.reply("words.command.more", count=len(secrets) - _MOST_LINES)
+        context.reply("words.command.more", count=len(secrets) - _MOST_LINES)
 
 
-def _purge(turn: Turn, search: Search) -> None:
-    turn.reply("words.command.purged", count=turn.store.purge(search, turn.player.name))
+def _purge(context: WordContext, search: Search) -> None:
+    context.reply("words.command.purged", count=context.store.purge(search, context.player.name))
 
 
-def _glassing(turn: Turn, verb: str) -> None:
+def _glassing(context: WordContext, verb: str) -> None:
     if verb != "status":
         wanted = verb == "enable"
-        override = None if wanted == turn.game.glassing.enabled else wanted
-        turn.store.switch_glassing(override, turn.player.name)
-    settings = turn.game.glassing
-    if glassing.is_on(turn):
-        turn.reply("words.command.glassing_on", radius=settings.radius, height=settings.max_y)
+        override = None if wanted == context.game.glassing.enabled else wanted
+        context.store.switch_glassing(override, context.player.name)
+    settings = context.game.glassing
+    if glassing.is_on(context):
+        context.reply("words.command.glassing_on", radius=settings.radius, height=settings.max_y)
     else:
-        turn.reply("words.glassing.off")
+        context.reply("words.glassing.off")

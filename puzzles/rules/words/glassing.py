@@ -2,39 +2,47 @@
 
 from puzzles.rules.space import Block
 from puzzles.rules.words.catalogue import OPERATORS
+from puzzles.rules.words.context import (
+    LEVEL_STEPS,
+    Ticket,
+    Tiles,
+    WordContext,
+    line,
+    one_color,
+    spelt,
+)
 from puzzles.rules.words.events import BedExploded
-from puzzles.rules.words.turn import LEVEL_STEPS, Ticket, Tiles, Turn, line, one_color, spelt
 
 
-def is_on(turn: Turn) -> bool:
-    switched = turn.store.glassing()
-    return turn.game.glassing.enabled if switched is None else switched
+def is_on(context: WordContext) -> bool:
+    switched = context.store.glassing()
+    return context.game.glassing.enabled if switched is None else switched
 
 
-def strike(turn: Turn, struck: Block, tiles: Tiles) -> None:
+def strike(context: WordContext, struck: Block, tiles: Tiles) -> None:
     step = next((step for step in LEVEL_STEPS if struck.shifted(*step) in tiles), LEVEL_STEPS[0])
     row = line(tiles, struck, step)
-    if not _refuse(turn, row):
-        turn.ask_for(row)
+    if not _refuse(context, row):
+        context.ask_for(row)
 
 
-def settle(turn: Turn, ticket: Ticket, tiles: Tiles) -> bool:
-    if not turn.is_here or _refuse(turn, tiles):
+def settle(context: WordContext, ticket: Ticket, tiles: Tiles) -> bool:
+    if not context.is_here or _refuse(context, tiles):
         return False
-    turn.stay.glassing = True
-    turn.server_state.touch(turn.player)
-    turn.reply("words.glassing.activated")
+    context.stay.glassing = True
+    context.server_state.touch(context.player)
+    context.reply("words.glassing.activated")
     return True
 
 
-def on_bed(turn: Turn, bed: BedExploded) -> None:
-    settings = turn.game.glassing
-    if turn.stay.dimension == "overworld" or not turn.stay.glassing or not is_on(turn):
+def on_bed(context: WordContext, bed: BedExploded) -> None:
+    settings = context.game.glassing
+    if context.stay.dimension == "overworld" or not context.stay.glassing or not is_on(context):
         return
     reach, color = settings.radius, bed.material.removesuffix("_BED")
     low, high = bed.block.shifted(-reach, -reach, -reach), bed.block.shifted(reach, reach, reach)
     if low.y <= settings.max_y:
-        turn.emit(
+        context.emit(
             {
                 "type": "replace_blocks",
                 "low": low.json(),
@@ -45,16 +53,16 @@ def on_bed(turn: Turn, bed: BedExploded) -> None:
         )
 
 
-def _refuse(turn: Turn, row: Tiles) -> bool:
+def _refuse(context: WordContext, row: Tiles) -> bool:
     """Tell the player the first reason why these operators do nothing, if there is one."""
     faults = {
-        "words.glassing.not_in_nether": turn.stay.dimension != "nether",
+        "words.glassing.not_in_nether": context.stay.dimension != "nether",
         "words.glassing.not_four": len(row) != len(OPERATORS),
         "words.glassing.repeated": set(spelt(row)) != OPERATORS.keys(),
         "words.glassing.mixed_colors": not one_color(row),
-        "words.glassing.off": not is_on(turn),
-        "words.glassing.already_active": turn.stay.glassing,
+        "words.glassing.off": not is_on(context),
+        "words.glassing.already_active": context.stay.glassing,
     }
     if fault := next((snippet for snippet, applies in faults.items() if applies), None):
-        turn.reply(fault)
+        context.reply(fault)
     return bool(fault)

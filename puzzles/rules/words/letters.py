@@ -8,11 +8,10 @@ from puzzles.rules.entries.word_game import Drops
 from puzzles.rules.space import Block
 from puzzles.rules.words import scoring
 from puzzles.rules.words.catalogue import COLORS, OPERATORS, STEMS, WOODS, Tile, stack_of
-from puzzles.rules.words.events import Mine, Tool
-from puzzles.rules.words.turn import (
+from puzzles.rules.words.context import (
     Ticket,
     Tiles,
-    Turn,
+    WordContext,
     drop,
     in_stacks,
     is_gold_or_pyrite,
@@ -21,15 +20,16 @@ from puzzles.rules.words.turn import (
     one_color,
     spelt,
 )
+from puzzles.rules.words.events import Mine, Tool
 
 _LETTERS, _CUMULATIVE = list(scoring.FREQUENCIES), list(accumulate(scoring.FREQUENCIES.values()))
 _AXES = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
 
 
-def roll(turn: Turn, mine: Mine) -> list[Stack]:
+def roll(context: WordContext, mine: Mine) -> list[Stack]:
     """What a block drops in place of itself, if anything."""
-    random, drops = turn.server_state.random, turn.game.drops
-    counts = mine.material in WOODS and not mine.protected and turn.game.plays_at(mine.block)
+    random, drops = context.server_state.random, context.game.drops
+    counts = mine.material in WOODS and not mine.protected and context.game.plays_at(mine.block)
     if not counts or random.random() >= _chance(drops, mine.tool):
         return []
     symbols = random.choices(_LETTERS, cum_weights=_CUMULATIVE)
@@ -41,43 +41,43 @@ def roll(turn: Turn, mine: Mine) -> list[Stack]:
     return [wood, *(stack_of(Tile(random.choice(COLORS), symbol).id) for symbol in symbols)]
 
 
-def strike(turn: Turn, struck: Block, tiles: Tiles) -> None:
-    tiles = {block: tile for block, tile in tiles.items() if turn.game.plays_at(block)}
+def strike(context: WordContext, struck: Block, tiles: Tiles) -> None:
+    tiles = {block: tile for block, tile in tiles.items() if context.game.plays_at(block)}
     if struck not in tiles:
-        turn.reply("words.word.outside")
+        context.reply("words.word.outside")
         return
     lines = [line(tiles, struck, axis) for axis in _AXES]
     readings = [way for row in lines for way in (row, dict(reversed(row.items())))]
     verdict, best = max(
-        ((_judge(turn, reading), reading) for reading in readings),
+        ((_judge(context, reading), reading) for reading in readings),
         # Of misses, the longest is told, as read from the struck block if that is at an end.
         key=lambda each: (each[0].score, len(each[1]), next(iter(each[1])) == struck),
     )
     if verdict.miss == "too_short":
-        length = scoring.shortest(turn.game, same_color=verdict.same_color)
-        turn.reply("words.word.too_short", word=verdict.word.upper(), length=length)
+        length = scoring.shortest(context.game, same_color=verdict.same_color)
+        context.reply("words.word.too_short", word=verdict.word.upper(), length=length)
     elif verdict.miss:
-        turn.reply("words.word.miss", word=verdict.word.upper())
+        context.reply("words.word.miss", word=verdict.word.upper())
     else:
-        turn.ask_for(best)
+        context.ask_for(best)
 
 
-def settle(turn: Turn, ticket: Ticket, tiles: Tiles) -> bool:
-    verdict = _judge(turn, tiles)
+def settle(context: WordContext, ticket: Ticket, tiles: Tiles) -> bool:
+    verdict = _judge(context, tiles)
     if verdict.miss:
-        turn.reply("words.word.miss", word=verdict.word.upper())
+        context.reply("words.word.miss", word=verdict.word.upper())
         return False
-    if turn.store.record_word(turn.attempt(ticket), verdict):
+    if context.store.record_word(context.attempt(ticket), verdict):
         if verdict.same_color:
-            turn.reply("words.word.same_color")
-        turn.reply("words.word.hit", word=verdict.word.upper(), score=verdict.score)
-        drop(turn, in_stacks(verdict.rewards))
+            context.reply("words.word.same_color")
+        context.reply("words.word.hit", word=verdict.word.upper(), score=verdict.score)
+        drop(context, in_stacks(verdict.rewards))
     return True
 
 
-def _judge(turn: Turn, tiles: Tiles) -> scoring.Verdict:
-    dictionary = turn.store.dictionary
-    return scoring.judge(turn.game, dictionary, spelt(tiles), same_color=one_color(tiles))
+def _judge(context: WordContext, tiles: Tiles) -> scoring.Judgement:
+    dictionary = context.store.dictionary
+    return scoring.judge(context.game, dictionary, spelt(tiles), same_color=one_color(tiles))
 
 
 def _chance(drops: Drops, tool: Tool) -> float:

@@ -3,7 +3,7 @@
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.space import Block
 from puzzles.rules.words.catalogue import COLORS, LOGO, Tile, stack_of
-from puzzles.rules.words.turn import Ticket, Tiles, Turn, in_stacks
+from puzzles.rules.words.context import Ticket, Tiles, WordContext, in_stacks
 
 
 def on_dragon(server_state: ServerState, ground: Block) -> None:
@@ -12,15 +12,17 @@ def on_dragon(server_state: ServerState, ground: Block) -> None:
     server_state.effects.append({"type": "spawn_item", "block": above, "item": item})
 
 
-def strike(turn: Turn, struck: Block, tiles: Tiles) -> None:
-    if turn.stay.dimension == "end":
-        turn.ask_for({struck: tiles[struck]})
+def strike(context: WordContext, struck: Block, tiles: Tiles) -> None:
+    if context.stay.dimension == "end":
+        context.ask_for({struck: tiles[struck]})
 
 
-def settle(turn: Turn, ticket: Ticket, tiles: Tiles) -> bool:
+def settle(context: WordContext, ticket: Ticket, tiles: Tiles) -> bool:
     block, tile = next(iter(tiles.items()))
-    loot = in_stacks((each.material, each.amount) for each in turn.game.logo_loot)
+    loot = in_stacks((each.material, each.amount) for each in context.game.logo_loot)
     box = f"{tile.color.upper()}_SHULKER_BOX"
-    turn.emit({"type": "set_container", "block": block.json(), "material": box, "items": [*loot]})
-    turn.reply("words.logo.opened")
+    context.emit(
+        {"type": "set_container", "block": block.json(), "material": box, "items": [*loot]}
+    )
+    context.reply("words.logo.opened")
     return True

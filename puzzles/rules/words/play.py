@@ -13,8 +13,15 @@ from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.space import Block
 from puzzles.rules.state import Player
 from puzzles.rules.words import catalogue, codes, commands, events, glassing, letters, logo
+from puzzles.rules.words.context import (
+    Ticket,
+    Tiles,
+    WordContext,
+    drop,
+    is_gold_or_pyrite,
+    level_of,
+)
 from puzzles.rules.words.effects import WordSetup
-from puzzles.rules.words.turn import Ticket, Tiles, Turn, drop, is_gold_or_pyrite, level_of
 from puzzles.rules.words.word_store import Site
 
 FEATURE = "words"
@@ -26,9 +33,9 @@ class _Part(NamedTuple):
     """What is done with one kind of block."""
 
     #: Given the struck block and all of its kind that count.
-    strike: Callable[[Turn, Block, Tiles], None]
+    strike: Callable[[WordContext, Block, Tiles], None]
     #: Given the blocks that the server has removed. False gives them back.
-    settle: Callable[[Turn, Ticket, Tiles], bool]
+    settle: Callable[[WordContext, Ticket, Tiles], bool]
 
 
 _PARTS = {
@@ -61,27 +68,27 @@ def apply(server_state: ServerState, event: events.WordEvent) -> None:
             raise BadEventError(f"Player {event.player} has not joined.")
         # Their blocks are gone, so what they earned waits for them.
         player = Player(event.player, "", Point(*event.blocks[0].block))
-    turn = game and Turn(server_state, player, game)
+    context = game and WordContext(server_state, player, game)
     match event:
         case events.Mine():
-            found = letters.roll(turn, event) if turn else []
+            found = letters.roll(context, event) if context else []
             drop(
                 PlayerMessenger(server_state, player),
                 found or [{"material": event.material, "amount": 1}],
             )
         case events.BlocksTaken():
             ticket, tiles = _read(event)
-            if not (turn and _PARTS[ticket.kind].settle(turn, ticket, tiles)):
+            if not (context and _PARTS[ticket.kind].settle(context, ticket, tiles)):
                 drop(
                     PlayerMessenger(server_state, player),
                     (catalogue.stack_of(t.id) for t in tiles.values()),
                 )
-        case events.Strike() if turn:
-            _strike(turn, event)
-        case events.Whereabouts() if turn:
-            _arrive(turn, event)
-        case events.BedExploded() if turn:
-            glassing.on_bed(turn, event)
+        case events.Strike() if context:
+            _strike(context, event)
+        case events.Whereabouts() if context:
+            _arrive(context, event)
+        case events.BedExploded() if context:
+            glassing.on_bed(context, event)
 
 
 def _setup(rulebook: Rulebook) -> WordSetup | None:
@@ -103,20 +110,20 @@ def _setup(rulebook: Rulebook) -> WordSetup | None:
     }
 
 
-def _arrive(turn: Turn, event: events.Whereabouts) -> None:
-    stay, site = turn.stay, None
+def _arrive(context: WordContext, event: events.Whereabouts) -> None:
+    stay, site = context.stay, None
     if event.dimension == "nether" and stay.dimension != "nether":
         stay.glassing = False
     if event.structure and event.dimension == "nether":
         world, x, z = event.structure.low.chunk
         site = Site(world, event.structure.kind, x, z)
         if site != stay.site:
-            codes.discover(turn, site)
+            codes.discover(context, site)
     stay.dimension, stay.site = event.dimension, site
-    turn.server_state.touch(turn.player)
+    context.server_state.touch(context.player)
 
 
-def _strike(turn: Turn, event: events.Strike) -> None:
+def _strike(context: WordContext, event: events.Strike) -> None:
     tiles = _known(each for each in event.blocks if not each.protected)
     struck = tiles.get(event.block)
     if struck is None or not is_gold_or_pyrite(event.tool):
@@ -124,7 +131,7 @@ def _strike(turn: Turn, event: events.Strike) -> None:
     # Silk Touch is how a logo block is picked up again.
     if struck.kind != "logo" or not level_of(event.tool, "silk_touch"):
         alike = {block: tile for block, tile in tiles.items() if tile.kind == struck.kind}
-        _PARTS[struck.kind].strike(turn, event.block, alike)
+        _PARTS[struck.kind].strike(context, event.block, alike)
 
 
 def _read(event: events.BlocksTaken) -> tuple[Ticket, Tiles]:

@@ -40,7 +40,7 @@ class Reward(NamedTuple):
         return name if self.amount == 1 or name.endswith("s") else f"{name}s"
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     word: str
     same_color: bool
     miss: Miss | None = None
@@ -48,17 +48,17 @@ class Verdict(NamedTuple):
     rewards: tuple[Reward, ...] = ()
 
 
-def judge(game: WordGame, dictionary: Container[str], word: str, *, same_color: bool) -> Verdict:
+def judge(game: WordGame, dictionary: Container[str], word: str, *, same_color: bool) -> Judgement:
     """``word`` is in lower case."""
     if not POINTS.keys() >= set(word):
-        return Verdict(word, same_color, "not_letters")
+        return Judgement(word, same_color, "not_letters")
     if len(word) < shortest(game, same_color=same_color):
-        return Verdict(word, same_color, "too_short")
+        return Judgement(word, same_color, "too_short")
     if word not in dictionary:
-        return Verdict(word, same_color, "unknown")
+        return Judgement(word, same_color, "unknown")
     score = sum(map(POINTS.__getitem__, word), Decimal(0))
     score *= SAME_COLOR_MULTIPLIER if same_color else 1
-    return Verdict(word, same_color, None, score, pay(game.word_rewards, score, game.arithmetic))
+    return Judgement(word, same_color, None, score, pay(game.word_rewards, score, game.arithmetic))
 
 
 def shortest(game: WordGame, *, same_color: bool) -> int:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from puzzles.rules.words.dictionary import Dictionary
 from puzzles.rules.words.events import Dimension, StructureKind
-from puzzles.rules.words.scoring import Verdict
+from puzzles.rules.words.scoring import Judgement
 
 CODES = range(100, 1000)
 Outcome = Literal["correct", "too_high", "too_low", "claimed"]
@@ -64,7 +64,7 @@ class WordStore(Protocol):
     @property
     def dictionary(self) -> Container[str]: ...
 
-    def record_word(self, attempt: WordAttempt, verdict: Verdict) -> bool:
+    def record_word(self, attempt: WordAttempt, verdict: Judgement) -> bool:
         """False if this deed is recorded already."""
 
     def discover(self, site: Site, code: int, player: str) -> tuple[Secret, bool]:
@@ -87,12 +87,12 @@ class WordStore(Protocol):
 class MemoryWordStore:
     def __init__(self) -> None:
         self.dictionary: Container[str] = Dictionary()
-        self.words: dict[str, Verdict] = {}
+        self.words: dict[str, Judgement] = {}
         self.guesses: dict[str, tuple[int, Outcome]] = {}
         self._secrets: dict[Site, Secret] = {}
         self._glassing: bool | None = None
 
-    def record_word(self, attempt: WordAttempt, verdict: Verdict) -> bool:
+    def record_word(self, attempt: WordAttempt, verdict: Judgement) -> bool:
         return self.words.setdefault(attempt.id, verdict) is verdict
 
     def discover(self, site: Site, code: int, player: str) -> tuple[Secret, bool]:

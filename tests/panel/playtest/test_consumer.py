@@ -13,9 +13,9 @@ from tests.support.hub import PATIENCE, eventually
 from tests.support.staff import signed_in, staff_socket
 
 
-def answer(socket, order, **wanted):
-    """Send an order, and wait for a frame with these parts."""
-    socket.send(order if isinstance(order, str | bytes) else json.dumps(order))
+def answer(socket, command, **wanted):
+    """Send a command, and wait for a frame with these parts."""
+    socket.send(command if isinstance(command, str | bytes) else json.dumps(command))
     while not wanted.items() <= (frame := json.loads(socket.recv(PATIENCE))).items():
         pass
     return frame
@@ -38,12 +38,12 @@ def test_a_viewer_plays_within_bounds_and_nothing_is_stored(hub):
     for row in (fact.pk, 999):
         assert answer(socket, {"type": "start", "entry": row}, type="unplayable")["message"]
 
-    sight = answer(socket, {"type": "start", "entry": door.pk, "solve": True}, type="started")[
+    view_state = answer(socket, {"type": "start", "entry": door.pk, "solve": True}, type="started")[
         "sight"
     ]
-    while sight["solving"]:
-        sight |= json.loads(socket.recv(PATIENCE))["sight"]
-    assert (sight["players"][0]["status"], sight["facts"][0]["value"]) == ("solved", 3)
+    while view_state["solving"]:
+        view_state |= json.loads(socket.recv(PATIENCE))["sight"]
+    assert (view_state["players"][0]["status"], view_state["facts"][0]["value"]) == ("solved", 3)
     assert rows() == before
 
     others = [staff_socket(hub, "/ws/playtest/", viewer) for _ in range(MOST_PLAYTESTS)]

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from panel.playtest.commands import ORDER
-from panel.playtest.playtest import BEAT, NAMES, Playtest
-from panel.playtest.scene import load_scene
-from panel.playtest.view_state import sight_of
+from panel.playtest.commands import COMMAND
+from panel.playtest.playtest import NAMES, TIME_STEP, Playtest
+from panel.playtest.setup import load_setup
+from panel.playtest.view_state import view_state_of
 from puzzles.content.models import Entry
 from puzzles.examples import building, temple
 from puzzles.examples.loading import load_example
@@ -26,24 +26,24 @@ class Tester:
     __test__ = False
 
     def __init__(self, key, earlier=None):
-        scene = load_scene(Entry.objects.get(key=key).pk, None)
-        self.playtest = Playtest(scene, earlier and earlier.playtest)
+        setup = load_setup(Entry.objects.get(key=key).pk, None)
+        self.playtest = Playtest(setup, earlier and earlier.playtest)
 
     def __getitem__(self, part):
-        return json.loads(json.dumps(sight_of(self.playtest)))[part]
+        return json.loads(json.dumps(view_state_of(self.playtest)))[part]
 
-    def order(self, kind, block=None, **fields):
-        order = {"type": kind, **fields} | ({"block": at(*block)} if block else {})
-        self.playtest.obey(ORDER.validate_json(json.dumps(order)))
+    def command(self, kind, block=None, **fields):
+        command = {"type": kind, **fields} | ({"block": at(*block)} if block else {})
+        self.playtest.carry_out(COMMAND.validate_json(json.dumps(command)))
 
     def click(self, *blocks):
         for block in blocks:
-            self.order("click", block)
+            self.command("click", block)
 
     def solve(self):
         self.playtest.show_solution()
         while self["solving"]:
-            self.playtest.pass_time(BEAT)
+            self.playtest.pass_time(TIME_STEP)
 
     def each(self, part, name):
         return [each[name] for each in self[part]]
@@ -106,10 +106,10 @@ def test_criteria_are_tried_by_setting_facts_which_a_restart_keeps(kind):
     assert tester.statuses == ["kept_out"]
     tester.solve()
     assert tester.log == [("warning", "The puzzle's criteria keep them out.")]
-    tester.order("fact", fact="key", value=1)
+    tester.command("fact", fact="key", value=1)
     assert tester.statuses == Tester("door", tester).statuses == ["playing"]
     with pytest.raises(RefusedError, match="Only a stored fact"):
-        tester.order("fact", fact="door", value=1)
+        tester.command("fact", fact="door", value=1)
 
 
 def test_timers_count_down_and_fire():
@@ -119,7 +119,7 @@ def test_timers_count_down_and_fire():
     )
     tester.playtest.pass_time(1500)
     assert tester.each("timers", "seconds") == [1, 29, 44]
-    tester.order("skip", seconds=50)
+    tester.command("skip", seconds=50)
     assert tester.statuses == ["expired"]
     assert tester["timers"] == [{"name": "later", "seconds": 39}]
 
@@ -139,10 +139,10 @@ def test_an_unsolvable_board_says_why_it_has_no_solution():
 def test_a_shared_puzzle_is_solved_for_one_group_only():
     tester = playing(entries.levers(isShared=True, fact="opened"), *entries.PARTY)
     assert tester["has_teams"]
-    tester.order("add_player")
-    tester.order("team", team="blue")
+    tester.command("add_player")
+    tester.command("team", team="blue")
     for seat, lever in zip((0, 1, 0), LEVERS, strict=True):
-        tester.order("watch", player=seat)
+        tester.command("watch", player=seat)
         tester.click(lever)
     assert tester.statuses == ["solved", "solved", "playing"]
     assert Tester("door", tester).each("players", "team") == ["red", "red", "blue"]
@@ -153,33 +153,33 @@ def test_players_come_go_and_die_up_to_a_limit():
     for ending in ("die", "reconnect"):
         tester.click(*LEVERS)
         assert tester.statuses == ["solved"]
-        tester.order(ending)
+        tester.command(ending)
         assert tester.statuses == ["playing"]
     for _ in NAMES[1:]:
-        tester.order("add_player")
+        tester.command("add_player")
     with pytest.raises(RefusedError, match="at most 8 players"):
-        tester.order("add_player")
+        tester.command("add_player")
     for _ in NAMES:
-        tester.order("remove_player")
+        tester.command("remove_player")
     assert len(tester["players"]) == 1
 
 
 def test_a_placed_block_leaves_the_hand_and_enters_the_world():
     tester = playing(boards.pattern())
-    tester.order("place", cell(2, 2))
+    tester.command("place", cell(2, 2))
     assert tester.each("inventory", "amount") == [15, 16]
     assert tester.each("built", "material") == ["RED_WOOL"]
-    tester.order("hold", slot=None)
+    tester.command("hold", slot=None)
     with pytest.raises(RefusedError, match="Steve holds nothing"):
-        tester.order("place", cell(3, 2))
+        tester.command("place", cell(3, 2))
 
 
 def test_a_dropped_item_is_picked_up_again_or_taken_as_an_offering():
     tester = playing(boards.pedestal())
-    tester.order("drop", cell(9, 9))
+    tester.command("drop", cell(9, 9))
     assert tester.each("dropped", "material") == ["DIAMOND"]
-    tester.order("walk", cell(9, 9))
-    tester.order("drop", boards.ALTAR)
+    tester.command("walk", cell(9, 9))
+    tester.command("drop", boards.ALTAR)
     assert (tester.statuses, tester["dropped"]) == (["solved"], [])
     assert tester.each("inventory", "amount") == [15]
 
@@ -190,8 +190,8 @@ def test_known_walls_stop_players_and_beams_until_an_action_clears_them():
     tester = playing(boards.laser(onTimeout="clear", timeLimit=5), clear)
     assert tester.each("beams", "end") == [at(*cell(2, 1))]
     with pytest.raises(RefusedError, match="A wall is in the way"):
-        tester.order("walk", cell(3, 1))
-    tester.order("skip", seconds=5)
+        tester.command("walk", cell(3, 1))
+    tester.command("skip", seconds=5)
     assert tester.each("beams", "end")[0] == at(*cell(5, 1))
 
 
@@ -202,7 +202,7 @@ def test_an_endless_loop_fills_no_memory():
         entries.say("spam"),
         entries.entry("litter", "drop_item", item=entries.item("DIRT")),
     )
-    tester.order("skip", seconds=150)
+    tester.command("skip", seconds=150)
     assert [len(tester[part]) for part in ("chat", "log", "dropped")] == [100, 100, 36]
 
 

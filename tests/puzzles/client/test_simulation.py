@@ -1,6 +1,6 @@
 from collections import Counter
 
-from puzzles.client.simulation import SimulatedServer, Venue
+from puzzles.client.simulation import PuzzleMap, SimulatedServer
 from puzzles.client.simulation.player import Habits
 from puzzles.examples import building, plan, temple
 from puzzles.rules.engine.in_memory_game import InMemoryGame
@@ -9,8 +9,8 @@ from tests.support.game import EVENT
 
 
 def test_simulated_players_solve_the_whole_temple_with_some_mistakes():
-    venue = Venue(temple.entries(), building.terrain(), plan.SPAWN)
-    server = SimulatedServer(venue, groups=[temple.PARTY], seed=1)
+    puzzle_map = PuzzleMap(temple.entries(), building.terrain(), plan.SPAWN)
+    server = SimulatedServer(puzzle_map, groups=[temple.PARTY], seed=1)
     memory_game, sent, first_solves = InMemoryGame(Rulebook(temple.entries())), Counter(), set()
     for tick in range(20 * 240):
         for event in server.tick():
@@ -34,8 +34,8 @@ def test_simulated_players_solve_the_whole_temple_with_some_mistakes():
 
 
 def test_nobody_walks_away_from_the_puzzle_at_which_they_begin():
-    venue = Venue(temple.entries(), building.terrain(), plan.SPAWN)
-    server = SimulatedServer(venue, groups=[temple.PARTY], habits=Habits(quits=1), seed=1)
+    puzzle_map = PuzzleMap(temple.entries(), building.terrain(), plan.SPAWN)
+    server = SimulatedServer(puzzle_map, groups=[temple.PARTY], habits=Habits(quits=1), seed=1)
     memory_game = InMemoryGame(Rulebook(temple.entries()))
     for _ in range(20 * 10):
         for event in server.tick():

@@ -1,4 +1,4 @@
-from puzzles.client.simulation import Venue
+from puzzles.client.simulation import PuzzleMap
 from puzzles.content.actions.publishing import publish_draft
 from puzzles.examples import building, plan, temple
 from puzzles.examples.loading import load_example
@@ -32,14 +32,14 @@ def test_each_of_the_nine_types_and_the_chain_is_played_to_completion(idle_hub):
     publish_draft(actor=ACTOR)
     token = add_server("demo", actor=ACTOR, is_example=True)
     hub = idle_hub.start()
-    venue = Venue(temple.entries(), building.terrain(), plan.SPAWN)
+    puzzle_map = PuzzleMap(temple.entries(), building.terrain(), plan.SPAWN)
     wire = hub.wire(token, features=["guards", "world", "items"])
-    wire.send(*venue.surveys(), *(events.join(name, plan.SPAWN[1:]) for name in PLAYERS))
+    wire.send(*puzzle_map.surveys(), *(events.join(name, plan.SPAWN[1:]) for name in PLAYERS))
 
-    effects = [effect for each in venue.solutions.values() for effect in play(wire, each)]
+    effects = [effect for each in puzzle_map.solutions.values() for effect in play(wire, each)]
 
-    assert (len(venue.solutions), wire.errors) == (9, [])
-    for key in (*venue.solutions, temple.CHAIN):
+    assert (len(puzzle_map.solutions), wire.errors) == (9, [])
+    for key in (*puzzle_map.solutions, temple.CHAIN):
         rows = hub.get(f"/api/v1/leaderboards/{key}/").json()["results"]
         solvers = PLAYERS if key == "temple_scales" else PLAYERS[:1]
         assert {row["player"]["name"]: row["solves"] for row in rows} == dict.fromkeys(solvers, 1)

@@ -73,7 +73,7 @@ class LightsOutBoard(Board[LightsOut, tuple[bool, ...]]):
         touching = {clicked, *map(clicked.beside, STEPS)}
         return tuple(lit != (lamp in touching) for lamp, lit in zip(self.lamps, state, strict=True))
 
-    def start(self, turn):
+    def start(self, context):
         return self.first_state
 
     def progress(self, state):
@@ -89,7 +89,7 @@ class LightsOutBoard(Board[LightsOut, tuple[bool, ...]]):
     def wants(self, state, event):
         return isinstance(event, Click) and event.block in self.lamps
 
-    def on_input(self, state, event, turn):
+    def on_input(self, state, event, context):
         state = self.switched(state, event.block)
         return Outcome(state, Verdict.NONE if any(state) else Verdict.SOLVED)
 

@@ -9,21 +9,21 @@ import { api, ask } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import { BrushBar, PieceBar, SiteBar, WholeBar } from "./bars";
 import { idOf } from "./cells";
-import { asDrawn, type Kit, type Piece } from "./kit";
-import { kitOf } from "./kits";
 import { Plan } from "./Plan";
 import { Chip } from "./Token";
+import { asDrawn, type Piece, type Toolset } from "./toolset";
+import { toolsetOf } from "./toolsetOf";
 import { type Builder, type Tool, useBuilder } from "./useBuilder";
 import { useWalls } from "./walls";
 
 export default function Board({ entry }: { entry: Entry }) {
-  const builder = useBuilder(entry, kitOf(entry) as Kit);
-  const { kit, pieces, cursor, tool, kind, chosen, clicked, editable } = builder;
+  const builder = useBuilder(entry, toolsetOf(entry) as Toolset);
+  const { toolset, pieces, cursor, tool, kind, chosen, clicked, editable } = builder;
   const walls = useWalls(entry.page, pieces[0]?.cell.world ? pieces[0].cell : cursor);
   const body = { entry: entry.data, page: entry.page, server: walls.server ?? undefined };
   const { answer: picture, failure } = useAnswer(
-    async () => (kit.asksHub ? ask(api.POST("/api/v1/board/beams/", { body })) : undefined),
-    kit.asksHub && JSON.stringify(body),
+    async () => (toolset.asksHub ? ask(api.POST("/api/v1/board/beams/", { body })) : undefined),
+    toolset.asksHub && JSON.stringify(body),
   );
   const problems = useDraft((all) => all.verdict?.problems)?.filter((p) => p.entry === entry.id);
   const isFaulty = (piece: Piece) =>
@@ -38,7 +38,7 @@ export default function Board({ entry }: { entry: Entry }) {
     return { ...shown(piece), mood: picked ? "chosen" : isFaulty(piece) ? "faulty" : "" };
   });
 
-  const tools = toolsOf(kit);
+  const tools = toolsOf(toolset);
   const keys = editable && {
     ...Object.fromEntries(tools.map(({ tool }, at) => [at + 1, () => builder.pick(tool)])),
     escape: () => builder.pick("select"),
@@ -48,8 +48,8 @@ export default function Board({ entry }: { entry: Entry }) {
   };
   const brushed = kind?.brushes && { colour: colourOf(builder.brush) };
   const summary = [
-    kit.sequence && pieces.length > 0 && kit.sequence.read(entry.data),
-    pieces.length > 0 && kit.explain?.(entry.data, chosen),
+    toolset.sequence && pieces.length > 0 && toolset.sequence.read(entry.data),
+    pieces.length > 0 && toolset.explain?.(entry.data, chosen),
     failure ??
       (!picture?.blocks && picture?.beams.length && `Receivers lit at the start: ${picture.lit}`),
     problems
@@ -89,7 +89,7 @@ export default function Board({ entry }: { entry: Entry }) {
         setCursor={builder.point}
         subject={pieces.map(({ cell }) => cell)}
         beams={picture?.beams ?? []}
-        marks={kit.marks?.(entry.data)}
+        marks={toolset.marks?.(entry.data)}
         preview={brushed ?? kind?.look}
         onPress={builder.onPress}
         onTap={builder.onTap}
@@ -97,7 +97,7 @@ export default function Board({ entry }: { entry: Entry }) {
         keys={keys || {}}
       >
         <div className="plan-notes">
-          {!pieces.length && <p>{editable ? kit.advice : "This puzzle has no pieces yet."}</p>}
+          {!pieces.length && <p>{editable ? toolset.advice : "This puzzle has no pieces yet."}</p>}
           {summary.map((line) => (
             <p key={String(line)}>{line}</p>
           ))}
@@ -113,7 +113,7 @@ export default function Board({ entry }: { entry: Entry }) {
   );
 }
 
-function toolsOf({ kinds, sequence }: Kit): { tool: Tool; name: string; mark: ReactNode }[] {
+function toolsOf({ kinds, sequence }: Toolset): { tool: Tool; name: string; mark: ReactNode }[] {
   return [
     { tool: "select", name: "Select", mark: <MousePointer2 /> },
     ...kinds.map((kind) => ({ tool: kind, name: kind.name, mark: <Chip look={kind.look} /> })),
@@ -124,10 +124,10 @@ function toolsOf({ kinds, sequence }: Kit): { tool: Tool; name: string; mark: Re
   ];
 }
 
-function helpFor({ kit, tool, kind, chosen, editable }: Builder): string {
+function helpFor({ toolset, tool, kind, chosen, editable }: Builder): string {
   if (!editable) return "Drag to pan. Arrows move the cursor; Page Up and Down change the layer.";
   if (tool === "whole") return "Drag any piece, or press Shift and an arrow. R rotates.";
-  if (tool === "sequence") return kit.sequence?.help ?? "";
+  if (tool === "sequence") return toolset.sequence?.help ?? "";
   if (kind?.brushes) return "Click or drag to paint, or use the arrows and Enter.";
   if (chosen) {
     const turning = chosen.kind.turn ? " Click it again, or press R, to turn it." : "";

@@ -14,11 +14,11 @@ import { IconButton } from "../controls/IconButton";
 import { attempt } from "../controls/notices";
 import { inWords } from "../draft/words";
 import type { Shapes } from "../hub/client";
-import { type Camera, fitted, showing, useRoom, zoomed } from "./camera";
+import { type Camera, fitted, showing, useViewport, zoomed } from "./camera";
 import { type Cell, idOf, nearestIn, type Step, sameCell, shifted } from "./cells";
-import type { Marks } from "./kit";
 import { Beams, Ground, Markings, Rulers, type Thing, Things } from "./Scenery";
 import type { Look } from "./Token";
+import type { Marks } from "./toolset";
 import { type Walls, WallsSource } from "./walls";
 import "./board.css";
 
@@ -70,24 +70,24 @@ export function Plan(props: Props) {
   const { cursor, setCursor, subject, things, walls, preview } = props;
   const helpId = useId();
   const surface = useRef<HTMLDivElement>(null);
-  const room = useRoom(surface);
+  const viewport = useViewport(surface);
   const [camera, setCamera] = useState<Camera>();
   const [pointed, setPointed] = useState<Cell>();
   const press = useRef<{ x: number; y: number; cell: Cell; drag?: Drag; moved?: true }>(null);
 
-  const fit = () => setCamera(fitted(subject.length ? subject : [cursor], room));
+  const fit = () => setCamera(fitted(subject.length ? subject : [cursor], viewport));
   const zoom = (factor: number, right?: number, down?: number) =>
     setCamera((old) => old && zoomed(old, factor, right, down));
 
   // A position that is pasted into the form, or an undo, can take the whole puzzle out of sight.
   const findSubject = useEffectEvent(() => {
     const cells = subject.length ? subject : [cursor];
-    const seen = camera && cells.some((cell) => showing(camera, cell, room) === camera);
-    if (seen || press.current || !room.width) return;
+    const seen = camera && cells.some((cell) => showing(camera, cell, viewport) === camera);
+    if (seen || press.current || !viewport.width) return;
     fit();
     if (camera && cells[0]) setCursor(cells[0]);
   });
-  const whereabouts = `${room.width > 0} ${(subject.length ? subject : [cursor]).map(idOf)}`;
+  const whereabouts = `${viewport.width > 0} ${(subject.length ? subject : [cursor]).map(idOf)}`;
   // biome-ignore lint/correctness/useExhaustiveDependencies: the whereabouts are the trigger.
   useEffect(() => findSubject(), [whereabouts]);
 
@@ -104,7 +104,7 @@ export function Plan(props: Props) {
 
   function offsetOf(event: { clientX: number; clientY: number }): [number, number] {
     const { left = 0, top = 0 } = surface.current?.getBoundingClientRect() ?? {};
-    return [event.clientX - left - room.width / 2, event.clientY - top - room.height / 2];
+    return [event.clientX - left - viewport.width / 2, event.clientY - top - viewport.height / 2];
   }
 
   function cellUnder(event: PointerEvent): Cell {
@@ -151,7 +151,7 @@ export function Plan(props: Props) {
 
   function moveCursor(step: Step) {
     setCursor(shifted(cursor, step));
-    setCamera((old) => old && showing(old, shifted(cursor, step), room));
+    setCamera((old) => old && showing(old, shifted(cursor, step), viewport));
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -195,7 +195,7 @@ export function Plan(props: Props) {
   });
   const inWorld =
     camera &&
-    `translate(${room.width / 2} ${room.height / 2}) scale(${camera.size}) ` +
+    `translate(${viewport.width / 2} ${viewport.height / 2}) scale(${camera.size}) ` +
       `translate(${origin.x - camera.x} ${origin.z - camera.z})`;
   return (
     <div className="plan">
@@ -219,7 +219,7 @@ export function Plan(props: Props) {
               <g transform={inWorld}>
                 <Ground blocks={walls.blocks} {...origin} />
               </g>
-              <Rulers camera={camera} room={room} />
+              <Rulers camera={camera} viewport={viewport} />
               <g className="world" transform={inWorld} data-origin={`${origin.x} ${origin.z}`}>
                 {pointed && <rect className="pointed" {...square(pointed)} />}
                 {props.marks && <Markings marks={props.marks} {...origin} />}

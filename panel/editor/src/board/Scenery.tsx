@@ -2,10 +2,10 @@
 import { memo } from "react";
 import { colourOf } from "../form/materials";
 import type { Shapes } from "../hub/client";
-import type { Camera, Room } from "./camera";
+import type { Camera, Viewport } from "./camera";
 import { boundsOf, type Cell, idOf } from "./cells";
-import type { Marks } from "./kit";
 import { type Look, Token } from "./Token";
+import type { Marks } from "./toolset";
 
 export interface Thing {
   cell: Cell;
@@ -119,7 +119,7 @@ export function Things({ things, x, y, z }: { things: readonly Thing[] } & Origi
 }
 
 /** The grid's lines, with x along the top and z down the side. Its unit is a pixel. */
-export function Rulers({ camera, room }: { camera: Camera; room: Room }) {
+export function Rulers({ camera, viewport }: { camera: Camera; viewport: Viewport }) {
   const marks = (middle: number, pixels: number) => {
     const first = Math.floor(middle - pixels / 2 / camera.size);
     const width = 10 + 7 * String(first).length;
@@ -130,16 +130,16 @@ export function Rulers({ camera, room }: { camera: Camera; room: Room }) {
       return { at, edge, numbered: at % every === 0 && edge > 20 };
     });
   };
-  const [columns, rows] = [marks(camera.x, room.width), marks(camera.z, room.height)];
+  const [columns, rows] = [marks(camera.x, viewport.width), marks(camera.z, viewport.height)];
   const side = 10 + 6.5 * Math.max(...rows.map(({ at }) => String(at).length));
   const lines = [
-    ...columns.map(({ edge }) => `M${edge} 0V${room.height}`),
-    ...rows.map(({ edge }) => `M0 ${edge}H${room.width}`),
+    ...columns.map(({ edge }) => `M${edge} 0V${viewport.height}`),
+    ...rows.map(({ edge }) => `M0 ${edge}H${viewport.width}`),
   ];
   return (
     <g className="rulers">
       <path d={lines.join("")} />
-      <path className="band" d={`M0 0H${room.width}V19H${side}V${room.height}H0z`} />
+      <path className="band" d={`M0 0H${viewport.width}V19H${side}V${viewport.height}H0z`} />
       {columns.map(
         ({ at, edge, numbered }) =>
           numbered && (

@@ -11,8 +11,8 @@ import { colourOf } from "../form/materials";
 import { chooseName, Swatch } from "../form/NamePicker";
 import { parsePosition } from "../form/positions";
 import { type Cell, constantOf, idOf, stepTo } from "./cells";
-import type { Option, Piece } from "./kit";
 import { Chip } from "./Token";
+import type { Option, Piece } from "./toolset";
 import type { Builder } from "./useBuilder";
 
 export function PieceBar({ builder, piece }: { builder: Builder; piece: Piece }) {

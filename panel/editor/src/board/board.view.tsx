@@ -1,11 +1,11 @@
 import { lazy } from "react";
 import type { EntryView } from "../extensions";
-import { kitOf } from "./kits";
+import { toolsetOf } from "./toolsetOf";
 
 export default {
   id: "board",
   title: "Board",
   order: 1,
-  appliesTo: (entry) => Boolean(kitOf(entry)),
+  appliesTo: (entry) => Boolean(toolsetOf(entry)),
   Component: lazy(() => import("./Board")),
 } satisfies EntryView;

@@ -10,26 +10,26 @@ export interface Camera {
   size: number;
 }
 
-export interface Room {
+export interface Viewport {
   width: number;
   height: number;
 }
 
 const [SMALLEST, LARGEST, LARGEST_FITTED] = [8, 96, 52];
 
-export function useRoom(element: RefObject<Element | null>): Room {
-  const [room, setRoom] = useState({ width: 0, height: 0 });
+export function useViewport(element: RefObject<Element | null>): Viewport {
+  const [viewport, setViewport] = useState({ width: 0, height: 0 });
   useEffect(() => {
     const observer = new ResizeObserver(([entry]) => {
-      if (entry) setRoom({ width: entry.contentRect.width, height: entry.contentRect.height });
+      if (entry) setViewport({ width: entry.contentRect.width, height: entry.contentRect.height });
     });
     if (element.current) observer.observe(element.current);
     return () => observer.disconnect();
   }, [element]);
-  return room;
+  return viewport;
 }
 
-export function fitted(cells: readonly Cell[], { width, height }: Room): Camera {
+export function fitted(cells: readonly Cell[], { width, height }: Viewport): Camera {
   const { west, east, north, south } = boundsOf(cells);
   const sizes = [width / (east - west + 7), height / (south - north + 6), LARGEST_FITTED];
   const size = Math.max(SMALLEST, Math.floor(Math.min(...sizes)));
@@ -44,7 +44,7 @@ export function zoomed(camera: Camera, factor: number, right = 0, down = 0): Cam
 }
 
 /** The same camera if it shows the cell, or else the nearest one that does. */
-export function showing(camera: Camera, cell: Cell, { width, height }: Room): Camera {
+export function showing(camera: Camera, cell: Cell, { width, height }: Viewport): Camera {
   const within = (at: number, wanted: number, pixels: number) => {
     const reach = Math.max(0, pixels / 2 / camera.size - 1);
     return Math.min(Math.max(at, wanted + 0.5 - reach), wanted + 0.5 + reach);

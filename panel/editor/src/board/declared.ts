@@ -5,8 +5,8 @@ import type { EntryType } from "../draft/store";
 import { inWords } from "../draft/words";
 import type { Shapes } from "../hub/client";
 import { COMPASS } from "./cells";
-import { blockLook, type Kind, type Kit, listed, type Option, single } from "./kit";
 import type { Look } from "./Token";
+import { blockLook, type Kind, listed, type Option, single, type Toolset } from "./toolset";
 
 type Declared = Partial<Shapes["Piece"]> & { field: string };
 type Schemas = Record<string, Schema>;
@@ -14,7 +14,7 @@ type Schemas = Record<string, Schema>;
 /** For pieces with no look of their own, until the hub says what is drawn there. */
 const COLOURS = ["#7fa8d9", "#c9a36b", "#b79be0", "#8fce6b", "#f27d9b"];
 
-export function declaredKit(type: EntryType, board: Shapes["PuzzleBoard"]): Kit {
+export function declaredToolset(type: EntryType, board: Shapes["PuzzleBoard"]): Toolset {
   const fields = fieldsIn(type.schema as Schema);
   const others = Object.keys(fields)
     .filter((field) => board.pieces.every((piece) => piece.field !== field))

@@ -5,9 +5,9 @@ import { type Fields, same } from "../draft/json";
 import { IDENTITY } from "../draft/schema";
 import { draft, type Entry, liveEntries, may, typeOf } from "../draft/store";
 import { type Cell, nearestIn, type Step, sameCell, shifted, stepTo } from "./cells";
-import { type Kind, type Kit, type Piece, piecesOf } from "./kit";
-import { kitOf } from "./kits";
 import type { Drag } from "./Plan";
+import { type Kind, type Piece, piecesOf, type Toolset } from "./toolset";
+import { toolsetOf } from "./toolsetOf";
 import { movedWhole, rotatedWhole } from "./whole";
 
 export type Tool = "select" | "sequence" | "whole" | Kind;
@@ -18,8 +18,8 @@ let drags = 0;
 /** The layer with the most pieces; for a new puzzle, a place beside another of its page. */
 export function startingCell(entry: Entry): Cell {
   const cellsOf = (each: Entry) => {
-    const kit = kitOf(each);
-    return kit ? piecesOf(kit, each.data).map(({ cell }) => cell) : [];
+    const toolset = toolsetOf(each);
+    return toolset ? piecesOf(toolset, each.data).map(({ cell }) => cell) : [];
   };
   const layers = [...Map.groupBy(cellsOf(entry), ({ y }) => y).values()];
   const own = layers.sort((a, b) => b.length - a.length)[0]?.[0];
@@ -28,11 +28,11 @@ export function startingCell(entry: Entry): Cell {
   return other?.world ? other : { world: "world", x: 0, y: 64, z: 0 };
 }
 
-export function useBuilder(entry: Entry, kit: Kit) {
-  const pieces = piecesOf(kit, entry.data);
+export function useBuilder(entry: Entry, toolset: Toolset) {
+  const pieces = piecesOf(toolset, entry.data);
   const [cursor, setCursor] = useState(() => startingCell(entry));
-  const [wanted, setTool] = useState<Tool>((!pieces.length && kit.kinds[0]) || "select");
-  const [brush, setBrush] = useState(kit.kinds[0]?.brushes?.[1] ?? "AIR");
+  const [wanted, setTool] = useState<Tool>((!pieces.length && toolset.kinds[0]) || "select");
+  const [brush, setBrush] = useState(toolset.kinds[0]?.brushes?.[1] ?? "AIR");
   const [lastChosen, setLastChosen] = useState<Piece>();
   const [clicked, setClicked] = useState<Piece[]>([]);
 
@@ -45,12 +45,12 @@ export function useBuilder(entry: Entry, kit: Kit) {
 
   const edit = (change: (data: Fields) => Fields, gesture?: string) =>
     changeEntry(entry.id, change, gesture);
-  const piecesNow = () => piecesOf(kit, draft().entries.get(entry.id)?.data ?? {});
+  const piecesNow = () => piecesOf(toolset, draft().entries.get(entry.id)?.data ?? {});
   /** Refuses a move that would lose a piece. */
   const shift = (change: (data: Fields) => Fields, gesture?: string) =>
     edit((data) => {
       const next = change(data);
-      if (piecesOf(kit, next).length >= piecesOf(kit, data).length) return next;
+      if (piecesOf(toolset, next).length >= piecesOf(toolset, data).length) return next;
       throw new Error(AT_ORIGIN);
     }, gesture);
   const fits = (what: Kind, cell: Cell, mover?: Piece) =>
@@ -58,7 +58,7 @@ export function useBuilder(entry: Entry, kit: Kit) {
       (other) =>
         sameCell(other.cell, cell) &&
         !same(other.path, mover?.path) &&
-        (!kit.stacks || other.kind === what),
+        (!toolset.stacks || other.kind === what),
     );
 
   function choose(piece: Piece | undefined, cell = piece?.cell) {
@@ -93,17 +93,17 @@ export function useBuilder(entry: Entry, kit: Kit) {
       ([name, value]) => !IDENTITY.includes(name) && !same(value, blank?.[name]),
     );
     const own = Object.fromEntries(fields);
-    const first = piecesOf(kit, own)[0];
+    const first = piecesOf(toolset, own)[0];
     if (!first) return;
     const moved = movedWhole(own, stepTo(first.cell, cursor), cursor.world);
-    if (piecesOf(kit, moved).length < piecesOf(kit, own).length) throw new Error(AT_ORIGIN);
+    if (piecesOf(toolset, moved).length < piecesOf(toolset, own).length) throw new Error(AT_ORIGIN);
     edit((data) => ({ ...data, ...moved }));
     pick("select");
   }
 
   const turn = (piece = chosen) => edit((data) => piece?.kind.turn?.(data, piece) ?? data);
   const remove = (piece = chosen) => edit((data) => piece?.kind.remove(data, piece) ?? data);
-  const rotate = (quarters: number) => shift((data) => rotatedWhole(kit, data, quarters));
+  const rotate = (quarters: number) => shift((data) => rotatedWhole(toolset, data, quarters));
 
   /** A tool that places sees only its own layer, so that pieces can be stacked. */
   function pieceFor(cell: Cell): Piece | undefined {
@@ -116,7 +116,7 @@ export function useBuilder(entry: Entry, kit: Kit) {
     if (kind && (kind.brushes || !piece)) {
       place(kind, cell);
     } else if (tool === "sequence" && piece) {
-      edit((data) => kit.sequence?.click(data, piece, clicked) ?? data);
+      edit((data) => toolset.sequence?.click(data, piece, clicked) ?? data);
       const sequence = [...clicked, piece];
       setClicked(sequence);
       setCursor({ ...cell, y: piece.cell.y });
@@ -172,7 +172,7 @@ export function useBuilder(entry: Entry, kit: Kit) {
     choose(piecesAt(cell).at(-1), cell);
   }
 
-  const state = { kit, entry, pieces, cursor, tool, kind, brush, chosen, clicked, editable };
+  const state = { toolset, entry, pieces, cursor, tool, kind, brush, chosen, clicked, editable };
   const actions = { pick, point, setBrush, edit, place, turn, remove, rotate, moveWhole };
   return { ...state, ...actions, placeExample, onTap, onPress, onShove };
 }

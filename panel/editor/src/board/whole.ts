@@ -1,7 +1,7 @@
 /** Moving and rotating a whole puzzle. */
 import { type Fields, isFields, isVariable } from "../draft/json";
 import { boundsOf, type Cell, cellOf, movedTo, type Step, shifted } from "./cells";
-import { type Kit, piecesOf } from "./kit";
+import { piecesOf, type Toolset } from "./toolset";
 
 const AS_TEXT = /^[^,]*(,\s*-?[\d.]+\s*){5}$/;
 
@@ -24,8 +24,8 @@ export const movedWhole = (data: Fields, step: Step, world?: string) =>
   carried(data, (cell) => ({ ...shifted(cell, step), world: world ?? cell.world })) as Fields;
 
 /** Turned clockwise about its middle. Four quarters bring every piece back to its own block. */
-export function rotatedWhole(kit: Kit, data: Fields, quarters: number): Fields {
-  const cells = piecesOf(kit, data).map(({ cell }) => cell);
+export function rotatedWhole(toolset: Toolset, data: Fields, quarters: number): Fields {
+  const cells = piecesOf(toolset, data).map(({ cell }) => cell);
   if (!quarters || !cells.length) return data;
   const { west, east, north, south } = boundsOf(cells);
   const slack = Math.trunc((east - west - (south - north)) / 2);
@@ -34,6 +34,6 @@ export function rotatedWhole(kit: Kit, data: Fields, quarters: number): Fields {
     x: west + slack + (south - cell.z),
     z: north - slack + (cell.x - west),
   })) as Fields;
-  const turned = kit.kinds.reduce((all, kind) => kind.rotated?.(all) ?? all, swung);
-  return rotatedWhole(kit, turned, quarters - 1);
+  const turned = toolset.kinds.reduce((all, kind) => kind.rotated?.(all) ?? all, swung);
+  return rotatedWhole(toolset, turned, quarters - 1);
 }

@@ -9,16 +9,16 @@ import {
   UserMinus,
   UserPlus,
 } from "lucide-react";
-import { kitOf } from "../board/kits";
 import { Chip } from "../board/Token";
+import { toolsetOf } from "../board/toolsetOf";
 import { IconButton } from "../controls/IconButton";
 import { Link } from "../controls/Link";
 import { Menu, MenuItem } from "../controls/Menu";
 import { type Entry, useDraft } from "../draft/store";
 import { inWords, pathInWords } from "../draft/words";
-import { Field } from "./Field";
+import { PlayArea } from "./PlayArea";
 import { Chat, Facts, Log } from "./panes";
-import { type Send, type Sight, usePlaytest } from "./session";
+import { type Send, usePlaytest, type ViewState } from "./session";
 import { lookOf } from "./things";
 import "./playtest.css";
 
@@ -26,7 +26,7 @@ const TEAMS = ["red", "blue", "green", "yellow"];
 const SKIP = 10;
 
 export default function Playtest({ entry }: { entry: Entry }) {
-  const { sight, halt, round, start, send } = usePlaytest(entry);
+  const { viewState, halt, round, start, send } = usePlaytest(entry);
   if (halt?.type === "unplayable") return <Unplayable entry={entry} cause={halt.message} />;
   if (halt) {
     return (
@@ -39,11 +39,11 @@ export default function Playtest({ entry }: { entry: Entry }) {
       </div>
     );
   }
-  if (!sight) return <p className="empty muted">Starting the playtest…</p>;
+  if (!viewState) return <p className="empty muted">Starting the playtest…</p>;
   return (
     <div className="board playtest">
       <div className="board-tools">
-        <Players sight={sight} send={send} />
+        <Players viewState={viewState} send={send} />
         <IconButton
           icon={FastForward}
           label={`Skip ${SKIP} seconds`}
@@ -52,28 +52,29 @@ export default function Playtest({ entry }: { entry: Entry }) {
         <button type="button" className="quiet" onClick={() => start()}>
           <RotateCcw /> Restart
         </button>
-        {!kitOf(entry)?.unsolved && (
+        {!toolsetOf(entry)?.unsolved && (
           <button
             type="button"
-            onClick={() => (sight.solving ? send({ type: "stop_solution" }) : start(true))}
+            onClick={() => (viewState.solving ? send({ type: "stop_solution" }) : start(true))}
           >
-            {sight.solving ? <Square /> : <Play />} {sight.solving ? "Take over" : "Show solution"}
+            {viewState.solving ? <Square /> : <Play />}{" "}
+            {viewState.solving ? "Take over" : "Show solution"}
           </button>
         )}
       </div>
-      <Departures {...sight.linked} />
-      <Field {...{ entry, sight, round, send }} />
+      <Departures {...viewState.linked} />
+      <PlayArea {...{ entry, viewState, round, send }} />
       <div className="panes">
-        <Chat sight={sight} send={send} />
-        <Log sight={sight} page={entry.page} />
-        <Facts sight={sight} page={entry.page} send={send} />
+        <Chat viewState={viewState} send={send} />
+        <Log viewState={viewState} page={entry.page} />
+        <Facts viewState={viewState} page={entry.page} send={send} />
       </div>
     </div>
   );
 }
 
 /** The playtest follows the hub's rules, and a linked server its own plugin's. */
-function Departures({ servers, departures }: Sight["linked"]) {
+function Departures({ servers, departures }: ViewState["linked"]) {
   if (!departures.length) return null;
   const ways = departures.length === 1 ? "1 way" : `${departures.length} ways`;
   return (
@@ -90,16 +91,16 @@ function Departures({ servers, departures }: Sight["linked"]) {
   );
 }
 
-function Players({ sight, send }: { sight: Sight; send: Send }) {
-  const { name, team } = sight.players[sight.watched] ?? {};
+function Players({ viewState, send }: { viewState: ViewState; send: Send }) {
+  const { name, team } = viewState.players[viewState.watched] ?? {};
   return (
     <fieldset aria-label="Players">
-      {sight.players.map((player, seat) => (
+      {viewState.players.map((player, seat) => (
         <button
           key={player.name}
           type="button"
           className="quiet"
-          aria-pressed={seat === sight.watched}
+          aria-pressed={seat === viewState.watched}
           onClick={() => send({ type: "watch", player: seat })}
         >
           <Chip look={lookOf(player, seat)} /> {player.name}
@@ -113,11 +114,11 @@ function Players({ sight, send }: { sight: Sight; send: Send }) {
       <Menu label={`More for ${name}`}>
         <MenuItem icon={Skull} label="Die and respawn" run={() => send({ type: "die" })} />
         <MenuItem icon={RefreshCw} label="Reconnect" run={() => send({ type: "reconnect" })} />
-        {sight.players.length > 1 && (
+        {viewState.players.length > 1 && (
           <MenuItem icon={UserMinus} label="Leave" run={() => send({ type: "remove_player" })} />
         )}
       </Menu>
-      {sight.has_teams && (
+      {viewState.has_teams && (
         <select
           aria-label={`Group of ${name}`}
           value={team ?? ""}

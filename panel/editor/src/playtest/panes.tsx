@@ -4,7 +4,7 @@ import { SeverityMark } from "../controls/marks";
 import { entryWithKey, nameOf } from "../draft/store";
 import { inWords } from "../draft/words";
 import { Message } from "../form/Message";
-import type { Send, Sight } from "./session";
+import type { Send, ViewState } from "./session";
 
 export const clock = (seconds: number) =>
   `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
@@ -22,7 +22,7 @@ function blockInWords(text: string): string {
   );
 }
 
-/** Its CSS keeps the end in sight as lines are added. */
+/** Its CSS keeps the end in viewState as lines are added. */
 function Lines({ label, children }: { label: string; children: ReactNode }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it must scroll by keyboard.
@@ -32,14 +32,14 @@ function Lines({ label, children }: { label: string; children: ReactNode }) {
   );
 }
 
-export function Chat({ sight, send }: { sight: Sight; send: Send }) {
+export function Chat({ viewState, send }: { viewState: ViewState; send: Send }) {
   const [line, setLine] = useState("");
   return (
     <section className="chat-pane">
-      <h2>{sight.players[sight.watched]?.name}’s chat</h2>
+      <h2>{viewState.players[viewState.watched]?.name}’s chat</h2>
       <Lines label="Chat">
-        {!sight.chat.length && <p className="silence">Messages appear here as you play.</p>}
-        {sight.chat.map(({ id, text }) => (
+        {!viewState.chat.length && <p className="silence">Messages appear here as you play.</p>}
+        {viewState.chat.map(({ id, text }) => (
           <Message key={id} text={text} />
         ))}
       </Lines>
@@ -63,9 +63,9 @@ export function Chat({ sight, send }: { sight: Sight; send: Send }) {
   );
 }
 
-export function Log({ sight, page }: { sight: Sight; page: number }) {
+export function Log({ viewState, page }: { viewState: ViewState; page: number }) {
   const [hearsSounds, setHearsSounds] = useState(false);
-  const lines = sight.log.filter(({ kind }) => hearsSounds || kind !== "sound");
+  const lines = viewState.log.filter(({ kind }) => hearsSounds || kind !== "sound");
   return (
     <section>
       <header>
@@ -93,7 +93,9 @@ export function Log({ sight, page }: { sight: Sight; page: number }) {
                   {kind === "set_block" ? blockInWords(text) : text.replace("minecraft:", "")}
                 </>
               )}
-              {sight.players.length > 1 && player && <span className="muted"> for {player}</span>}
+              {viewState.players.length > 1 && player && (
+                <span className="muted"> for {player}</span>
+              )}
             </span>
           </p>
         ))}
@@ -102,15 +104,23 @@ export function Log({ sight, page }: { sight: Sight; page: number }) {
   );
 }
 
-export function Facts({ sight, page, send }: { sight: Sight; page: number; send: Send }) {
+export function Facts({
+  viewState,
+  page,
+  send,
+}: {
+  viewState: ViewState;
+  page: number;
+  send: Send;
+}) {
   return (
     <section>
-      <h2>{sight.players[sight.watched]?.name}’s facts</h2>
+      <h2>{viewState.players[viewState.watched]?.name}’s facts</h2>
       <div className="fact-values">
-        {!sight.facts.length && <p className="muted">This puzzle reads and writes no fact.</p>}
-        {sight.facts.map(({ key, value, settable }) => (
+        {!viewState.facts.length && <p className="muted">This puzzle reads and writes no fact.</p>}
+        {viewState.facts.map(({ key, value, settable }) => (
           <FactInput
-            key={`${sight.watched} ${key}`}
+            key={`${viewState.watched} ${key}`}
             name={nameFor(key, page)}
             value={value}
             set={settable ? (next) => send({ type: "fact", fact: key, value: next }) : undefined}

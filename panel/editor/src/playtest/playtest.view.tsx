@@ -1,11 +1,11 @@
 import { lazy } from "react";
-import { kitOf } from "../board/kits";
+import { toolsetOf } from "../board/toolsetOf";
 import type { EntryView } from "../extensions";
 
 export default {
   id: "playtest",
   title: "Playtest",
   order: 2,
-  appliesTo: (entry) => Boolean(kitOf(entry)),
+  appliesTo: (entry) => Boolean(toolsetOf(entry)),
   Component: lazy(() => import("./Playtest")),
 } satisfies EntryView;

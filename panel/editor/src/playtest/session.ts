@@ -1,4 +1,4 @@
-/** A playtest's socket. The shapes are those of panel/playtest/view_state.py and orders.py. */
+/** A playtest's socket. The shapes are those of panel/playtest/view_state.py and commands.py. */
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Cell, Way } from "../board/cells";
 import { useServer } from "../board/walls";
@@ -33,7 +33,7 @@ export interface Line {
   text: string;
 }
 
-export interface Sight {
+export interface ViewState {
   solving: boolean;
   /** The linked servers that run it, and how they would play it otherwise. */
   linked: { servers: string[]; departures: string[] };
@@ -56,7 +56,7 @@ export interface Sight {
   facts: { key: string; value: number; settable: boolean }[];
 }
 
-export type Order =
+export type Command =
   | { type: "walk" | "click" | "place" | "drop"; block: Cell; face?: Way; facing?: Way }
   | { type: "add_player" | "remove_player" | "die" | "reconnect" | "stop_solution" }
   | { type: "watch"; player: number }
@@ -68,19 +68,19 @@ export type Order =
   | { type: "skip"; seconds: number };
 
 type Frame =
-  | { type: "started"; sight: Sight }
-  | { type: "changed"; sight: Partial<Sight> }
+  | { type: "started"; sight: ViewState }
+  | { type: "changed"; sight: Partial<ViewState> }
   | { type: "refused" | "unplayable" | "ended"; message: string };
 
 interface State {
-  sight?: Sight;
+  viewState?: ViewState;
   /** Why there is nothing to play. */
   halt?: { type: "unplayable" | "ended"; message: string };
   /** Grows with each start. */
   round: number;
 }
 
-export type Send = (order: Order) => void;
+export type Send = (command: Command) => void;
 /** Milliseconds from an edit to the restart that it causes. */
 const PAUSE = 300;
 const LOST = { type: "ended", message: "The connection to the hub was lost." } as const;
@@ -94,9 +94,12 @@ export function usePlaytest(entry: Entry) {
 
   function hear(frame: Frame) {
     if (frame.type === "started") {
-      setState(({ round }) => ({ sight: frame.sight, round: round + 1 }));
+      setState(({ round }) => ({ viewState: frame.sight, round: round + 1 }));
     } else if (frame.type === "changed") {
-      setState((old) => ({ ...old, sight: old.sight && { ...old.sight, ...frame.sight } }));
+      setState((old) => ({
+        ...old,
+        viewState: old.viewState && { ...old.viewState, ...frame.sight },
+      }));
     } else if (frame.type === "refused") {
       notify(frame.message);
     } else {
@@ -115,10 +118,10 @@ export function usePlaytest(entry: Entry) {
         setState(({ round, halt }) => ({ round, halt: halt?.type === "ended" ? halt : LOST }));
     }
     const line = socket.current;
-    const order = () =>
+    const command = () =>
       line.send(JSON.stringify({ type: "start", entry: entry.id, server, solve }));
-    if (line.readyState === WebSocket.OPEN) order();
-    else line.onopen = order;
+    if (line.readyState === WebSocket.OPEN) command();
+    else line.onopen = command;
   }
 
   const restart = useEffectEvent(start);
@@ -136,8 +139,8 @@ export function usePlaytest(entry: Entry) {
     };
   }, []);
 
-  const send: Send = (order) => {
-    if (socket.current?.readyState === WebSocket.OPEN) socket.current.send(JSON.stringify(order));
+  const send: Send = (command) => {
+    if (socket.current?.readyState === WebSocket.OPEN) socket.current.send(JSON.stringify(command));
   };
   return { ...state, start, send };
 }

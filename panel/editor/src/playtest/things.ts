@@ -1,11 +1,11 @@
 /** What a stand-in player sees: the builder's pieces, under whatever the effects have drawn. */
 import { type Cell, idOf, sameCell } from "../board/cells";
-import { asDrawn, type Piece } from "../board/kit";
 import type { Thing } from "../board/Scenery";
 import type { Look } from "../board/Token";
+import { asDrawn, type Piece } from "../board/toolset";
 import { inWords } from "../draft/words";
 import { colourOf } from "../form/materials";
-import type { Player, Sight } from "./session";
+import type { Player, ViewState } from "./session";
 
 const SHIRTS = "#3fc1c9 #8fce6b #f09a5b #b696ff #f27d9b #f3d545 #7fb0ff #c9ced8".split(" ");
 
@@ -17,7 +17,7 @@ export const lookOf = (player: Player, seat: number): Look => ({
 
 export const cellIn = ({ world, x, y, z }: Cell): Cell => ({ world, x, y, z });
 
-export function thingsIn(sight: Sight, pieces: readonly Piece[]): Thing[] {
+export function thingsIn(viewState: ViewState, pieces: readonly Piece[]): Thing[] {
   const things = new Map<string, Thing>();
   const put = (thing: Thing) => things.set(idOf(thing.cell), thing);
   const plain = ({ material, ...cell }: Cell & { material: string }): Thing => ({
@@ -26,7 +26,7 @@ export function thingsIn(sight: Sight, pieces: readonly Piece[]): Thing[] {
     look: { colour: colourOf(material) },
   });
 
-  for (const cell of sight.placements)
+  for (const cell of viewState.placements)
     put({ ...plain({ ...cell, material: "AIR" }), name: "Grid" });
   for (const { cell, kind, look, name } of pieces) {
     // What follows the comma is how it starts, which play changes.
@@ -34,12 +34,12 @@ export function thingsIn(sight: Sight, pieces: readonly Piece[]): Thing[] {
     if (!kind.drawn) put({ cell, name: short, look: { ...look, ...kind.inPlay } });
   }
   const fixed = new Map(things);
-  for (const { item, rotation, ...cell } of sight.frames) {
+  for (const { item, rotation, ...cell } of viewState.frames) {
     const name = `${fixed.get(idOf(cell))?.name ?? "Frame"}, ${item ? inWords(item) : "empty"}`;
     const [colour, angle] = [item ? "#e8c79c" : "#8a6a48", rotation * 45];
     put({ cell, name: `${name}, at ${angle}°`, look: { glyph: "dial", colour, angle } });
   }
-  for (const { state, ...block } of sight.drawn) {
+  for (const { state, ...block } of viewState.drawn) {
     const own = fixed.get(idOf(block));
     const unstyled = pieces.find(({ kind, cell }) => kind.looksAsDrawn && sameCell(cell, block));
     const alike = pieces.find(({ kind, look }) => kind.drawn && look.material === block.material);
@@ -59,8 +59,8 @@ export function thingsIn(sight: Sight, pieces: readonly Piece[]): Thing[] {
       put({ ...thing, look: { ...thing.look, glyph }, mood: isGhost ? "ghost" : "" });
     }
   }
-  for (const block of sight.built) {
-    const isCovered = sight.drawn.some((drawn) => idOf(drawn) === idOf(block));
+  for (const block of viewState.built) {
+    const isCovered = viewState.drawn.some((drawn) => idOf(drawn) === idOf(block));
     if (block.material === "AIR" || isCovered) continue;
     const thing = plain(block);
     const own = pieces.find(
@@ -69,14 +69,14 @@ export function thingsIn(sight: Sight, pieces: readonly Piece[]): Thing[] {
     const look = { ...own?.look, ...own?.kind.inPlay, ...thing.look };
     put({ ...thing, look, name: own ? `${own.name}: ${thing.name}` : thing.name });
   }
-  const dropped = sight.dropped.map(plain).map((thing) => {
+  const dropped = viewState.dropped.map(plain).map((thing) => {
     return { ...thing, name: `Dropped: ${thing.name}`, mood: "small" };
   });
-  const players = sight.players.map((player, seat) => ({
+  const players = viewState.players.map((player, seat) => ({
     cell: cellIn(player),
     name: player.name,
     look: lookOf(player, seat),
-    mood: seat === sight.watched ? "small watched" : "small",
+    mood: seat === viewState.watched ? "small watched" : "small",
   }));
   return [...things.values(), ...dropped, ...players];
 }

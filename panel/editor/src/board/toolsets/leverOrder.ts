@@ -1,5 +1,5 @@
 import { asFields, asList, type Fields, setAt } from "../../draft/json";
-import { type Kit, listed } from "../kit";
+import { listed, type Toolset } from "../toolset";
 
 const turnOf = (lever: unknown) => Number(asFields(lever).orderIndex) || 0;
 
@@ -42,4 +42,4 @@ export default {
       );
     },
   },
-} satisfies Kit;
+} satisfies Toolset;

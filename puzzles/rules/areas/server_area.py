@@ -1,4 +1,4 @@
-"""One area in hand: its layout, its state, who is inside, and the world as it makes it."""
+"""One area on one server: its layout, its state, who is inside, and the world as it makes it."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from puzzles.rules.state import Player, Visit
 CUBE = "LIGHT_GRAY_GLAZED_TERRACOTTA"
 
 
-class Room:
+class ServerArea:
     __slots__ = ("id", "inside", "layout", "server_state", "state")
 
     def __init__(self, server_state: ServerState, layout: Layout) -> None:

@@ -16,7 +16,7 @@ from puzzles.rules.terrain import Terrain
 Json = dict[str, Any]
 
 
-class Venue:
+class PuzzleMap:
     """It never changes, so any number of servers can share one."""
 
     def __init__(self, entries: Iterable[EntryData], terrain: Terrain, spawn: Block) -> None:

@@ -25,7 +25,7 @@ _MOST_ANCHORS = 50
 
 
 @dataclass
-class Scene:
+class PlaytestSetup:
     draft: Snapshot
     parsed: catalog.Parsed
     puzzle: Puzzle | Area
@@ -96,7 +96,7 @@ class Scene:
         return sorted(cells, key=drawbacks)
 
 
-def load_scene(row: int, server: str | None) -> Scene:
+def load_setup(row: int, server: str | None) -> PlaytestSetup:
     draft = Snapshot.of_draft()
     found = [(page, each) for page in draft.pages for each in page.entries if each.pk == row]
     if not found:
@@ -113,7 +113,7 @@ def load_scene(row: int, server: str | None) -> Scene:
     if server is None and page.servers:
         server = page.servers[0]
     linked = list(filter(page.runs_on, linked_servers()))
-    return Scene(draft, parsed, puzzle, server, terrain, linked)
+    return PlaytestSetup(draft, parsed, puzzle, server, terrain, linked)
 
 
 def _flaw(parsed: catalog.Parsed) -> str | None:

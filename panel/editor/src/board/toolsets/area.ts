@@ -3,9 +3,9 @@ import { asFields, asList, asText, type Fields, getAt, type Path, setAt } from "
 import { inWords } from "../../draft/words";
 import { positionOf } from "../../form/positions";
 import { angleOf, type Cell, cellOf, constantOf, movedTo, quarterTurned } from "../cells";
-import type { Kind, Kit, Option } from "../kit";
 import { COLOUR, shadeOf } from "../light";
 import type { Look } from "../Token";
+import type { Kind, Option, Toolset } from "../toolset";
 
 const TINT: Option = { ...COLOUR, field: "color" };
 const ANY: Option = { field: "anyColor", label: "Any colour", usual: false };
@@ -150,4 +150,4 @@ export default {
     const takesOne = kindOf(item) in tables()["x-mods"];
     return takesOne ? sentenceOf(item.condition, item) : inWords(kindOf(item));
   },
-} satisfies Kit;
+} satisfies Toolset;

@@ -12,9 +12,9 @@ import {
   type Way,
   wayFrom,
 } from "../board/cells";
-import { type Kit, piecesOf } from "../board/kit";
-import { kitOf } from "../board/kits";
 import { type Drag, Plan } from "../board/Plan";
+import { piecesOf, type Toolset } from "../board/toolset";
+import { toolsetOf } from "../board/toolsetOf";
 import { startingCell } from "../board/useBuilder";
 import { useWalls } from "../board/walls";
 import { IconButton } from "../controls/IconButton";
@@ -24,7 +24,7 @@ import { counted, inWords } from "../draft/words";
 import { Message } from "../form/Message";
 import { chooseName, Swatch } from "../form/NamePicker";
 import { clock } from "./panes";
-import type { Player, Send, Sight } from "./session";
+import type { Player, Send, ViewState } from "./session";
 import { cellIn, thingsIn } from "./things";
 
 const OPPOSITE = { NORTH: "SOUTH", EAST: "WEST", SOUTH: "NORTH", WEST: "EAST" } as const;
@@ -42,25 +42,25 @@ const STATUS: Record<Player["status"], string> = {
 
 interface Props {
   entry: Entry;
-  sight: Sight;
+  viewState: ViewState;
   round: number;
   send: Send;
 }
 
-export function Field({ entry, sight, round, send }: Props) {
-  const pieces = piecesOf(kitOf(entry) as Kit, entry.data);
+export function PlayArea({ entry, viewState, round, send }: Props) {
+  const pieces = piecesOf(toolsetOf(entry) as Toolset, entry.data);
   const [cursor, setCursor] = useState(() => startingCell(entry));
   const known = useWalls(entry.page, pieces[0]?.cell ?? cursor, round);
-  const changed = new Set(sight.built.map(idOf));
+  const changed = new Set(viewState.built.map(idOf));
   const blocks = known.blocks.filter((block) => !changed.has(idOf(block)));
-  const player = sight.players[sight.watched] as Player;
-  const [feet, isHolding] = [cellIn(player), sight.inventory.some(({ held }) => held)];
+  const player = viewState.players[viewState.watched] as Player;
+  const [feet, isHolding] = [cellIn(player), viewState.inventory.some(({ held }) => held)];
   const among = (cells: Cell[], at: Cell) =>
     nearestIn(
       cells.map((cell) => ({ cell })),
       at,
     )?.cell;
-  const seatAt = (cell: Cell) => sight.players.findLastIndex((each) => sameColumn(each, cell));
+  const seatAt = (cell: Cell) => viewState.players.findLastIndex((each) => sameColumn(each, cell));
 
   /** Onto a piece such as a plate, whatever its layer; or else at the height where they stand. */
   function walk(cell: Cell) {
@@ -75,7 +75,7 @@ export function Field({ entry, sight, round, send }: Props) {
 
   function onTap(cell: Cell) {
     setCursor({ ...cell, y: cursor.y });
-    const [place, click] = [among(sight.placements, cell), among(sight.clicks, cell)];
+    const [place, click] = [among(viewState.placements, cell), among(viewState.clicks, cell)];
     if (place && (isHolding || !click)) send({ type: "place", block: place });
     else if (click) send({ type: "click", block: click, facing: wayFrom(feet, click) });
     else if (seatAt(cell) >= 0) send({ type: "watch", player: seatAt(cell) });
@@ -88,7 +88,7 @@ export function Field({ entry, sight, round, send }: Props) {
   }
 
   function onPress(start: Cell): Drag | undefined {
-    const [block, seat] = [among(sight.clicks, start), seatAt(start)];
+    const [block, seat] = [among(viewState.clicks, start), seatAt(start)];
     if (block) {
       return {
         drop: (cell) => sameColumn(cell, start) || clickTowards(block, wayFrom(start, cell)),
@@ -104,7 +104,7 @@ export function Field({ entry, sight, round, send }: Props) {
   }
 
   function onShove(step: Step) {
-    const block = among(sight.clicks, cursor);
+    const block = among(viewState.clicks, cursor);
     if (block && !step.y) clickTowards(block, wayFrom(cursor, shifted(cursor, step)));
   }
 
@@ -112,7 +112,9 @@ export function Field({ entry, sight, round, send }: Props) {
   const keys = {
     ...{ w: stride("NORTH"), a: stride("WEST"), s: stride("SOUTH"), d: stride("EAST") },
     ...Object.fromEntries(
-      sight.inventory.slice(0, 9).map((_, slot) => [slot + 1, () => send({ type: "hold", slot })]),
+      viewState.inventory
+        .slice(0, 9)
+        .map((_, slot) => [slot + 1, () => send({ type: "hold", slot })]),
     ),
     q: () => send({ type: "drop", block: feet }),
   };
@@ -123,9 +125,9 @@ export function Field({ entry, sight, round, send }: Props) {
       {...{ cursor, setCursor, onTap, onPress, onShove, keys }}
       subject={pieces.map(({ cell }) => cell)}
       walls={changed.size ? { ...known, blocks } : known}
-      things={thingsIn(sight, pieces)}
-      beams={sight.beams}
-      marks={kitOf(entry)?.marks?.(entry.data)}
+      things={thingsIn(viewState, pieces)}
+      beams={viewState.beams}
+      marks={toolsetOf(entry)?.marks?.(entry.data)}
     >
       <div className="plan-notes">
         <p className={`standing ${player.status}`} role="status">
@@ -133,37 +135,37 @@ export function Field({ entry, sight, round, send }: Props) {
           {player.steps !== undefined && ` ${player.progress}/${player.steps}`}
           {Boolean(player.mistakes) && ` · ${counted(player.mistakes ?? 0, "mistake")}`}
         </p>
-        {sight.timers.map(({ name, seconds }, index) => (
+        {viewState.timers.map(({ name, seconds }, index) => (
           <p key={index} className="timer">
             {name} <b>{clock(seconds)}</b>
           </p>
         ))}
       </div>
       <div className="plan-bars">
-        {sight.title && (
-          <div key={`${round} ${sight.title.id}`} className="in-game title">
-            <Message text={sight.title.text} />
-            <Message text={sight.title.subtitle} />
+        {viewState.title && (
+          <div key={`${round} ${viewState.title.id}`} className="in-game title">
+            <Message text={viewState.title.text} />
+            <Message text={viewState.title.subtitle} />
           </div>
         )}
         <div role="status" aria-label="Action bar">
-          {sight.action_bar && (
-            <div key={`${round} ${sight.action_bar.id}`} className="in-game">
-              <Message text={sight.action_bar.text} />
+          {viewState.action_bar && (
+            <div key={`${round} ${viewState.action_bar.id}`} className="in-game">
+              <Message text={viewState.action_bar.text} />
             </div>
           )}
         </div>
-        <Inventory sight={sight} send={send} drop={keys.q} />
+        <Inventory viewState={viewState} send={send} drop={keys.q} />
       </div>
     </Plan>
   );
 }
 
-function Inventory({ sight, send, drop }: { sight: Sight; send: Send; drop(): void }) {
+function Inventory({ viewState, send, drop }: { viewState: ViewState; send: Send; drop(): void }) {
   const give = (material: string) => send({ type: "give", material });
   return (
     <fieldset className="inventory" aria-label="Inventory">
-      {sight.inventory.map(({ material, amount, held }, slot) => (
+      {viewState.inventory.map(({ material, amount, held }, slot) => (
         <button
           key={slot}
           type="button"
@@ -174,7 +176,7 @@ function Inventory({ sight, send, drop }: { sight: Sight; send: Send; drop(): vo
           <Swatch material={material} /> {inWords(material)} <b>{amount}</b>
         </button>
       ))}
-      {sight.inventory.some(({ held }) => held) && (
+      {viewState.inventory.some(({ held }) => held) && (
         <IconButton icon={ArrowDownToLine} label="Drop one" onClick={drop} />
       )}
       <button

@@ -1,4 +1,4 @@
-/** A type's pieces in the board view. Only a type with special tools has a file in `kits/`. */
+/** A type's pieces in the board view. Only a type with special tools has a file in `toolsets/`. */
 import { asFields, asList, type Fields, getAt, isVariable, type Path, setAt } from "../draft/json";
 import { inWords } from "../draft/words";
 import { colourOf } from "../form/materials";
@@ -62,7 +62,7 @@ export interface Sequence {
 /** What is drawn under the pieces: outlines, and arrows to what depends on a piece. */
 export type Marks = Record<"boxes" | "links", { from: Cell; to: Cell; name: string }[]>;
 
-export interface Kit {
+export interface Toolset {
   blueprint: string;
   /** Later ones are drawn on top. */
   kinds: Kind[];
@@ -80,7 +80,8 @@ export interface Kit {
   explain?(data: Fields, piece?: Piece): string;
 }
 
-export const piecesOf = (kit: Kit, data: Fields) => kit.kinds.flatMap((kind) => kind.pieces(data));
+export const piecesOf = (toolset: Toolset, data: Fields) =>
+  toolset.kinds.flatMap((kind) => kind.pieces(data));
 
 export function blockLook(glyph: Look["glyph"], stored: unknown, usual: string): Look {
   const material = constantOf(stored, usual);

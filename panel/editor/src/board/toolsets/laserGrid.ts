@@ -1,7 +1,7 @@
 import { inWords } from "../../draft/words";
 import { angleOf, constantOf } from "../cells";
-import { blockLook, type Kit, listed } from "../kit";
 import { COLOUR, shadeOf } from "../light";
+import { blockLook, listed, type Toolset } from "../toolset";
 
 const AIMS = "NORTH NORTH_EAST EAST SOUTH_EAST SOUTH SOUTH_WEST WEST NORTH_WEST UP DOWN".split(" ");
 const named = (stored: unknown) => inWords(constantOf(stored, "RED"));
@@ -50,4 +50,4 @@ export default {
       look: (item) => ({ glyph: "receiver", colour: shadeOf(item.requiredColor), round: true }),
     }),
   ],
-} satisfies Kit;
+} satisfies Toolset;

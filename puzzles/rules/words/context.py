@@ -27,7 +27,7 @@ class Ticket(NamedTuple):
     site: Site | None
 
 
-class Turn(PlayerMessenger):
+class WordContext(PlayerMessenger):
     __slots__ = ("game",)
 
     def __init__(self, server_state: ServerState, player: Player, game: WordGame) -> None:

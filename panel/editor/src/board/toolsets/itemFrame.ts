@@ -1,5 +1,5 @@
 import { asFields, type Fields, getAt, setAt } from "../../draft/json";
-import { type Kit, listed } from "../kit";
+import { listed, type Toolset } from "../toolset";
 
 const ANGLES = 8;
 const rotationOf = (frame: Fields) =>
@@ -22,4 +22,4 @@ export default {
       },
     }),
   ],
-} satisfies Kit;
+} satisfies Toolset;

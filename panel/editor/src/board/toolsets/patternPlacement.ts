@@ -1,7 +1,7 @@
 import { asFields, asList, type Fields, isVariable } from "../../draft/json";
 import { inWords } from "../../draft/words";
 import { boundsOf, type Cell, cellOf, constantOf, idOf, movedTo, shifted } from "../cells";
-import { blockLook, type Kind, type Kit } from "../kit";
+import { blockLook, type Kind, type Toolset } from "../toolset";
 
 const WIDEST = 48;
 const WOOLS = "WHITE RED ORANGE YELLOW LIME BLUE PURPLE BLACK".split(" ");
@@ -83,4 +83,4 @@ export default {
   blueprint: "puzzle_pattern",
   advice: "Pick a block, and drag to paint the pattern. The grid grows as you paint.",
   kinds: [block],
-} satisfies Kit;
+} satisfies Toolset;

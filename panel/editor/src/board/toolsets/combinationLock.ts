@@ -1,5 +1,5 @@
 import { asList } from "../../draft/json";
-import { type Kit, listed } from "../kit";
+import { listed, type Toolset } from "../toolset";
 
 export default {
   blueprint: "puzzle_combination_lock",
@@ -28,4 +28,4 @@ export default {
       code: [...(earlier.length ? asList(data.code) : []), piece.index],
     }),
   },
-} satisfies Kit;
+} satisfies Toolset;
