@@ -1,5 +1,7 @@
 """Adding and changing entries, and their history."""
 
+from typing import ClassVar
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -19,14 +21,16 @@ MAX_ENTRIES = 500
 HISTORY_PAGE = 50
 
 
-class EntrySerializer(Shape):
-    id = serializers.IntegerField(help_text="The row's number. Typewriter's id is `data.id`.")
-    version = serializers.IntegerField()
-    page = serializers.IntegerField(source="page_id")
-    position = serializers.IntegerField()
+class EntrySerializer(serializers.ModelSerializer[Entry]):
     data = ObjectField()  # type: ignore[assignment]
-    enabled = serializers.BooleanField()
-    deleted = serializers.BooleanField()
+
+    class Meta:
+        model = Entry
+        fields = ("id", "version", "page", "position", "data", "enabled", "deleted")
+        read_only_fields = fields
+        extra_kwargs: ClassVar = {
+            "id": {"help_text": "The row's number. Typewriter's id is `data.id`."}
+        }
 
 
 class NewEntrySerializer(Shape):

@@ -1,5 +1,7 @@
 """Adding and changing pages."""
 
+from typing import ClassVar
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -15,16 +17,24 @@ from puzzles.content.models import Page
 from puzzles.rules.entries.fields import INT_MAX, INT_MIN
 
 
-class PageSerializer(Shape):
-    id = serializers.IntegerField()
-    version = serializers.IntegerField()
-    key = serializers.CharField(help_text="Typewriter's id for the page.")
-    name = serializers.CharField()
-    type = serializers.ChoiceField(Page.Type.values)
-    chapter = serializers.CharField()
-    priority = serializers.IntegerField()
+class PageSerializer(serializers.ModelSerializer[Page]):
     servers = serializers.SerializerMethodField(help_text="Where it runs; null is everywhere.")
-    deleted = serializers.BooleanField()
+
+    class Meta:
+        model = Page
+        fields = (
+            "id",
+            "version",
+            "key",
+            "name",
+            "type",
+            "chapter",
+            "priority",
+            "servers",
+            "deleted",
+        )
+        read_only_fields = fields
+        extra_kwargs: ClassVar = {"key": {"help_text": "Typewriter's id for the page."}}
 
     def get_servers(self, page: Page) -> list[str] | None:
         return servers_of(page)

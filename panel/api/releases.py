@@ -1,5 +1,7 @@
 """Publishing, going back, and which servers have which release."""
 
+from typing import ClassVar
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -22,12 +24,14 @@ from puzzles.content.queries.going_back import with_later_servers
 from puzzles.link.status import State
 
 
-class ReleaseSerializer(Shape):
-    number = serializers.IntegerField()
-    author = serializers.CharField()
-    note = serializers.CharField()
-    created_at = serializers.DateTimeField()
-    trial_server = serializers.CharField(help_text="Blank if it went to every server.")
+class ReleaseSerializer(serializers.ModelSerializer[Release]):
+    class Meta:
+        model = Release
+        fields = ("number", "author", "note", "created_at", "trial_server")
+        read_only_fields = fields
+        extra_kwargs: ClassVar = {
+            "trial_server": {"help_text": "Blank if it went to every server."}
+        }
 
 
 class ReleaseChangesSerializer(Shape):

@@ -51,10 +51,10 @@ export function receive(arrivals: readonly Entry[]): void {
     const isMine = unanswered.get(id)?.some((sent) => same(sent, stateOf(theirs)));
     unanswered.delete(id);
     const clashes: Path[] = [...(holds.get(id)?.clashes ?? [])];
-    const merged = merge(stateOf(isMine ? theirs : base), stateOf(shown), stateOf(theirs), clashes);
+    let merged = merge(stateOf(isMine ? theirs : base), stateOf(shown), stateOf(theirs), clashes);
     if (merged.deleted && !shown.deleted) {
       // What is being typed must not vanish into the bin.
-      merged.deleted = false;
+      merged = { ...merged, deleted: false };
       clashes.push(["deleted"]);
     }
     entries.set(id, { ...theirs, ...merged });
