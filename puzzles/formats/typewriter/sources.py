@@ -77,7 +77,7 @@ def open_source(path: Path) -> Iterator[Source]:
                 tar.copy_out({file.member.path for file in wanted})
                 yield source
         # A browser names a second download "usercache (1).json".
-        elif path.match("usercache*.json"):
+        elif PurePosixPath(path.name.lower()).match("usercache*.json"):
             yield Source([], loose=True, usercache=SourceFile(path.name, _on_disk(path)))
         else:
             yield Source([SourceFile(path.name, _on_disk(path))], loose=True)

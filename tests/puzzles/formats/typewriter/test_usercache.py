@@ -3,6 +3,7 @@ from uuid import UUID
 
 import pytest
 
+from puzzles.formats.typewriter.folder import read_folder
 from puzzles.formats.typewriter.usercache import read_usercache
 from tests.puzzles.formats.folders import FIRST, SECOND, encoded, usercache
 
@@ -22,3 +23,8 @@ def test_a_player_listed_twice_has_the_later_name_and_odd_entries_are_passed_ove
     odd = [None, {"name": "Nobody"}, {"name": 7, "uuid": FIRST}, {"name": "a\0", "uuid": FIRST}]
     found = read_usercache(encoded(odd + listed))
     assert [(each.name, bool(each.at)) for each in found] == [("New", True), ("Alex", False)]
+
+
+def test_the_file_alone_is_known_by_its_name_in_any_case(tmp_path):
+    (tmp_path / "Usercache.JSON").write_bytes(encoded([{"name": "Alex", "uuid": FIRST}]))
+    assert [each.name for each in read_folder(tmp_path / "Usercache.JSON").names] == ["Alex"]
