@@ -67,7 +67,7 @@ def upload_list(name: str, data: bytes, *, actor: Actor) -> Upload:
         check_size(name, len(data), LIST_BYTES)
         cells = _FIRST_CELL.findall(_LEADING_NUMBERS.sub("", as_blocks(decode(name, data))))
     except BadFileError as fault:
-        raise RefusedError(str(fault)) from fault
+        raise RefusedError(f"{fault} A list has one word on each line.") from fault
     cells = [cell for cell in cells if cell.strip()]
     words = list(filter(_WORD.fullmatch, cells))
     if len(words) <= len(cells) / 2:
