@@ -1,72 +1,12 @@
 /** One field of the form, with the control that its schema asks for. */
 import { Variable } from "lucide-react";
-import { type ComponentType, type ReactNode, useId } from "react";
-import { ComponentFields, ConditionFields } from "../area/AreaFields";
+import { type ReactNode, useId } from "react";
 import { asFields, isFields, isVariable, same, startsWith } from "../draft/json";
-import { blankOf, guessSchema, resolve, type Schema } from "../draft/schema";
+import { blankOf, guessSchema, resolve } from "../draft/schema";
 import { valueInWords } from "../draft/words";
 import { ProblemNote } from "../inspector/problems";
-import { FactRule, MapFields, ObjectFields, OptionalFields, UnionFields } from "./groups";
 import { HostedOnly } from "./HostedOnly";
-import { ItemFields, SoundFields } from "./ItemAndSound";
-import { ListFields } from "./List";
-import { MessageField } from "./MessageInput";
-import { NamePicker } from "./NamePicker";
-import { PositionInput } from "./PositionInput";
 import { type ControlProps, type FieldProps, useForm } from "./props";
-import { RefPicker } from "./RefPicker";
-import { Commands, DurationInput, NumberInput, Select, Switch, TextInput } from "./scalars";
-
-type Control = ComponentType<ControlProps>;
-/** `row` sets label and control side by side; a `group` holds fields that show their own problems. */
-type Layout = "row" | "stack" | "group";
-
-function controlFor(schema: Schema): [Control, Layout] {
-  switch (schema["x-widget"]) {
-    case "ref":
-      return [RefPicker, "row"];
-    case "text":
-      return [MessageField, "stack"];
-    case "commands":
-      return [Commands, "stack"];
-    case "duration":
-      return [DurationInput, "row"];
-    case "position":
-      return [PositionInput, "stack"];
-    case "material":
-    case "particle":
-    case "potion":
-    case "sound_name":
-      return [NamePicker, "row"];
-    case "criterion":
-    case "modifier":
-      return [FactRule, "group"];
-    case "condition":
-      return [ConditionFields, "group"];
-    case "optional":
-      return [OptionalFields, "group"];
-    case "item":
-      return [ItemFields, "group"];
-    case "sound":
-      return [SoundFields, "group"];
-  }
-  if (schema["x-mods"]) return [ComponentFields, "group"];
-  if (schema.discriminator) return [UnionFields, "group"];
-  if (schema.enum) return [Select, "row"];
-  switch (schema.type) {
-    case "array":
-      return [ListFields, "group"];
-    case "object":
-      return [schema.properties ? ObjectFields : MapFields, "group"];
-    case "boolean":
-      return [Switch, "row"];
-    case "integer":
-    case "number":
-      return [NumberInput, "row"];
-    default:
-      return [TextInput, "stack"];
-  }
-}
 
 interface Props extends FieldProps {
   /** Keeps the label and the help for screen readers only. */
@@ -77,7 +17,7 @@ interface Props extends FieldProps {
 
 export function Field({ bare, tools, ...props }: Props) {
   const id = useId();
-  const { problems } = useForm();
+  const { problems, controlFor } = useForm();
   const { path, label, update } = props;
   let schema = resolve(props.schema);
   const fallback = schema.default;

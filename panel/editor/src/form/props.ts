@@ -1,5 +1,5 @@
 /** What every control of the form is given. */
-import { createContext, use } from "react";
+import { type ComponentType, createContext, use } from "react";
 import type { Path } from "../draft/json";
 import type { Schema } from "../draft/schema";
 import type { Entry, Problem } from "../draft/store";
@@ -20,11 +20,17 @@ export interface ControlProps extends FieldProps {
   set(value: unknown): void;
 }
 
+export type Control = ComponentType<ControlProps>;
+/** `row` sets label and control side by side; a `group` holds fields that show their own problems. */
+export type Layout = "row" | "stack" | "group";
+
 export interface Form {
   entry: Entry;
   problems: Problem[];
   /** The field that a problem or a link has asked to see. */
   revealed?: Path;
+  /** A field cannot import this, because some controls are made of fields. */
+  controlFor(schema: Schema): [Control, Layout];
 }
 
 export const FormContext = createContext<Form | null>(null);

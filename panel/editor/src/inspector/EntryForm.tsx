@@ -7,6 +7,7 @@ import { useRoute } from "../draft/route";
 import { fieldsOf } from "../draft/schema";
 import { type Entry, type EntryType, typeOf, useDraft } from "../draft/store";
 import { inWords } from "../draft/words";
+import { controlFor } from "../form/controlFor";
 import { Field, partOf } from "../form/Field";
 import { type FieldProps, FormContext, useForm } from "../form/props";
 import { ProblemNote, problemsOf, worstOf } from "./problems";
@@ -38,7 +39,7 @@ export function EntryForm({ entry }: { entry: Entry }) {
   }, [revealed]);
 
   return (
-    <FormContext value={{ entry, problems, revealed }}>
+    <FormContext value={{ entry, problems, revealed, controlFor }}>
       <div ref={form}>
         <div className="section">
           {problems

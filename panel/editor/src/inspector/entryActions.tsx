@@ -11,7 +11,7 @@ import { entryRoute, go, openEntry, useRoute } from "../draft/route";
 import { draft, type Entry, nameOf, typeOf } from "../draft/store";
 import { asOneStep } from "../draft/undo";
 import { counted, pathInWords } from "../draft/words";
-import { pageChoices } from "../shell/Palette";
+import { pageChoices } from "../pages/pageChoices";
 
 /** Kept in the browser rather than on the system's clipboard, which needs HTTPS. */
 const CLIPBOARD = "puzzlehub:copied";

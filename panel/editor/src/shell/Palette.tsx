@@ -1,9 +1,9 @@
-/** Ctrl+K, and the lists of entries, types and pages that other pickers share with it. */
+/** Ctrl+K, and the lists of entries and types that other pickers share with it. */
 import { Plus } from "lucide-react";
 import { type Choice, Chooser, MOST_CHOICES } from "../controls/Chooser";
 import { showDialog } from "../controls/Dialog";
 import { focusInspector } from "../controls/Link";
-import { EntryMark, PageMark } from "../controls/marks";
+import { EntryMark } from "../controls/marks";
 import { addEntry, homeFor } from "../draft/edits";
 import { go, openEntry, useRoute } from "../draft/route";
 import {
@@ -12,15 +12,14 @@ import {
   type EntryType,
   keyOf,
   liveEntries,
-  livePages,
   may,
   nameOf,
-  type Page,
   typeOf,
 } from "../draft/store";
 import { inWords, matcher, titleOf } from "../draft/words";
 import { HOSTED_ONLY } from "../form/HostedOnly";
 import { askForPage } from "../pages/PageDialog";
+import { pageChoices } from "../pages/pageChoices";
 import { SCREENS } from "./Sidebar";
 
 export function entryChoices(
@@ -76,18 +75,6 @@ export function typeChoices(
         choose: () => choose(type),
       };
     });
-}
-
-export function pageChoices(query: string, choose: (page: Page) => unknown): Choice[] {
-  const matches = matcher(query);
-  return livePages()
-    .filter((page) => matches(`${page.name} ${page.chapter}`))
-    .map((page) => ({
-      label: page.name,
-      detail: `${page.type} page${page.chapter && ` in ${page.chapter}`}`,
-      mark: <PageMark type={page.type} />,
-      choose: () => choose(page),
-    }));
 }
 
 function additions(query: string): Choice[] {
