@@ -41,10 +41,12 @@ def invent(count: int, random: Random) -> list[tuple[UUID, int, int, int]]:
 
 def import_totals(rows: list[tuple[UUID, int, int, int]]) -> float:
     from stats.core.database import writing
+    from stats.core.slices import write_in_slices
     from stats.ingest.recording import (
+        LEAST_TOTALS,
         Listing,
         Total,
-        in_slices,
+        in_writing_order,
         publish_leaderboards,
         record_totals,
     )
@@ -54,10 +56,13 @@ def import_totals(rows: list[tuple[UUID, int, int, int]]) -> float:
         publish_leaderboards([Listing(ENTRY, "Lever Order", "The vault", True)])
     with Progress() as progress:
         task = progress.add_task(f"Importing {len(rows):,} players", total=len(rows))
-        for totals in in_slices(Total(ENTRY, *row) for row in rows):
-            with writing():
-                record_totals("survival", totals)
-            progress.advance(task, len(totals))
+        with in_writing_order(Total(ENTRY, *row) for row in rows) as totals:
+            write_in_slices(
+                totals,
+                lambda some: record_totals("survival", some),
+                least=LEAST_TOTALS,
+                progress=lambda count: progress.advance(task, count),
+            )
     return time.perf_counter() - started
 
 

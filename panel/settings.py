@@ -189,6 +189,7 @@ CELERY_BEAT_SCHEDULE = {
         "puzzles.play.tasks.prune_bulletins": 600,
         "puzzles.play.tasks.sweep_lifespans": 0.5,
         "stats.tasks.carry_on_recounts": 5,
+        "stats.tasks.drop_unasked_periods": 600,
     }.items()
 }
 if REDIS_URL:

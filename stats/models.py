@@ -177,6 +177,11 @@ class Run(models.Model):
     class Meta:
         indexes = (
             models.Index(fields=("leaderboard", "release"), name="runs_by_release"),
+            models.Index(
+                fields=("leaderboard", "ended_at"),
+                condition=models.Q(ended_at__isnull=False),
+                name="runs_by_end",
+            ),
             models.Index(fields=("ended_at",), condition=models.Q(flagged=True), name="flagged"),
         )
 
@@ -237,7 +242,10 @@ class Growth(Totals):
     )
 
     class Meta:
-        indexes = (models.Index(fields=("player",), name="growth_by_player"),)
+        indexes = (
+            models.Index(fields=("player",), name="growth_by_player"),
+            models.Index(fields=("leaderboard", "at"), name="growth_by_date"),
+        )
 
 
 class TotalsSource(models.Model):
@@ -342,6 +350,29 @@ class Standing(Totals):
     in_every_scope: ClassVar[models.Manager["Standing"]] = models.Manager()
     #: Those of all time and the whole network.
     objects: ClassVar[_WholeStandings] = _WholeStandings()
+
+
+class RankedPeriod(models.Model):
+    """A day, week or month for which a leaderboard has standings; see ``period_rankings``."""
+
+    class State(models.TextChoices):
+        RANKING = "ranking"
+        READY = "ready"
+        #: Play is no longer added to it.
+        DROPPING = "dropping"
+
+    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, **_UNCHECKED)
+    period = models.CharField(max_length=10)
+    state = models.CharField(max_length=8, choices=State, default=State.RANKING)
+    asked_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("leaderboard", "period"), name="one_period"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.leaderboard_id} in {self.period}"
 
 
 class RankKey(models.Model):

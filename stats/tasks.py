@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from stats.rankings import recounts
+from stats.rankings import period_rankings, recounts
 
 #: Seconds of work, which ends before beat sends the task again.
 _SPAN = 4
@@ -9,3 +9,8 @@ _SPAN = 4
 @shared_task
 def carry_on_recounts() -> None:
     recounts.carry_on(_SPAN)
+
+
+@shared_task
+def drop_unasked_periods() -> None:
+    period_rankings.drop_unasked()

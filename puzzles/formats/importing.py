@@ -1,8 +1,7 @@
 """Importing a Typewriter folder."""
 
 import json
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -31,16 +30,19 @@ from puzzles.servers.models import GameServer
 from stats.core.audit import Actor, audit
 from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.slices import write_in_slices
 from stats.ingest import sources
-from stats.ingest.recording import Total, in_slices, record_names, record_totals
+from stats.ingest.recording import (
+    LEAST_TOTALS,
+    Total,
+    in_writing_order,
+    record_names,
+    record_totals,
+)
 
 T = TypeVar("T")
 #: Is told what is being stored, how many rows are done, and of how many.
 Progress = Callable[[str, int, int], None]
-
-_ROWS_PER_SLICE = 5000
-#: The seconds left between two slices, so that live play gets the lock.
-_PAUSE = 0.03
 
 
 class BrokenFilesError(RefusedError):
@@ -105,10 +107,7 @@ def import_folder(
     for file in files:
         with job.step():
             job.keep(file)
-    report.facts.read = len(folder.facts)
-    for values in job.paced("Fact values", _fact_slices(folder.facts), len(folder.facts)):
-        with job.step():
-            report.facts.changed += merge_facts(job.server, values)
+    job.store_facts(folder.facts)
     for artifact in folder.artifacts:
         job.store_artifact(artifact)
     job.store_names(folder.names)
@@ -144,28 +143,37 @@ class _Import:
                 "stopped there. Import the files again to finish; nothing counts twice."
             )
 
-    def paced(self, what: str, slices: Iterable[list[T]], total: int) -> Iterator[list[T]]:
+    def in_slices(self, what: str, rows: Sequence[T], write: Callable[[Sequence[T]], None]) -> None:
         done = 0
-        for rows in slices:
-            if done:
-                time.sleep(_PAUSE)
-            yield rows
-            done += len(rows)
+
+        def advance(count: int) -> None:
+            nonlocal done
+            done += count
             if self.progress:
-                self.progress(what, done, total)
+                self.progress(what, done, len(rows))
+
+        write_in_slices(rows, write, transaction=self.step, least=LEAST_TOTALS, progress=advance)
 
     def keep(self, file: Packed) -> None:
         self.report.files.read += 1
         self.report.files.changed += file.keep(self.server)
 
+    def store_facts(self, values: list[FactValue]) -> None:
+        def write(some: Sequence[FactValue]) -> None:
+            self.report.facts.changed += merge_facts(self.server, list(some))
+
+        self.report.facts.read = len(values)
+        # In the order of their groups, each slice touches few pages of the indexes.
+        self.in_slices("Fact values", sorted(values, key=lambda fact: fact.group), write)
+
     def store_names(self, names: list[CachedName]) -> None:
-        self.report.names.read = len(names)
-        slices = (names[at : at + _ROWS_PER_SLICE] for at in range(0, len(names), _ROWS_PER_SLICE))
-        for rows in self.paced("Player names", slices, len(names)):
+        def write(rows: Sequence[CachedName]) -> None:
             called = {str(row.player): row.name for row in rows}
             dates = {str(row.player): row.at for row in rows if row.at}
-            with self.step():
-                self.report.names.changed += record_names(called, dates=dates)
+            self.report.names.changed += record_names(called, dates=dates)
+
+        self.report.names.read = len(names)
+        self.in_slices("Player names", names, write)
 
     def store_artifact(self, artifact: FoundArtifact) -> None:
         report, content = self.report, artifact.content
@@ -178,26 +186,22 @@ class _Import:
         before = json.loads(unpack(rows.filter(server=self.server).first()) or "{}")
         source = self.server or artifact.id
         notes: list[str] = []
-        slices = in_slices(Total(row.entry, UUID(row.player), *row[2:]) for row in content.stats)
-        for totals in self.paced("Player totals", slices, len(content.stats)):
-            with self.step():
-                report.totals.changed += record_totals(
-                    source, totals, artifact=artifact.id, reread=bool(before), is_import=True
-                )
-                notes = sources.notes_on(source)
+
+        def write(some: Sequence[Total]) -> None:
+            report.totals.changed += record_totals(
+                source, some, artifact=artifact.id, reread=bool(before), is_import=True
+            )
+            notes[:] = sources.notes_on(source)
+
+        totals = (Total(row.entry, UUID(row.player), *row[2:]) for row in content.stats)
+        with in_writing_order(totals) as ordered:
+            self.in_slices("Player totals", ordered, write)
         report.notes += notes
         rest = to_json(without_erased(overlaid(before, content.rest)))
         file = Packed.of(KeptFile.Kind.ARTIFACT, artifact.id, rest)
         with self.step():
             self.keep(file)
             merge_group_solves(content.rest, before)
-
-
-def _fact_slices(values: list[FactValue]) -> Iterator[list[FactValue]]:
-    """In the order of their groups, each slice touches few pages of the indexes."""
-    ordered = sorted(values, key=lambda fact: fact.group)
-    for start in range(0, len(ordered), _ROWS_PER_SLICE):
-        yield ordered[start : start + _ROWS_PER_SLICE]
 
 
 def _snippets_to_keep(folder: Folder, new: bytes, server: str) -> Packed:

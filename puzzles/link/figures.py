@@ -1,8 +1,9 @@
 """Storing a linked server's totals, facts and names. Sending any of it again changes nothing."""
 
 import json
+from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, TypeVar
 
 from django.utils import timezone
 
@@ -18,29 +19,35 @@ from puzzles.link.claims import Claim
 from puzzles.link.models import Link
 from puzzles.play.protocol.framing import Close, HangUpError
 from puzzles.rules.texts.files import BadFileError
-from stats.ingest.recording import Total, record_carried, record_names, record_totals
+from stats.core.slices import write_in_slices
+from stats.ingest.recording import LEAST_TOTALS, Total, record_carried, record_names, record_totals
+
+T = TypeVar("T")
 
 
 def store_totals(claim: Claim, frame: frames.Totals) -> None:
-    totals, artifact = [Total(*row) for row in frame.rows], PurePosixPath(frame.path).stem
-    with claim.writing():
-        link, source = claim.link(), claim.server.name
-        if ExportedArtifact.objects.filter(server__in=("", source), digest=frame.digest).exists():
-            record_carried(source, totals, artifact=artifact)
+    source, artifact = claim.server.name, PurePosixPath(frame.path).stem
+    exports = ExportedArtifact.objects.filter(server__in=("", source), digest=frame.digest)
+
+    def write(some: Sequence[Total]) -> None:
+        if exports.exists():
+            record_carried(source, some, artifact=artifact)
         else:
-            record_totals(source, totals, artifact=artifact, reread=frame.path in link.read)
+            reread = frame.path in claim.link(light=True).read
+            record_totals(source, some, artifact=artifact, reread=reread)
+
+    _in_slices(claim, [Total(*row) for row in frame.rows], write)
 
 
 def store_facts(claim: Claim, frame: frames.Facts) -> None:
-    values = {row[:2]: FactValue(*row) for row in frame.rows}
-    with claim.writing():
-        merge_facts(claim.server.name, list(values.values()))
+    values = list({row[:2]: FactValue(*row) for row in frame.rows}.values())
+    _in_slices(claim, values, lambda some: merge_facts(claim.server.name, list(some)))
 
 
 def store_names(claim: Claim, frame: frames.Names) -> None:
     dates = {str(player): date for player, date in frame.dates.items()}
-    with claim.writing():
-        record_names({str(player): name for player, name in frame.rows}, dates=dates)
+    names = [(str(player), name) for player, name in frame.rows]
+    _in_slices(claim, names, lambda some: record_names(dict(some), dates=dates))
 
 
 def note_read(claim: Claim, frame: frames.Read) -> None:
@@ -59,6 +66,10 @@ def note_read(claim: Claim, frame: frames.Read) -> None:
             merge_group_solves(rest, before)
         read = claim.link().read | {frame.path: frame.digest}
         Link.objects.filter(pk=claim.server.pk).update(read=read, read_at=timezone.now())
+
+
+def _in_slices(claim: Claim, rows: Sequence[T], write: Callable[[Sequence[T]], object]) -> None:
+    write_in_slices(rows, write, transaction=claim.writing, least=LEAST_TOTALS)
 
 
 def _rest_of(frame: frames.Read) -> dict[str, Any]:

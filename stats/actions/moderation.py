@@ -10,6 +10,7 @@ from django.dispatch import Signal
 from stats.core.audit import Actor, audit
 from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.slices import write_in_slices
 from stats.core.wakeups import wake
 from stats.ingest.identities import erasure_digest, player_slices
 from stats.ingest.projector import drain
@@ -137,10 +138,8 @@ def readmit_player(player: UUID, *, actor: Actor) -> None:
 def rebuild_standings(*, actor: Actor, progress: Callable[[int], object] = int) -> None:
     """Work every standing out afresh, a slice of players at a time so that play goes on."""
     drain()
-    for some in player_slices():
-        with writing():
-            restate(some)
-        progress(len(some))
+    for players in player_slices(20_000):
+        write_in_slices(players, restate, progress=progress)
     with writing():
         announce(actor, "rebuild standings", "all leaderboards")
 

@@ -1,19 +1,53 @@
-"""Cutting long writes into transactions that are short by the clock."""
+"""Cutting long writes into transactions that are short by the clock, so that play goes on."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from time import monotonic
+from typing import TypeVar
+
+from stats.core.database import writing
+
+T = TypeVar("T")
+
+#: How long a slice of staff's work is meant to hold the write lock.
+SECONDS = 0.05
+_MOST = 5000
 
 
 class SliceSize:
-    """How many items fit in a given time, going by how long the last slice took."""
+    """How many items fit in a given time, going by how long the last slices took."""
 
-    def __init__(self, first: int) -> None:
-        self._most = first
-        self._seconds_each: float | None = None
+    def __init__(self, first: int, least: int = 1) -> None:
+        self._most, self._least = first, least
+        self._seconds_each = 0.0
 
     def within(self, seconds: float) -> int:
-        if self._seconds_each is None:
+        if not self._seconds_each:
             return self._most
-        return max(1, min(self._most, int(seconds / self._seconds_each)))
+        return max(self._least, min(self._most, int(seconds / self._seconds_each)))
 
     def note(self, count: int, seconds: float) -> None:
+        """It shrinks at once after a slow slice, and grows by steps."""
         if count:
-            self._seconds_each = max(seconds, 1e-6) / count
-            self._most = max(self._most, 2 * count)
+            each = max(seconds, 1e-6) / count
+            self._seconds_each = max(each, (each + self._seconds_each) / 2)
+            self._most = min(max(self._most, 2 * count), _MOST)
+
+
+def write_in_slices(
+    items: Sequence[T],
+    write: Callable[[Sequence[T]], object],
+    *,
+    transaction: Callable[[], AbstractContextManager[object]] = writing,
+    least: int = 10,
+    progress: Callable[[int], object] = int,
+) -> None:
+    """Write each slice in a transaction of its own. ``progress`` gets its size after the commit."""
+    size, done = SliceSize(first=2 * least, least=least), 0
+    while some := items[done : done + size.within(SECONDS)]:
+        with transaction():
+            started = monotonic()
+            write(some)
+        size.note(len(some), monotonic() - started)
+        done += len(some)
+        progress(len(some))

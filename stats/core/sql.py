@@ -117,7 +117,7 @@ def _for_sqlite(sql: str) -> str:
 
 @cache
 def _select(model: type[Model], fields: Fields, key: Fields) -> str:
-    match = " AND ".join(f"{column} = %s" for column in _columns(model, key))
+    match = " AND ".join(f"{column} = %s" for column in _columns(model, key)) or "TRUE"
     return f"SELECT {', '.join(_columns(model, fields))} FROM {model._meta.db_table} WHERE {match}"
 
 

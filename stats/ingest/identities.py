@@ -8,8 +8,6 @@ from uuid import UUID
 from stats.core.sql import insert, look_up, uuid_hex
 from stats.models import Erasure, Player
 
-_SLICE = 500
-
 
 class Identities(NamedTuple):
     """All UUIDs are hex digits. An erased one is in none of these."""
@@ -32,10 +30,10 @@ def erased_among(players: Iterable[UUID | str]) -> set[str]:
     return {by_digest[digest] for (digest,) in found}
 
 
-def player_slices() -> Iterator[list[UUID]]:
-    """Every player's UUID, in order, a few hundred at a time."""
+def player_slices(size: int = 500) -> Iterator[list[UUID]]:
+    """Every player's UUID, in order, so many at a time."""
     remaining = players = Player.objects.order_by("pk").values_list("pk", flat=True)
-    while some := list(remaining[:_SLICE]):
+    while some := list(remaining[:size]):
         yield some
         remaining = players.filter(pk__gt=some[-1])
 

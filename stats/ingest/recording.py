@@ -7,7 +7,7 @@ Nothing is recorded of an erased player.
 import gc
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from math import isqrt
 from typing import NamedTuple
@@ -26,7 +26,10 @@ from stats.rankings.definitions import Scope
 from stats.rankings.feed import NewSolve
 from stats.rankings.gains import UNDATED, Tally, When, gain
 
-_SLICE = 5000
+#: About how many totals fit in one short transaction.
+_SLICE = 1000
+#: A copied file is told by most of a slice's rows, so a slice must not be tiny.
+LEAST_TOTALS = 100
 
 
 class Total(NamedTuple):
@@ -101,7 +104,7 @@ def record_totals(
 
     What a known row has gained is dated now. A new row has no date and belongs to no period,
     unless ``reread`` says that the source has been read whole before, and lacked it then.
-    A source that is no server goes by its ``artifact``'s id. Cut a large import with ``in_slices``.
+    A source that is no server goes by its ``artifact``'s id. Cut many into slices.
     An import may be any server's file, of any age, where a link shows a server as it is now.
     """
     source, now = source or "imported", timezone.now()
@@ -119,7 +122,7 @@ def record_totals(
     if origin.removed or copies.overlaps_of(origin) or _has_strikes(entries):
         _recount(source, changes, entries, who, now)
         return len(changes)
-    solves, gains, today = [], Tally(), When.at(now)
+    solves, gains, today = [], Tally.of_ranked_periods(), When.at(now)
     for player, entry, added, is_dated, _ in changes:
         when = today if is_dated else UNDATED
         gains.add_all(who.owners[player], entry, source, when, gain(*added, when))
@@ -144,21 +147,23 @@ def record_carried(source: str, totals: Collection[Total], *, artifact: str) -> 
         sources.note_carried(source, artifact, now)
 
 
-def in_slices(totals: Iterable[Total]) -> Iterator[list[Total]]:
-    """Slices for ``record_totals``, each for a transaction of its own, so that play goes on.
+@contextmanager
+def in_writing_order(totals: Iterable[Total]) -> Iterator[list[Total]]:
+    """A large import, ordered for ``write_in_slices``.
 
-    Each holds a narrow range both of UUIDs and of times, and so rewrites few pages of any index.
+    Any slice holds a narrow range both of UUIDs and of times, and so rewrites few pages.
     """
     rows = sorted(totals, key=lambda total: total.player.int)
     width = _SLICE * (isqrt(len(rows) // _SLICE) or 1)
     with ExitStack() as stack:
         if width > _SLICE:
+            for first in range(0, len(rows), width):
+                band = slice(first, first + width)
+                rows[band] = sorted(rows[band], key=lambda total: total.best_time_ms)
             # Or the collector would walk the whole import again every few slices.
             gc.freeze()
             stack.callback(gc.unfreeze)
-        for first in range(0, len(rows), width):
-            band = sorted(rows[first : first + width], key=lambda total: total.best_time_ms)
-            yield from (band[start : start + _SLICE] for start in range(0, len(band), _SLICE))
+        yield rows
 
 
 def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Score]:

@@ -83,7 +83,7 @@ def record_play(played: Sequence[Played]) -> None:
     changes = [change for change in changes if change.player in who.owners]
     _store_runs(changes)
     struck = _struck(changes)
-    gains, solves, sources = Tally(), [], set()
+    gains, solves, sources = Tally.of_ranked_periods(), [], set()
     for change in changes:
         report, owner = change.report, who.owners[change.player]
         result, entry, server = report.result, report.entry, report.server

@@ -1,9 +1,12 @@
 """What play adds to standings, and in which scopes."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
 from stats.core.database import to_milliseconds
+from stats.core.sql import select
+from stats.models import RankedPeriod
 from stats.rankings import periods
 from stats.rankings.definitions import Scope, Scores
 
@@ -15,14 +18,14 @@ class When(NamedTuple):
     """A moment, as standings need it."""
 
     date: int
-    periods: list[str]
+    periods: tuple[str, ...]
 
     @classmethod
     def at(cls, moment: datetime) -> "When":
         return cls(to_milliseconds(moment), periods.names_at(moment))
 
 
-UNDATED = When(0, [])
+UNDATED = When(0, ())
 
 
 def gain(solves: int, attempts: int, time_ms: int | None, when: When) -> Scores:
@@ -33,7 +36,19 @@ def gain(solves: int, attempts: int, time_ms: int | None, when: When) -> Scores:
 
 
 class Tally(dict[Seat, Scores]):
-    """Gains, added up by seat."""
+    """Gains, added up by seat. Of periods, it has only those given, each with its entry."""
+
+    def __init__(self, periods: Collection[tuple[str, str]] = ()) -> None:
+        super().__init__()
+        self._periods = periods
+
+    @classmethod
+    def of_ranked_periods(cls) -> "Tally":
+        rows = select(RankedPeriod, ("leaderboard", "period", "state"))
+        return cls({row[:2] for row in rows if row[2] != RankedPeriod.State.DROPPING})
+
+    def periods(self, entry: str, when: When) -> list[str]:
+        return [period for period in when.periods if (entry, period) in self._periods]
 
     def add(self, player: str, scope: Scope, figures: Scores) -> None:
         if any(figures):
@@ -43,7 +58,7 @@ class Tally(dict[Seat, Scores]):
     def add_parts(self, player: str, entry: str, server: str, when: When, figures: Scores) -> None:
         """Add to every scope that holds a gain, but for the whole."""
         self.add(player, Scope(entry, "", server), figures)
-        for period in when.periods:
+        for period in self.periods(entry, when):
             self.add(player, Scope(entry, period), figures)
             self.add(player, Scope(entry, period, server), figures)
 

@@ -1,7 +1,8 @@
 """Days, ISO weeks and months in the site's time zone, named 2026-03-09, 2026-W11 and 2026-03."""
 
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils import dateformat, timezone
@@ -43,6 +44,14 @@ class Period(NamedTuple):
         return dateformat.format(self.first_day, _TITLES[self.unit])
 
     @property
+    def start(self) -> datetime:
+        return datetime.combine(self.first_day, time(), timezone.get_default_timezone())
+
+    @property
+    def end(self) -> datetime:
+        return self.next.start
+
+    @property
     def previous(self) -> "Period":
         return self.holding(self.unit, self.first_day - timedelta(1))
 
@@ -56,7 +65,11 @@ _NAMES = {"month": "%Y-%m", "week": "%G-W%V", "day": "%Y-%m-%d"}
 _TITLES = {"month": "F Y", "week": r"\W\e\e\k \o\f j M Y", "day": "D j M Y"}
 
 
-def names_at(moment: datetime) -> list[str]:
+def names_at(moment: datetime) -> tuple[str, ...]:
     """The periods in which a moment lies."""
-    day = moment.astimezone(timezone.get_default_timezone()).date()
-    return [f"{day:{pattern}}" for pattern in _NAMES.values()]
+    return _names_on(moment.astimezone(timezone.get_default_timezone()).date())
+
+
+@lru_cache(maxsize=1024)
+def _names_on(day: date) -> tuple[str, ...]:
+    return tuple(f"{day:{pattern}}" for pattern in _NAMES.values())

@@ -60,7 +60,7 @@ def move(removed: Collection[bytes], added: Collection[bytes]) -> None:
         for start, size in sizes.items():
             if size > BUCKET_SIZE:
                 _split(start, size)
-            elif size < BUCKET_SIZE // 8 and len(start) > PREFIX_LENGTH:
+            elif not size or (size < BUCKET_SIZE // 8 and len(start) > PREFIX_LENGTH):
                 changes.append((start, size))
         if changes:
             Bucket.objects.filter(start__in=[start for start, _ in changes]).delete()

@@ -13,8 +13,9 @@ from stats.ingest.histories import Score
 from stats.ingest.identities import player_slices
 from stats.ingest.recording import Total
 from stats.models import ImportedTotal, Player, Run, Source, Standing
-from stats.rankings import rank_keys, standings
+from stats.rankings import period_rankings, rank_keys, standings
 from stats.rankings.definitions import MOST_SOLVES, Ranking, Scope, Scores, player_in
+from stats.rankings.key_sets import STORED, KeySet
 
 _TOTAL = "leaderboard", "player", "attempts", "solves", "best_time_ms"
 
@@ -55,16 +56,22 @@ class ScopedRanking(NamedTuple):
 
     board: Ranking
     scope: Scope
+    #: A period's must come from ``period_rankings``, as ``of`` sees to.
+    keys: KeySet = STORED
+
+    @classmethod
+    def of(cls, board: Ranking, scope: Scope) -> "ScopedRanking":
+        return cls(board, scope, period_rankings.keys_of(board, scope))
 
     @property
     def prefix(self) -> bytes:
         return self.board.prefix(self.scope)
 
     def after(self, cursor: bytes, count: int) -> Page:
-        return self._page(rank_keys.following(self.prefix + cursor, count))
+        return self._page(self.keys.following(self.prefix + cursor, count))
 
     def before(self, cursor: bytes, count: int) -> Page:
-        keys = rank_keys.preceding(self.prefix + cursor, count)
+        keys = self.keys.preceding(self.prefix + cursor, count)
         return self._page(keys) if len(keys) == count else self.after(b"", count)
 
     def around(self, player: UUID, count: int) -> Page | None:
@@ -72,8 +79,8 @@ class ScopedRanking(NamedTuple):
         row = self.row_of(player)
         if not row or not (key := row.rank and self._key(row)):
             return None
-        above = rank_keys.preceding(key, count // 2)
-        return self._page([*above, key, *rank_keys.following(key, count - len(above) - 1)])
+        above = self.keys.preceding(key, count // 2)
+        return self._page([*above, key, *self.keys.following(key, count - len(above) - 1)])
 
     def row_of(self, uuid: UUID) -> Row | None:
         """The row of a player, or of the one into whom they were merged."""
@@ -84,11 +91,11 @@ class ScopedRanking(NamedTuple):
         if owner:
             return self.row_of(UUID(uuid_hex(owner)))
         seat = uuid.hex, self.scope
-        if (figures := standings.stored([seat]).get(seat)) is None:
+        if (figures := self.keys.figures([seat]).get(seat)) is None:
             return None
         row = Row(0, uuid, name or uuid.hex[:8], figures)
         if not hidden and (key := self._key(row)):
-            return row._replace(rank=rank_keys.count_before([key])[key] + 1)
+            return row._replace(rank=self.keys.count_before([key])[key] + 1)
         return row
 
     def _key(self, row: Row) -> bytes | None:
@@ -96,25 +103,25 @@ class ScopedRanking(NamedTuple):
 
     def _page(self, keys: Sequence[bytes]) -> Page:
         end = rank_keys.end_of(self.prefix)
-        counts = rank_keys.count_before([*keys[:1], end])
+        counts = self.keys.count_before([*keys[:1], end])
         if not keys:
             return Page([], counts[end])
         skipped, start = counts[keys[0]], rank_keys.PREFIX_LENGTH
         return Page(
-            rows_at([(rank, self, key) for rank, key in enumerate(keys, skipped + 1)]),
+            rows_at([(rank, self, key) for rank, key in enumerate(keys, skipped + 1)], self.keys),
             counts[end],
             before=keys[0][start:].hex() if skipped else "",
             after=keys[-1][start:].hex() if skipped + len(keys) < counts[end] else "",
         )
 
 
-def rows_at(places: Sequence[tuple[int, ScopedRanking, bytes]]) -> list[Row]:
+def rows_at(places: Sequence[tuple[int, ScopedRanking, bytes]], keys: KeySet = STORED) -> list[Row]:
     """The rows for ranked keys, of any boards. A key's own figures win, so rows stay in order."""
     players = {(player_in(key),) for _, _, key in places}
     names = {uuid_hex(uuid): name for uuid, name in look_up(Player, ("uuid",), players, ("name",))}
-    stored = standings.stored({(player_in(key), each.scope) for _, each, key in places})
+    stored = keys.figures({(player_in(key), each.scope) for _, each, key in places})
     rows = []
-    for rank, (board, scope), key in places:
+    for rank, (board, scope, _), key in places:
         player = player_in(key)
         figures = stored.get((player, scope), Scores())
         figures = figures._replace(**board.figures_in(key))  # type: ignore[arg-type]

@@ -9,11 +9,12 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 
+from stats.core import slices
 from stats.core.database import writing
 from stats.models import ImportedTotal, Player, Recount
 from stats.rankings.standings import restate
 
-_SLICE = 500
+_FIRST = 50
 #: Seconds left between two slices, so that live play gets the lock.
 _PAUSE = 0.05
 
@@ -40,13 +41,20 @@ def is_under_way() -> bool:
 
 
 def _advance(recount: Recount) -> None:
-    players = Player.objects.filter(pk__gte=UUID(recount.resume_at)).order_by("pk")
-    if not recount.entries:
-        players = players.filter(Exists(ImportedTotal.objects.filter(player=OuterRef("pk"))))
-    found = list(players.values_list("pk", "merged_into")[: _SLICE + 1])
-    restate({owner or player for player, owner in found[:_SLICE]}, *recount.entries)
-    if found[_SLICE:]:
-        recount.resume_at = found[_SLICE][0].hex
-        recount.save()
-    else:
-        recount.delete()
+    """Go on for about one slice's time."""
+    size, deadline = slices.SliceSize(_FIRST), time.monotonic() + slices.SECONDS
+    while True:
+        started, count = time.monotonic(), size.within(slices.SECONDS / 2)
+        players = Player.objects.filter(pk__gte=UUID(recount.resume_at)).order_by("pk")
+        has_totals = Exists(ImportedTotal.objects.filter(player=OuterRef("pk")))
+        found = list(players.values_list("pk", "merged_into", has_totals)[: count + 1])
+        concerned = [row for row in found[:count] if recount.entries or row[2]]
+        restate({owner or player for player, owner, _ in concerned}, *recount.entries)
+        if not found[count:]:
+            recount.delete()
+            return
+        recount.resume_at = found[count][0].hex
+        size.note(count, time.monotonic() - started)
+        if time.monotonic() >= deadline:
+            recount.save()
+            return

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from stats.core.sql import insert, look_up, uuid_hex
 from stats.ingest import counting
@@ -44,18 +44,36 @@ def restate(players: Collection[UUID], *entries: str) -> None:
     """Work players' standings and places out afresh, everywhere or on entries and their chains."""
     only = {*entries, *counting.chains_with(entries)} if entries else None
     rows = Standing.in_every_scope.filter(_on(only), player__in=players)
-    before = _by_seat(rows.values_list(*_KEY, *Scores._fields))
     family = _family(players)
-    after = _recount(family, only)
-    rows.delete()
-    _store(after, replacing=False)
-    new = set(_places(after, {player.pk.hex for player in family if player.hidden}))
-    rank_keys.move(new.union(_places(before, ())), new)
+    _replace(rows, _recount(Tally.of_ranked_periods(), family, only), family)
+
+
+def restate_period(players: Collection[UUID], entry: str, period: str) -> None:
+    """As ``restate``, for one period. If that is not to be ranked, its standings are deleted."""
+    rows = Standing.in_every_scope.filter(leaderboard=entry, period=period, player__in=players)
+    family = _family(players)
+    tally = _recount(Tally.of_ranked_periods(), family, [entry])
+    _replace(rows, {seat: each for seat, each in tally.items() if seat[1].period == period}, family)
+
+
+def in_period(players: Collection[UUID], entry: str, period: str) -> Tally:
+    """What players' standings on a leaderboard would be, if this period were ranked."""
+    return _recount(Tally({(entry, period)}), _family(players), [entry])
 
 
 def without_derived(players: Collection[UUID], chains: Collection[str]) -> dict[Seat, Scores]:
     """What chains' standings would be with nothing worked out from their puzzles' totals."""
-    return _recount(_family(players), chains, derive=False)
+    return _recount(Tally(), _family(players), chains, derive=False)
+
+
+def _replace(
+    rows: QuerySet[Standing], after: Mapping[Seat, Scores], family: Iterable[Player]
+) -> None:
+    before = _by_seat(rows.values_list(*_KEY, *Scores._fields))
+    rows.delete()
+    _store(after, replacing=False)
+    new = set(_places(after, {player.pk.hex for player in family if player.hidden}))
+    rank_keys.move(new.union(_places(before, ())), new)
 
 
 def _family(players: Collection[UUID]) -> list[Player]:
@@ -69,16 +87,15 @@ def _on(entries: Collection[str] | None) -> Q:
 
 
 def _recount(
-    family: Iterable[Player], entries: Collection[str] | None, *, derive: bool = True
+    tally: Tally, family: Iterable[Player], entries: Collection[str] | None, *, derive: bool = True
 ) -> Tally:
     owners = {player.pk: (player.merged_into_id or player.pk).hex for player in family}
-    tally = Tally()
     _count_runs(tally, owners, entries)
     for player, entry, source, at, own, network in counting.gains(owners, entries, derive=derive):
         when = When.at(at) if at else UNDATED
         for server, score in ((source, own), ("", network)):
             figures = gain(*score, when)
-            for period in ("", *when.periods):
+            for period in ("", *tally.periods(entry, when)):
                 tally.add(owners[player], Scope(entry, period, server), figures)
     return tally
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from stats.core.query_cache import cached_if_slow
 from stats.models import Solve
-from stats.rankings import feed, rank_keys, visible
+from stats.rankings import feed, period_rankings, rank_keys, visible
 from stats.rankings.definitions import FASTEST, Scope
 from stats.web import formatting
 
@@ -49,18 +49,18 @@ class Progression(NamedTuple):
 
 def distribution(scope: Scope) -> Distribution | None:
     """Players' best times, counted by the ranking itself. The last bar holds the stragglers."""
-    prefix = FASTEST.prefix(scope)
+    prefix, ranked = FASTEST.prefix(scope), period_rankings.keys_of(FASTEST, scope)
     end = rank_keys.end_of(prefix)
-    size = rank_keys.count_before([end])[end]
+    size = ranked.count_before([end])[end]
     offsets = (0, size // 2, size * 95 // 100)
-    keys = [key for offset in offsets for key in rank_keys.at_offset(prefix, offset, 1)]
+    keys = [key for offset in offsets for key in ranked.at_offset(prefix, offset, 1)]
     if size < 2 or len(keys) < len(offsets):
         return None
     fastest, median, slow = (FASTEST.figures_in(key)["best_time_ms"] or 0 for key in keys)
     step = _round_step((slow - fastest) / _MOST_BARS)
     edges = range(fastest // step * step, max(slow, fastest + 7 * step) + 1, step)
     bounds = [*(FASTEST.bound(scope, edge) for edge in edges), end]
-    before = rank_keys.count_before(bounds)
+    before = ranked.count_before(bounds)
     players = [before[upper] - before[lower] for lower, upper in pairwise(bounds)]
     names = [formatting.round_duration(edge) for edge in edges]
     labels = [*(f"{low} to {high}" for low, high in pairwise(names)), f"{names[-1]} or more"]

@@ -44,7 +44,7 @@ def board(selection: Selection, page: Page) -> dict[str, Any]:
 
 def recent_charts(selection: Selection) -> str:
     """A board's charts as HTML. They may be a few seconds behind play, but never behind staff."""
-    kind, scope = selection.leaderboard.kind, selection.ranking.scope
+    kind, scope = selection.leaderboard.kind, selection.scope
     key = make_template_fragment_key("charts", [kind, scope, audit_head()])
     return str(cache.get_or_set(key, lambda: _charts(kind, scope), _CHART_SECONDS))
 
@@ -57,7 +57,7 @@ def render_live(topic: str) -> dict[str, str]:
     selection = Selection.of(query.get("entry", ""), query)
     context = board(selection, selection.page({}, PAGE))
     panels = _rendered(context, "rows", "latest", "badge", "freshness")
-    return panels | {"charts": _charts(selection.leaderboard.kind, selection.ranking.scope)}
+    return panels | {"charts": _charts(selection.leaderboard.kind, selection.scope)}
 
 
 def _rendered(context: dict[str, Any], *names: str) -> dict[str, str]:

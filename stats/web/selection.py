@@ -50,9 +50,12 @@ class Selection:
         return cls(leaderboard, sources, board, period, asked["server"], asked)
 
     @property
+    def scope(self) -> Scope:
+        return Scope(self.leaderboard.pk, self.period.name if self.period else "", self.server)
+
+    @cached_property
     def ranking(self) -> ScopedRanking:
-        period = self.period.name if self.period else ""
-        return ScopedRanking(self.board, Scope(self.leaderboard.pk, period, self.server))
+        return ScopedRanking.of(self.board, self.scope)
 
     @property
     def servers(self) -> list[str]:

@@ -1,10 +1,12 @@
 """A database from when every source of totals counted in full."""
 
 from datetime import UTC, datetime
+from uuid import uuid4
 
 from stats import tasks
-from stats.models import TotalsSource
+from stats.models import Bucket, RankKey, Standing, TotalsSource
 from stats.rankings import reading
+from stats.rankings.definitions import MOST_SOLVES, Scope, Scores
 from tests.stats.plays import ALEX, STEVE, board, read
 from tests.support.upgrading import upgrade
 
@@ -73,3 +75,26 @@ def test_what_an_export_put_on_a_server_still_counts_once(old):
     read("lobby", (STEVE, 27, 9, 7000), artifact=ID, reread=True)
     assert board()[0] == ("Steve", 9, 7000)
     assert next(reading.totals("lobby"))[2:] == (6, 2, 9000)
+
+
+def test_runs_learn_their_game_and_periods_are_read_from_them(old):
+    old("stats.Leaderboard").create(entry_id="vault", published=True)
+    old("stats.Player").create(uuid=STEVE, name="Steve")
+    run = {"leaderboard_id": "vault", "player_id": STEVE, "release": 1, "ending": "solved"}
+    run |= {"started_at": day(9), "ended_at": day(9), "failed_steps": {}, "time_ms": 5000}
+    run |= dict.fromkeys(("attempts", "mistakes", "timeouts", "progress"), 1)
+    for own in ({}, {"steps": 7, "actions": 0, "bonuses": 0}, {"word": "CAT", "hundredths": 9}):
+        old("stats.Run").create(id=uuid4(), server="survival", **run | own)
+    for period in ("", "2026-03", "2026-W11", "2026-03-09"):
+        scope = Scope("vault", period)
+        old("stats.Standing", "in_every_scope").create(
+            player_id=STEVE, leaderboard_id="vault", period=period
+        )
+        old("stats.Place").create(key=MOST_SOLVES.key(scope, STEVE.hex, Scores(3)))
+        old("stats.Bucket").create(start=MOST_SOLVES.prefix(scope), size=1)
+    upgrade()
+
+    assert Standing.in_every_scope.count() == RankKey.objects.count() == Bucket.objects.count() == 1
+    assert board() == [("Steve", 3, None)]
+    figures = reading.ScopedRanking.of(MOST_SOLVES, scope).row_of(STEVE).figures
+    assert (figures.solves, figures.steps, figures.best_word) == (3, 7, "CAT")

@@ -10,7 +10,7 @@ def first_version():
     executor = MigrationExecutor(connection)
     executor.migrate(FIRST)
     apps = executor.loader.project_state(FIRST).apps
-    yield lambda model: apps.get_model(model).objects
+    yield lambda model, manager="objects": getattr(apps.get_model(model), manager)
     upgrade()
 
 

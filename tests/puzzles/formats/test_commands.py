@@ -2,7 +2,7 @@ import pytest
 from django.core.management import call_command
 
 from puzzles.content.models import Entry, Release
-from stats.ingest import recording
+from stats.core import slices
 from tests.puzzles.formats.folders import DOOR, files_in, page, write
 from tests.support.entries import entry
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 def test_a_folder_is_imported_published_and_exported(tmp_path, capsys, monkeypatch):
     call_command("import_typewriter", DOOR, "--dry-run", "--publish")
     assert Entry.objects.count() == Release.objects.count() == 0
-    monkeypatch.setattr(recording, "_SLICE", 1)
+    monkeypatch.setattr(slices.SliceSize, "within", lambda *_: 1)
     call_command("import_typewriter", DOOR, "--server", "lobby", "--publish")
     call_command("export_typewriter", tmp_path, "--server", "lobby")
     printed = capsys.readouterr()

@@ -9,8 +9,8 @@ from panel.console.personal_data import erase_everything
 from puzzles.content.models import Entry, Page, Release, Snippet
 from puzzles.play.models import Fact
 from puzzles.servers.models import GameServer
+from stats.core import slices
 from stats.core.errors import RefusedError
-from stats.ingest import recording
 from stats.models import AuditRecord
 from stats.rankings import reading
 from tests.puzzles.formats.folders import (
@@ -200,7 +200,7 @@ def test_an_interrupted_import_is_finished_by_running_it_again(bring, monkeypatc
         if what == "Player totals":
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(recording, "_SLICE", 1)
+    monkeypatch.setattr(slices.SliceSize, "within", lambda *_: 1)
     with pytest.raises(KeyboardInterrupt):
         bring(SAMPLE, progress=interrupt)
     assert len(totals()) == 1

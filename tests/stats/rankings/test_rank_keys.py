@@ -57,7 +57,7 @@ def test_positions_equal_a_plain_sort_as_buckets_split_and_join(db, small_bucket
         most_buckets = max(most_buckets, Bucket.objects.count())
     rank_keys.move(held, ())
     assert most_buckets > 20
-    assert set(Bucket.objects.values_list("start", "size")) == {(each, 0) for each in prefixes}
+    assert not Bucket.objects.exists()
 
 
 @pytest.mark.once

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from unittest import mock
 from uuid import UUID
 
 from django.db import transaction
@@ -16,7 +17,8 @@ from stats.ingest import outcomes, sources
 from stats.ingest.projector import drain
 from stats.ingest.recording import Total, record_carried
 from stats.ingest.results import PuzzleResult
-from stats.models import Bucket, RankKey, Run, Standing
+from stats.models import Bucket, RankedPeriod, RankKey, Run, Standing
+from stats.rankings import period_rankings
 from stats.rankings.definitions import FASTEST, MOST_SOLVES, Scope
 from stats.rankings.reading import ScopedRanking
 from tests.stats.plays import STAFF, chained, on, read, report
@@ -28,6 +30,7 @@ SMALL = st.integers(0, 3)
 ENDINGS = st.sampled_from(["open", "solved", "solved", "abandoned", "carried"])
 MOVE = st.tuples(PLAYERS, ENTRIES, SERVERS, SMALL, SMALL, ENDINGS)
 BATCH = st.tuples(st.just("play"), st.lists(MOVE, min_size=1, max_size=6))
+PERIODS = ["2025-12", "2026-W01", "2025-12-31"]
 STEP = st.one_of(
     BATCH,
     BATCH.map(tuple),
@@ -36,6 +39,7 @@ STEP = st.one_of(
     ),
     st.tuples(st.sampled_from(["void_run", "restore_run"]), st.integers(0, 20)),
     st.tuples(st.just("merge_players"), PLAYERS, PLAYERS),
+    st.tuples(st.just("ask"), st.sampled_from(PERIODS)),
     st.tuples(
         st.sampled_from(["hide_player", "unhide_player", "unmerge_players", "erase_player"]),
         PLAYERS,
@@ -71,6 +75,23 @@ PLAIN_ORDER = {
 }  # fmt: skip
 
 
+def pages_of(period, *, quiet):
+    with mock.patch.object(period_rankings, "QUIET", quiet):
+        return [
+            ScopedRanking.of(board, Scope(entry, period, server)).after(b"", 10)
+            for board, entry, server in [
+                (MOST_SOLVES, "vault", ""), (FASTEST, "vault", "lobby"), (FASTEST, "temple", ""),
+            ]
+        ]  # fmt: skip
+
+
+def assert_periods_read_the_same_from_memory(periods):
+    stored = [pages_of(period, quiet=0) for period in periods]
+    assert_a_rebuild_changes_nothing()
+    RankedPeriod.objects.all().delete()
+    assert [pages_of(period, quiet=1000) for period in periods] == stored
+
+
 def take(step, playing):
     match step:
         case "play", moves:
@@ -85,6 +106,8 @@ def take(step, playing):
                 drain()
         case "read", source, reread, rows:
             read(source, *rows, reread=reread)
+        case "ask", period:
+            pages_of(period, quiet=0)
         case "void_run" | "restore_run" as write, index:
             runs = Run.objects.order_by("started_at", "player", "leaderboard", "time_ms")
             if runs:
@@ -135,7 +158,6 @@ def assert_boards_are_plain_sorts():
 
 
 def assert_a_rebuild_changes_nothing():
-    drain()
     kept = derived()
     assert_boards_are_plain_sorts()
     for rows in (Standing.in_every_scope, RankKey.objects, Bucket.objects):
@@ -153,7 +175,8 @@ def test_a_rebuild_equals_what_was_kept_step_by_step(db, steps):
         for day, step in steps:
             with on(*day), suppress(RefusedError):
                 take(step, playing)
-        assert_a_rebuild_changes_nothing()
+        drain()
+        assert_periods_read_the_same_from_memory(PERIODS)
         transaction.set_rollback(True)
 
 
@@ -165,5 +188,8 @@ def test_a_rebuild_changes_nothing_after_copies_strikes_and_chains(db, steps):
         for day, step in enumerate(steps, 1):
             with on(2026, 3, day), suppress(RefusedError):
                 take_on_totals(step)
-        assert_a_rebuild_changes_nothing()
+            if day == 4:
+                pages_of("2026-03", quiet=0)
+        drain()
+        assert_periods_read_the_same_from_memory(["2026-03", "2026-W11"])
         transaction.set_rollback(True)
