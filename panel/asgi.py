@@ -20,6 +20,7 @@ from panel.operations.link_process import links_running  # noqa: E402
 from panel.operations.locks import hub_running  # noqa: E402
 from panel.routing import socket_router  # noqa: E402
 from puzzles.play.runtime.scheduler import CommitScheduler  # noqa: E402
+from stats.core import wakeups  # noqa: E402
 from stats.ingest import projector  # noqa: E402
 
 scheduler = CommitScheduler()
@@ -29,7 +30,7 @@ sockets: Any = socket_router(scheduler)
 async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
     await receive()
     with hub_running(), projector.running():
-        async with scheduler.running(), links_running():
+        async with wakeups.relaying(), scheduler.running(), links_running():
             await send({"type": "lifespan.startup.complete"})
             await receive()
     await send({"type": "lifespan.shutdown.complete"})

@@ -10,7 +10,7 @@ from puzzles.servers.models import GameServer
 from stats.core.database import to_datetime
 from stats.models import Leaderboard
 
-#: More are only counted: each open page reads these every second, in the process that runs play.
+#: More are only counted: each open page reads these at each update, in the process that runs play.
 MOST_PLAYERS = 50
 
 

@@ -17,6 +17,7 @@ from puzzles.rules.engine import dispatch
 from puzzles.servers import notice_batches
 from puzzles.servers.models import LINK, GameServer, Stream
 from stats.core.database import writing
+from stats.core.wakeups import CHANGED, wake
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ class Claim:
     def writing(self) -> Iterator[None]:
         with writing():
             self.check()
+            wake(CHANGED)
             yield
 
 
@@ -92,6 +94,7 @@ def beat(claims: Collection[Claim]) -> None:
 
 def release(claims: Collection[Claim]) -> None:
     _update(claims, connected=False, seen_at=timezone.now())
+    wake(CHANGED)
 
 
 def make_linked(server: GameServer) -> Link:

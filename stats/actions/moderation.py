@@ -11,7 +11,6 @@ from stats.core.audit import Actor, audit
 from stats.core.database import writing
 from stats.core.errors import RefusedError
 from stats.core.slices import write_in_slices
-from stats.core.wakeups import wake
 from stats.ingest.identities import erasure_digest, player_slices
 from stats.ingest.projector import drain
 from stats.models import (
@@ -27,7 +26,6 @@ from stats.models import (
 )
 from stats.rankings.standings import restate
 
-TOPIC = "standings"
 #: Sent inside the erasure's transaction with ``player``, a UUID, once for each UUID erased.
 player_erased = Signal()
 
@@ -168,7 +166,6 @@ def _set_hidden(player: UUID, hidden: bool, actor: Actor, reason: str) -> None:
 
 def announce(actor: Actor, action: str, subject: str, reason: str = "") -> None:
     audit(actor, action, subject, after={"reason": reason} if reason else None)
-    wake(TOPIC)
 
 
 def _run(run: UUID) -> Run:

@@ -1,4 +1,4 @@
-"""The record that every staff write leaves."""
+"""The record that every staff write leaves, and with which it wakes open pages."""
 
 from datetime import timedelta
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 
+from stats.core.wakeups import CHANGED, wake
 from stats.models import AuditRecord
 
 #: A signed-in user, or the name of something else that acts, such as a linked server.
@@ -29,6 +30,7 @@ def audit(
     AuditRecord.objects.create(
         actor=actor_name(actor), action=action, subject=subject, before=before, after=after
     )
+    wake(CHANGED)
 
 
 def continued_record(actor: Actor, action: str, subject: str) -> AuditRecord | None:

@@ -5,8 +5,9 @@ not commit in order. One server's commits do, and that is all the order that a r
 """
 
 import logging
+from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from threading import Event, Lock, Thread
 from time import monotonic
 
@@ -17,7 +18,9 @@ from django.utils import timezone
 from stats.core.database import to_milliseconds, writing
 from stats.core.slices import SliceSize
 from stats.core.sql import delete, pipelined, run
+from stats.core.wakeups import PLAYED, send_now
 from stats.ingest import outcomes
+from stats.ingest.events import LATEST, PlayEvent, latest_in
 from stats.ingest.outcomes import Played
 from stats.ingest.runs import record_play
 from stats.models import Outcome
@@ -40,6 +43,7 @@ _BAD_DATA = db.DataError, db.IntegrityError, ValueError, ArithmeticError
 _size = SliceSize(first=50)
 #: A crowd of readers takes turns here, and most then find their work done.
 _one_at_a_time = Lock()
+_untold: deque[PlayEvent] = deque(maxlen=LATEST)
 
 
 def drain() -> None:
@@ -51,6 +55,7 @@ def drain() -> None:
         with nullcontext() if connection.in_atomic_block else _one_at_a_time:
             if run(_ANY_UP_TO, [last]):
                 project()
+    transaction.on_commit(_tell_pages, robust=True)
 
 
 def drain_for_reading() -> None:
@@ -94,6 +99,7 @@ def _keep_up(stop: Event) -> None:
         outcomes.appended.clear()
         is_last = stop.is_set()
         try:
+            _skip_flushes()
             drain()
             failing = False
         except Exception:
@@ -104,6 +110,20 @@ def _keep_up(stop: Event) -> None:
             db.connections.close_all()
             stop.wait(FALLBACK)
     db.connections.close_all()
+
+
+def _skip_flushes() -> None:
+    """On SQLite, play would wait for them. A transaction that a power cut undoes is done again."""
+    if connection.vendor == "sqlite":
+        run("PRAGMA synchronous=NORMAL")
+
+
+def _tell_pages() -> None:
+    events = []
+    with suppress(IndexError):
+        while True:
+            events.append(list(_untold.popleft()))
+    send_now(PLAYED, {"type": "played", "events": events})
 
 
 def _next_batch() -> tuple[int, int]:
@@ -123,7 +143,8 @@ def _record(played: Sequence[Played]) -> None:
     """Record all but the joins and reports that the database refuses, which are found by halves."""
     try:
         with transaction.atomic(), pipelined():
-            record_play(played)
+            events = latest_in(played, record_play(played))
+        transaction.on_commit(lambda: _untold.extend(events))
     except _BAD_DATA:
         parts = [Played(at, [join], []) for at, joins, _ in played for join in joins]
         parts += [Played(at, [], [report]) for at, _, reports in played for report in reports]

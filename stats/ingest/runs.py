@@ -72,7 +72,7 @@ def changes_in(played: Iterable[Played]) -> list[RunChange]:
     ]
 
 
-def record_play(played: Sequence[Played]) -> None:
+def record_play(played: Sequence[Played]) -> list[RunChange]:
     """The whole standing follows each attempt; periods and servers count a run when it ends."""
     changes = changes_in(played)
     seen = {
@@ -100,6 +100,7 @@ def record_play(played: Sequence[Played]) -> None:
     if struck:
         owners = {UUID(who.owners[change.player]) for change in struck.values()}
         standings.restate(owners, *{change.report.entry for change in struck.values()})
+    return changes
 
 
 def _store_players(seen: Mapping[str, tuple[str, datetime]], who: Identities) -> None:

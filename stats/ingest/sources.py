@@ -8,6 +8,7 @@ from django.utils import timezone
 from stats.core.audit import Actor, audit
 from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.wakeups import CHANGED, wake
 from stats.ingest import copies
 from stats.ingest.histories import Change, Score
 from stats.models import TotalsSource
@@ -20,12 +21,14 @@ def note_checked(source: str) -> None:
         TotalsSource.objects.update_or_create(
             source=source, defaults={"checked_at": timezone.now()}
         )
+        wake(CHANGED)
 
 
 def note_unlinked(source: str) -> None:
     """No link reads this server any more, so boards stop saying that it has not been heard from."""
     with writing():
         TotalsSource.objects.filter(source=source).update(checked_at=None)
+        wake(CHANGED)
 
 
 def note_changes(

@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef
 
 from stats.core import slices
 from stats.core.database import writing
+from stats.core.wakeups import CHANGED, wake
 from stats.models import ImportedTotal, Player, Recount
 from stats.rankings.standings import restate
 
@@ -42,6 +43,7 @@ def is_under_way() -> bool:
 
 def _advance(recount: Recount) -> None:
     """Go on for about one slice's time."""
+    wake(CHANGED)
     size, deadline = slices.SliceSize(_FIRST), time.monotonic() + slices.SECONDS
     while True:
         started, count = time.monotonic(), size.within(slices.SECONDS / 2)

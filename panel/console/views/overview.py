@@ -1,5 +1,6 @@
 """The live view, and the first steps with a new hub."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -8,8 +9,7 @@ from django.urls import get_script_prefix, reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
-from panel.console import live
-from panel.console.activity import Activity
+from panel.console import activity, live
 from panel.console.outcomes import reported
 from panel.console.server_rows import server_rows
 from puzzles.content.models import Entry
@@ -17,9 +17,10 @@ from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.examples import temple
 from puzzles.examples.loading import example_pages, load_example, remove_example
 from puzzles.servers.models import GameServer, Stream
+from stats.ingest.events import PlayEvent
 
 
-def live_context(activity: Activity) -> dict[str, Any]:
+def live_context(told: Iterable[PlayEvent] = ()) -> dict[str, Any]:
     sessions, more_players = live.session_rows()
     servers = server_rows()
     return {
@@ -28,7 +29,7 @@ def live_context(activity: Activity) -> dict[str, Any]:
         "has_hosted": any(row.stream and not row.link for row in servers),
         "sessions": sessions,
         "more_players": more_players,
-        "events": activity.look([row.session.run.id for row in sessions]),
+        "events": activity.event_rows(activity.latest([*told, *activity.stored_events()])),
     }
 
 
@@ -42,7 +43,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "built": own_entries.exists(),
         "published": any(page.key not in keys for page in snapshot_of(live_release_id()).pages),
     }
-    context = live_context(Activity()) | {
+    context = live_context() | {
         "socket": f"{get_script_prefix()}ws/console/",
         "done": done,
         "ready": all(done.values()),

@@ -19,6 +19,7 @@ from puzzles.servers.encoding import to_json
 from puzzles.servers.models import HEARTBEAT, GameServer, Stream
 from stats.core.database import writing
 from stats.core.sql import db_datetime, execute_over_rows, pipelined, upsert
+from stats.core.wakeups import CHANGED, wake
 
 logger = logging.getLogger(__name__)
 
@@ -139,10 +140,12 @@ def _superseded(server: GameServer) -> HangUpError:
 
 
 def _take_turn(job: Job, runner: ServerRunner, work: Commit) -> None:
-    count = runner.in_order(job.batches)
+    count, release = runner.in_order(job.batches), runner.stream.release
     job.frames = runner.take_turn(job.batches[:count], work)
     if count < len(job.batches):
         seq, ack = job.batches[count].batch.seq, runner.stream.ack
         job.hang_up = HangUpError(Close.PROTOCOL, f"Batch {seq} came after batch {ack}.")
     if job.leaving or job.hang_up:
         runner.stream.connected = False
+    if not runner.stream.connected or runner.stream.release != release:
+        wake(CHANGED)

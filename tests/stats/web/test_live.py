@@ -14,7 +14,7 @@ def test_a_thousand_pages_cost_one_render_and_each_is_owed_only_the_newest(
     listed("vault", unlisted=["secret"])
     rendered, render = [], panels.render_live
     monkeypatch.setattr(panels, "render_live", lambda t: rendered.append(t) or render(t))
-    for constant, value in {"_PAUSE": 0, "_REFRESH": 10**9, "_REST_PER_WORK": 0}.items():
+    for constant, value in {"_PAUSE": 0, "SLOW_TIMER": 10**9, "_REST_PER_WORK": 0}.items():
         monkeypatch.setattr(live, constant, value)
 
     async def visit():
