@@ -48,7 +48,7 @@ _untold: deque[PlayEvent] = deque(maxlen=LATEST)
 
 def drain() -> None:
     """Count every outcome that has been committed. Play must never call this."""
-    if (last := run("SELECT MAX(id) FROM stats_outcome")[0][0]) is None:
+    if (last := _newest()) is None:
         return
     while run(_ANY_UP_TO, [last]):
         # A caller that holds the write lock must not wait for a thread that wants it.
@@ -60,6 +60,8 @@ def drain() -> None:
 
 def drain_for_reading() -> None:
     """Drain, or else leave the reader what is counted already, as when the disk is full."""
+    if _newest() is None:
+        return
     try:
         drain()
     except db.Error as cause:
@@ -124,6 +126,10 @@ def _tell_pages() -> None:
         while True:
             events.append(list(_untold.popleft()))
     send_now(PLAYED, {"type": "played", "events": events})
+
+
+def _newest() -> int | None:
+    return run("SELECT MAX(id) FROM stats_outcome")[0][0]  # type: ignore[no-any-return]
 
 
 def _next_batch() -> tuple[int, int]:
