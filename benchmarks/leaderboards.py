@@ -40,8 +40,8 @@ def invent(count: int, random: Random) -> list[tuple[UUID, int, int, int]]:
 
 
 def import_totals(rows: list[tuple[UUID, int, int, int]]) -> float:
-    from stats.core.database import writing
     from stats.core.slices import write_in_slices
+    from stats.core.transactions import writing
     from stats.ingest.recording import (
         LEAST_TOTALS,
         Listing,
@@ -99,7 +99,7 @@ def time_commits(players: list[UUID], random: Random) -> float:
 
     from puzzles.play.storage.shared_store import report_of
     from puzzles.rules.state import Run
-    from stats.core.database import writing
+    from stats.core.transactions import writing
     from stats.ingest.outcomes import Played
     from stats.ingest.runs import record_play
 

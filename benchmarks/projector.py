@@ -27,7 +27,7 @@ GATHERED = 50
 
 def solve(players: int, random: Random) -> tuple[float, float]:
     """Processor and wall-clock seconds in the projector. Each player joins and starts first."""
-    from stats.core.database import writing
+    from stats.core.transactions import writing
     from stats.ingest import outcomes, projector
     from stats.ingest.results import PuzzleResult, RunReport
 

@@ -5,10 +5,12 @@ import gc
 import time
 from collections import Counter, deque
 from dataclasses import dataclass, field
+from itertools import cycle
 
 from msgspec.json import decode, encode
 from websockets.asyncio.client import ClientConnection, connect
 
+from benchmarks.sync.locks import LockTraffic
 from benchmarks.sync.traffic import FEATURES, SURVEYS, TICK, Traffic
 
 #: At saturation each server keeps this many batches unanswered.
@@ -21,6 +23,7 @@ class Load:
     players: int = 5000
     #: See ``Traffic``.
     guesses: int = 20
+    traffic: type[Traffic | LockTraffic] = Traffic
     #: A batch every tick; otherwise as many as the hub will take.
     paced: bool = True
     #: One event to a frame, as the baseline needs.
@@ -46,8 +49,10 @@ class Load:
         """The share of batches that were answered within a tick."""
         return sum(each < TICK / 1000 for each in self.latencies) / len(self.latencies)
 
-    async def run(self, url: str, tokens: list[str]) -> "Load":
-        sockets = [await open_socket(url, token) for token in tokens[: self.servers]]
+    async def run(self, url: str, tokens: list[str], *more_urls: str) -> "Load":
+        """With more hubs, the servers are dealt out among them."""
+        homes = zip(cycle([url, *more_urls]), tokens[: self.servers])
+        sockets = [await open_socket(*home) for home in homes]
         # The world is reported once, when a server starts, which is not the load to be measured.
         for socket in () if self.singly else sockets:
             await socket.send(
@@ -63,7 +68,7 @@ class Load:
         return self
 
     async def _play(self, number: int, socket: ClientConnection) -> None:
-        traffic = Traffic(self.players // self.servers, self.guesses, seed=number)
+        traffic = self.traffic(self.players // self.servers, self.guesses, seed=number)
         waiting: deque[tuple[int, float, int]] = deque()
         room = asyncio.Semaphore(IN_FLIGHT)
         listener = asyncio.create_task(self._listen(socket, traffic, waiting, room))
@@ -94,7 +99,7 @@ class Load:
     async def _listen(
         self,
         socket: ClientConnection,
-        traffic: Traffic,
+        traffic: Traffic | LockTraffic,
         waiting: deque[tuple[int, float, int]],
         room: asyncio.Semaphore,
     ) -> None:

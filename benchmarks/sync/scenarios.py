@@ -20,6 +20,7 @@ from django.db import connection
 from django.utils import timezone
 from websockets.asyncio.client import ClientConnection
 
+from benchmarks.sync import locks
 from benchmarks.sync.load import Load, open_socket
 from benchmarks.sync.traffic import TEMPLE_MAP
 from puzzles.content.actions.publishing import publish_draft
@@ -28,7 +29,7 @@ from puzzles.play.storage.shared_store import report_of
 from puzzles.rules import state
 from puzzles.servers.actions import add_server
 from puzzles.servers.models import GameServer
-from stats.core.database import writing
+from stats.core.transactions import writing
 from stats.ingest.outcomes import Played
 from stats.ingest.runs import record_play
 from stats.models import Run
@@ -55,6 +56,9 @@ def network(servers: int = 20) -> Iterator[tuple[Hub, list[str]]]:
 
 def latency(load: Load) -> None:
     with network() as (hub, tokens):
+        if load.traffic is locks.LockTraffic:
+            draft(*locks.ENTRIES)
+            publish_draft(actor=ACTOR)
         _report(uvloop.run(load.run(hub.start().url, tokens)), hub)
 
 

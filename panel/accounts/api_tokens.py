@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from panel.accounts.models import ApiToken, User
 from puzzles.servers.actions import bearer, hash_token
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
+from stats.core.transactions import writing
 
 PREFIX = "phu_"
 #: A use is noted at most this often, so that a script's reads do not become writes.

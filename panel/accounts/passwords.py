@@ -13,8 +13,8 @@ from django.utils import timezone
 from panel.accounts.models import RecoveryLink, User
 from puzzles.servers.actions import hash_token
 from stats.core.audit import Actor, actor_name, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 
 LIFETIME = timedelta(days=1)
 

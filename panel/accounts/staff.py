@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from panel.accounts.models import Invitation, RecoveryLink, Role, User
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 
 
 def change_role(user: User, role: str, *, actor: Actor) -> None:

@@ -7,8 +7,8 @@ from puzzles.formats.personal_data import kept_about, scrub_kept
 from puzzles.play.personal_data import rows_about
 from stats.actions import moderation
 from stats.core.audit import Actor
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.ingest.identities import erased_among, identify
 from stats.models import Player
 

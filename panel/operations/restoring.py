@@ -98,6 +98,9 @@ def _replace(archive: ZipFile, manifest: dict[str, Any]) -> None:
             # A migration that adds a foreign key has it checked at once for the rest of the
             # transaction, and the tables are loaded in no particular order.
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")
+        if connection.vendor == "postgresql":
+            # Or a trigger would give the notice batches new ids.
+            cursor.execute("SET LOCAL puzzlehub.restoring = 'on'")
         for model in models:
             # A migration may have put rows in, which the backup has as well.
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")  # noqa: S608

@@ -15,8 +15,8 @@ from puzzles.rules.problems import Problem
 from puzzles.rules.texts.snippets import DEFAULTS, OF_THE_EXTENSION, PREFIX, placeholders_of
 from puzzles.rules.typewriter.texts import break_problems, code_problems
 from stats.core.audit import Actor, audit, continued_record
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from puzzles.servers.actions import register_server, remove_server
 from puzzles.servers.models import GameServer
 from puzzles.servers.names import servers_like
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
+from stats.core.transactions import writing
 
 CHAPTER = "example"
 SERVER = "demo"

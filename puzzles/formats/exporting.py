@@ -31,8 +31,8 @@ from puzzles.rules.texts.files import BadFileError
 from puzzles.rules.texts.snippets import PREFIX
 from puzzles.servers.actions import server_named
 from puzzles.servers.models import GameServer
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 
 REPORT_FILE = "puzzlehub-export.txt"
 

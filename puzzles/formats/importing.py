@@ -28,9 +28,9 @@ from puzzles.rules.texts.files import BadFileError
 from puzzles.servers.actions import register_server, server_named
 from puzzles.servers.models import GameServer
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
 from stats.core.slices import write_in_slices
+from stats.core.transactions import writing
 from stats.ingest import sources
 from stats.ingest.recording import (
     LEAST_TOTALS,

@@ -15,6 +15,7 @@ from puzzles.play.models import Fact, GroupSolve, Presence
 from puzzles.rules.notices import FactChanged, GroupSolved
 from puzzles.servers import notice_batches
 from stats.core.sql import db_datetime, upsert
+from stats.core.transactions import writing
 
 #: A world's group is a UUID, like a player's, but a fact has few worlds.
 _FEW = 100
@@ -43,17 +44,18 @@ def merge_facts(server: str, values: Sequence[FactValue]) -> int:
         return 0
     key = "server", "entry", "group"
     upsert(ImportedFact, key, ("value", "last_update"), [(server, *fact) for fact in news])
-    stored = Fact.objects.filter(group__in=groups).values_list(
-        "entry", "group", "updated_at", "origin"
-    )
-    live = {(entry, group): (written_at, origin) for entry, group, written_at, origin in stored}
-    zone, rows = timezone.get_default_timezone(), []
-    for fact in news:
-        at, current = fact.written_at(zone), live.get(fact[:2])
-        if current is None or current[0] < at or current == (at, server):
-            rows.append((fact.entry, fact.group, fact.value, db_datetime(at), server))
-    upsert(Fact, ("entry", "group"), ("value", "updated_at", "origin"), rows)
-    _tell_play([FactChanged(entry, group) for entry, group, *_ in rows])
+    with writing(exclusive=True):
+        stored = Fact.objects.filter(group__in=groups).values_list(
+            "entry", "group", "updated_at", "origin"
+        )
+        live = {(entry, group): (written_at, origin) for entry, group, written_at, origin in stored}
+        zone, rows = timezone.get_default_timezone(), []
+        for fact in news:
+            at, current = fact.written_at(zone), live.get(fact[:2])
+            if current is None or current[0] < at or current == (at, server):
+                rows.append((fact.entry, fact.group, fact.value, db_datetime(at), server))
+        upsert(Fact, ("entry", "group"), ("value", "updated_at", "origin"), rows)
+        _tell_play([FactChanged(entry, group) for entry, group, *_ in rows])
     return len(news)
 
 

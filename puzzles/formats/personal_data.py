@@ -9,7 +9,7 @@ from puzzles.formats.kept import Packed, kept_for, unpack
 from puzzles.formats.models import KeptFile
 from puzzles.formats.typewriter.artifact import GROUP_SOLVES
 from puzzles.formats.typewriter.text import to_json
-from stats.core.database import writing
+from stats.core.transactions import writing
 
 
 def kept_about(players: Collection[UUID]) -> list[dict[str, Any]]:

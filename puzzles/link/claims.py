@@ -16,7 +16,7 @@ from puzzles.play.runtime.runner import Commit, load_server_state
 from puzzles.rules.engine import dispatch
 from puzzles.servers import notice_batches
 from puzzles.servers.models import LINK, GameServer, Stream
-from stats.core.database import writing
+from stats.core.transactions import writing
 from stats.core.wakeups import CHANGED, wake
 
 
@@ -99,7 +99,7 @@ def release(claims: Collection[Claim]) -> None:
 
 def make_linked(server: GameServer) -> Link:
     """End its hosted play, if it had any. Needs a ``writing()`` around it."""
-    stream = Stream.objects.get_or_create(server=server)[0]
+    stream = Stream.objects.select_for_update().get_or_create(server=server)[0]
     if not stream.is_linked:
         _end_hosted_play(server, stream)
         stream.save()

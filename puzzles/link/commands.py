@@ -14,8 +14,8 @@ from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.link.claims import Claim
 from puzzles.link.models import Command, Link
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.models import Player
 
 State = Command.State

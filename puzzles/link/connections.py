@@ -16,8 +16,8 @@ from puzzles.servers.actions import add_server, register_server, revoke_token, s
 from puzzles.servers.models import GameServer, Stream
 from puzzles.servers.names import check_form
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.ingest.sources import note_unlinked
 
 _AUDITED = ("host", "port", "user", "host_key", "folder", "console", "console_address")

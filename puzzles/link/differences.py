@@ -26,7 +26,7 @@ from puzzles.link.items import (
 )
 from puzzles.link.models import Link, Parts, joined
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
+from stats.core.transactions import writing
 
 
 @dataclass(frozen=True)

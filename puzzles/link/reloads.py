@@ -2,8 +2,8 @@
 
 from puzzles.link.models import Link
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 
 
 def ask_reload(link: Link, *, actor: Actor) -> None:

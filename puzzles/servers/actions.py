@@ -7,8 +7,8 @@ from puzzles.servers import names, notice_batches
 from puzzles.servers.models import GameServer
 from puzzles.servers.signals import name_changed, removing, servers_changed
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.ingest.sources import note_unlinked
 
 
@@ -62,7 +62,7 @@ def add_server(name: str, *, actor: Actor, is_example: bool = False) -> str:
 
 def rename_server(server: GameServer, name: str, *, actor: Actor) -> None:
     """Its pages, statistics and token stay its own, and the old name is left with nothing."""
-    with writing():
+    with writing(exclusive=True):
         old = _stored_name(server)
         if name != old:
             names.check_free(name, server)
@@ -78,7 +78,7 @@ def remove_server(server: GameServer, *, actor: Actor) -> str:
 
     Its files are not touched. Pages that ran only there stay in the draft, and run nowhere.
     """
-    with writing():
+    with writing(exclusive=True):
         name = _stored_name(server)
         removing.send(GameServer, server=server)
         note_unlinked(name)

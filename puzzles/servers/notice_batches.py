@@ -1,6 +1,7 @@
 """The notice batches through which game servers' play hears of changes made elsewhere.
 
-They are written under ``writing()``, so their ids commit in order and a cursor misses none.
+Their ids commit in order, so a cursor misses none. On PostgreSQL a trigger sees to that: it gives
+each a new id as its transaction commits, under a lock that no stopped process can be left holding.
 """
 
 import logging
@@ -46,13 +47,14 @@ class ParsedBatch(NamedTuple):
 
 
 def post(notices: Sequence[Notice | CaptureAsked]) -> int:
-    """Tell every game server's play. Returns the notice batch's id."""
+    """Tell every game server's play. Returns a number that the batch's id is at least."""
+    posted = _insert({None: notices})
     wake(TOPIC)
-    return _insert({None: notices})
+    return posted
 
 
 def post_from_play(by_origin: Mapping[int | None, Sequence[Notice]]) -> int:
-    """The writer of this process learns of these from the id that is returned."""
+    """The writer of this process learns of these from the number that is returned."""
     wake_others(TOPIC)
     return _insert(by_origin)
 

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from puzzles.rules.words.word_store import Search
 from puzzles.words.models import GlassingSwitch, Structure
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
+from stats.core.transactions import writing
 
 
 def matching(structures: QuerySet[Structure], search: Search) -> QuerySet[Structure]:

@@ -13,9 +13,9 @@ from puzzles.rules.texts.files import MB, BadFileError, check_size, decode
 from puzzles.rules.words.dictionary import Dictionary, as_lines
 from puzzles.words.models import Vocabulary
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
 from stats.core.sql import select
+from stats.core.transactions import writing
 
 logger = logging.getLogger(__name__)
 

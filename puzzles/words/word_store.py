@@ -1,4 +1,4 @@
-"""The word game's rows, for the length of one ``writing()`` transaction."""
+"""The word game's rows, for the length of one transaction of play."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -25,7 +25,7 @@ class Turns(Protocol):
 
 
 class DatabaseWordStore:
-    """No other writer runs meanwhile. The constraint on guesses would refuse a second jackpot."""
+    """Of two hubs that claim one jackpot, the later is rolled back and finds it claimed."""
 
     def __init__(self, turns: Turns) -> None:
         self._turns = turns

@@ -8,9 +8,9 @@ from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
 from stats.core.slices import write_in_slices
+from stats.core.transactions import writing
 from stats.ingest.identities import erasure_digest, player_slices
 from stats.ingest.projector import drain
 from stats.models import (
@@ -109,7 +109,7 @@ def export_player(player: UUID, *, actor: Actor) -> dict[str, Any]:
 
 def erase_player(player: UUID, *, actor: Actor) -> None:
     """Delete a player and the UUIDs merged into them, and record nothing of them from now on."""
-    with writing():
+    with writing(exclusive=True):
         row = _player(player)
         family = [row.pk, *row.aliases.values_list("pk", flat=True)]
         for model in (Solve, Run, Growth, ImportedTotal):

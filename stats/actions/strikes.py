@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from stats.actions.moderation import announce, player_subject, unmerged_player
 from stats.core.audit import Actor
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.ingest import counting
 from stats.ingest.projector import drain
 from stats.models import Leaderboard, Player, Standing, Strike

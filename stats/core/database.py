@@ -1,31 +1,12 @@
-"""How the hub writes, one writer at a time, and how it stores JSON and dates."""
+"""How the hub stores JSON and dates."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from django.db import connection, models, transaction
+from django.db import models
 
-from stats.core.sql import run
-
-_WRITE_LOCK = 0x70757A7A  # "puzz"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-
-
-@contextmanager
-def writing() -> Iterator[None]:
-    """A transaction that no other writer runs beside, in any process.
-
-    SQLite's ``BEGIN IMMEDIATE`` gives that by itself. Giving PostgreSQL the same rule means that
-    a read followed by a write needs no row locks, nothing deadlocks, and ids commit in order, so
-    a reader may follow a table with a plain id cursor.
-    """
-    with transaction.atomic():
-        if connection.vendor == "postgresql":
-            run("SELECT pg_advisory_xact_lock(%s)", [_WRITE_LOCK])
-        yield
 
 
 class JSONTextField(models.Field):

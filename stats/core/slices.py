@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from time import monotonic
 from typing import TypeVar
 
-from stats.core.database import writing
+from stats.core.transactions import writing
 
 T = TypeVar("T")
 

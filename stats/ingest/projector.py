@@ -15,9 +15,10 @@ from django import db
 from django.db import connection, transaction
 from django.utils import timezone
 
-from stats.core.database import to_milliseconds, writing
+from stats.core.database import to_milliseconds
 from stats.core.slices import SliceSize
 from stats.core.sql import delete, pipelined, run
+from stats.core.transactions import writing
 from stats.core.wakeups import PLAYED, send_now
 from stats.ingest import outcomes
 from stats.ingest.events import LATEST, PlayEvent, latest_in

@@ -6,8 +6,8 @@ from datetime import datetime
 from django.utils import timezone
 
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.core.wakeups import CHANGED, wake
 from stats.ingest import copies
 from stats.ingest.histories import Change, Score

@@ -14,8 +14,8 @@ from django import db
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from stats.core.database import writing
 from stats.core.slices import write_in_slices
+from stats.core.transactions import writing
 from stats.ingest import counting
 from stats.models import Growth, Player, RankedPeriod, Run
 from stats.rankings import standings

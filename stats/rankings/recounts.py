@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef
 
 from stats.core import slices
-from stats.core.database import writing
+from stats.core.transactions import writing
 from stats.core.wakeups import CHANGED, wake
 from stats.models import ImportedTotal, Player, Recount
 from stats.rankings.standings import restate

@@ -5,8 +5,8 @@ import re
 from django.forms import model_to_dict
 
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.models import SiteSettings
 
 _LONGEST_NAME = 60

@@ -7,17 +7,22 @@ import asyncio
 import json
 import os
 import resource
+import signal
 from contextlib import AsyncExitStack, ExitStack
 from functools import partial
+from itertools import count
 from random import Random
 
+import psycopg
 import pytest
 
+from stats.core.transactions import FROZEN
 from tests.faults.network import ENTRIES, Link, Network
-from tests.support.hub import Hub
+from tests.support.hub import Hub, eventually
 from tests.support.services import Postgres, Redis
 
 FAULTS, SEED = int(os.environ.get("FAULTS", "0")), int(os.environ.get("SEED", "1"))
+FREEZES = count()
 pytestmark = pytest.mark.timeout(240 + 20 * FAULTS)
 
 
@@ -51,6 +56,8 @@ def test_two_hubs_a_worker_and_beat_on_postgresql_and_redis(tmp_path):
         faults = {
             "kill a hub": partial(crash, first, starts[first]),
             "kill the other hub": partial(crash, second, starts[second]),
+            "freeze a hub": partial(freeze, first),
+            "kill a projector in its transaction": partial(kill_projector, postgres),
             "kill the worker": partial(crash, worker, starts[worker]),
             "kill Redis, and so every wake-up": partial(crash, redis, pause=1),
             "kill PostgreSQL": partial(crash, postgres),
@@ -71,6 +78,27 @@ async def crash(victim, start=None, pause=0):
     await asyncio.to_thread(victim.kill)
     await asyncio.sleep(pause)
     await asyncio.to_thread(start or victim.start)
+
+
+async def freeze(hub):
+    """In a long run, one time in five is long enough for the other hub to end its sessions."""
+    hub.process.send_signal(signal.SIGSTOP)
+    await asyncio.sleep(FROZEN + 3 if FAULTS and next(FREEZES) % 5 == 0 else 1)
+    hub.process.send_signal(signal.SIGCONT)
+
+
+async def kill_projector(postgres):
+    """Its session is ended half way through a transaction, as it comes to write standings."""
+    held = """
+        SELECT pg_terminate_backend(pid) FROM pg_locks
+        WHERE relation = 'stats_standing'::regclass AND mode = 'RowExclusiveLock' AND NOT granted"""
+
+    def kill():
+        with psycopg.connect(postgres.url) as database:
+            database.execute("LOCK TABLE stats_standing IN SHARE MODE")
+            eventually(lambda: database.execute(held).fetchall())
+
+    await asyncio.to_thread(kill)
 
 
 async def fill_disk(hub):
@@ -119,6 +147,8 @@ def check(network, hub):
     rows = hub.get("/api/v1/leaderboards/door/").json()["results"]
     standings = {row["player"]["uuid"]: (row["solves"], row["attempts"]) for row in rows}
     assert standings == {uuid: (n, network.attempts[uuid]) for uuid, n in network.solves.items()}
+    hub.run("rebuild_standings")
+    assert hub.get("/api/v1/leaderboards/door/").json()["results"] == rows
     hub.run("export_typewriter", hub.folder / "export")
     facts = json.loads((hub.folder / "export/facts.json").read_text())
     values = {key: {group: each["value"] for group, each in facts[key].items()} for key in facts}

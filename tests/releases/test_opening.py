@@ -34,7 +34,8 @@ def carry_on(hub, release):
     game = json.loads((SAMPLES / release / "game.json").read_text())
     wire = Wire(hub, game["tokens"]["hosted"])
     wire.seq, wire.applied = game["seq"], game["applied"]
-    wire.hello(features=FEATURES, sent=wire.seq + 1)
+    # Until it has these three batches, the hub runs no timer by its own clock, which is years on.
+    wire.hello(features=FEATURES, sent=wire.seq + 3)
 
     def send(*sent, after=0):
         game["at"] += 1000 * after
@@ -53,7 +54,9 @@ def carry_on(hub, release):
         rows = hub.get(f"/api/v1/leaderboards/{entry}/?board={slug}").json()["results"]
         return {row["player"]["name"]: [row[each] for each in figures] for row in rows}
 
-    assert given(send()) == [("Sam", "EMERALD")]
+    assert given(send(events.move("Ren", OUT_OF_ROOM))) == [("Sam", "EMERALD")]
+    assert given(send(after=DELAY - 60)) == []
+    assert given(send(after=60)) == [("Ari", "APPLE")]
     assert given(send(events.join("Noor", entries.FAR))) == [("Noor", "EMERALD")]
 
     solved = send(events.click("Kai", entries.LEVERS[2]))
@@ -64,16 +67,12 @@ def carry_on(hub, release):
     rejoin = events.event("quit", "Kai"), events.join("Kai", entries.NEAR_DIGITS)
     assert given(send(*rejoin, *again)) == []
 
-    send(events.move("Ren", OUT_OF_ROOM))
     assert board("room", "most_bonuses", "best_time_ms", slug="bonuses") == {"Ren": [1, 10_000]}
 
     asked = send(words.strike("Ari", words.row(str(game["code"]))))
     paid = send(*map(words.taken, events.of_type(asked, "take_blocks")))
     assert ("BLAZE_ROD", 12) in words.dropped(paid)
     assert board("words", "best_word", "words") == {"Ari": ["CAT", 1]}
-
-    assert given(send(after=DELAY - 60)) == []
-    assert given(send(after=60)) == [("Ari", "APPLE")]
     assert wire.errors == []
 
     # The linked server's history is there, and is not counted again.

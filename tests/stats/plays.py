@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from puzzles.play.storage.shared_store import report_of
 from puzzles.rules.state import Run
-from stats.core.database import to_milliseconds, writing
+from stats.core.database import to_milliseconds
+from stats.core.transactions import writing
 from stats.ingest import outcomes
 from stats.ingest.projector import drain
 from stats.ingest.recording import (

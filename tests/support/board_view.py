@@ -6,7 +6,7 @@ from puzzles.play.storage.states import Changes
 from puzzles.rules.space import Block
 from puzzles.rules.terrain import Column, Real, Terrain
 from puzzles.servers.actions import register_server
-from stats.core.database import writing
+from stats.core.transactions import writing
 
 _MIDDLE_OF = """(world, [x, z]) => {
     const [west, north] = world.dataset.origin.split(" ");

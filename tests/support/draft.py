@@ -5,7 +5,7 @@ from puzzles.content.actions.publishing import publish_draft
 from puzzles.content.models import Entry, Page
 from puzzles.rules import catalog
 from puzzles.servers.actions import register_server
-from stats.core.database import writing
+from stats.core.transactions import writing
 
 ACTOR = "test"
 

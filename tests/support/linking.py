@@ -19,7 +19,7 @@ from puzzles.link.credentials import Credentials
 from puzzles.link.differences import Comparison, settle_conflicts
 from puzzles.link.models import Connection, Link
 from puzzles.servers.actions import add_server, server_named
-from stats.core.database import writing
+from stats.core.transactions import writing
 from tests.support.hosting import API_KEY, PASSWORD, RCON_PASSWORD
 from tests.support.paper import DOOR, PaperServer
 

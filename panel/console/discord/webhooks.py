@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from panel.console.models import Webhook
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.rankings import feed
 
 _ADDRESS = re.compile(

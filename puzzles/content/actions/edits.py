@@ -11,8 +11,8 @@ from puzzles.content.queries.differences import field_changes
 from puzzles.rules.catalog import EntryData, blueprint_of
 from puzzles.rules.typewriter.checks import as_typewriter_reads
 from stats.core.audit import Actor, audit, continued_record
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 
 State = dict[str, Any]
 #: How many versions back an undo still restores a value to the letter.

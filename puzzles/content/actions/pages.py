@@ -6,8 +6,8 @@ from puzzles.content.actions.drafts import DRAFT, StaleError, new_key
 from puzzles.content.models import Page
 from puzzles.servers.models import GameServer
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.core.wakeups import wake
 
 

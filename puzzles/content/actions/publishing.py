@@ -16,8 +16,8 @@ from puzzles.rules.entries.entry import Ranked
 from puzzles.servers import notice_batches
 from puzzles.servers.models import GameServer
 from stats.core.audit import Actor, actor_name, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.core.wakeups import wake
 from stats.ingest.recording import Listing, publish_leaderboards
 

@@ -13,7 +13,7 @@ from puzzles.content.queries.going_back import with_later_servers
 from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
 from puzzles.content.signals import draft_reverted
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
+from stats.core.transactions import writing
 
 
 def revert_draft(release: Release, *, actor: Actor) -> None:

@@ -19,8 +19,9 @@ from puzzles.rules.texts.files import BadFileError, check_size
 from puzzles.servers.actions import register_server
 from puzzles.words.models import Discovery, Structure
 from stats.core.audit import Actor, audit
-from stats.core.database import to_datetime, writing
+from stats.core.database import to_datetime
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.ingest.identities import erased_among
 
 _PLACES = ("config.yml", "[Cc]harmed[Cc]hars/config.yml", "plugins/[Cc]harmed[Cc]hars/config.yml")

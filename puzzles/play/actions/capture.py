@@ -12,8 +12,8 @@ from puzzles.rules.space import Block
 from puzzles.servers import notice_batches
 from puzzles.servers.models import Stream
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.core.wakeups import wake
 
 #: The wake-up topic for answered captures.

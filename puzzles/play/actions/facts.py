@@ -8,8 +8,8 @@ from puzzles.rules.entries.facts import StoredFact, Written, clamp
 from puzzles.rules.entries.fields import INT_MAX, INT_MIN
 from puzzles.rules.notices import FactChanged
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 
 
 def set_fact(fact: str, group: str, value: int, *, actor: Actor) -> None:

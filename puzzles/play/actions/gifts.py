@@ -7,8 +7,8 @@ from puzzles.rules.notices import PlayerChanged
 from puzzles.rules.words.commands import blocks_for
 from puzzles.servers import notice_batches
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 
 
 def give_blocks(player: UUID, color: str, text: str, *, actor: Actor) -> int:

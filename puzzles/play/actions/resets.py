@@ -8,8 +8,8 @@ from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.notices import Reset
 from puzzles.servers import notice_batches
 from stats.core.audit import Actor, audit
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 
 
 def reset_puzzle(puzzle: str, player: UUID, group: str | None = None, *, actor: Actor) -> None:
@@ -19,7 +19,7 @@ def reset_puzzle(puzzle: str, player: UUID, group: str | None = None, *, actor: 
     """
     if puzzle not in published(Puzzle):
         raise RefusedError(f"No published puzzle has the id {puzzle}.")
-    with writing():
+    with writing(exclusive=True):
         DatabaseStore().reopen(puzzle, str(player), group)
         notice_batches.post([Reset(puzzle, str(player), group)])
         audit(actor, "reset_puzzle", f"{puzzle} for {player}", after=group and {"group": group})

@@ -14,7 +14,7 @@ from puzzles.rules.engine import dispatch
 from puzzles.rules.notices import LifespansDue
 from puzzles.servers import notice_batches
 from puzzles.servers.models import HEARTBEAT, NoticeBatch, Stream
-from stats.core.database import writing
+from stats.core.transactions import appending, writing
 
 #: How long a server may have no socket, while the hub is up, before its sessions are closed.
 LAPSE = timedelta(seconds=60)
@@ -33,7 +33,7 @@ def sweep_lifespans() -> int:
         server__stream__seen_at__gt=timezone.now() - 3 * HEARTBEAT,
     )
     if due := tuple(map(str, overdue.values_list("player", flat=True))):
-        with writing():
+        with appending():
             notice_batches.post([LifespansDue(due)])
     return len(due)
 
@@ -47,13 +47,13 @@ def close_lapsed_streams() -> list[str]:
     if not lapsed.exists():
         return []
     with writing():
-        streams = list(lapsed.select_related("server"))
+        streams = list(lapsed.select_related("server").select_for_update(of=["self"]))
         close_streams(streams)
     return [stream.server.name for stream in streams]
 
 
 def close_streams(streams: Iterable[Stream]) -> None:
-    """End their sessions and their sockets. Needs a ``writing()`` around it."""
+    """End their sessions and their sockets. Needs a ``writing()`` that has locked their rows."""
     commit = Commit(clock.hub_date(), live_release_id())
     for stream in streams:
         server_state, stored = load_server_state(stream.server, stream, commit)

@@ -11,3 +11,4 @@ COMMIT_SECONDS = Histogram(
     buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
 )
 SOCKETS = Gauge("puzzlehub_game_sockets", "Hosted game servers connected to this process.")
+CLASHES = Counter("puzzlehub_clashes", "Turns that met another hub's change, and were replayed.")

@@ -12,13 +12,14 @@ from typing import TypeVar
 from django import db
 
 from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello
-from puzzles.play.runtime import checkpoints, metrics, writer
+from puzzles.play.runtime import checkpoints, metrics, watch, writer
 from puzzles.play.runtime.clock import hub_date
 from puzzles.play.runtime.faults import Faults, RulesFaultError
 from puzzles.play.runtime.runner import ServerRunner
 from puzzles.servers import notice_batches
 from puzzles.servers.models import HEARTBEAT, GameServer
 from stats.core import wakeups
+from stats.core.transactions import BlockedError, ClashError, taking_turns
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -39,6 +40,12 @@ MOST_TEXT_WAITING = 1024 * 1024
 MOST_UNSENT = 32 * 1024 * 1024
 #: Back from a failed commit, a server commits alone for this many seconds, in case it caused it.
 QUARANTINE = 10
+#: After a clash with another hub, the two take turns for this many seconds.
+_TURNS = 10
+#: Seconds for which a server that waits for another's row sits out, so that the rest go on.
+_SIT_OUT = 0.5
+#: A turn that clashes this often in a row has some other cause.
+_MOST_CLASHES = 20
 
 
 class ServerConnection:
@@ -57,10 +64,11 @@ class ServerConnection:
         self.leaving = False
         self.closed = False
         self.last_turn = 0.0
-        self.alone_until = 0.0
+        self.alone_until = self.out_until = 0.0
+        self.clashes = 0
 
     def wants_turn(self, head: int, date: int, now: float) -> bool:
-        return (
+        return now >= self.out_until and (
             self.runner is None
             or self.runner.is_stale
             or bool(self.inbox)
@@ -91,7 +99,7 @@ class ServerConnection:
             self.waiting_text += sum(len(arrival.text) for arrival in job.arrivals)
 
     def finish(self, job: writer.Job) -> None:
-        self.runner = job.runner
+        self.runner, self.clashes = job.runner, 0
         if self.unsent > MOST_UNSENT:
             # It may never read them, and its resume sends again those that matter.
             while not self.outgoing.empty():
@@ -119,7 +127,9 @@ class CommitScheduler:
         self._work = asyncio.Event()
         self._thread = ThreadPoolExecutor(1, "writer", checkpoints.exempt_this_thread)
         self._head = 0
-        self._next_poll = self._next_beat = 0.0
+        self._next_poll = 0.0
+        #: Until when it takes turns with other hubs, and until when it has given up on that.
+        self._turns_until = self._no_turns_until = 0.0
         self._suspects: set[int] = set()
 
     @asynccontextmanager
@@ -127,6 +137,7 @@ class CommitScheduler:
         tasks = [
             asyncio.create_task(wakeups.listen(notice_batches.TOPIC, self._on_wake)),
             asyncio.create_task(checkpoints.keep_up(self._write)),
+            asyncio.create_task(watch.keep_watch()),
             asyncio.create_task(self._run()),
         ]
         try:
@@ -203,9 +214,6 @@ class CommitScheduler:
 
     async def _keep_up(self) -> None:
         now = time.monotonic()
-        if now >= self._next_beat:
-            self._next_beat = now + HEARTBEAT.seconds
-            await self._write(writer.beat)
         # A commit reads the notices itself.
         if self._connections and now >= self._next_poll and not self._has_batches():
             self._next_poll = now + POLL
@@ -220,19 +228,17 @@ class CommitScheduler:
         jobs = [connection.job() for connection in connections]
         try:
             with metrics.COMMIT_SECONDS.time():
-                self._head = max(self._head, await self._write(lambda: writer.commit(jobs)))
-        except RulesFaultError as fault:
+                self._head = max(self._head, await self._write(lambda: self._in_turn(jobs)))
+        except (RulesFaultError, ClashError) as cause:
             for connection, job in zip(connections, jobs, strict=True):
                 connection.take_back(job)
-                if connection.server.pk == fault.server:
-                    connection.alone_until = time.monotonic() + QUARANTINE
+                self._before_replay(connection, cause, is_alone=len(jobs) == 1)
             return
         except Exception:
             metrics.FAILED_COMMITS.inc()
             logger.exception("A commit failed; its servers will reconnect and resend.")
             for connection in connections:
-                self._suspects.add(connection.server.pk)
-                connection.hang_up(HangUpError(Close.RETRY, "The hub could not save. Resend."))
+                self._give_up_on(connection)
             return
         metrics.BATCHES.inc(sum(len(job.batches) for job in jobs))
         metrics.EVENTS.inc(sum(len(batch.events) for job in jobs for batch in job.batches))
@@ -243,11 +249,43 @@ class CommitScheduler:
             if not connection.closed:
                 connection.finish(job)
 
+    def _in_turn(self, jobs: list[writer.Job]) -> int:
+        if not self._no_turns_until < time.monotonic() < self._turns_until:
+            return writer.commit(jobs)
+        with taking_turns() as has_turn:
+            if not has_turn:
+                self._no_turns_until = time.monotonic() + _TURNS
+            return writer.commit(jobs)
+
+    def _before_replay(
+        self, connection: ServerConnection, cause: Exception, *, is_alone: bool
+    ) -> None:
+        now = time.monotonic()
+        if isinstance(cause, RulesFaultError):
+            if connection.server.pk == cause.server:
+                connection.alone_until = now + QUARANTINE
+            return
+        metrics.CLASHES.inc()
+        if isinstance(cause, BlockedError):
+            # Each commits alone once, which shows who it is that has to wait.
+            connection.alone_until = now + (QUARANTINE if is_alone else _SIT_OUT)
+            connection.out_until = now + _SIT_OUT * is_alone
+            return
+        self._turns_until = now + _TURNS
+        connection.clashes += 1
+        if connection.clashes > _MOST_CLASHES:
+            logger.error("%s: its commits keep clashing: %s", connection.server.name, cause)
+            self._give_up_on(connection)
+
+    def _give_up_on(self, connection: ServerConnection) -> None:
+        self._suspects.add(connection.server.pk)
+        connection.hang_up(HangUpError(Close.RETRY, "The hub could not save. Resend."))
+
     async def _write(self, step: Callable[[], T]) -> T:
         def guarded() -> T:
             try:
                 return step()
-            except RulesFaultError:
+            except (RulesFaultError, ClashError):
                 raise
             except Exception:
                 # The next step opens a fresh connection, in case this one is what failed.

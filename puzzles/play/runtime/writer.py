@@ -5,10 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from django.utils import timezone
-
 from puzzles.content.queries.releases import live_release_id
-from puzzles.play.models import HubHeartbeat
 from puzzles.play.protocol import framing
 from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello, Received
 from puzzles.play.runtime.clock import hub_date
@@ -16,9 +13,9 @@ from puzzles.play.runtime.faults import Faults
 from puzzles.play.runtime.runner import Commit, ServerRunner
 from puzzles.servers import notice_batches
 from puzzles.servers.encoding import to_json
-from puzzles.servers.models import HEARTBEAT, GameServer, Stream
-from stats.core.database import writing
+from puzzles.servers.models import GameServer, Stream
 from stats.core.sql import db_datetime, execute_over_rows, pipelined, upsert
+from stats.core.transactions import playing
 from stats.core.wakeups import CHANGED, wake
 
 logger = logging.getLogger(__name__)
@@ -68,12 +65,12 @@ class Job:
 def commit(jobs: Sequence[Job]) -> int:
     """Give each job its turn, and return the id of the newest notice batch known.
 
-    After a ``RulesFaultError``, mark the runners that the jobs began with stale, and try again.
+    After a ``RulesFaultError`` or a ``ClashError``, mark their runners stale and try again.
     """
     # Here rather than on the event loop, so that the events are played while they are in the cache.
     for job in jobs:
         job.read()
-    with writing():
+    with playing():
         work = Commit(hub_date(), live_release_id())
         servers = [(job.server.pk,) for job in jobs]
         current = {
@@ -93,14 +90,6 @@ def commit(jobs: Sequence[Job]) -> int:
     for job in jobs:
         job.faults.end_turn()
     return max(work.store.posted, work.notices[-1].id if work.notices else 0)
-
-
-def beat() -> None:
-    """Record that a hub process is up."""
-    now = timezone.now()
-    with writing():
-        if not HubHeartbeat.objects.filter(seen_at__gte=now - 3 * HEARTBEAT).update(seen_at=now):
-            HubHeartbeat.objects.update_or_create(pk=1, defaults={"up_since": now, "seen_at": now})
 
 
 def _runner_for(

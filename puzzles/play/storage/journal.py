@@ -17,6 +17,7 @@ from msgspec.json import Decoder
 from puzzles.play.models import JournalPage, Presence
 from puzzles.rules.state import Player
 from puzzles.servers.encoding import to_json
+from puzzles.servers.models import GameServer
 from stats.core.sql import Rows, select, upsert
 
 logger = logging.getLogger(__name__)
@@ -108,10 +109,11 @@ def states_of(uuid: str) -> list[tuple[int, int, Raw]]:
     return [(server, number, states[uuid]) for server, _, number, states in _pages_with(uuid)]
 
 
-def strike_out(uuid: str) -> None:
+def strike_out(uuid: str, server: int | None = None) -> None:
+    """From one server's pages, or else from all."""
     rows = [
         (*page, to_json({other: state for other, state in states.items() if other != uuid}))
-        for *page, states in _pages_with(uuid)
+        for *page, states in _pages_with(uuid, server)
     ]
     write(rows)
 
@@ -120,12 +122,15 @@ def write(pages: Rows) -> None:
     upsert(JournalPage, ("server", "slot"), ("number", "states"), pages)
 
 
-def _pages_with(uuid: str) -> Iterator[tuple[int, int, int, dict[str, Raw]]]:
-    pages = JournalPage.objects.order_by("server", "number")
-    rows = pages.values_list("server", "slot", "number", "states")
-    for server, slot, number, page in rows.iterator(chunk_size=PAGES):
-        if (states := _states(page)) and uuid in states:
-            yield server, slot, number, states
+def _pages_with(
+    uuid: str, only: int | None = None
+) -> Iterator[tuple[int, int, int, dict[str, Raw]]]:
+    servers = GameServer.objects.order_by("pk").values_list("pk", flat=True)
+    for server in servers if only is None else [only]:
+        rows = select(JournalPage, ("number", "slot", "states"), server=server)
+        for number, slot, page in sorted(rows):
+            if (states := _states(page)) and uuid in states:
+                yield server, slot, number, states
 
 
 def _states(page: str) -> dict[str, Raw] | None:

@@ -1,4 +1,4 @@
-"""What game servers share, as rows, for the length of one ``writing()`` transaction."""
+"""What game servers share, as rows, for the length of one transaction."""
 
 import json
 from collections import defaultdict
@@ -76,8 +76,8 @@ class _Unwritten:
 class DatabaseStore:
     """Reads each row once, and gathers its writes until ``flush``.
 
-    No other writer runs meanwhile, so what it has read stays true. The unique constraints on
-    completions and group solves would fail the commit before letting either count twice.
+    If another writer has changed a row that this one writes, the transaction is rolled back and
+    played again; see ``playing``. So no step of a fact is lost, and no solve counts twice.
     """
 
     def __init__(self) -> None:

@@ -100,8 +100,10 @@ class Changes:
 
     def write(self) -> None:
         journal.write(self.pages)
-        for erased in erased_among(uuid for _, uuid in self.gone):
-            journal.strike_out(str(UUID(erased)))
+        erased = erased_among(uuid for _, uuid in self.gone)
+        for server, uuid in self.gone:
+            if uuid in erased:
+                journal.strike_out(str(UUID(uuid)), server)
         upsert(Presence, ("server", "player"), ("lifespan_at",), self.presences)
         delete(Presence, ("server", "player"), self.gone)
         upsert(PendingDelay, ("id",), ("server", "player", "state"), self.delays)

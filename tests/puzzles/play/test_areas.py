@@ -13,7 +13,7 @@ from puzzles.rules.engine import dispatch
 from puzzles.servers.actions import register_server
 from puzzles.servers.models import Stream
 from stats.actions import moderation
-from stats.core.database import writing
+from stats.core.transactions import writing
 from stats.ingest.projector import drain
 from stats.models import Leaderboard, RankKey, Run, Standing
 from stats.rankings.definitions import AREA, boards_of

@@ -7,8 +7,8 @@ from django.db import connection, connections
 
 from puzzles.play.runtime import checkpoints
 from puzzles.servers import notice_batches
-from stats.core.database import writing
 from stats.core.sql import run
+from stats.core.transactions import writing
 from tests.support.hub import PATIENCE
 
 

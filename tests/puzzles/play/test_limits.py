@@ -53,7 +53,7 @@ def test_a_server_that_does_not_read_is_cut_off_and_its_frames_are_freed():
 def test_a_server_that_fails_commits_is_kept_apart_however_late_it_returns(monkeypatch):
     clock, commits = SimpleNamespace(now=100), []
     monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    monkeypatch.setattr(scheduler.writer, "beat", lambda: None)
+    monkeypatch.setattr(scheduler.watch, "_look", lambda _: None)
     monkeypatch.setattr(scheduler.notice_batches, "head", lambda: 0)
 
     def commit(jobs):

@@ -10,7 +10,7 @@ from puzzles.rules.engine.in_memory_game import MemoryStore
 from puzzles.rules.engine.shared_store import ChainStep, GroupRecord
 from puzzles.rules.entries.facts import Written
 from puzzles.rules.state import Run
-from stats.core.database import writing
+from stats.core.transactions import writing
 from stats.ingest.projector import drain
 from tests.stats.plays import on
 from tests.support.draft import publish

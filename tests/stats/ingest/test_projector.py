@@ -6,7 +6,7 @@ from django.db import OperationalError, connections
 from msgspec.structs import replace
 
 from stats.actions import moderation, strikes
-from stats.core.database import writing
+from stats.core.transactions import writing
 from stats.ingest import outcomes, projector
 from stats.ingest.outcomes import Join, append, append_word
 from stats.ingest.projector import drain

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from stats.actions import moderation, strikes
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.ingest import outcomes, sources
 from stats.ingest.projector import drain
 from stats.ingest.recording import Total, record_carried

@@ -7,8 +7,8 @@ from django.core.cache import cache
 
 from stats.actions import moderation
 from stats.core import query_cache
-from stats.core.database import writing
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.ingest.recording import Listing, publish_leaderboards
 from stats.models import AuditRecord, Leaderboard
 from stats.rankings import overview

@@ -1,0 +1,161 @@
+"""The two kinds of transaction that write: ``writing`` and ``playing``.
+
+On SQLite every writer waits its turn. On PostgreSQL, all but play take one lock among themselves.
+Play takes no lock but those of its own rows, and is rolled back if it meets another's change.
+"""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from django.db import Error as DatabaseError
+from django.db import OperationalError, connection, transaction
+
+from stats.core.sql import run
+
+_WRITE_LOCK, _TURN_LOCK = 0x70757A7A, 0x70757A74
+#: Every commit of play writes this table. Unlike a query, locking it takes no snapshot.
+_PLAY_TABLE = "play_stream"
+#: In milliseconds. All of a hub's game servers wait with its writer, so it soon gives up.
+_ROW_PATIENCE, _TURN_PATIENCE = 50, 250
+#: A session that holds one of these locks, and has said nothing for this many seconds, is frozen.
+FROZEN = 10
+_BUSY = "55P03"
+#: A row that changed since the snapshot, a deadlock, and a row that another added or removed.
+_CLASHES = ("40001", "40P01", "23505", "23503")
+_END_FROZEN = f"""
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND wait_event_type = 'Client'
+    AND state_change < now() - interval '{FROZEN} s' AND pid IN (
+        SELECT pid FROM pg_locks WHERE granted AND (
+            (locktype = 'advisory' AND classid = 0 AND objid IN ({_WRITE_LOCK}, {_TURN_LOCK}))
+            OR (relation = '{_PLAY_TABLE}'::regclass AND mode = 'RowExclusiveLock')
+        )
+    )"""  # noqa: S608 - constants
+
+
+class ClashError(Exception):
+    """Play met another transaction's change, and was rolled back."""
+
+
+class BlockedError(ClashError):
+    """That transaction has not ended yet."""
+
+
+@contextmanager
+def writing(*, exclusive: bool = False) -> Iterator[None]:
+    """A transaction beside which no other ``writing`` runs, in any process.
+
+    So a read followed by a write needs no row locks, and ids commit in order. That does not hold
+    of play's rows, unless ``exclusive`` keeps play out as well.
+    """
+    with _in_turn():
+        if connection.vendor == "postgresql":
+            run("SELECT pg_advisory_xact_lock(%s)", [_WRITE_LOCK])
+            if exclusive:
+                _keep_play_out()
+        yield
+
+
+@contextmanager
+def playing() -> Iterator[None]:
+    """A transaction that sees one moment, and raises ``ClashError`` rather than lose a change."""
+    is_own = connection.vendor == "postgresql" and not connection.in_atomic_block
+    try:
+        with _in_turn():
+            if is_own:
+                _execute(
+                    "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;"
+                    f"LOCK TABLE {_PLAY_TABLE} IN ROW EXCLUSIVE MODE;"
+                    f"SET LOCAL lock_timeout = {_ROW_PATIENCE}"
+                )
+            yield
+    except DatabaseError as cause:
+        if _code(cause) in (_BUSY, *_CLASHES):
+            raise (BlockedError if _code(cause) == _BUSY else ClashError)(str(cause)) from cause
+        raise
+
+
+@contextmanager
+def taking_turns() -> Iterator[bool]:
+    """Around ``playing``, for hubs that keep clashing. It says whether the turn came in time."""
+    has_turn = False
+    with suppress(OperationalError):
+        _execute(
+            f"SET LOCAL lock_timeout = {_TURN_PATIENCE}; SELECT pg_advisory_lock({_TURN_LOCK})"
+        )
+        has_turn = True
+    try:
+        yield has_turn
+    finally:
+        if has_turn:
+            # If this fails, the connection has gone, and the lock with it.
+            with suppress(DatabaseError):
+                _execute(f"SELECT pg_advisory_unlock({_TURN_LOCK})")
+
+
+@contextmanager
+def appending() -> Iterator[None]:
+    """For a write that depends on nothing, and so on PostgreSQL waits for nobody."""
+    with ExitStack() as stack:
+        if connection.vendor == "sqlite":
+            stack.enter_context(_in_turn())
+        yield
+
+
+def end_frozen_sessions() -> int:
+    """Roll back what stopped processes have left open, and return how many there were."""
+    return len(run(_END_FROZEN)) if connection.vendor == "postgresql" else 0
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """SQLite's own waiters sleep, and so starve behind a writer that comes straight back."""
+    with ExitStack() as held:
+        if is_queued := connection.vendor == "sqlite" and not connection.in_atomic_block:
+            # The one that is next holds the queue, which the one that leaves must join again.
+            with _file_lock("queue"):
+                held.enter_context(_file_lock("turn"))
+        with transaction.atomic():
+            if is_queued:
+                transaction.on_commit(held.close)
+            yield
+
+
+@contextmanager
+def _file_lock(name: str) -> Iterator[None]:
+    """The kernel wakes its waiters, where the ``filelock`` package has them poll."""
+    with Path(f"{connection.settings_dict['NAME']}-{name}").open("a") as file:
+        if sys.platform != "win32":
+            import fcntl  # noqa: PLC0415 - Windows lacks it, and has only SQLite's own lock
+
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def _keep_play_out() -> None:
+    """Play queues behind this, so it steps back now and then in case a hub is frozen."""
+    for tries in count(1):
+        try:
+            with transaction.atomic():
+                return _execute(
+                    f"SET LOCAL lock_timeout = {2 * _ROW_PATIENCE * tries};"
+                    f"LOCK TABLE {_PLAY_TABLE} IN EXCLUSIVE MODE; SET LOCAL lock_timeout = 0"
+                )
+        except OperationalError as cause:
+            if _code(cause) != _BUSY:
+                raise
+        time.sleep(min(tries / 2, FROZEN / 4))
+    return None
+
+
+def _execute(statements: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(statements)
+
+
+def _code(error: Exception) -> object:
+    return getattr(error.__cause__, "sqlstate", None)
