@@ -12,7 +12,7 @@ from puzzles.content.queries.releases import live_release_id
 from puzzles.link.models import Connection, Link
 from puzzles.play.protocol.framing import Close, HangUpError
 from puzzles.play.runtime.clock import hub_date
-from puzzles.play.runtime.runner import Commit, load_server_state
+from puzzles.play.runtime.commits import Commit, load_server_state
 from puzzles.rules.engine import dispatch
 from puzzles.servers import notice_batches
 from puzzles.servers.models import LINK, GameServer, Stream

@@ -13,7 +13,8 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from puzzles.play.protocol import framing
 from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello, Received
 from puzzles.play.runtime.clock import hub_date
-from puzzles.play.runtime.scheduler import CommitScheduler, ServerConnection
+from puzzles.play.runtime.scheduler import CommitScheduler
+from puzzles.play.runtime.server_connection import ServerConnection
 from puzzles.servers.actions import bearer, server_with_token
 from puzzles.servers.models import LINK, GameServer
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from puzzles.content.queries.releases import live_release_id
 from puzzles.play.models import HubHeartbeat, Presence
 from puzzles.play.runtime import clock
-from puzzles.play.runtime.runner import Commit, load_server_state
+from puzzles.play.runtime.commits import Commit, load_server_state
 from puzzles.rules.engine import dispatch
 from puzzles.rules.notices import LifespansDue
 from puzzles.servers import notice_batches

@@ -3,8 +3,6 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from random import Random
 from typing import TypeVar
 
 from django.db import Error as DatabaseError
@@ -16,15 +14,12 @@ from puzzles.play.models import Fact
 from puzzles.play.protocol import framing
 from puzzles.play.protocol.framing import CaptureClick, Event, Hello, Received
 from puzzles.play.runtime import clock
+from puzzles.play.runtime.commits import Commit, attach_store, load_server_state
 from puzzles.play.runtime.faults import Faults, RulesFaultError
-from puzzles.play.storage import outbox, states
-from puzzles.play.storage.outbox import Outbox
-from puzzles.play.storage.shared_store import DatabaseStore
-from puzzles.play.storage.states import Stored
+from puzzles.play.storage import outbox
 from puzzles.rules.effects import DURABLE
 from puzzles.rules.engine import dispatch
 from puzzles.rules.engine.messenger import PlayerMessenger
-from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.facts import SessionFact, Written
 from puzzles.rules.events import BadEventError, Captured, Join, Move, Undelivered
 from puzzles.rules.notices import FactChanged, PlayerChanged
@@ -41,48 +36,6 @@ RESEND_TIME = 1000
 #: How long one that did say may pause. After a restore, it no longer has what the hub lacks.
 RESEND_PAUSE = 10_000
 _FAILED = "The hub failed on this event, and undid it. Its log says why."
-
-
-@dataclass
-class Commit:
-    """What the runners in one transaction read together, and write together."""
-
-    date: int
-    release: releases.ReleaseId
-    notices: Sequence[notice_batches.ParsedBatch] = ()
-    store: DatabaseStore = field(default_factory=DatabaseStore)
-    outbox: Outbox = field(default_factory=Outbox)
-    changes: states.Changes = field(default_factory=states.Changes)
-
-    def write(self) -> None:
-        # The store goes last, so that PostgreSQL writes these while statistics are worked out.
-        self.changes.write()
-        self.outbox.write()
-        self.store.flush()
-
-
-def load_server_state(
-    server: GameServer, stream: Stream, commit: Commit
-) -> tuple[ServerState, Stored]:
-    """A server's play as it was last committed, under the release that it was playing."""
-    server_state = ServerState(
-        releases.rulebook_of(releases.release_id(stream.release), server.name),
-        commit.store,
-        Random(),  # noqa: S311 - it shuffles puzzles
-        features=frozenset(stream.features),
-        zone=timezone.get_default_timezone(),
-    )
-    server_state.now = stream.clock
-    attach_store(server_state, server, stream, commit)
-    return server_state, states.load(server_state, server.pk)
-
-
-def attach_store(
-    server_state: ServerState, server: GameServer, stream: Stream, commit: Commit
-) -> None:
-    store = server_state.store = commit.store
-    store.server_id, store.server, store.release = server.pk, server.name, stream.release
-    server_state.date = commit.date
 
 
 class ServerRunner:

@@ -9,8 +9,9 @@ from puzzles.content.queries.releases import live_release_id
 from puzzles.play.protocol import framing
 from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello, Received
 from puzzles.play.runtime.clock import hub_date
+from puzzles.play.runtime.commits import Commit
 from puzzles.play.runtime.faults import Faults
-from puzzles.play.runtime.runner import Commit, ServerRunner
+from puzzles.play.runtime.runner import ServerRunner
 from puzzles.servers import notice_batches
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import GameServer, Stream

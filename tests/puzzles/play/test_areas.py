@@ -8,7 +8,7 @@ import pytest
 from puzzles.content.queries.releases import live_release_id
 from puzzles.play.models import PlayerAreaData
 from puzzles.play.runtime import clock
-from puzzles.play.runtime.runner import Commit, load_server_state
+from puzzles.play.runtime.commits import Commit, load_server_state
 from puzzles.rules.engine import dispatch
 from puzzles.servers.actions import register_server
 from puzzles.servers.models import Stream

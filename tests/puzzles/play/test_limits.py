@@ -8,7 +8,7 @@ import pytest
 
 from puzzles.play.protocol import framing
 from puzzles.play.protocol.framing import Close, Hello
-from puzzles.play.runtime import scheduler
+from puzzles.play.runtime import scheduler, server_connection
 from puzzles.rules.engine import presence
 from puzzles.rules.events import BadEventError
 from puzzles.servers.models import GameServer
@@ -24,7 +24,7 @@ def connected():
 def test_large_batches_wait_on_their_socket_and_go_one_to_a_commit():
     async def flood():
         board, line = connected()
-        frame = {"type": "events", "seq": 1, "at": 0, "more": "x" * scheduler.MOST_TEXT}
+        frame = {"type": "events", "seq": 1, "at": 0, "more": "x" * server_connection.MOST_TEXT}
         large = framing.Arrival(json.dumps(frame), 0)
         for _ in range(4):
             await board.submit(line, large)
@@ -43,7 +43,7 @@ def test_a_server_that_does_not_read_is_cut_off_and_its_frames_are_freed():
     for _ in range(3):
         assert not line.closed
         job = line.job()
-        job.frames = ["x" * (scheduler.MOST_UNSENT // 2 + 1)]
+        job.frames = ["x" * (server_connection.MOST_UNSENT // 2 + 1)]
         line.finish(job)
     assert line.closed
     assert line.outgoing.get_nowait().close == Close.RETRY

@@ -1,0 +1,58 @@
+"""What the servers in one transaction share, and loading a server's play into it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from django.utils import timezone
+
+from puzzles.content.queries import releases
+from puzzles.play.storage import states
+from puzzles.play.storage.outbox import Outbox
+from puzzles.play.storage.shared_store import DatabaseStore
+from puzzles.play.storage.states import Stored
+from puzzles.rules.engine.server_state import ServerState
+from puzzles.servers import notice_batches
+from puzzles.servers.models import GameServer, Stream
+
+
+@dataclass
+class Commit:
+    """What the runners in one transaction read together, and write together."""
+
+    date: int
+    release: releases.ReleaseId
+    notices: Sequence[notice_batches.ParsedBatch] = ()
+    store: DatabaseStore = field(default_factory=DatabaseStore)
+    outbox: Outbox = field(default_factory=Outbox)
+    changes: states.Changes = field(default_factory=states.Changes)
+
+    def write(self) -> None:
+        # The store goes last, so that PostgreSQL writes these while statistics are worked out.
+        self.changes.write()
+        self.outbox.write()
+        self.store.flush()
+
+
+def load_server_state(
+    server: GameServer, stream: Stream, commit: Commit
+) -> tuple[ServerState, Stored]:
+    """A server's play as it was last committed, under the release that it was playing."""
+    server_state = ServerState(
+        releases.rulebook_of(releases.release_id(stream.release), server.name),
+        commit.store,
+        Random(),  # noqa: S311 - it shuffles puzzles
+        features=frozenset(stream.features),
+        zone=timezone.get_default_timezone(),
+    )
+    server_state.now = stream.clock
+    attach_store(server_state, server, stream, commit)
+    return server_state, states.load(server_state, server.pk)
+
+
+def attach_store(
+    server_state: ServerState, server: GameServer, stream: Stream, commit: Commit
+) -> None:
+    store = server_state.store = commit.store
+    store.server_id, store.server, store.release = server.pk, server.name, stream.release
+    server_state.date = commit.date
