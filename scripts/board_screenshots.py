@@ -1,4 +1,4 @@
-"""Retakes the pictures of docs/board-view.md: ``python -m scripts.board_screenshots``."""
+"""Retakes the pictures of docs/owners/board-view.md: ``python -m scripts.board_screenshots``."""
 
 import tempfile
 from pathlib import Path

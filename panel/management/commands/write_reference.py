@@ -14,7 +14,11 @@ class Command(HubCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "file", nargs="?", type=Path, default="docs/reference.md", help="default: %(default)s"
+            "file",
+            nargs="?",
+            type=Path,
+            default="docs/owners/reference.md",
+            help="default: %(default)s",
         )
 
     def handle(self, file: Path, **options: Any) -> None:

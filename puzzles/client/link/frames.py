@@ -1,4 +1,4 @@
-"""The frames of link mode. The agent asks and the hub answers; docs/linking.md describes both."""
+"""The frames of link mode, which docs/developers/link-protocol.md describes."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""The frames of game protocol 1. docs/protocol.md describes the conversation."""
+"""The frames of game protocol 1. docs/developers/protocol.md describes the conversation."""
 
 import json
 from collections.abc import Collection, Iterator, Sequence

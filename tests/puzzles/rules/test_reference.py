@@ -7,9 +7,11 @@ from tests.support.hub import ROOT
 
 def test_the_page_is_up_to_date(tmp_path):
     call_command("write_reference", tmp_path / "reference.md")
-    written, kept = ((each / "reference.md").read_bytes() for each in (tmp_path, ROOT / "docs"))
+    written, kept = (
+        (each / "reference.md").read_bytes() for each in (tmp_path, ROOT / "docs/owners")
+    )
     if written != kept:
-        pytest.fail("docs/reference.md is stale. Run: python manage.py write_reference")
+        pytest.fail("docs/owners/reference.md is stale. Run: python manage.py write_reference")
 
 
 def test_it_has_every_type_and_each_fields_default_and_help():

@@ -1,4 +1,4 @@
-"""Lights Out: a whole puzzle type in one module, as docs/adding-a-puzzle-type.md describes it."""
+"""Lights Out: a whole puzzle type in one module. See docs/developers/adding-a-puzzle-type.md."""
 # ruff: noqa: RUF012
 
 from functools import cached_property
