@@ -11,7 +11,7 @@ pytestmark = pytest.mark.once
 PREPARE = """
 from uuid import UUID
 from puzzles.play.models import HeldReward
-from puzzles.words.powers import give_blocks
+from puzzles.play.actions.gifts import give_blocks
 from tests.support.draft import publish
 from tests.support.words import word_game
 
