@@ -333,7 +333,7 @@ class Standing(Totals):
     #: The dates of the latest solve and of the best time, in epoch milliseconds; 0 if unknown.
     reached_date = models.BigIntegerField(default=0)
     best_date = models.BigIntegerField(default=0)
-    #: The rest are an area's or the word game's; see ``Figures``.
+    #: The rest are an area's or the word game's; see ``Scores``.
     entries = models.BigIntegerField(db_default=0, default=0)
     time_spent_ms = models.BigIntegerField(db_default=0, default=0)
     steps = models.BigIntegerField(db_default=0, default=0)

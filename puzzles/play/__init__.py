@@ -1,1 +1,1 @@
-"""Game servers, their socket, and the stored state of play."""
+"""Hosted play: the game socket, the writer, and the stored state of play."""

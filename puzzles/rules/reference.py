@@ -28,7 +28,9 @@ _TYPE_NAMES = {"string": "text", "boolean": "on/off"}
 _INTRODUCTION = """\
 # Reference
 
-`python manage.py write_reference` writes this page from the declarations in `puzzles/rules/`.
+<!-- `python manage.py write_reference` writes this page. Do not edit it by hand. -->
+
+This page lists every in-game command, entry type, field and snippet.
 [Playing](playing.md) says how the parts work together.
 
 Every entry has an `id`, a `name` and a `type`. `a[].b` is field `b` of each item in list `a`."""
@@ -40,13 +42,16 @@ def markdown() -> str:
 
 def _commands() -> Iterator[str]:
     yield "## Commands"
-    yield "Each follows `/typewriter` or `/tw`. `<id>` is an entry's id."
+    yield "Type each command after `/typewriter` or `/tw`. `<id>` is an entry's id."
     rows = (
         (_code(usage), meaning, _code(ADMIN) if " admin " in usage else "")
         for usage, meaning in USAGE.items()
     )
     yield _table(("Command", "Does", "Permission"), rows)
-    yield f"The [word game](word-game.md)'s stand alone. `{word_commands.ADMIN}` allows them all."
+    yield (
+        "The [word game](word-game.md)'s commands are typed without `/tw`. "
+        f"The permission `{word_commands.ADMIN}` allows them all."
+    )
     rows = (
         (_code(f"/{usage}"), meaning, _code(word_commands.PERMISSIONS[usage.split()[0]]))
         for usage, meaning in word_commands.USAGE.items()
