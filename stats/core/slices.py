@@ -10,7 +10,7 @@ from stats.core.transactions import writing
 T = TypeVar("T")
 
 #: How long a slice of staff's work is meant to hold the write lock.
-SECONDS = 0.05
+SECONDS = 0.07
 _MOST = 5000
 
 

@@ -46,7 +46,7 @@ def _advance(recount: Recount) -> None:
     wake(CHANGED)
     size, deadline = slices.SliceSize(_FIRST), time.monotonic() + slices.SECONDS
     while True:
-        started, count = time.monotonic(), size.within(slices.SECONDS / 2)
+        started, count = time.monotonic(), size.within(slices.SECONDS / 4)
         players = Player.objects.filter(pk__gte=UUID(recount.resume_at)).order_by("pk")
         has_totals = Exists(ImportedTotal.objects.filter(player=OuterRef("pk")))
         found = list(players.values_list("pk", "merged_into", has_totals)[: count + 1])

@@ -28,8 +28,8 @@ MOST_TOPICS = 200
 #: The frame that tells a page that its board is not public, or never was.
 GONE = "null"
 
-_LEAST_REST = 0.5
-_REST_PER_WORK = 10
+#: From the start of one render to the next: seconds, and times the processor time that it took.
+_LEAST_REST, _REST_PER_WORK = 0.5, 8
 #: With no message for this many seconds, it reads the rows: a linked server falls silent, and a
 #: day ends, by time alone.
 SLOW_TIMER = 15
@@ -98,7 +98,7 @@ class LiveBroadcaster:
             self._frames, self._stale_at = {}, monotonic() + SLOW_TIMER
         # A page that opens during the render may be newer than it, and waits for the next.
         watchers = [watcher for some in self._watchers.values() for watcher in some]
-        render = database_sync_to_async(self._render, thread_sensitive=False)
+        render, started = database_sync_to_async(self._render, thread_sensitive=False), monotonic()
         try:
             worked = await render(list(self._watchers))
         except Exception:
@@ -106,7 +106,7 @@ class LiveBroadcaster:
             watchers, worked, self._stale_at = [], 1, 0
         # One slow render, such as the first of a busy period, does not hold every page back.
         usual, self._worked = min(worked, self._worked), worked
-        rested_at = monotonic() + max(_LEAST_REST, _REST_PER_WORK * usual)
+        rested_at = started + max(_LEAST_REST, _REST_PER_WORK * usual)
         behind = [each for each in watchers if each.frames != self._frames[each.topic]]
         for number, watcher in enumerate(behind, 1):
             watcher.frames = self._frames[watcher.topic]
