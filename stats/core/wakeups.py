@@ -58,7 +58,7 @@ async def listen(group: str, on_wake: Callable[[], None]) -> None:
     """Call ``on_wake`` at each message, until cancelled. One listener a process is enough."""
     _loops["serving"] = asyncio.get_running_loop()
     layer = get_channel_layer()
-    while layer:
+    while layer and not _is_cancelled():
         try:
             channel = await layer.new_channel()
             await layer.group_add(group, channel)
@@ -66,7 +66,7 @@ async def listen(group: str, on_wake: Callable[[], None]) -> None:
             try:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_RENEWAL):
-                        while await layer.receive(channel):
+                        while not _is_cancelled() and await layer.receive(channel):
                             on_wake()
             finally:
                 await layer.group_discard(group, channel)
@@ -90,6 +90,12 @@ async def relaying() -> AsyncIterator[None]:
             loop.add_reader(relay, _pass_on, relay)
             stack.callback(loop.remove_reader, relay)
         yield
+
+
+def _is_cancelled() -> bool:
+    """The Redis client can lose a cancel that comes while it connects or sends."""
+    task = asyncio.current_task()
+    return bool(task and task.cancelling())
 
 
 def _pass_on(relay: socket.socket) -> None:
