@@ -8,12 +8,9 @@ from typing import Self
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from puzzles.content.queries.releases import live_release_id
 from puzzles.link.models import Connection, Link
 from puzzles.play.protocol.framing import Close, HangUpError
-from puzzles.play.runtime.clock import hub_date
-from puzzles.play.runtime.commits import Commit, load_server_state
-from puzzles.rules.engine import dispatch
+from puzzles.play.runtime.deadlines import end_sessions
 from puzzles.servers import notice_batches
 from puzzles.servers.models import LINK, GameServer, Stream
 from stats.core.transactions import writing
@@ -101,7 +98,8 @@ def make_linked(server: GameServer) -> Link:
     """End its hosted play, if it had any. Needs a ``writing()`` around it."""
     stream = Stream.objects.select_for_update().get_or_create(server=server)[0]
     if not stream.is_linked:
-        _end_hosted_play(server, stream)
+        end_sessions(stream)
+        stream.features, stream.release, stream.players = [LINK], 0, 0
         stream.save()
     notice_batches.notify_servers()
     return Link.objects.get_or_create(server=server)[0]
@@ -112,15 +110,6 @@ def _update(claims: Collection[Claim], **values: object) -> None:
         ours = Q(*(Q(pk=each.server.pk, epoch=each.epoch) for each in claims), _connector=Q.OR)
         with writing():
             Stream.objects.filter(ours).update(**values)
-
-
-def _end_hosted_play(server: GameServer, stream: Stream) -> None:
-    commit = Commit(hub_date(), live_release_id())
-    server_state, stored = load_server_state(server, stream, commit)
-    dispatch.suspend(server_state)
-    commit.changes.take_from(server_state, stored)
-    commit.write()
-    stream.features, stream.release, stream.players = [LINK], 0, 0
 
 
 def _revoked() -> HangUpError:

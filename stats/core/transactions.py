@@ -7,7 +7,7 @@ Play takes no lock but those of its own rows, and is rolled back if it meets ano
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -16,11 +16,11 @@ from django.db import OperationalError, connection, transaction
 
 from stats.core.sql import run
 
-_WRITE_LOCK, _TURN_LOCK = 0x70757A7A, 0x70757A74
+_WRITE_LOCK = 0x70757A7A
 #: Every commit of play writes this table. Unlike a query, locking it takes no snapshot.
 _PLAY_TABLE = "play_stream"
 #: In milliseconds. All of a hub's game servers wait with its writer, so it soon gives up.
-_ROW_PATIENCE, _TURN_PATIENCE = 50, 250
+_ROW_PATIENCE, _TURN_PATIENCE = 50, 1000
 #: A session that holds one of these locks, and has said nothing for this many seconds, is frozen.
 FROZEN = 10
 _BUSY = "55P03"
@@ -31,8 +31,9 @@ _END_FROZEN = f"""
     WHERE datname = current_database() AND wait_event_type = 'Client'
     AND state_change < now() - interval '{FROZEN} s' AND pid IN (
         SELECT pid FROM pg_locks WHERE granted AND (
-            (locktype = 'advisory' AND classid = 0 AND objid IN ({_WRITE_LOCK}, {_TURN_LOCK}))
-            OR (relation = '{_PLAY_TABLE}'::regclass AND mode = 'RowExclusiveLock')
+            (locktype = 'advisory' AND classid = 0 AND objid = {_WRITE_LOCK})
+            OR (mode IN ('RowExclusiveLock', 'ExclusiveLock')
+                AND relation = '{_PLAY_TABLE}'::regclass)
         )
     )"""  # noqa: S608 - constants
 
@@ -61,15 +62,19 @@ def writing(*, exclusive: bool = False) -> Iterator[None]:
 
 
 @contextmanager
-def playing() -> Iterator[None]:
-    """A transaction that sees one moment, and raises ``ClashError`` rather than lose a change."""
+def playing(*, exclusive: bool = False) -> Iterator[None]:
+    """A transaction that sees one moment, and raises ``ClashError`` rather than lose a change.
+
+    With ``exclusive``, other hubs' play waits for it, so that none can clash with it.
+    """
+    mode, patience = ("EXCLUSIVE", _TURN_PATIENCE) if exclusive else ("ROW EXCLUSIVE", 0)
     is_own = connection.vendor == "postgresql" and not connection.in_atomic_block
     try:
         with _in_turn():
             if is_own:
                 _execute(
                     "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;"
-                    f"LOCK TABLE {_PLAY_TABLE} IN ROW EXCLUSIVE MODE;"
+                    f"SET LOCAL lock_timeout = {patience}; LOCK TABLE {_PLAY_TABLE} IN {mode} MODE;"
                     f"SET LOCAL lock_timeout = {_ROW_PATIENCE}"
                 )
             yield
@@ -77,24 +82,6 @@ def playing() -> Iterator[None]:
         if _code(cause) in (_BUSY, *_CLASHES):
             raise (BlockedError if _code(cause) == _BUSY else ClashError)(str(cause)) from cause
         raise
-
-
-@contextmanager
-def taking_turns() -> Iterator[bool]:
-    """Around ``playing``, for hubs that keep clashing. It says whether the turn came in time."""
-    has_turn = False
-    with suppress(OperationalError):
-        _execute(
-            f"SET LOCAL lock_timeout = {_TURN_PATIENCE}; SELECT pg_advisory_lock({_TURN_LOCK})"
-        )
-        has_turn = True
-    try:
-        yield has_turn
-    finally:
-        if has_turn:
-            # If this fails, the connection has gone, and the lock with it.
-            with suppress(DatabaseError):
-                _execute(f"SELECT pg_advisory_unlock({_TURN_LOCK})")
 
 
 @contextmanager

@@ -14,10 +14,7 @@ from puzzles.servers.models import Stream
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
-from stats.core.wakeups import wake
 
-#: The wake-up topic for answered captures.
-CAPTURES = "captures"
 LIFETIME = timedelta(minutes=5)
 
 
@@ -49,4 +46,3 @@ def answer(request: int, player: str, block: Block) -> None:
     waiting = Capture.objects.filter(pk=request, player=player, block__isnull=True)
     if not waiting.update(block=block.json()):
         raise BadEventError(f"No capture {request} is waiting for that player.")
-    wake(CAPTURES)

@@ -26,12 +26,17 @@ class Commit:
     store: DatabaseStore = field(default_factory=DatabaseStore)
     outbox: Outbox = field(default_factory=Outbox)
     changes: states.Changes = field(default_factory=states.Changes)
+    #: Whether a socket has said hello, so that any older one must notice.
+    has_hello: bool = False
 
     def write(self) -> None:
         # The store goes last, so that PostgreSQL writes these while statistics are worked out.
         self.changes.write()
         self.outbox.write()
         self.store.flush()
+        # Last of all: a cursor that passed a batch of this transaction's could miss another's.
+        if self.has_hello:
+            notice_batches.notify_servers()
 
 
 def load_server_state(

@@ -1,8 +1,11 @@
 """What the background worker does for play. Each step is safe to run twice."""
 
+import logging
 from collections.abc import Iterable
 from datetime import timedelta
 
+from django.db import Error as DatabaseError
+from django.db import transaction
 from django.db.models import F, Min, Q
 from django.utils import timezone
 
@@ -10,11 +13,14 @@ from puzzles.content.queries.releases import live_release_id
 from puzzles.play.models import HubHeartbeat, Presence
 from puzzles.play.runtime import clock
 from puzzles.play.runtime.commits import Commit, load_server_state
+from puzzles.play.storage import states
 from puzzles.rules.engine import dispatch
 from puzzles.rules.notices import LifespansDue
 from puzzles.servers import notice_batches
 from puzzles.servers.models import HEARTBEAT, NoticeBatch, Stream
 from stats.core.transactions import appending, writing
+
+logger = logging.getLogger(__name__)
 
 #: How long a server may have no socket, while the hub is up, before its sessions are closed.
 LAPSE = timedelta(seconds=60)
@@ -54,15 +60,27 @@ def close_lapsed_streams() -> list[str]:
 
 def close_streams(streams: Iterable[Stream]) -> None:
     """End their sessions and their sockets. Needs a ``writing()`` that has locked their rows."""
-    commit = Commit(clock.hub_date(), live_release_id())
     for stream in streams:
-        server_state, stored = load_server_state(stream.server, stream, commit)
-        dispatch.suspend(server_state)
-        commit.changes.take_from(server_state, stored)
+        end_sessions(stream)
         stream.epoch += 1
         stream.connected, stream.lapsed, stream.players = False, True, 0
         stream.save()
-    commit.write()
+
+
+def end_sessions(stream: Stream) -> None:
+    """If the rules fail on that, the server's players are dropped."""
+    commit = Commit(clock.hub_date(), live_release_id())
+    try:
+        with transaction.atomic():
+            server_state, stored = load_server_state(stream.server, stream, commit)
+            dispatch.suspend(server_state)
+            commit.changes.take_from(server_state, stored)
+            commit.write()
+    except DatabaseError:
+        raise
+    except Exception:
+        logger.exception("%s: the rules failed on its stored players.", stream.server.name)
+        states.drop_players(stream.pk)
 
 
 def note_worker_alive() -> None:

@@ -32,7 +32,9 @@ class Faults:
     timers_wait: bool = False
     #: Something could not be encoded, so each step's results are tried, to find which.
     checks_each_step: bool = False
+    #: Its stored players could not be taken up, or sent away, at its hello.
+    drops_players: bool = False
 
     def end_turn(self) -> None:
         self.steps.clear()
-        self.timers_wait = self.checks_each_step = False
+        self.timers_wait = self.checks_each_step = self.drops_players = False

@@ -16,9 +16,9 @@ from puzzles.play.protocol.framing import CaptureClick, Event, Hello, Received
 from puzzles.play.runtime import clock
 from puzzles.play.runtime.commits import Commit, attach_store, load_server_state
 from puzzles.play.runtime.faults import Faults, RulesFaultError
-from puzzles.play.storage import outbox
+from puzzles.play.storage import outbox, states
 from puzzles.rules.effects import DURABLE
-from puzzles.rules.engine import dispatch
+from puzzles.rules.engine import dispatch, presence
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.entries.facts import SessionFact, Written
 from puzzles.rules.events import BadEventError, Captured, Join, Move, Undelivered
@@ -52,10 +52,18 @@ class ServerRunner:
         stream.last_effect = max(stream.last_effect, hello.applied)
         stream.applied, stream.connected, stream.lapsed = 0, True, False
         stream.save()
-        notice_batches.notify_servers()
-        self.server_state, self._stored = load_server_state(server, stream, commit)
-        if hello.stream != stream.name:
-            self._begin_stream(hello.stream, commit)
+        commit.has_hello = True
+        if faults.drops_players:
+            states.drop_players(server.pk)
+        try:
+            self.server_state, self._stored = load_server_state(server, stream, commit)
+            if hello.stream != stream.name:
+                self._begin_stream(hello.stream, commit)
+        except Exception as cause:
+            if isinstance(cause, DatabaseError) or faults.drops_players:
+                raise
+            faults.drops_players = True
+            raise self._fault("its stored players") from cause
         if not self.server_state.players and not self.server_state.delays:
             stream.cursor = notice_batches.head()
 
@@ -70,9 +78,10 @@ class ServerRunner:
 
     def reload(self, commit: Commit) -> None:
         """Go back to the last commit. The server has been sent all that is drawn as of then."""
-        self.stream = Stream.objects.get(server=self.server)
+        self.stream, before = Stream.objects.get(server=self.server), self.server_state
         self.server_state, self._stored = load_server_state(self.server, self.stream, commit)
         self.server_state.effects = [e for e in self.server_state.effects if e["type"] in DURABLE]
+        presence.keep_positions(self.server_state, before.players)
         self._frames, self.is_stale = [], False
 
     def has_notices(self, head: int) -> bool:

@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import TypeVar
 
 from django import db
@@ -23,7 +24,7 @@ from puzzles.play.runtime.server_connection import (
 from puzzles.servers import notice_batches
 from puzzles.servers.models import GameServer
 from stats.core import wakeups
-from stats.core.transactions import BlockedError, ClashError, taking_turns
+from stats.core.transactions import BlockedError, ClashError
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -47,8 +48,8 @@ class CommitScheduler:
         self._thread = ThreadPoolExecutor(1, "writer", checkpoints.exempt_this_thread)
         self._head = 0
         self._next_poll = 0.0
-        #: Until when it takes turns with other hubs, and until when it has given up on that.
-        self._turns_until = self._no_turns_until = 0.0
+        #: Until when other hubs wait for each of its commits.
+        self._exclusive_until = 0.0
         self._suspects: set[int] = set()
 
     @asynccontextmanager
@@ -145,9 +146,10 @@ class CommitScheduler:
         if not connections:
             return
         jobs = [connection.job() for connection in connections]
+        commit = partial(writer.commit, jobs, exclusive=time.monotonic() < self._exclusive_until)
         try:
             with metrics.COMMIT_SECONDS.time():
-                self._head = max(self._head, await self._write(lambda: self._in_turn(jobs)))
+                self._head = max(self._head, await self._write(commit))
         except (RulesFaultError, ClashError) as cause:
             for connection, job in zip(connections, jobs, strict=True):
                 connection.take_back(job)
@@ -168,14 +170,6 @@ class CommitScheduler:
             if not connection.closed:
                 connection.finish(job)
 
-    def _in_turn(self, jobs: list[writer.Job]) -> int:
-        if not self._no_turns_until < time.monotonic() < self._turns_until:
-            return writer.commit(jobs)
-        with taking_turns() as has_turn:
-            if not has_turn:
-                self._no_turns_until = time.monotonic() + _TURNS
-            return writer.commit(jobs)
-
     def _before_replay(
         self, connection: ServerConnection, cause: Exception, *, is_alone: bool
     ) -> None:
@@ -186,11 +180,13 @@ class CommitScheduler:
             return
         metrics.CLASHES.inc()
         if isinstance(cause, BlockedError):
+            # The other may be frozen, and then must not be waited for.
+            self._exclusive_until = 0
             # Each commits alone once, which shows who it is that has to wait.
             connection.alone_until = now + (QUARANTINE if is_alone else _SIT_OUT)
             connection.out_until = now + _SIT_OUT * is_alone
             return
-        self._turns_until = now + _TURNS
+        self._exclusive_until = now + _TURNS
         connection.clashes += 1
         if connection.clashes > _MOST_CLASHES:
             logger.error("%s: its commits keep clashing: %s", connection.server.name, cause)

@@ -63,7 +63,7 @@ class Job:
             self.hang_up = HangUpError(Close.RETRY, "The hub failed on a frame; its log says why.")
 
 
-def commit(jobs: Sequence[Job]) -> int:
+def commit(jobs: Sequence[Job], *, exclusive: bool = False) -> int:
     """Give each job its turn, and return the id of the newest notice batch known.
 
     After a ``RulesFaultError`` or a ``ClashError``, mark their runners stale and try again.
@@ -71,7 +71,7 @@ def commit(jobs: Sequence[Job]) -> int:
     # Here rather than on the event loop, so that the events are played while they are in the cache.
     for job in jobs:
         job.read()
-    with playing():
+    with playing(exclusive=exclusive):
         work = Commit(hub_date(), live_release_id())
         servers = [(job.server.pk,) for job in jobs]
         current = {

@@ -64,6 +64,10 @@ class _Unwritten:
         records = [(*key, to_json(record)) for key, record in self.records.items()]
         upsert(GroupBoard, ("group", "puzzle"), ("record",), records)
         insert(Completion, ("player", "puzzle", "group"), self.completions)
+        # Written though unchanged, so that a claim clashes with a reset that deletes its solve.
+        for puzzle, group in {each[1:] for each in self.completions if each[2]}:
+            if (group, puzzle) not in self.solves:
+                GroupSolve.objects.filter(group=group, puzzle=puzzle).update(puzzle=puzzle)
         solves = [(*key, db_datetime(timezone.now())) for key in self.solves]
         insert(GroupSolve, ("group", "puzzle", "solved_at"), solves)
         kept = [(*key, json.dumps(v)) for key, v in self.area_data.items() if v is not None]

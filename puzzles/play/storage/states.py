@@ -53,6 +53,12 @@ def load(server_state: ServerState, server: int) -> Stored:
     return Stored(Journal(server, written), lifespans)
 
 
+def drop_players(server: int) -> None:
+    """They have left, until their server repeats their joins. Their delays go on."""
+    Presence.objects.filter(server=server).delete()
+    AreaRecord.objects.filter(server=server).delete()
+
+
 def _readable(kind: Decoder[T], rows: QuerySet[Any], by: str = "pk") -> dict[Any, T]:
     """Stored states. One that cannot be read is deleted, or it would bar its server."""
     found = {}

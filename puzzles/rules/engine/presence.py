@@ -1,5 +1,6 @@
 """Players coming, going and dying."""
 
+from collections.abc import Mapping
 from math import floor
 
 from puzzles.rules import events
@@ -68,6 +69,16 @@ def move(server_state: ServerState, player: Player, position: events.Point) -> b
     if ground.in_area or player.visits:
         visits.follow(server_state, player)
     return True
+
+
+def keep_positions(server_state: ServerState, known: Mapping[str, Player]) -> None:
+    """A move that changes nothing else is not stored, so a stored position may be long past."""
+    for player in server_state.players.values():
+        at = known.get(player.uuid, player).position
+        ground = server_state.rulebook.ground(at.world, floor(at.x), floor(at.y), floor(at.z))
+        is_plain = ground.plain == player.nearby and not (player.visits or player.variables)
+        if is_plain and at.world == player.position.world:
+            player.position = at
 
 
 def set_values(server_state: ServerState, player: Player, event: events.Values) -> None:

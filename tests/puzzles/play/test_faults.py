@@ -7,16 +7,17 @@ from uuid import UUID
 import pytest
 
 from puzzles.play.actions.resets import reset_puzzle
-from puzzles.play.models import Completion, Fact, PendingDelay
+from puzzles.play.models import Completion, Fact, PendingDelay, Presence
 from puzzles.play.protocol.framing import Arrival, Hello
 from puzzles.play.runtime.clock import hub_date
 from puzzles.play.runtime.scheduler import CommitScheduler
-from puzzles.rules.engine import chains, dispatch, resets, triggers
+from puzzles.rules.engine import chains, dispatch, resets, sessions, triggers
+from puzzles.servers.actions import remove_server
 from puzzles.servers.models import GameServer, Stream
 from tests.puzzles.play.turns import Socket
 from tests.support.draft import ACTOR, publish
-from tests.support.entries import LEVERS, NEAR_LEVERS, delay, fact, give, levers, say
-from tests.support.events import clicks, event, join, of_type, texts, uuid_of
+from tests.support.entries import FAR, LEVERS, NEAR_LEVERS, delay, fact, give, levers, say
+from tests.support.events import clicks, event, join, move, of_type, texts, uuid_of
 
 STEVE, ALEX = (join(name, NEAR_LEVERS) for name in ("Steve", "Alex"))
 SOLVE = clicks("Steve", LEVERS)
@@ -124,3 +125,21 @@ def test_others_in_the_same_commit_lose_nothing_and_keep_their_sockets(published
     names = "Alex", "Steve", "Kai"
     servers = [GameServer.objects.create(name=name, token_hash=name) for name in names]
     assert asyncio.run(together(CommitScheduler())) == [[1, 0, 1], [1, 1, 0], [1, 0, 1]]
+
+
+def test_sessions_that_cannot_be_ended_keep_no_server_from_restarting_or_going(socket, monkeypatch):
+    monkeypatch.setattr(sessions, "end", fail)
+    socket.send(STEVE)
+    socket.hello("second")
+    assert not Presence.objects.exists()
+    socket.send(ALEX)
+    remove_server(socket.server, actor=ACTOR)
+    assert not GameServer.objects.exists()
+
+
+def test_an_undo_leaves_others_where_they_had_walked_to(socket, monkeypatch):
+    socket.send(STEVE, join("Alex", FAR))
+    socket.send(move("Alex", (900, 64, 900)))
+    after_steves_solve(monkeypatch, fail)
+    socket.send(*SOLVE)
+    assert socket.job.runner.server_state.players[uuid_of("Alex")].position.x == 900

@@ -56,7 +56,7 @@ def test_a_server_that_fails_commits_is_kept_apart_however_late_it_returns(monke
     monkeypatch.setattr(scheduler.watch, "_look", lambda _: None)
     monkeypatch.setattr(scheduler.notice_batches, "head", lambda: 0)
 
-    def commit(jobs):
+    def commit(jobs, **_):
         commits.append([job.server.pk for job in jobs])
         raise ValueError
 

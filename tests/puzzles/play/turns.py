@@ -8,19 +8,20 @@ from puzzles.play.protocol.framing import Arrival, Hello
 from puzzles.play.runtime import writer
 from puzzles.play.runtime.faults import RulesFaultError
 from puzzles.servers.models import GameServer
+from stats.core.transactions import ClashError
 from tests.support.events import of_type
 
 
 class Socket:
     """A server's turns at the writer, taken in this process."""
 
-    def __init__(self):
-        self.server = GameServer.objects.create(name="survival", token_hash="x")
+    def __init__(self, name="survival"):
+        self.server = GameServer.objects.create(name=name, token_hash=name)
         self.seq, self.errors = count(1), []
         self.hello()
 
-    def hello(self, **fields):
-        self.job = writer.Job(self.server, Hello(1, "first", **fields), None, [], leaving=False)
+    def hello(self, stream="first", **fields):
+        self.job = writer.Job(self.server, Hello(1, stream, **fields), None, [], leaving=False)
         return self.turn()
 
     def send(self, *events, at=0):
@@ -31,10 +32,11 @@ class Socket:
         runner = self.job.runner
         for _ in range(10):
             self.job.arrivals, self.job.batches, self.job.runner = arrivals, [], runner
-            with suppress(RulesFaultError):
+            with suppress(RulesFaultError, ClashError):
                 writer.commit([self.job])
                 break
-            runner.is_stale = True
+            if runner:
+                runner.is_stale = True
         else:
             raise AssertionError("The turn keeps failing.")
         assert self.job.hang_up is None
