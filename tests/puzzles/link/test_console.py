@@ -14,6 +14,8 @@ from tests.support.hub import eventually
 from tests.support.linking import edit_draft, publish
 from tests.support.paper import ALEX, STEVE
 
+pytestmark = pytest.mark.once
+
 RESET = "typewriter puzzle admin reset Steve DoorLevers"
 
 

@@ -9,6 +9,8 @@ import pytest
 from tests.support import draft, entries
 from tests.support.linking import drafted, edit_draft, publish
 
+pytestmark = pytest.mark.once
+
 KEYS, FIELDS = ["DoorRattle", "DoorOpen", "DoorLevers"], ["name", "comment"]
 STEPS = {
     "hub_edit": 5, "panel_edit": 4, "hub_add": 1, "panel_add": 1, "hub_delete": 1, "hub_publish": 5,

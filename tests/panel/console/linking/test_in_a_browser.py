@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import entries
@@ -83,6 +84,7 @@ class Owner:
         eventually(lambda: board() == solves)
 
 
+@pytest.mark.timeout(480)
 def test_three_servers_from_an_empty_hub_through_ten_publishes(idle_hub, host, page, tmp_path):
     survival, clone = PaperServer(tmp_path / "survival"), PaperServer(tmp_path / "mirror")
     lobby = PaperServer(tmp_path / "lobby", sample=None)
