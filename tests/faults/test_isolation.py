@@ -31,13 +31,12 @@ SLOW = """
     FOR EACH ROW WHEN (NEW.entry = 'total') EXECUTE FUNCTION slow()"""
 
 
-@pytest.fixture(scope="module")
-def network(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("network")
+@pytest.fixture
+def network(tmp_path):
     with ExitStack() as stack:
         url = stack.enter_context(Postgres()).url
-        hubs = [stack.enter_context(Hub(folder / n, PUZZLEHUB_DATABASE_URL=url)) for n in "ab"]
-        files = Files(folder / "pages", sample=None)
+        hubs = [stack.enter_context(Hub(tmp_path / n, PUZZLEHUB_DATABASE_URL=url)) for n in "ab"]
+        files = Files(tmp_path / "pages", sample=None)
         for each in ENTRIES:
             files.add("all", each, "manifest")
         hubs[0].run("import_typewriter", files.path, "--publish")
@@ -64,13 +63,20 @@ def solves(wire, name):
     return len(of_type(effects, "give_item"))
 
 
-def test_play_does_not_wait_for_a_staff_write(network):
+def test_servers_wait_only_for_what_they_share(network):
+    play_goes_on_during_a_staff_write(network)
+    a_frozen_hub_holds_up_only_what_shares_its_rows(network)
+    # This comes last, since it leaves the hubs taking turns.
+    a_fact_that_every_server_raises_loses_no_step(network)
+
+
+def play_goes_on_during_a_staff_write(network):
     network.ask(f"SELECT pg_advisory_lock({transactions._WRITE_LOCK})")
     assert solves(network.wires[0], "Steve") == 1
     assert network.ask(f"SELECT pg_advisory_unlock({transactions._WRITE_LOCK})").fetchone()[0]
 
 
-def test_a_hub_frozen_in_a_commit_holds_up_only_what_shares_its_rows(network):
+def a_frozen_hub_holds_up_only_what_shares_its_rows(network):
     frozen, sharing, unrelated = network.wires
     frozen.send(count(0))
     before, hub = total(network), network.hubs[0]
@@ -94,9 +100,7 @@ def test_a_hub_frozen_in_a_commit_holds_up_only_what_shares_its_rows(network):
     assert total(network) == before + 2
 
 
-def test_a_fact_that_every_server_raises_loses_no_step(network):
-    """This comes last, since it leaves the hubs taking turns."""
-
+def a_fact_that_every_server_raises_loses_no_step(network):
     def raise_often(number):
         for _ in range(50):
             network.wires[number].send(count(number))

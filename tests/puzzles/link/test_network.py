@@ -110,7 +110,7 @@ def test_three_servers_from_adoption_to_relinking(hub, host, tmp_path, stack):
         eventually(lambda name=server.root.name: status_of(name).state == "playing")
         assert server.plays("DoorRattle")["message"] == "From the hub"
     assert survival.commands == ["tw reload"]
-    assert status_of("lobby").state == "reload_due"
+    eventually(lambda: status_of("lobby").state == "reload_due")
 
     # Play, also while the hub and the SFTP server are away.
     lobby.play(STEVE, 3, 10, 5000)
