@@ -16,6 +16,8 @@ from tests.support.hub import ROOT, Hub, eventually
 from tests.support.paper import PaperServer
 from tests.support.staff import cookie_of, sign_in, signed_in
 
+pytestmark = pytest.mark.once
+
 BLUEPRINT = "puzzle_lights_out"
 TYPES = ROOT / "tests" / "samples" / "puzzle_types"
 DIAGONAL = [(1, 64, 1), (2, 64, 2), (3, 64, 3)]

@@ -7,6 +7,8 @@ from puzzles.link.reloads import ask_reload, choose_reloads, confirm_reload
 from tests.support import draft, entries
 from tests.support.linking import drafted, edit_draft, publish
 
+pytestmark = pytest.mark.once
+
 
 def changed(before, after):
     return {path for path in before | after if before.get(path) != after.get(path)}

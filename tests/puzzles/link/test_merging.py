@@ -9,6 +9,8 @@ from puzzles.link.differences import settle_conflicts, settle_fields, write_rele
 from tests.support import entries
 from tests.support.linking import drafted, edit_draft, publish
 
+pytestmark = pytest.mark.once
+
 
 def message(server):
     """As the draft has it, and as the server does."""
@@ -212,7 +214,6 @@ def test_a_snippet_edited_on_one_server_comes_up_and_stays_its_own(server, folde
     assert clone.files() == before
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("seed", range(4))
 def test_no_edit_is_lost_in_any_order_of_edits_publishes_and_crashes(server, seed):
     dice, keys = random.Random(seed), ["DoorRattle", "DoorOpen", "DoorFact", "DoorLevers"]

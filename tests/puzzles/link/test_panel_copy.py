@@ -15,6 +15,8 @@ from puzzles.servers.actions import remove_server
 from tests.support import draft, entries
 from tests.support.linking import drafted, edit_draft, publish
 
+pytestmark = pytest.mark.once
+
 
 def deliver(server, key="DoorLevers", **fields):
     edit_draft(key, **fields)

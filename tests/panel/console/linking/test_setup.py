@@ -20,6 +20,8 @@ from tests.support.linking import status_of
 from tests.support.paper import PaperServer
 from tests.support.staff import signed_in, words
 
+pytestmark = pytest.mark.once
+
 ADD = "/console/servers/new/paper/"
 
 
