@@ -37,6 +37,7 @@ def row_of(key, *lit, z):
     return entries.entry(key, BLUEPRINT, lamps=lamps)
 
 
+@pytest.mark.long
 def test_it_is_listed_validated_solved_played_and_left_out_of_a_linked_server(hub, tmp_path):
     hub.start()
     staff = cookie_of(signed_in())
@@ -84,6 +85,7 @@ def pages_of(paper):
     return "".join(file.read_text() for file in (paper.path / "pages").glob("*.json"))
 
 
+@pytest.mark.long
 def test_it_is_built_drawn_and_played_in_the_editor(hub, page):
     build_editor()
     sign_in(page, hub.start())

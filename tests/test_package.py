@@ -7,6 +7,7 @@ import sysconfig
 import tomllib
 import venv
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -14,6 +15,7 @@ from tests.support.editor import build_editor
 from tests.support.hub import ROOT, Hub
 
 
+@pytest.mark.long
 def test_requirements_pin_what_pyproject_declares():
     listed = (ROOT / "requirements.txt").read_text()
     pins = dict(re.findall(r"(?m)^([\w.-]+)==(\S+)", listed))
@@ -22,6 +24,7 @@ def test_requirements_pin_what_pyproject_declares():
         assert pins[canonicalize_name(wanted.name)] in wanted.specifier, wanted
 
 
+@pytest.mark.long
 def test_an_installed_wheel_serves_its_pages_and_its_editor(tmp_path):
     build_editor()
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]

@@ -4,10 +4,13 @@ import sys
 from runpy import run_path
 from zipfile import ZipFile
 
+import pytest
+
 from tests.support.editor import build_editor
 from tests.support.hub import ROOT
 
 
+@pytest.mark.long
 def test_a_wheel_carries_the_built_editor_and_not_its_source(tmp_path):
     build_editor()
     command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]

@@ -215,6 +215,7 @@ def test_a_snippet_edited_on_one_server_comes_up_and_stays_its_own(server, folde
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.long
 def test_no_edit_is_lost_in_any_order_of_edits_publishes_and_crashes(server, seed):
     dice, keys = random.Random(seed), ["DoorRattle", "DoorOpen", "DoorFact", "DoorLevers"]
     # Edits that nobody has yet replaced knowingly: by editing on top of them, or by choosing.

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from anyio.from_thread import start_blocking_portal
 from django.utils import timezone
 
@@ -15,6 +16,7 @@ from tests.support.linking import connection_to, drafted, edit_draft, publish, s
 from tests.support.paper import PaperServer
 
 
+@pytest.mark.long
 def test_each_link_runs_once_among_hubs_and_outlives_any_of_them(hub, host, tmp_path):
     papers = {name: PaperServer(tmp_path / name) for name in ("lobby", "survival")}
     lobby, survival = (
