@@ -15,7 +15,6 @@ from tests.support.editor import build_editor
 from tests.support.hub import ROOT, Hub
 
 
-@pytest.mark.long
 def test_requirements_pin_what_pyproject_declares():
     listed = (ROOT / "requirements.txt").read_text()
     pins = dict(re.findall(r"(?m)^([\w.-]+)==(\S+)", listed))
