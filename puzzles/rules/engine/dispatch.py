@@ -161,6 +161,8 @@ def restore(server_state: ServerState, players: Iterable[Player], delays: Iterab
         _read_sessions(server_state, player)
         for play in Play.of_player(server_state, player):
             play.draw()
+            if play.session.station is not None:
+                server_state.stations[play.puzzle.id][play.session.station] += 1
     visits.restore(server_state)
     server_state.changed_players.clear()
     _rebuild_timers(server_state)

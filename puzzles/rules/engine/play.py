@@ -58,9 +58,7 @@ class Play(PlayerMessenger):
 
     @property
     def stations(self) -> Collection[int]:
-        key = self.puzzle.id
-        sessions = (each.sessions.get(key) for each in self.server_state.near.get(key, {}).values())
-        return {each.station for each in sessions if each and each.station is not None}
+        return self.server_state.stations.get(self.puzzle.id, ())
 
     @property
     def locked(self) -> bool:
@@ -69,6 +67,21 @@ class Play(PlayerMessenger):
     @property
     def progress(self) -> int:
         return min(self.board.progress(self.session.state), self.puzzle.reward)
+
+    def stand_on(self, station: int | None) -> bool:
+        """Take a station, or none. True if that changed which of them are taken."""
+        old, self.session.station = self.session.station, station
+        if old == station:
+            return False
+        taken = self.server_state.stations[self.puzzle.id]
+        if station is not None:
+            taken[station] += 1
+        if old is not None:
+            taken[old] -= 1
+            if not taken[old]:
+                del taken[old]
+                return True
+        return station is not None and taken[station] == 1
 
     def say(self, text: str, **values: object) -> None:
         self.tell(text, "action_bar", **values)

@@ -1,6 +1,6 @@
 """One game server's play: its state, and what has come of it since the owner last looked."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from datetime import UTC, tzinfo
 from heapq import heappush
 from random import Random
@@ -60,6 +60,8 @@ class ServerState:
 
         # Derived from the above.
         self.near: dict[str, dict[str, Player]] = {}
+        #: How many players stand on each station of each cooperative puzzle.
+        self.stations: dict[str, Counter[int]] = defaultdict(Counter)
         self.rosters: dict[str, Roster] = {}
         self.own_boards: dict[str, OwnBoards] = {}
         self.pictures: dict[tuple[str, str], Picture] = {}

@@ -28,7 +28,7 @@ def start(server_state: ServerState, player: Player, key: str) -> None:
     play = Play(server_state, player, session)
     session.state = play.board.start(play)
     session.group = sharing.group_of(server_state, player, play.puzzle)
-    session.station = play.board.station(player.position.block)
+    takes_station = play.stand_on(play.board.station(player.position.block))
     if play.puzzle.lifespan > 0:
         session.lifespan_at = server_state.now + play.puzzle.lifespan * 1000
     _start_try(play)
@@ -37,10 +37,10 @@ def start(server_state: ServerState, player: Player, key: str) -> None:
     _record(play)
     facts.status_changed(server_state, player, key)
     server_state.fire(player, play.puzzle.on_start)
-    if session.station is None:
-        look_around(play)
-    else:
+    if takes_station:
         _stations_changed(server_state, key)
+    else:
+        look_around(play)
 
 
 def end(play: Play, ending: Ending = "abandoned", attempts: int = 0) -> None:
@@ -51,7 +51,7 @@ def end(play: Play, ending: Ending = "abandoned", attempts: int = 0) -> None:
     play.erase()
     _record(play, attempts)
     facts.status_changed(server_state, play.player, key)
-    if play.session.station is not None:
+    if play.stand_on(None):
         _stations_changed(server_state, key)
 
 
@@ -64,7 +64,7 @@ def call_off(plays: Iterable[Play]) -> None:
     """End several sessions at once, so that nobody's hold breaks because another's has ended."""
     ending = list(plays)
     for play in ending:
-        play.session.station = None
+        play.stand_on(None)
     for play in ending:
         end(play)
 
@@ -111,9 +111,9 @@ def on_moved(server_state: ServerState, player: Player) -> None:
     for key in sorted(server_state.rulebook.cooperative.intersection(player.sessions)):
         station = server_state.board(player, key).station(player.position.block)
         if (session := player.sessions.get(key)) and session.station != station:
-            session.station = station
             server_state.touch(player)
-            _stations_changed(server_state, key)
+            if Play(server_state, player, session).stand_on(station):
+                _stations_changed(server_state, key)
 
 
 def on_timers(server_state: ServerState, player: Player) -> None:
@@ -242,7 +242,7 @@ def _solve(play: Play, attempts: int) -> None:
     team = list(Play.at_puzzle(server_state, puzzle.id)) if play.board.cooperative else [play]
     for each in team:
         # Nobody's hold breaks because the others have finished.
-        each.session.station = None
+        each.stand_on(None)
     for each in team:
         player, group = each.player, each.session.group
         if group and not server_state.store.solve_for_group(puzzle.id, group):

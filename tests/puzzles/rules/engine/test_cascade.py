@@ -1,7 +1,5 @@
 """No loop can hang the hub or grow without bound, and no move costs more for more puzzles."""
 
-import sys
-
 import pytest
 
 from puzzles.rules.engine import cascade, dispatch, triggers
@@ -22,6 +20,7 @@ from tests.support.entries import (
     when,
 )
 from tests.support.game import Game
+from tests.support.work import lines_run_by
 
 EVERYONE = entry("all", "global_group")
 
@@ -124,23 +123,6 @@ def test_a_loop_through_a_delay_ends_some_time_after_its_player_left():
     game.wait(3600)
     assert not game.memory_game.server_states[0].delays
     assert len(game.store.collect(steve.uuid)) == triggers.MOST_DELAYS_AWAY + 1
-
-
-def lines_run_by(action):
-    count = 0
-
-    def trace(frame, event, argument):
-        nonlocal count
-        count += event == "line" and "/puzzles/rules/" in frame.f_code.co_filename
-        return trace
-
-    earlier = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        action()
-    finally:
-        sys.settrace(earlier)
-    return count
 
 
 def work_of_a_walk(puzzles):
