@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from threading import Event, Lock, Thread
-from time import monotonic
+from time import monotonic, sleep
 
 from django import db
 from django.db import connection, transaction
@@ -20,7 +20,7 @@ from stats.core.slices import SliceSize
 from stats.core.sql import delete, pipelined, run
 from stats.core.transactions import writing
 from stats.core.wakeups import PLAYED, send_now
-from stats.ingest import outcomes
+from stats.ingest import outcomes, projector_lock
 from stats.ingest.events import LATEST, PlayEvent, latest_in
 from stats.ingest.outcomes import Played
 from stats.ingest.runs import record_play
@@ -35,6 +35,8 @@ FALLBACK = 1.0
 #: On SQLite play waits for each transaction. One takes a twentieth of the time for which its
 #: oldest outcome has waited, within these bounds, in seconds.
 _SHORTEST, _LONGEST, _SHARE_OF_WAIT = 0.01, 0.08, 0.05
+#: Seconds between a waiting reader's looks, and with no progress before it does the work itself.
+_LOOK, STALLED = 0.02, 3.0
 
 _OLDEST = "SELECT id, at, size FROM stats_outcome ORDER BY id LIMIT 500"
 _ANY_UP_TO = "SELECT id FROM stats_outcome WHERE id <= %s ORDER BY id LIMIT 1"
@@ -48,20 +50,20 @@ _untold: deque[PlayEvent] = deque(maxlen=LATEST)
 
 
 def drain() -> None:
-    """Count every outcome that has been committed. Play must never call this."""
-    if (last := _newest()) is None:
-        return
-    while run(_ANY_UP_TO, [last]):
-        # A caller that holds the write lock must not wait for a thread that wants it.
-        with nullcontext() if connection.in_atomic_block else _one_at_a_time:
-            if run(_ANY_UP_TO, [last]):
-                project()
-    transaction.on_commit(_tell_pages, robust=True)
+    """Return once every outcome that has been committed is counted. Play must never call this.
+
+    It leaves the work to a running projector, unless the caller holds the write lock.
+    """
+    if (last := _newest()) is not None and (connection.in_atomic_block or not _wait_for(last)):
+        _count_up_to(last)
 
 
-def drain_for_reading() -> None:
-    """Drain, or else leave the reader what is counted already, as when the disk is full."""
-    if _newest() is None:
+def drain_for_reading(*, wait: bool = True) -> None:
+    """Drain, or else leave the reader what is counted already, as when the disk is full.
+
+    A page that is pushed to need not ``wait`` for a running projector.
+    """
+    if _newest() is None or (not wait and projector_lock.is_held()):
         return
     try:
         drain()
@@ -96,23 +98,50 @@ def running() -> Iterator[None]:
 
 def _keep_up(stop: Event) -> None:
     is_last = failing = False
+    lock = projector_lock.new()
     while not is_last:
+        if not failing:
+            projector_lock.hold(lock)
         if outcomes.appended.wait(FALLBACK):
             stop.wait(GATHERING)
         outcomes.appended.clear()
         is_last = stop.is_set()
         try:
             _skip_flushes()
-            drain()
+            if (last := _newest()) is not None:
+                _count_up_to(last)
             failing = False
         except Exception:
+            lock.release()
             if not failing:
                 logger.exception("Statistics cannot be counted for now. Nothing is lost.")
             failing = True
             # The next try opens a fresh connection, in case this one is what failed.
             db.connections.close_all()
             stop.wait(FALLBACK)
+    lock.release()
     db.connections.close_all()
+
+
+def _count_up_to(last: int) -> None:
+    while run(_ANY_UP_TO, [last]):
+        # A caller that holds the write lock must not wait for a thread that wants it.
+        with nullcontext() if connection.in_atomic_block else _one_at_a_time:
+            if run(_ANY_UP_TO, [last]):
+                project()
+    transaction.on_commit(_tell_pages, robust=True)
+
+
+def _wait_for(last: int) -> bool:
+    """Sleep while a projector counts up to an outcome. False if none does."""
+    oldest, since = None, 0.0
+    while left := run(_ANY_UP_TO, [last]):
+        if left != oldest:
+            oldest, since = left, monotonic()
+        if monotonic() - since > STALLED or not projector_lock.is_held():
+            return False
+        sleep(_LOOK)
+    return True
 
 
 def _skip_flushes() -> None:

@@ -34,13 +34,13 @@ _VALUE = re.compile(rf"true|false|({_MONTH})[a-z]*[ -]?\d+", re.IGNORECASE)
 View = Callable[..., HttpResponse]
 
 
-def public(view: View) -> View:
+def public(view: View, *, wait: bool = True) -> View:
     """A page that holds all acknowledged play, and says what is wrong with a bad address."""
 
     @require_safe
     @wraps(view)
     def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        drain_for_reading()
+        drain_for_reading(wait=wait)
         try:
             return view(request, **arguments)
         except RefusedError as refusal:
@@ -49,7 +49,12 @@ def public(view: View) -> View:
     return answer
 
 
-@public
+def live(view: View) -> View:
+    """A public page that is sent whatever play it lacks, and so does not wait for it."""
+    return public(view, wait=False)
+
+
+@live
 def home(request: HttpRequest) -> HttpResponse:
     return render(request, "stats/home.html", panels.home())
 
@@ -67,7 +72,7 @@ def overall_in_areas(request: HttpRequest) -> HttpResponse:
     return render(request, "stats/area_standings.html", context)
 
 
-@public
+@live
 def leaderboard(request: HttpRequest, entry: str) -> HttpResponse:
     query = request.GET.dict()
     selection, sought = Selection.of(entry, query), _text(request, "around")
@@ -93,7 +98,7 @@ def leaderboard(request: HttpRequest, entry: str) -> HttpResponse:
 
 @xframe_options_exempt
 @csp_replace({"frame-ancestors": ["*"]})
-@public
+@live
 def embed(request: HttpRequest, entry: str) -> HttpResponse:
     selection = Selection.of(entry, request.GET.dict())
     theme = request.GET.get("theme")
@@ -162,7 +167,7 @@ def search(request: HttpRequest) -> HttpResponse:
 
 
 @cache_control(max_age=3600)
-@public
+@require_safe
 def theme(request: HttpRequest) -> HttpResponse:
     return HttpResponse(site.stylesheet(site.site_settings()), "text/css")
 

@@ -1,4 +1,4 @@
-from threading import Thread
+from threading import Thread, current_thread
 from unittest import mock
 from uuid import UUID, uuid4
 
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from stats.actions import moderation, strikes
 from stats.core.transactions import writing
-from stats.ingest import outcomes, projector
+from stats.ingest import outcomes, projector, projector_lock
 from stats.ingest.outcomes import Join, append, append_word
 from stats.ingest.projector import drain
 from stats.ingest.results import AreaResult, PuzzleResult, RunReport, WordResult
@@ -134,3 +134,33 @@ def test_several_projectors_count_each_outcome_once(transactional_db):
             thread.join()
         eventually(lambda: not Outcome.objects.exists())
     assert Standing.objects.get().solves == Solve.objects.count() == 60
+
+
+def test_a_reader_leaves_the_counting_to_a_running_projector(transactional_db, client, monkeypatch):
+    def project(count=projector.project):
+        counters.add(current_thread().name)
+        count()
+
+    counters = set()
+    listed("vault")
+    monkeypatch.setattr(projector, "project", project)
+    monkeypatch.setattr(projector, "STALLED", 60)
+    with projector.running():
+        eventually(projector_lock.is_held)
+        with writing():
+            append([Join(str(STEVE), "Steve", "survival")], [report(STEVE)])
+        assert names_in_json(client) == ["Steve"]
+    assert (counters, projector_lock.is_held()) == ({"projector"}, False)
+
+
+def test_behind_a_stalled_projector_live_pages_go_on_and_json_is_whole(
+    transactional_db, client, monkeypatch
+):
+    listed("vault")
+    append([Join(str(STEVE), "Steve", "survival")], [report(STEVE)])
+    monkeypatch.setattr(projector, "STALLED", 0)
+    with projector_lock.new():
+        for page in ("/", "/puzzles/vault/"):
+            assert client.get(page).status_code == 200
+        assert Outcome.objects.exists()
+        assert names_in_json(client) == ["Steve"]
