@@ -1,4 +1,4 @@
-"""What a player keeps from areas, on every server: wins, bonuses, keys and a checkpoint."""
+"""What a player keeps on every server: areas' wins, bonuses, keys, a checkpoint, and chains won."""
 
 import json
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from puzzles.rules.engine.server_state import ServerState
 
-Sort = Literal["win", "bonus", "key", "checkpoint"]
+Sort = Literal["win", "bonus", "key", "checkpoint", "chain"]
 
 
 def name_of(sort: Sort, *parts: str) -> str:

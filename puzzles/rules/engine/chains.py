@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from puzzles.rules.areas import player_data
 from puzzles.rules.engine.facts import is_solved
+from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.engine.shared_store import ChainStep
 from puzzles.rules.entries.chains import Chain
@@ -18,7 +20,8 @@ def can_start(server_state: ServerState, chain: Chain) -> bool:
 def start(server_state: ServerState, player: Player, chain: Chain) -> bool:
     """Lead the player to the chain's first unsolved puzzle, or on from where they are in it.
 
-    With none left there is nothing to earn, so the chain's reward cannot be had by restarting it.
+    With none left it completes only if it never has and could never be played through, so that
+    its reward is neither lost nor to be had by restarting it.
     """
     step = server_state.store.chains(player.uuid).get(chain.id)
     if (
@@ -28,10 +31,15 @@ def start(server_state: ServerState, player: Player, chain: Chain) -> bool:
     ):
         first = _next_unsolved(server_state, player, chain, 0)
         step = ChainStep(first, server_state.date) if first else None
-    if step and can_start(server_state, chain):
+    if not can_start(server_state, chain):
+        return False
+    if step:
         _lead(server_state, player, chain, step)
-        return True
-    return False
+    elif _is_owed(server_state, player, chain):
+        _complete(server_state, player, chain, server_state.date)
+    else:
+        return False
+    return True
 
 
 def resume(server_state: ServerState, player: Player) -> None:
@@ -45,26 +53,24 @@ def advance(server_state: ServerState, player: Player, solved: str) -> None:
         position = chain.puzzle_entry_ids.index(solved)
         if following := _next_unsolved(server_state, player, chain, position + 1):
             _lead(server_state, player, chain, step._replace(puzzle=following))
-            continue
-        server_state.store.set_chain(player.uuid, chain.id, None)
-        time_ms = max(0, server_state.date - step.start_date)
-        run = Run(
-            server_state.new_id(), chain.id, player.uuid, step.start_date, "solved", time_ms, 1
-        )
-        server_state.store.record(run)
-        server_state.fire(player, chain.on_chain_complete)
+        else:
+            _complete(server_state, player, chain, step.start_date)
 
 
 def fail(server_state: ServerState, player: Player, puzzle: str) -> None:
     for chain, _ in _waiting_on(server_state, player, puzzle):
+        snippet = "play.chain_ended" if chain.reset_on_fail else "play.chain_failed"
+        PlayerMessenger(server_state, player).reply(snippet, chain=chain.label)
         server_state.fire(player, chain.on_chain_fail)
         if chain.reset_on_fail:
             server_state.store.set_chain(player.uuid, chain.id, None)
 
 
-def drop_all(server_state: ServerState, player: Player) -> None:
-    for chain in list(server_state.store.chains(player.uuid)):
-        server_state.store.set_chain(player.uuid, chain, None)
+def drop_all(server_state: ServerState, player: Player, *, quietly: bool = False) -> None:
+    for key in list(server_state.store.chains(player.uuid)):
+        server_state.store.set_chain(player.uuid, key, None)
+        if not quietly and (chain := server_state.rulebook.get(key, Chain)):
+            PlayerMessenger(server_state, player).reply("play.chain_ended", chain=chain.label)
 
 
 def admit(server_state: ServerState, player: Player, puzzle: str) -> None:
@@ -72,6 +78,22 @@ def admit(server_state: ServerState, player: Player, puzzle: str) -> None:
     player.stopped.discard(puzzle)
     server_state.touch(player)
     server_state.reconsider(player)
+
+
+def _is_owed(server_state: ServerState, player: Player, chain: Chain) -> bool:
+    kept = server_state.store.area_data(player.uuid)
+    return player_data.name_of("chain", chain.id) not in kept and all(
+        key in player.completed and key not in player.solved for key in chain.puzzle_entry_ids
+    )
+
+
+def _complete(server_state: ServerState, player: Player, chain: Chain, start_date: int) -> None:
+    server_state.store.set_chain(player.uuid, chain.id, None)
+    player_data.earn(server_state, player.uuid, "chain", chain.id)
+    time_ms = max(0, server_state.date - start_date)
+    run = Run(server_state.new_id(), chain.id, player.uuid, start_date, "solved", time_ms, 1)
+    server_state.store.record(run)
+    server_state.fire(player, chain.on_chain_complete)
 
 
 def _lead(server_state: ServerState, player: Player, chain: Chain, step: ChainStep) -> None:

@@ -174,7 +174,7 @@ def _stop(messenger: PlayerMessenger, key: str) -> None:
         player.stopped.add(play.puzzle.id)
         player.admitted.discard(play.puzzle.id)
     if stopping or not key:
-        chains.drop_all(server_state, player)
+        chains.drop_all(server_state, player, quietly=True)
     if key:
         messenger.reply(
             "command.stop.stopped" if stopping else "command.stop.not_active", puzzle=key

@@ -60,6 +60,10 @@ DEFAULTS |= {
     "play.speaker_message": "<gray>[<reset>{speaker}<reset><gray>] <white>{message}",
     "play.capture_prompt": "<yellow>Click a block to send its position to the editor.",
     "play.hub_away": "<red>Puzzles are paused. Your progress and items are safe.",
+    "play.chain_ended": "<red>The chain <white>{chain}<red> has ended. Start it again to go on.",
+    "play.chain_failed": (
+        "<red>That try at the chain <white>{chain}<red> failed. You keep your place in it."
+    ),
     "command.chain.already_completed": "<yellow>Every puzzle is already solved: <white>{chain}",
     "command.no_permission": "<red>You do not have permission to do that.",
     "command.unknown": "<red>Unknown puzzle command: <white>{command}",

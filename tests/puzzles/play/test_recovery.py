@@ -111,3 +111,14 @@ def test_an_unreadable_chunk_counts_as_unknown(socket):
     assert TerrainColumn.objects.update(contents={"of": "another version"}) == 1
     socket.hello()
     assert socket.pays(STEVE, *SOLVE) == 1
+
+
+@pytest.mark.parametrize("name", ["player_name", "player_uuid", "player_displayname"])
+def test_a_command_that_names_a_player_who_has_quit_waits_for_them(db, name):
+    pay = entry("pay", "console_run_command", command=f"give %{name}% emerald 5\ntime set day")
+    publish(levers(onComplete="pay"), pay)
+    socket = Socket()
+    named, other = of_type(socket.send(STEVE, *SOLVE, event("quit", "Steve")), "command")
+    assert (named["player"], other.get("player")) == (uuid_of("Steve"), None)
+    socket.send({"type": "undelivered", "id": named["id"]})
+    assert of_type(Socket("lobby").send(STEVE), "command") == [named]

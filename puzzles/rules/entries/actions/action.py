@@ -18,10 +18,6 @@ class ActionContext(Protocol):
     @property
     def uuid(self) -> str: ...
 
-    @property
-    def is_here(self) -> bool:
-        """False after a delay that outlasted their stay."""
-
     def text(self, template: str, **values: object) -> str: ...
 
     def commands(self, template: str) -> list[str]: ...

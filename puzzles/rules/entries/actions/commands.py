@@ -9,6 +9,7 @@ from puzzles.rules.entries.fields import (
 )
 
 Commands = Annotated[str, widget("commands")]
+_NAMES = "%player_name%", "%player_uuid%", "%player_displayname%", "%player_list_name%"
 
 
 class ConsoleCommand(Action):
@@ -21,15 +22,14 @@ class ConsoleCommand(Action):
     """One command a line. %player_name% is the player."""
 
     def perform(self, context: ActionContext) -> None:
-        # One that names a player who has left may well be their reward, so it waits for them.
-        waits = not context.is_here and any(
-            name in self.command for name in ("%player_name%", "%player_uuid%")
-        )
-        for line in context.commands(self.command):
-            command: effects.RunCommand = {"type": "command", "as": "console", "line": line}
-            if waits:
-                command["player"] = context.uuid
-            context.emit(command)
+        for template in self.command.splitlines():
+            # One that names the player may well be their reward, so it waits if they have left.
+            waits = any(name in template for name in _NAMES)
+            for line in context.commands(template):
+                command: effects.RunCommand = {"type": "command", "as": "console", "line": line}
+                if waits:
+                    command["player"] = context.uuid
+                context.emit(command)
 
 
 class PlayerCommand(Action):

@@ -16,6 +16,9 @@ from tests.support.game import Game
 
 CODE = DIGITS[2], DIGITS[0], DIGITS[3]
 QUIET = {"activationRadius": 50, "showHints": False, "completionMessage": ""}
+SOLVED = "<yellow>Every puzzle is already solved: <white>tour"
+ENDED = "<red>The chain <white>tour<red> has ended. Start it again to go on."
+GOES_ON = "<red>That try at the chain <white>tour<red> failed. You keep your place in it."
 
 
 def tour(door=None, gated=True, **fields):
@@ -78,7 +81,7 @@ def test_a_chain_starts_at_its_first_unsolved_puzzle_and_pays_nothing_with_none_
     steve.run("puzzle chain tour")
     steve.click(*CODE)
     assert steve.chat() == ["done"]
-    assert steve.run("puzzle chain tour") == ["<yellow>Every puzzle is already solved: <white>tour"]
+    assert steve.run("puzzle chain tour") == [SOLVED]
 
 
 @pytest.mark.parametrize("door", [{"timeLimit": 5}, {"lifespan": 5}])
@@ -86,7 +89,7 @@ def test_a_timeout_or_an_expiry_fails_it(door):
     game, steve = tour(door)
     steve.run("puzzle chain tour")
     game.wait(5)
-    assert (steve.chat(), game.store.chains(steve.uuid)) == (["failed"], {})
+    assert (steve.chat(), game.store.chains(steve.uuid)) == ([ENDED, "failed"], {})
 
 
 @pytest.mark.parametrize(
@@ -97,7 +100,7 @@ def test_a_mistake_fails_it_and_reset_on_fail_drops_it(reset, then):
     steve.do("values", variables={"off": False})
     steve.run("puzzle chain tour")
     steve.click(LEVERS[1], *LEVERS)
-    assert (steve.chat(), steve.playing) == (["failed"], then)
+    assert (steve.chat(), steve.playing) == ([GOES_ON if then else ENDED, "failed"], then)
 
 
 def test_a_mistake_on_another_puzzle_does_not_fail_it():
@@ -130,3 +133,44 @@ def test_stop_reload_and_death_drop_it(line):
     else:
         steve.die_and_respawn(NEAR_LEVERS)
     assert (game.store.chains(steve.uuid), steve.playing) == ({}, set())
+
+
+def test_a_death_says_that_it_ended_the_chain():
+    _, steve = tour()
+    steve.run("puzzle chain tour")
+    steve.die_and_respawn(NEAR_LEVERS)
+    assert steve.chat() == [ENDED]
+
+
+def lasting_tour(*, lock_lasts=True):
+    game = Game(
+        levers(solveOnce=True, **QUIET), lock(solveOnce=lock_lasts, **QUIET), say("done"),
+        chain("door", "lock", onChainComplete="done"), servers=2,
+    )  # fmt: skip
+    steve = game.join("Steve", NEAR_LEVERS)
+    steve.run("puzzle chain tour")
+    return game, steve
+
+
+def test_one_that_failed_and_whose_puzzles_are_solved_for_good_completes_once_when_started():
+    game, steve = lasting_tour()
+    steve.click(*LEVERS, DIGITS[1], *CODE)
+    assert steve.chat() == [ENDED]
+    assert steve.run("puzzle chain tour")[-1] == "done"
+    steve.quit()
+    game.join("Steve", NEAR_LEVERS, server=1).do("trigger", entry="tour")
+    assert (steve.chat(), steve.run("puzzle chain tour")) == ([], [SOLVED])
+    # It was not played through, so it has no time.
+    assert steve.score("tour")[2:4] == (1, 0)
+
+
+def test_one_that_was_played_through_does_not_complete_again_when_started():
+    _, steve = lasting_tour()
+    steve.click(*LEVERS, *CODE)
+    assert (steve.chat(), steve.run("puzzle chain tour")) == (["done"], [SOLVED])
+
+
+def test_one_with_a_solve_that_does_not_last_must_be_played_through():
+    _, steve = lasting_tour(lock_lasts=False)
+    steve.click(*LEVERS, DIGITS[1], *CODE)
+    assert steve.run("puzzle chain tour") == [SOLVED]

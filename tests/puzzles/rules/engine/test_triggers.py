@@ -76,15 +76,17 @@ def test_each_action_has_its_effect(blueprint, fields, kind, effect):
 
 
 def test_set_block_and_console_commands_in_which_a_name_adds_nothing():
-    game, _ = run(
+    game, steve = run(
         entry("open", "set_block", location=SPOT, triggers=["tell"]),
         entry("tell", "console_run_command", command="say %player_name%\n\n/time set day"),
         name="A\nop B",
     )
     assert game.world == [
         {"type": "set_block", "block": at(1, 70, -10), "material": "AIR"},
-        {"type": "command", "as": "console", "line": "say A op B"},
         {"type": "command", "as": "console", "line": "time set day"},
+    ]
+    assert steve.effects == [
+        {"type": "command", "as": "console", "line": "say A op B", "player": steve.uuid}
     ]
 
 
