@@ -45,11 +45,11 @@ def import_totals(rows: list[tuple[UUID, int, int, int]]) -> float:
     from stats.ingest.recording import (
         LEAST_TOTALS,
         Listing,
-        Total,
         in_writing_order,
         publish_leaderboards,
         record_totals,
     )
+    from stats.totals.histories import Total
 
     started = time.perf_counter()
     with writing():

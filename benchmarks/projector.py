@@ -29,7 +29,7 @@ def solve(players: int, random: Random) -> tuple[float, float]:
     """Processor and wall-clock seconds in the projector. Each player joins and starts first."""
     from stats.core.transactions import writing
     from stats.ingest import outcomes, projector
-    from stats.ingest.results import PuzzleResult, RunReport
+    from stats.rankings.results import PuzzleResult, RunReport
 
     def report(run: str, player: str, server: str, result: PuzzleResult) -> RunReport:
         return RunReport(run, "vault", player, server, 1, date, result)

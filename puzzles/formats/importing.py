@@ -34,11 +34,11 @@ from stats.core.transactions import writing
 from stats.ingest import sources
 from stats.ingest.recording import (
     LEAST_TOTALS,
-    Total,
     in_writing_order,
     record_names,
     record_totals,
 )
+from stats.totals.histories import Total
 
 T = TypeVar("T")
 #: Is told what is being stored, how many rows are done, and of how many.

@@ -27,12 +27,12 @@ PATIENCE = timedelta(minutes=2)
 _AT_ONCE = 5
 
 
-class Outcome(NamedTuple):
+class Receipt(NamedTuple):
     is_queued: bool
     text: str
 
 
-def queue_reset(puzzle: str, player: UUID, *, actor: Actor) -> list[Outcome]:
+def queue_reset(puzzle: str, player: UUID, *, actor: Actor) -> list[Receipt]:
     """For each linked server that runs the puzzle: that it waits there, or why it cannot."""
     with writing():
         return [
@@ -40,12 +40,12 @@ def queue_reset(puzzle: str, player: UUID, *, actor: Actor) -> list[Outcome]:
         ]
 
 
-def queue_fact(fact: str, group: str, value: int, player: UUID, *, actor: Actor) -> list[Outcome]:
+def queue_fact(fact: str, group: str, value: int, player: UUID, *, actor: Actor) -> list[Receipt]:
     """The command takes a player, and sets the fact for whichever group they are then in."""
     with writing():
         if group not in (str(player), "global"):
             why = "its console can only set the fact for the group that a player is in just then"
-            return [Outcome(False, f"Not sent to {link}: {why}.") for link in _running(fact)]
+            return [Receipt(False, f"Not sent to {link}: {why}.") for link in _running(fact)]
         wanted = {"entry": fact, "value": value, "is_global": group == "global"}
         return [_queue(Command(link=link, **wanted), player, actor) for link in _running(fact)]
 
@@ -122,16 +122,16 @@ def _running(entry: str) -> Iterator[Link]:
             yield link
 
 
-def _queue(command: Command, player: UUID, actor: Actor) -> Outcome:
+def _queue(command: Command, player: UUID, actor: Actor) -> Receipt:
     link, command.player_id = command.link, player
     name = Player.objects.filter(pk=player).values_list("name", flat=True).first()
     if why := _why_not(command, name):
-        return Outcome(False, f"Not sent to {link}: {why}")
+        return Receipt(False, f"Not sent to {link}: {why}")
     _like(command).filter(state=State.WAITING).delete()
     command.save()
     action = "send_reset" if command.value is None else "send_fact"
     audit(actor, action, _subject(command), after={"server": str(link)})
-    return Outcome(True, f"{link} gets it when {name} is online there.")
+    return Receipt(True, f"{link} gets it when {name} is online there.")
 
 
 def _like(command: Command) -> QuerySet[Command]:

@@ -20,7 +20,8 @@ from puzzles.link.models import Link
 from puzzles.play.protocol.framing import Close, HangUpError
 from puzzles.rules.texts.files import BadFileError
 from stats.core.slices import write_in_slices
-from stats.ingest.recording import LEAST_TOTALS, Total, record_carried, record_names, record_totals
+from stats.ingest.recording import LEAST_TOTALS, record_carried, record_names, record_totals
+from stats.totals.histories import Total
 
 T = TypeVar("T")
 

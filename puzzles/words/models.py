@@ -49,7 +49,7 @@ class Discovery(models.Model):
 
 
 class Guess(models.Model):
-    class Outcome(models.TextChoices):
+    class Result(models.TextChoices):
         CORRECT = "correct"
         TOO_HIGH = "too_high"
         TOO_LOW = "too_low"
@@ -59,7 +59,7 @@ class Guess(models.Model):
     structure = models.ForeignKey(Structure, models.CASCADE, related_name="guesses")
     player = models.UUIDField(db_index=True)
     number = models.PositiveSmallIntegerField()
-    outcome = models.CharField(max_length=10, choices=Outcome)
+    outcome = models.CharField(max_length=10, choices=Result)
     made_at = models.DateTimeField()
 
     class Meta:

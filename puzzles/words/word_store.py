@@ -8,13 +8,13 @@ from django.db.models import QuerySet
 
 from puzzles.rules.words.dictionary import Dictionary
 from puzzles.rules.words.scoring import Judgement
-from puzzles.rules.words.word_store import Outcome, Search, Secret, Site, WordAttempt
+from puzzles.rules.words.word_store import GuessResult, Search, Secret, Site, WordAttempt
 from puzzles.words import actions, vocabulary
 from puzzles.words.models import Discovery, GlassingSwitch, Guess, Structure
 from stats.core.database import to_datetime
 from stats.ingest.identities import erased_among
 from stats.ingest.outcomes import append_word
-from stats.ingest.results import RunReport, WordResult
+from stats.rankings.results import RunReport, WordResult
 
 
 class Turns(Protocol):
@@ -48,7 +48,9 @@ class DatabaseWordStore:
             Discovery.objects.create(structure=structure, player=player)
         return Secret(site, code, discoverer=player), True
 
-    def record_guess(self, attempt: WordAttempt, site: Site, number: int, outcome: Outcome) -> bool:
+    def record_guess(
+        self, attempt: WordAttempt, site: Site, number: int, outcome: GuessResult
+    ) -> bool:
         if Guess.objects.filter(pk=attempt.id).exists():
             return False
         structure = Structure.objects.get(server=self._turns.server, **site._asdict())

@@ -9,9 +9,9 @@ from django.dispatch import Signal
 
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
-from stats.core.slices import write_in_slices
+from stats.core.slices import player_slices, write_in_slices
 from stats.core.transactions import writing
-from stats.ingest.identities import erasure_digest, player_slices
+from stats.ingest.identities import erasure_digest
 from stats.ingest.projector import drain
 from stats.models import (
     AuditRecord,

@@ -10,11 +10,11 @@ from stats.actions.moderation import announce, player_subject, unmerged_player
 from stats.core.audit import Actor
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
-from stats.ingest import counting
 from stats.ingest.projector import drain
 from stats.models import Leaderboard, Player, Standing, Strike
 from stats.rankings import recounts
 from stats.rankings.standings import restate
+from stats.totals import counting
 
 
 def in_force() -> QuerySet[Strike]:

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.db import models
 
+#: For a reference that has no index, and that the database does not check.
+UNCHECKED: dict[str, Any] = {"db_index": False, "db_constraint": False}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 

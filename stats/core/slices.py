@@ -1,11 +1,13 @@
 """Cutting long writes into transactions that are short by the clock, so that play goes on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from time import monotonic
 from typing import TypeVar
+from uuid import UUID
 
 from stats.core.transactions import writing
+from stats.models import Player
 
 T = TypeVar("T")
 
@@ -51,3 +53,11 @@ def write_in_slices(
         size.note(len(some), monotonic() - started)
         done += len(some)
         progress(len(some))
+
+
+def player_slices(size: int = 500) -> Iterator[list[UUID]]:
+    """Every player's UUID, in order, so many at a time."""
+    remaining = players = Player.objects.order_by("pk").values_list("pk", flat=True)
+    while some := list(remaining[:size]):
+        yield some
+        remaining = players.filter(pk__gt=some[-1])

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from stats.core.database import to_milliseconds
 from stats.core.sql import uuid_hex
 from stats.ingest.outcomes import Played
-from stats.ingest.results import PuzzleResult, WordResult
 from stats.ingest.runs import RunChange
+from stats.rankings.results import PuzzleResult, WordResult
 
 #: Only so many of the latest are told, since nobody could read more.
 LATEST = 40

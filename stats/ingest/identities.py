@@ -1,6 +1,6 @@
 """Whom play under a UUID counts for, once moderation has had its say."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from hashlib import blake2b
 from typing import NamedTuple
 from uuid import UUID
@@ -28,14 +28,6 @@ def erased_among(players: Iterable[UUID | str]) -> set[str]:
     by_digest = {erasure_digest(player): player for player in map(uuid_hex, players)}
     found = look_up(Erasure, ("digest",), [(digest,) for digest in by_digest])
     return {by_digest[digest] for (digest,) in found}
-
-
-def player_slices(size: int = 500) -> Iterator[list[UUID]]:
-    """Every player's UUID, in order, so many at a time."""
-    remaining = players = Player.objects.order_by("pk").values_list("pk", flat=True)
-    while some := list(remaining[:size]):
-        yield some
-        remaining = players.filter(pk__gt=some[-1])
 
 
 def identify(players: Collection[str], *, adding: bool = True) -> Identities:

@@ -11,8 +11,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from stats.core.sql import db_datetime, insert, run, select, uuid_hex
-from stats.ingest.results import RunReport
 from stats.models import Outcome, Run
+from stats.rankings.results import RunReport
 
 logger = logging.getLogger(__name__)
 

@@ -17,29 +17,20 @@ from django.utils import timezone
 
 from stats.core.database import to_milliseconds
 from stats.core.sql import db_datetime, insert, look_up, upsert, uuid_hex
-from stats.ingest import copies, counting, histories, sources, wipes
-from stats.ingest.histories import Change, Score
+from stats.ingest import sources, wipes
 from stats.ingest.identities import Identities, erased_among, identify
 from stats.models import Growth, Leaderboard, Player, Source, Strike
 from stats.rankings import feed, recounts, standings
 from stats.rankings.definitions import Scope
 from stats.rankings.feed import NewSolve
 from stats.rankings.gains import UNDATED, Tally, When, gain
+from stats.totals import copies, counting, histories
+from stats.totals.histories import Change, Score, Total
 
 #: About how many totals fit in one short transaction.
 _SLICE = 1000
 #: A copied file is told by most of a slice's rows, so a slice must not be tiny.
 LEAST_TOTALS = 100
-
-
-class Total(NamedTuple):
-    """One row of a Puzzle Artifact. A time of 0 is none."""
-
-    entry: str
-    player: UUID
-    attempts: int
-    solves: int
-    best_time_ms: int
 
 
 class Listing(NamedTuple):
@@ -112,7 +103,9 @@ def record_totals(
     who = identify({player for player, _ in reported})
     if not is_import:
         wipes.note(source, reported, now)
-    if not (changes := histories.store(source, reported, who, now, reread=reread)):
+    if not (
+        changes := histories.store(source, _unerased(reported, who), who.new, now, reread=reread)
+    ):
         return 0
     entries = {change.entry for change in changes}
     Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
@@ -141,7 +134,9 @@ def record_carried(source: str, totals: Collection[Total], *, artifact: str) -> 
     reported, now = _highest(totals), timezone.now()
     who, carried = identify({player for player, _ in reported}), Growth.Cause.CARRIED
     wipes.note(source, reported, now)
-    if changes := histories.store(source, reported, who, now, reread=True, cause=carried):
+    if changes := histories.store(
+        source, _unerased(reported, who), who.new, now, reread=True, cause=carried
+    ):
         entries = {change.entry for change in changes}
         Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
         sources.note_carried(source, artifact, now)
@@ -174,6 +169,12 @@ def _highest(totals: Collection[Total]) -> dict[tuple[str, str], Score]:
         score = Score(max(solves, 0), max(attempts, 0), time_ms if time_ms > 0 else None)
         found[key] = found[key].most(score) if key in found else score
     return found
+
+
+def _unerased(
+    reported: Mapping[tuple[str, str], Score], who: Identities
+) -> dict[tuple[str, str], Score]:
+    return {key: score for key, score in reported.items() if key[0] in who.owners}
 
 
 def _has_strikes(entries: Collection[str]) -> bool:

@@ -16,12 +16,12 @@ from stats.core.sql import db_datetime, insert, look_up, run, upsert, uuid_hex
 from stats.ingest.identities import Identities, identify
 from stats.ingest.outcomes import Played
 from stats.ingest.recording import count_gains, note_sources
-from stats.ingest.results import AreaResult, Result, RunReport, WordResult
 from stats.models import Player, Run
 from stats.rankings import standings
 from stats.rankings.definitions import Scope, Scores
 from stats.rankings.feed import NewSolve
 from stats.rankings.gains import Tally, When
+from stats.rankings.results import AreaResult, Result, RunReport, WordResult
 
 _START = "id", "leaderboard", "player", "server", "release", "started_at", "game"
 _STRIKES = "SELECT leaderboard_id, player_id, at FROM stats_strike WHERE at >= %s"

@@ -9,10 +9,10 @@ from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 from stats.core.wakeups import CHANGED, wake
-from stats.ingest import copies
-from stats.ingest.histories import Change, Score
 from stats.models import TotalsSource
 from stats.rankings import recounts
+from stats.totals import copies
+from stats.totals.histories import Change, Score
 
 
 def note_checked(source: str) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from uuid import UUID
 
-from stats.ingest import counting, histories
-from stats.ingest.copies import date_of
-from stats.ingest.histories import Reading, Score
 from stats.models import Strike, TotalsSource
+from stats.totals import counting, histories
+from stats.totals.copies import date_of
+from stats.totals.histories import Reading, Score
 
 
 def note(source: str, reported: Mapping[tuple[str, str], Score], now: datetime) -> None:

@@ -16,12 +16,12 @@ from django.utils import timezone
 
 from stats.core.slices import write_in_slices
 from stats.core.transactions import writing
-from stats.ingest import counting
 from stats.models import Growth, Player, RankedPeriod, Run
 from stats.rankings import standings
 from stats.rankings.definitions import Ranking, Scope, Scores
 from stats.rankings.key_sets import STORED, KeySet, KeysInMemory
 from stats.rankings.periods import Period
+from stats.totals import counting
 
 logger = logging.getLogger(__name__)
 

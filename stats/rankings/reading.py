@@ -7,15 +7,14 @@ from uuid import UUID
 
 from django.db.models import Count, F, Min, Q, QuerySet, Sum, Value
 
+from stats.core.slices import player_slices
 from stats.core.sql import look_up, uuid_hex
-from stats.ingest import counting, histories
-from stats.ingest.histories import Score
-from stats.ingest.identities import player_slices
-from stats.ingest.recording import Total
 from stats.models import ImportedTotal, Player, Run, Source, Standing
 from stats.rankings import period_rankings, rank_keys, standings
 from stats.rankings.definitions import MOST_SOLVES, Ranking, Scope, Scores, player_in
 from stats.rankings.key_sets import STORED, KeySet
+from stats.totals import counting, histories
+from stats.totals.histories import Score, Total
 
 _TOTAL = "leaderboard", "player", "attempts", "solves", "best_time_ms"
 

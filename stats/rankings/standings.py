@@ -6,8 +6,6 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from stats.core.sql import insert, look_up, uuid_hex
-from stats.ingest import counting
-from stats.ingest.results import RESULT_TYPES
 from stats.models import Player, Run, Standing
 from stats.rankings import rank_keys
 from stats.rankings.definitions import (
@@ -20,6 +18,8 @@ from stats.rankings.definitions import (
     Scores,
 )
 from stats.rankings.gains import UNDATED, Seat, Tally, When, gain
+from stats.rankings.results import RESULT_TYPES
+from stats.totals import counting
 
 _KEY = ("player", "leaderboard", "period", "server")
 

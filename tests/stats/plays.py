@@ -14,12 +14,12 @@ from stats.ingest import outcomes
 from stats.ingest.projector import drain
 from stats.ingest.recording import (
     Listing,
-    Total,
     publish_leaderboards,
     record_names,
     record_totals,
 )
 from stats.rankings import reading
+from stats.totals.histories import Total
 
 STEVE = UUID("11111111-0000-4000-8000-000000000001")
 ALEX = UUID("22222222-0000-3000-8000-000000000002")

@@ -16,8 +16,8 @@ from panel import VERSION
 from panel.console.discord import outages, wording
 from panel.console.models import Webhook
 from puzzles.link import status as server_status
+from stats.actions import suspect_times
 from stats.core.transactions import writing
-from stats.ingest import suspect_times
 from stats.models import Run, Solve
 from stats.rankings import feed
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from puzzles.client.link.console import ABSENT
 from puzzles.content.queries.published import published
-from puzzles.link.commands import PATIENCE, Outcome
+from puzzles.link.commands import PATIENCE, Receipt
 from puzzles.link.models import Command
 from puzzles.rules.entries.entry import Entry
 
@@ -53,12 +53,12 @@ def _row(command: Command, label: str) -> CommandRow:
     return CommandRow(command, what, state, detail)
 
 
-def tell_of(request: HttpRequest, done: str, outcomes: Sequence[Outcome]) -> None:
+def tell_of(request: HttpRequest, done: str, receipts: Sequence[Receipt]) -> None:
     """``done`` has no full stop, since it may hold for the hub alone."""
-    queued = (outcome.text for outcome in outcomes if outcome.is_queued)
+    queued = (receipt.text for receipt in receipts if receipt.is_queued)
     messages.success(
-        request, " ".join([f"{done} at the hub." if outcomes else f"{done}.", *queued])
+        request, " ".join([f"{done} at the hub." if receipts else f"{done}.", *queued])
     )
-    for outcome in outcomes:
-        if not outcome.is_queued:
-            messages.error(request, outcome.text)
+    for receipt in receipts:
+        if not receipt.is_queued:
+            messages.error(request, receipt.text)

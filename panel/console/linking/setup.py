@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.linking.forms import ConnectionForm
-from panel.console.outcomes import refusal_on, reported
+from panel.console.refusals import refusal_on, reported
 from puzzles.client.link.faults import Kind
 from puzzles.link import connections
 from puzzles.link.credentials import Credentials

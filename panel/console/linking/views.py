@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.linking.commands import command_rows
 from panel.console.linking.sides import differing_fields
-from panel.console.outcomes import cleaned, reported
+from panel.console.refusals import cleaned, reported
 from panel.console.server_rows import server_rows
 from puzzles.client.link.faults import Kind
 from puzzles.link import differences

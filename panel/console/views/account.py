@@ -14,7 +14,7 @@ from panel.accounts.access import Power, acting_user, needs, powers_of
 from panel.accounts.api_tokens import create_api_token, revoke_api_token
 from panel.accounts.models import ApiToken
 from panel.accounts.passwords import change_password
-from panel.console.outcomes import reported
+from panel.console.refusals import reported
 
 
 class TokenForm(forms.Form):

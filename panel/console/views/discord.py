@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.discord.webhooks import add_webhook, choose_outages, remove_webhook, request_test
 from panel.console.models import Webhook
-from panel.console.outcomes import refusal_on, reported
+from panel.console.refusals import refusal_on, reported
 
 
 class WebhookForm(forms.Form):

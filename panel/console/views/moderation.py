@@ -13,11 +13,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
-from panel.console.outcomes import cleaned, reported
 from panel.console.personal_data import erase_everything, export_everything
-from stats.actions import moderation, strikes
+from panel.console.refusals import cleaned, reported
+from stats.actions import moderation, strikes, suspect_times
 from stats.core.errors import RefusedError
-from stats.ingest import suspect_times
 from stats.models import SUSPECT_MS, Player
 
 RUNS_A_PAGE = 20

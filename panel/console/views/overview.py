@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
 from panel.console import activity, live
-from panel.console.outcomes import reported
+from panel.console.refusals import reported
 from panel.console.server_rows import server_rows
 from puzzles.content.models import Entry
 from puzzles.content.queries.releases import live_release_id, snapshot_of

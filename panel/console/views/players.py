@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.linking.commands import command_rows, tell_of
-from panel.console.outcomes import cleaned, reported
 from panel.console.player_progress import PlayerProgress
+from panel.console.refusals import cleaned, reported
 from puzzles.link.commands import queue_fact, queue_reset
 from puzzles.link.models import Command, Link
 from puzzles.play.actions import facts
@@ -104,6 +104,6 @@ def reset(request: HttpRequest, uuid: UUID) -> HttpResponse:
         for row in PlayerProgress(uuid).facts() if unlocked else ():
             if row.id in unlocked and row.group:
                 facts.set_fact(row.id, row.group, 0, actor=actor)
-                outcomes = queue_fact(row.id, row.group, 0, uuid, actor=actor)
-                tell_of(request, f"The fact {row.name} is set to 0", outcomes)
+                receipts = queue_fact(row.id, row.group, 0, uuid, actor=actor)
+                tell_of(request, f"The fact {row.name} is set to 0", receipts)
     return redirect("console:player", uuid)

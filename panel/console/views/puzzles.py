@@ -8,8 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from panel.accounts.access import Power, needs
-from stats.actions import strikes
-from stats.ingest import suspect_times
+from stats.actions import strikes, suspect_times
 from stats.models import Leaderboard, Run, struck_since
 from stats.rankings import insight, participation
 

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from panel.accounts.access import Power, acting_user, needs
 from panel.accounts.links import absolute
-from panel.console.outcomes import refusal_on, reported
+from panel.console.refusals import refusal_on, reported
 from panel.console.server_rows import server_rows
 from puzzles.link.connections import add_server_for_agent
 from puzzles.link.models import Link

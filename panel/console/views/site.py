@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from panel.accounts.access import Power, acting_user, needs
-from panel.console.outcomes import refusal_on
+from panel.console.refusals import refusal_on
 from stats.web.site import change_site, site_settings
 
 # A colour picker cannot be blank, so it starts from the accent in tokens.css.

@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
-from panel.console.outcomes import reported
+from panel.console.refusals import reported
+from panel.console.source_summaries import summaries
 from stats.ingest import sources
-from stats.ingest.source_summaries import summaries
 from stats.models import TotalsSource
 
 

@@ -12,7 +12,7 @@ from panel.accounts.links import absolute
 from panel.accounts.models import ApiToken, Invitation, Role, User
 from panel.accounts.passwords import issue_recovery_link
 from panel.accounts.staff import change_role, deactivate_account, reactivate_account
-from panel.console.outcomes import reported
+from panel.console.refusals import reported
 
 
 class InvitationForm(forms.Form):

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
-from panel.console.outcomes import cleaned, reported
+from panel.console.refusals import cleaned, reported
 from puzzles.content.models import Entry
 from puzzles.content.queries.published import published
 from puzzles.play.actions.gifts import give_blocks
@@ -137,7 +137,7 @@ def structures(request: HttpRequest) -> HttpResponse:
     form, found = StructureFilter(request.GET), Structure.objects.none()
     with reported(request):
         found = form.structures()
-    wins = Guess.objects.filter(structure=OuterRef("pk"), outcome=Guess.Outcome.CORRECT)
+    wins = Guess.objects.filter(structure=OuterRef("pk"), outcome=Guess.Result.CORRECT)
     rows = found.order_by("-discovered_at", "pk").annotate(
         guessed=Count("guesses"),
         finder=_name_of("discovery__player"),

@@ -29,11 +29,11 @@ from puzzles.servers.encoding import to_json
 from puzzles.words.word_store import DatabaseWordStore
 from stats.core.database import to_datetime, to_milliseconds
 from stats.core.sql import db_datetime, delete, insert, select, upsert, uuid_hex
-from stats.ingest import outcomes
+from stats.ingest import outcomes, overlay
 from stats.ingest.outcomes import Join, Played
-from stats.ingest.results import AreaResult, PuzzleResult, Result, RunReport
-from stats.rankings import overlay, reading
-from stats.rankings.overlay import Overlay
+from stats.ingest.overlay import Overlay
+from stats.rankings import reading
+from stats.rankings.results import AreaResult, PuzzleResult, Result, RunReport
 
 
 @dataclass(slots=True)

@@ -15,7 +15,7 @@ from puzzles.rules.words.context import (
     spelt,
 )
 from puzzles.rules.words.scoring import pay
-from puzzles.rules.words.word_store import CODES, Outcome, Secret, Site
+from puzzles.rules.words.word_store import CODES, GuessResult, Secret, Site
 
 DIGITS = 3
 #: That of a bed.
@@ -65,7 +65,7 @@ def settle(context: WordContext, ticket: Ticket, tiles: Tiles) -> bool:
     return outcome in ("correct", "too_high")
 
 
-def _outcome(secret: Secret, number: int) -> Outcome:
+def _outcome(secret: Secret, number: int) -> GuessResult:
     if secret.claimed:
         return "claimed"
     if number == secret.code:

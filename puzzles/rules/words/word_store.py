@@ -9,7 +9,7 @@ from puzzles.rules.words.events import Dimension, StructureKind
 from puzzles.rules.words.scoring import Judgement
 
 CODES = range(100, 1000)
-Outcome = Literal["correct", "too_high", "too_low", "claimed"]
+GuessResult = Literal["correct", "too_high", "too_low", "claimed"]
 
 
 class Site(NamedTuple):
@@ -70,7 +70,9 @@ class WordStore(Protocol):
     def discover(self, site: Site, code: int, player: str) -> tuple[Secret, bool]:
         """A structure's secret, and whether it is new. Only a new one takes this code."""
 
-    def record_guess(self, attempt: WordAttempt, site: Site, number: int, outcome: Outcome) -> bool:
+    def record_guess(
+        self, attempt: WordAttempt, site: Site, number: int, outcome: GuessResult
+    ) -> bool:
         """False if this deed is recorded already. A correct guess claims the structure."""
 
     def secrets(self, search: Search) -> Sequence[Secret]: ...
@@ -88,7 +90,7 @@ class MemoryWordStore:
     def __init__(self) -> None:
         self.dictionary: Container[str] = Dictionary()
         self.words: dict[str, Judgement] = {}
-        self.guesses: dict[str, tuple[int, Outcome]] = {}
+        self.guesses: dict[str, tuple[int, GuessResult]] = {}
         self._secrets: dict[Site, Secret] = {}
         self._glassing: bool | None = None
 
@@ -99,7 +101,9 @@ class MemoryWordStore:
         is_new = site not in self._secrets
         return self._secrets.setdefault(site, Secret(site, code, discoverer=player)), is_new
 
-    def record_guess(self, attempt: WordAttempt, site: Site, number: int, outcome: Outcome) -> bool:
+    def record_guess(
+        self, attempt: WordAttempt, site: Site, number: int, outcome: GuessResult
+    ) -> bool:
         if attempt.id in self.guesses:
             return False
         self.guesses[attempt.id] = number, outcome

@@ -2,8 +2,8 @@ from uuid import UUID, uuid4
 
 from stats.actions import moderation
 from stats.ingest.outcomes import append_word
-from stats.ingest.results import RunReport, WordResult
 from stats.models import RankKey, Standing
+from stats.rankings.results import RunReport, WordResult
 from stats.rankings.standings import restate
 from tests.stats.plays import name
 from tests.support.draft import publish

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from stats.actions import moderation, strikes
 from stats.core.transactions import writing
-from stats.ingest import outcomes, projector, projector_lock
+from stats.ingest import outcomes, overlay, projector, projector_lock
 from stats.ingest.outcomes import Join, append, append_word
 from stats.ingest.projector import drain
-from stats.ingest.results import AreaResult, PuzzleResult, RunReport, WordResult
 from stats.models import Outcome, Player, Run, Solve, Standing
-from stats.rankings import feed, overlay
+from stats.rankings import feed
+from stats.rankings.results import AreaResult, PuzzleResult, RunReport, WordResult
 from tests.stats.plays import ALEX, DUCK, STAFF, STEVE, board, listed, on, play, report
 from tests.support.hub import eventually
 

@@ -7,10 +7,10 @@ from panel.management.commands import rebuild_standings
 from stats.actions import moderation
 from stats.core.slices import write_in_slices
 from stats.ingest import recording
-from stats.ingest.recording import Total
 from stats.models import Player, Run
 from stats.rankings import feed, reading
 from stats.rankings.definitions import MOST_SOLVES, Scope
+from stats.totals.histories import Total
 from tests.stats.plays import (
     ALEX,
     DUCK,

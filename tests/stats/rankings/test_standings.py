@@ -15,12 +15,13 @@ from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 from stats.ingest import outcomes, sources
 from stats.ingest.projector import drain
-from stats.ingest.recording import Total, record_carried
-from stats.ingest.results import PuzzleResult
+from stats.ingest.recording import record_carried
 from stats.models import Bucket, RankedPeriod, RankKey, Run, Standing
 from stats.rankings import period_rankings
 from stats.rankings.definitions import FASTEST, MOST_SOLVES, Scope
 from stats.rankings.reading import ScopedRanking
+from stats.rankings.results import PuzzleResult
+from stats.totals.histories import Total
 from tests.stats.plays import STAFF, chained, on, read, report
 
 PLAYERS = st.sampled_from([UUID(int=number << 120) for number in range(1, 6)])

@@ -21,6 +21,8 @@ import type { Look } from "./Token";
 import type { Marks } from "./toolset";
 import { type Walls, WallsSource } from "./walls";
 import "./board.css";
+import "./drawing.css";
+import "./plan.css";
 
 /** What becomes of a press that has moved on to another cell. */
 export interface Drag {

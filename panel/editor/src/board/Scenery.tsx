@@ -11,7 +11,7 @@ export interface Thing {
   cell: Cell;
   look: Look;
   name: string;
-  /** Its classes in board.css, such as "chosen". */
+  /** Its classes in drawing.css, such as "chosen". */
   mood?: string;
 }
 

@@ -7,9 +7,9 @@ from django.db.models import Count, FloatField, Sum
 from django.db.models.functions import Cast
 
 from stats.core.query_cache import cached_if_slow
-from stats.ingest import copies, counting
-from stats.ingest.identities import player_slices
+from stats.core.slices import player_slices
 from stats.models import Growth, ImportedTotal, Overlap, TotalsSource
+from stats.totals import copies, counting
 from stats.web.freshness import Freshness
 
 

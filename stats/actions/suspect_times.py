@@ -9,9 +9,9 @@ from stats.actions.moderation import player_subject
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
-from stats.ingest import counting
-from stats.ingest.results import FASTEST_ATTEMPT_MS
 from stats.models import SUSPECT_MS, ImportedTotal, Leaderboard, Player, TotalsSource
+from stats.rankings.results import FASTEST_ATTEMPT_MS
+from stats.totals import counting
 
 _SLICE = 500
 

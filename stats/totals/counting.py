@@ -10,10 +10,10 @@ from itertools import groupby
 from typing import NamedTuple
 from uuid import UUID
 
-from stats.ingest import copies, histories
-from stats.ingest.copies import NEVER, Past, date_of
-from stats.ingest.histories import Histories, Reading, Score
 from stats.models import Growth, Leaderboard, Overlap, Strike, TotalsSource
+from stats.totals import copies, histories
+from stats.totals.copies import NEVER, Past, date_of
+from stats.totals.histories import Histories, Reading, Score
 
 
 class Gain(NamedTuple):

@@ -13,9 +13,9 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from stats.ingest import histories
-from stats.ingest.histories import Change, Reading, Score
 from stats.models import Growth, Overlap, TotalsSource
+from stats.totals import histories
+from stats.totals.histories import Change, Reading, Score
 
 #: Before anything was recorded.
 NEVER = datetime.min.replace(tzinfo=UTC)

@@ -9,12 +9,21 @@ from uuid import UUID
 from django.db.models import Q
 
 from stats.core.sql import db_datetime, insert, look_up, upsert, uuid_hex
-from stats.ingest.identities import Identities
 from stats.models import Growth, ImportedTotal
 
 _KEY = ("player", "leaderboard", "source")
 _FIGURES = ("solves", "attempts", "best_time_ms")
 _SLICE = 500
+
+
+class Total(NamedTuple):
+    """One row of a Puzzle Artifact. A time of 0 is none."""
+
+    entry: str
+    player: UUID
+    attempts: int
+    solves: int
+    best_time_ms: int
 
 
 class Score(NamedTuple):
@@ -74,14 +83,14 @@ Histories = dict[str, list[Reading]]
 def store(
     source: str,
     reported: Mapping[tuple[str, str], Score],
-    who: Identities,
+    new_players: Collection[str],
     now: datetime,
     *,
     reread: bool,
     cause: Growth.Cause = Growth.Cause.PLAYED,
 ) -> list[Change]:
     """Keep what has grown of a source's scores, which are by player and entry."""
-    keys = [(player, entry, source) for player, entry in reported if player not in who.new]
+    keys = [(player, entry, source) for player, entry in reported if player not in new_players]
     known = {
         (uuid_hex(player), entry): Score(*figures)
         for player, entry, _, *figures in look_up(ImportedTotal, _KEY, keys, _FIGURES)
@@ -90,7 +99,7 @@ def store(
     for (player, entry), score in sorted(reported.items()):
         old = known.get((player, entry))
         new = old.most(score) if old else score
-        if new == old or player not in who.owners:
+        if new == old:
             continue
         added, is_dated = new.beyond(old) if old else new, bool(old or reread)
         if is_dated:

@@ -1,0 +1,95 @@
+"""What hosted play records."""
+
+from django.db import models
+
+from stats.core.database import UNCHECKED, JSONTextField
+from stats.models.leaderboards import Leaderboard, struck_since
+from stats.models.players import Player
+
+
+class Outcome(models.Model):
+    """What was played in one commit, until the projector has counted it."""
+
+    at = models.DateTimeField()
+    #: How many joins and reports of runs it holds.
+    size = models.IntegerField()
+    #: JSON; see ``stats.ingest.outcomes``.
+    contents = models.TextField()
+    #: A word has a row of its own, with its run's id here, so that it cannot be played twice.
+    word = models.UUIDField(null=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=("word",), condition=models.Q(word__isnull=False), name="one_pending_word"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.size} at {self.at}"
+
+
+class _RunQuerySet(models.QuerySet["Run"]):
+    def counted(self) -> "_RunQuerySet":
+        return self.filter(~struck_since("ended_at"), voided=False)
+
+
+class Run(models.Model):
+    """One session, kept up to date while it is played."""
+
+    class Ending(models.TextChoices):
+        OPEN = "open"
+        SOLVED = "solved"
+        ABANDONED = "abandoned"
+        EXPIRED = "expired"
+        CARRIED = "carried", "Solved by the group"
+
+    class Game(models.TextChoices):
+        PUZZLE = "puzzle"
+        AREA = "area"
+        WORD = "word"
+
+    id = models.UUIDField(primary_key=True)
+    #: Which of ``stats.rankings.results`` it has.
+    game = models.CharField(max_length=8, choices=Game, db_default="puzzle", default=Game.PUZZLE)
+    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, related_name="runs", **UNCHECKED)
+    #: The UUID that played it, whatever has been merged since.
+    player = models.ForeignKey(Player, models.CASCADE, related_name="runs", db_constraint=False)
+    server = models.CharField(max_length=64)
+    release = models.PositiveIntegerField()
+    started_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+    ending = models.CharField(max_length=16, choices=Ending)
+    time_ms = models.BigIntegerField()
+    attempts = models.BigIntegerField()
+    mistakes = models.BigIntegerField()
+    timeouts = models.BigIntegerField()
+    progress = models.IntegerField()
+    failed_steps = JSONTextField()
+    #: These four are an area's. A tainted run overlapped another, and sets no record.
+    steps = models.BigIntegerField(null=True)
+    actions = models.BigIntegerField(null=True)
+    bonuses = models.IntegerField(null=True)
+    tainted = models.BooleanField(db_default=False, default=False)
+    #: These two are the word game's, where each word is a run. A cracked code is one with no word.
+    word = models.TextField(blank=True, db_default="", default="")
+    hundredths = models.IntegerField(null=True)
+    #: Solved faster than a person can. It counts until it is voided.
+    flagged = models.BooleanField(db_default=False, default=False)
+    voided = models.BooleanField(db_default=False, default=False)
+
+    objects = _RunQuerySet.as_manager()
+
+    class Meta:
+        indexes = (
+            models.Index(fields=("leaderboard", "release"), name="runs_by_release"),
+            models.Index(
+                fields=("leaderboard", "ended_at"),
+                condition=models.Q(ended_at__isnull=False),
+                name="runs_by_end",
+            ),
+            models.Index(fields=("ended_at",), condition=models.Q(flagged=True), name="flagged"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.player_id} on {self.leaderboard_id}: {self.ending}"

@@ -1,0 +1,1 @@
+"""What imported totals count for: their history, their copies, and strikes and chains."""
