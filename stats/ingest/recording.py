@@ -112,7 +112,7 @@ def record_totals(
     note_sources({(entry, source, True) for entry in entries})
     origin = sources.note_changes(source, artifact, changes, reported, now, is_import=is_import)
     # Nearly always each change simply counts, and the standings need not be read afresh.
-    if origin.removed or copies.overlaps_of(origin) or _has_strikes(entries):
+    if origin.removed or _has_strikes(entries) or copies.may_be_shared(origin, changes, now):
         _recount(source, changes, entries, who, now)
         return len(changes)
     solves, gains, today = [], Tally.of_ranked_periods(), When.at(now)

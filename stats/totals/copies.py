@@ -31,9 +31,27 @@ class Past(NamedTuple):
     is_copy: bool
 
 
-def overlaps_of(source: TotalsSource) -> list[Overlap]:
-    either = Overlap.objects.filter(Q(earlier=source) | Q(later=source))
-    return list(either.select_related("earlier", "later"))
+def may_be_shared(source: TotalsSource, changes: Collection[Change], now: datetime) -> bool:
+    """False if these changes are surely the source's own play, and alter no other's count.
+
+    That is so of a server's row which has already grown since its clones were first read.
+    """
+    others = TotalsSource.objects.filter(
+        Q(pk__in=source.overlaps.values("earlier")) | Q(overlaps__earlier=source)
+    )
+    if not (found := list(others.values_list("is_named", "first_read_at"))):
+        return False
+    if not (source.is_named and all(is_named and read_at for is_named, read_at in found)):
+        return True
+    growth = Growth.objects.filter(
+        player__in={each.player for each in changes},
+        source=source.source,
+        at__gt=max(read_at or NEVER for _, read_at in found),
+    )
+    grown = growth.filter(at__lt=now).values_list("player", "leaderboard").distinct()
+    settled = {(player.hex, entry) for player, entry in grown}
+    is_copied = growth.filter(at=now).exclude(copy_of=None).exists()
+    return is_copied or any(each[:2] not in settled for each in changes)
 
 
 def originals_of(source: TotalsSource) -> list[TotalsSource]:
@@ -50,9 +68,10 @@ def compare(source: TotalsSource, rows: Collection[tuple[str, str]]) -> bool:
     """
     if not (others := _with_artifact_of(source)):
         return False
+    either = Overlap.objects.filter(Q(earlier=source) | Q(later=source))
     overlaps = {
         (each.earlier if each.later == source else each.later).source: each
-        for each in overlaps_of(source)
+        for each in either.select_related("earlier", "later")
     }
     before = [each.is_copy for each in overlaps.values()]
     for name in others.keys() - overlaps.keys():

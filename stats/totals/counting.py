@@ -125,6 +125,8 @@ class _Sources:
     ) -> Iterator[tuple[TotalsSource, list[Reading], bool]]:
         """The sources and readings whose play this may hold, and whether it is their copy."""
         if reading.copy_of is None:
+            if reading.at and source.is_named:
+                return
             for other, is_copy in self._yields_to[source.source]:
                 theirs = rows.get(other.source, [])
                 yield other, copies.comparable(source, reading, other, theirs), is_copy

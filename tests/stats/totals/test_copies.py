@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from stats.actions import moderation
 from stats.ingest import sources
 from stats.models import Solve, Standing
-from stats.rankings import reading
+from stats.rankings import reading, standings
 from stats.rankings.definitions import MOST_SOLVES, Scope
 from stats.rankings.reading import ScopedRanking
 from tests.stats.plays import ALEX, DUCK, STAFF, STEVE, board, on, read
@@ -20,6 +20,7 @@ pytestmark = pytest.mark.usefixtures("vault")
 ID = "5b1f0c1e-8a47-4d2b-9c36-0e7d2a64f913"
 PLAYED = (STEVE, 15, 5, 7932), (ALEX, 4, 1, 9100)
 ONCE = [("Steve", 5, 7932), ("Alex", 1, 9100)]
+FIGURES = "player", "period", "server", "solves", "attempts", "best_time_ms"
 TWICE = [("Steve", 10, 7932), ("Alex", 2, 9100)]
 
 
@@ -60,6 +61,15 @@ def test_clones_that_are_played_apart_each_add_what_grew():
     assert board_of("clone")[0] == ("Steve", 8, 7000)
     feed = Solve.objects.filter(player=STEVE).order_by("pk").values_list("server", "count")
     assert list(feed) == [("survival", 1), ("clone", 1), ("clone", 2)]
+
+
+def test_a_clones_later_play_is_counted_without_reading_the_other_clones(monkeypatch):
+    for source in ("survival", "clone"):
+        read(source, *PLAYED, artifact=ID)
+    read("survival", (STEVE, 18, 6, 7932), artifact=ID, reread=True)
+    monkeypatch.delattr(standings, "restate")
+    read("survival", (STEVE, 21, 7, 7000), artifact=ID, reread=True)
+    assert board()[0] == board_of("survival")[0] == ("Steve", 7, 7000)
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -216,4 +226,8 @@ def test_the_network_has_each_solve_once_however_servers_are_cloned_and_imported
             send(server)
 
         assert dict(Standing.objects.values_list("player", "solves")) == solved
+        stored = set(Standing.in_every_scope.values_list(*FIGURES))
+        with on(2026, 3, 9, 0, next(minutes)):
+            standings.restate(solved)
+        assert set(Standing.in_every_scope.values_list(*FIGURES)) == stored
         transaction.set_rollback(True)
