@@ -6,6 +6,8 @@ from contextlib import suppress
 from threading import Thread
 from typing import Any
 
+from django.db import connection
+
 from panel.management.hub_command import HubCommand
 from panel.operations.locks import hub_running
 from puzzles.link.runner import Runner
@@ -20,6 +22,9 @@ class Command(HubCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         # A thread that holds the database's write lock must not wait long for the GIL.
         sys.setswitchinterval(0.001)
+        if connection.vendor == "sqlite":
+            # This process has few threads, and opening the file costs more than an idle round.
+            connection.settings_dict["CONN_MAX_AGE"] = None
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with hub_running(), suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(_until_input_ends())

@@ -6,6 +6,7 @@ It is the same whether ``puzzlehub link`` runs it over a socket, or the hub runs
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 from puzzles.client.link import frames
@@ -31,7 +32,11 @@ class Agent:
         self, folder: Folder, log: ServerLog, console: Console | None, *, poll: float,
         troubles: Troubles,
     ) -> None:  # fmt: skip
-        self.folder, self.troubles, self._log, self._poll = folder, troubles, log, poll
+        self.folder, self.troubles, self._log = folder, troubles, log
+        #: Seconds between rounds while nothing is under way.
+        self.poll = poll
+        #: Set to end a rest early.
+        self.is_wanted = asyncio.Event()
         self.content = Content(folder, troubles)
         self.figures = Figures(folder, troubles)
         self._commands = Commands(console, log, troubles) if console else None
@@ -49,9 +54,13 @@ class Agent:
             await self.round_and_rest(ask)
 
     async def round_and_rest(self, ask: Ask) -> None:
+        self.is_wanted.clear()
         is_busy = await self.round(ask)
         self.rounds += 1
-        await asyncio.sleep(min(_SOON, self._poll) if is_busy else self._poll)
+        await asyncio.sleep(min(_SOON, self.poll))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0 if is_busy else self.poll - _SOON):
+                await self.is_wanted.wait()
 
     async def round(self, ask: Ask) -> bool:
         """Returns whether a change is under way."""

@@ -1,19 +1,21 @@
 """Links that real hubs run themselves."""
 
 from datetime import timedelta
+from uuid import UUID
 
 import pytest
 from anyio.from_thread import start_blocking_portal
 from django.utils import timezone
 
 from puzzles.link import figures, runner
+from puzzles.link.commands import queue_reset
 from puzzles.link.connections import add_linked_server, disconnect_server
 from puzzles.servers.actions import remove_server, rename_server
 from puzzles.servers.models import Stream
 from tests.support.hosting import API_KEY, PASSWORD
 from tests.support.hub import Hub, eventually
 from tests.support.linking import connection_to, drafted, edit_draft, publish, status_of
-from tests.support.paper import PaperServer
+from tests.support.paper import STEVE, PaperServer
 
 
 @pytest.mark.long
@@ -81,4 +83,23 @@ def test_a_fault_in_the_hub_shows_and_holds_up_no_publish(
         assert (status_of("lobby").since, host.sign_ins) == (since, 1)
         faulty.undo()
         eventually(lambda: status_of("lobby").state == "reload_due")
+        running.cancel()
+
+
+def test_a_resting_link_is_woken_by_a_publish_and_by_a_command(
+    transactional_db, host, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(runner, "SFTP_POLL", 3600)
+    paper = PaperServer(tmp_path / "lobby")
+    paper.name(Steve=STEVE)
+    add_linked_server("lobby", connection_to(paper, host, "rcon"), actor="test")
+    with start_blocking_portal() as portal:
+        running = portal.start_task_soon(runner.Runner().run)
+        eventually(lambda: "It is linked" in status_of("lobby").text)
+        edit_draft("DoorLevers", timeLimit=22)
+        publish()
+        eventually(lambda: status_of("lobby").state == "playing" and paper.commands)
+        assert paper.plays("DoorLevers")["timeLimit"] == 22
+        queue_reset("DoorLevers", UUID(STEVE), actor="test")
+        eventually(lambda: "typewriter puzzle admin reset Steve DoorLevers" in paper.commands)
         running.cancel()
