@@ -50,6 +50,8 @@ class Stream(models.Model):
     #: Raised by each hello. A commit under an older one is refused.
     epoch = models.BigIntegerField(default=0)
     ack = models.BigIntegerField(default=0)
+    #: How many events of the batch after ``ack`` are committed, if it takes several turns.
+    events_done = models.PositiveIntegerField(default=0)
     applied = models.BigIntegerField(default=0)
     last_effect = models.BigIntegerField(default=0)
     #: The last notice batch that its play has heard.

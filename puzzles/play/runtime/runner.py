@@ -22,7 +22,7 @@ from puzzles.rules.engine import dispatch, presence
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.entries.facts import SessionFact, Written
 from puzzles.rules.events import BadEventError, Captured, Join, Move, Undelivered
-from puzzles.rules.notices import FactChanged, PlayerChanged
+from puzzles.rules.notices import FactChanged, Notice, PlayerChanged
 from puzzles.servers import notice_batches
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import GameServer, Stream
@@ -35,6 +35,9 @@ T = TypeVar("T")
 RESEND_TIME = 1000
 #: How long one that did say may pause. After a restore, it no longer has what the hub lacks.
 RESEND_PAUSE = 10_000
+#: A turn ends with the step that brings its work to this, each event and effect counting as one.
+#: That is about a quarter of a tick, so that no server keeps the others waiting.
+MOST_WORK = 3000
 _FAILED = "The hub failed on this event, and undid it. Its log says why."
 
 
@@ -44,6 +47,9 @@ class ServerRunner:
         self.server, self._faults = server, faults
         #: Its last turn was rolled back, so what it has in memory is wrong.
         self.is_stale = False
+        #: Its last turn was cut short, and these batches are left for the next.
+        self.is_behind = False
+        self.unfinished: Sequence[Received] = ()
         self.stream = stream = Stream.objects.get_or_create(server=server)[0]
         if stream.is_linked:
             note_unlinked(server.name)
@@ -110,11 +116,16 @@ class ServerRunner:
             self._heard_date = commit.date
         elif self._held is not None and commit.date - self._heard_date > RESEND_PAUSE:
             self._held = 0
-        for received in batches:
-            self._apply_batch(received, commit)
+        server_state.work, self.unfinished = 0, ()
+        for index, received in enumerate(batches):
+            if (index and self._is_spent()) or not self._apply_batch(received, commit):
+                self.unfinished = batches[index:]
+                break
         if not batches and not self._resending(commit.date):
             self._advance(clock.read(stream, commit.date))
-        self._hear_notices(commit)
+        if not self.unfinished:
+            self._hear_notices(commit)
+        self.is_behind = bool(self.unfinished) or self._is_spent()
         if server_state.effects:
             self._send_effects(stream.ack, commit)
         try:
@@ -127,6 +138,9 @@ class ServerRunner:
         frames, self._frames = self._frames, []
         return frames
 
+    def _is_spent(self) -> bool:
+        return self.server_state.work_done >= MOST_WORK
+
     def _awaits_batches(self) -> bool:
         return self._held is not None and self.stream.ack < self._held
 
@@ -138,31 +152,50 @@ class ServerRunner:
         stream, server_state = self.stream, self.server_state
         dispatch.vacate(server_state)
         server_state.effects = [effect for effect in server_state.effects if "player" not in effect]
-        stream.name, stream.ack, stream.clock_at = name, 0, None
+        stream.name, stream.ack, stream.events_done, stream.clock_at = name, 0, 0, None
         session_facts = [fact.id for fact in server_state.rulebook.all(SessionFact)]
         written = Fact.objects.filter(entry__in=session_facts, origin=self.server.name)
         for fact, group in written.exclude(value=0).values_list("entry", "group"):
             commit.store.set_fact(fact, group, Written(0, commit.date))
             commit.store.announce(FactChanged(fact, group))
 
-    def _apply_batch(self, received: Received, commit: Commit) -> None:
-        stream, server_state, batch = self.stream, self.server_state, received.batch
+    def _apply_batch(self, received: Received, commit: Commit) -> bool:
+        """False if the turn's work ran out first. The stream then says where to go on."""
+        stream, batch = self.stream, received.batch
         if batch.seq <= stream.ack:
             self._frames += framing.effects([], stream.ack, stream.ack)
-            return
-        buffered = self._resending(received.date)
-        self._advance(clock.step(stream, int(batch.at), received.date, buffered=buffered))
-        self._hear_notices(commit)
+            return True
+        earlier = stream.ack
+        start = stream.events_done if batch.seq == earlier + 1 else 0
+        if not start:
+            buffered = self._resending(received.date)
+            now = clock.step(stream, int(batch.at), received.date, buffered=buffered)
+            if not self._advance(now):
+                return False
+            self._hear_notices(commit)
+        end = self._apply_events(received, start, commit)
+        if end < len(received.events):
+            stream.ack, stream.events_done = batch.seq - 1, end
+            return False
+        stream.ack, stream.events_done = batch.seq, 0
+        commit.outbox.confirm(stream, batch.applied)
+        self._send_effects(earlier, commit)
+        return True
+
+    def _apply_events(self, received: Received, start: int, commit: Commit) -> int:
+        """Play as many as the turn has room for, and one at least. Returns the next one's index."""
+        server_state, batch = self.server_state, received.batch
         skipped, checks = self._faults.steps, self._faults.checks_each_step
-        for index, event in enumerate(received.events):
+        events = received.events[start : start + max(1, MOST_WORK - server_state.work)]
+        for index, event in enumerate(events, start):
             if skipped and (batch.seq, index) in skipped:
                 self._frames.append(framing.bad_event(batch.seq, index, _FAILED, "internal"))
                 continue
             try:
-                if type(event) is Move:
-                    dispatch.move(server_state, event)
-                else:
+                if type(event) is not Move:
                     self._apply_event(event, received, commit)
+                elif not dispatch.move(server_state, event):
+                    continue
                 if checks:
                     self._try_encoding()
             except BadEventError as bad:
@@ -172,9 +205,10 @@ class ServerRunner:
             except Exception as cause:
                 skipped.add((batch.seq, index))
                 raise self._fault(event) from cause
-        earlier, stream.ack = stream.ack, batch.seq
-        commit.outbox.confirm(stream, batch.applied)
-        self._send_effects(earlier, commit)
+            if server_state.work + len(server_state.effects) >= MOST_WORK:
+                return index + 1
+        server_state.work += len(events)
+        return start + len(events)
 
     def _apply_event(
         self, event: Event | BadEventError, received: Received, commit: Commit
@@ -194,21 +228,28 @@ class ServerRunner:
             commit.store.record_join(event.player, event.name)
         dispatch.apply(self.server_state, event)
 
-    def _advance(self, now: int) -> None:
+    def _advance(self, now: int) -> bool:
+        """False if the turn's work ran out first."""
         server_state, faults = self.server_state, self._faults
         if faults.timers_wait:
             server_state.now = now
-            return
+            return True
+        server_state.last_timer = None
         try:
-            dispatch.advance(server_state, now, faults.timers)
-            if faults.checks_each_step:
+            if not faults.checks_each_step:
+                return dispatch.advance(server_state, now, faults.timers, MOST_WORK)
+            # One timer at a time, so that the right one is blamed.
+            while not dispatch.advance(server_state, now, faults.timers, most_work=0):
                 self._try_encoding()
+                if self._is_spent():
+                    return False
         except DatabaseError:
             raise
         except Exception as cause:
             faults.timers_wait = True
             faults.timers.update(filter(None, [server_state.last_timer]))
             raise self._fault(server_state.last_timer) from cause
+        return True
 
     def _hear_notices(self, commit: Commit) -> None:
         """Take up the live release and others' notices; buffered batches predate both."""
@@ -225,22 +266,27 @@ class ServerRunner:
         if not commit.notices or commit.notices[-1].id <= stream.cursor:
             return
         heard, own, stream.cursor = stream.cursor, self.server.pk, commit.notices[-1].id
-        fresh = [
-            notice
-            for batch in commit.notices
-            if batch.id > heard and batch.origin != own
-            for notice in batch.notices
-        ]
-        for notice in dispatch.concerning(server_state, fresh):
-            if isinstance(notice, PlayerChanged):
-                # They may have been erased, and their row with them.
-                self._stored.lifespans.pop(notice.player, None)
-            if notice not in faults.steps:
-                with self._step(notice, faults.steps):
-                    if isinstance(notice, notice_batches.CaptureAsked):
-                        self._ask_for_click(notice)
-                    else:
-                        dispatch.hear(server_state, notice)
+        fresh = [batch for batch in commit.notices if batch.id > heard and batch.origin != own]
+        notices = [notice for batch in fresh for notice in batch.notices]
+        here = {notice.address for notice in dispatch.concerning(server_state, notices)}
+        for batch in fresh if here else ():
+            for notice in batch.notices:
+                if notice.address in here:
+                    self._hear(notice)
+            if self._is_spent():
+                stream.cursor = batch.id
+                return
+
+    def _hear(self, notice: Notice | notice_batches.CaptureAsked) -> None:
+        if isinstance(notice, PlayerChanged):
+            # They may have been erased, and their row with them.
+            self._stored.lifespans.pop(notice.player, None)
+        if notice not in self._faults.steps:
+            with self._step(notice, self._faults.steps):
+                if isinstance(notice, notice_batches.CaptureAsked):
+                    self._ask_for_click(notice)
+                else:
+                    dispatch.hear(self.server_state, notice)
 
     @contextmanager
     def _step(self, step: T, skipped: set[T]) -> Iterator[None]:
@@ -295,6 +341,7 @@ class ServerRunner:
 
     def _send_effects(self, earlier_ack: int, commit: Commit) -> None:
         effects, self.server_state.effects = self.server_state.effects, []
+        self.server_state.work += len(effects)
         try:
             numbered = commit.outbox.number(self.stream, effects)
             self._frames += framing.effects(numbered, self.stream.ack, earlier_ack)

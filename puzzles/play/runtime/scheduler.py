@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from operator import attrgetter
 from typing import TypeVar
 
 from django import db
@@ -124,9 +125,12 @@ class CommitScheduler:
                 if connection.wants_turn(self._head, date, now)
             ]
             alone = [connection for connection in busy if connection.alone_until > now]
+            # However many are behind, the others wait for one turn of theirs at most.
+            behind = [connection for connection in busy if connection.is_behind]
             for group in (
-                [connection for connection in busy if connection not in alone],
-                *([one] for one in alone),
+                [each for each in busy if each not in alone and each not in behind],
+                *([one] for one in alone if one not in behind),
+                sorted(behind, key=attrgetter("last_turn"))[:1],
             ):
                 await self._commit([connection for connection in group if not connection.closed])
             if busy:
@@ -161,8 +165,9 @@ class CommitScheduler:
             for connection in connections:
                 self._give_up_on(connection)
             return
-        metrics.BATCHES.inc(sum(len(job.batches) for job in jobs))
-        metrics.EVENTS.inc(sum(len(batch.events) for job in jobs for batch in job.batches))
+        done = [b for job in jobs for b in job.batches[: len(job.batches) - len(job.unfinished)]]
+        metrics.BATCHES.inc(len(done))
+        metrics.EVENTS.inc(sum(len(batch.events) for batch in done))
         now = time.monotonic()
         for connection, job in zip(connections, jobs, strict=True):
             if 0 < connection.alone_until < now:

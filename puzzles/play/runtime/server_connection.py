@@ -38,6 +38,8 @@ class ServerConnection:
         self.faults = Faults()
         self.inbox: deque[Arrival] = deque()
         self.waiting_text = 0
+        #: The last committed job, if it left batches for later. They go before the inbox.
+        self.cut_short: writer.Job | None = None
         self.has_room = asyncio.Event()
         self.outgoing: asyncio.Queue[str | HangUpError] = asyncio.Queue()
         self.unsent = 0
@@ -47,11 +49,16 @@ class ServerConnection:
         self.alone_until = self.out_until = 0.0
         self.clashes = 0
 
+    @property
+    def is_behind(self) -> bool:
+        return self.runner is not None and self.runner.is_behind
+
     def wants_turn(self, head: int, date: int, now: float) -> bool:
         return now >= self.out_until and (
             self.runner is None
             or self.runner.is_stale
-            or bool(self.inbox)
+            or bool(self.inbox or self.cut_short)
+            or self.runner.is_behind
             or self.leaving
             or now - self.last_turn > HEARTBEAT.seconds
             or self.runner.has_timer_due(date)
@@ -61,14 +68,18 @@ class ServerConnection:
     def job(self) -> writer.Job:
         arrivals: list[Arrival] = []
         text = 0
-        while self.inbox and len(arrivals) < MOST_BATCHES and text < MOST_TEXT:
+        room = 0 if self.cut_short else MOST_BATCHES
+        while self.inbox and len(arrivals) < room and text < MOST_TEXT:
             arrivals.append(self.inbox.popleft())
             text += len(arrivals[-1].text)
         self.waiting_text -= text
         self.has_room.set()
         self.last_turn = time.monotonic()
         last = self.leaving and not self.inbox
-        return writer.Job(self.server, self.hello, self.runner, arrivals, last, self.faults)
+        job = writer.Job(self.server, self.hello, self.runner, arrivals, last, self.faults)
+        if self.cut_short:
+            job.batches, job.hang_up = list(self.cut_short.unfinished), self.cut_short.hang_up
+        return job
 
     def take_back(self, job: writer.Job) -> None:
         """Its commit was rolled back, and its batches are played again."""
@@ -89,12 +100,15 @@ class ServerConnection:
         for frame in job.frames:
             self.unsent += len(frame)
             self.outgoing.put_nowait(frame)
+        self.cut_short = job if job.unfinished else None
+        if self.cut_short:
+            return
         if job.hang_up:
             self.hang_up(job.hang_up)
         self.closed |= job.leaving
 
     def hang_up(self, reason: HangUpError) -> None:
-        self.closed, self.runner = True, None
+        self.closed, self.runner, self.cut_short = True, None, None
         self.inbox.clear()
         self.waiting_text = 0
         self.has_room.set()

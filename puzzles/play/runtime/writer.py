@@ -44,9 +44,12 @@ class Job:
     #: The socket has gone, so this is its last turn.
     leaving: bool
     faults: Faults = field(default_factory=Faults)
+    #: What its last turn left, and then what ``read`` adds.
     batches: list[Received] = field(default_factory=list)
     frames: list[str] = field(default_factory=list)
     hang_up: HangUpError | None = None
+    #: The batches that its turn had no room for. Any ``hang_up`` waits for them.
+    unfinished: Sequence[Received] = ()
 
     def read(self) -> None:
         """Make its arrivals its batches, up to any that ends the socket."""
@@ -135,7 +138,9 @@ def _take_turn(job: Job, runner: ServerRunner, work: Commit) -> None:
     if count < len(job.batches):
         seq, ack = job.batches[count].batch.seq, runner.stream.ack
         job.hang_up = HangUpError(Close.PROTOCOL, f"Batch {seq} came after batch {ack}.")
-    if job.leaving or job.hang_up:
+    if runner.unfinished:
+        job.unfinished = [*runner.unfinished, *job.batches[count:]]
+    elif job.leaving or job.hang_up:
         runner.stream.connected = False
     if not runner.stream.connected or runner.stream.release != release:
         wake(CHANGED)

@@ -6,6 +6,7 @@ Each changes a server state, leaves effects in it, and returns when all that it 
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from heapq import heapify, heappop
+from math import inf
 from typing import TypeVar
 
 from puzzles.rules import events, notices
@@ -37,6 +38,8 @@ N = TypeVar("N", bound=notices.Addressed)
 MOST_STEPS_IN_ORDER = 10_000
 #: Past this many chunks, a server may report only those that are watched.
 MOST_CHUNKS = 10_000
+#: The work of an event that reads stored rows, such as a join.
+_READING = 20
 
 
 def apply(server_state: ServerState, event: events.PlayerEvent | events.Survey | WordEvent) -> None:
@@ -47,8 +50,10 @@ def apply(server_state: ServerState, event: events.PlayerEvent | events.Survey |
         _survey(server_state, event)
     elif isinstance(event, events.Join):
         presence.join(server_state, event)
+        server_state.work += _READING
     elif isinstance(event, WordEvent):
         words.apply(server_state, event)
+        server_state.work += _READING
     elif player := server_state.players.get(event.player):
         _apply_for(server_state, player, event)
     elif isinstance(event, events.Taken):
@@ -61,17 +66,24 @@ def apply(server_state: ServerState, event: events.PlayerEvent | events.Survey |
     _settle(server_state)
 
 
-def move(server_state: ServerState, event: events.Move) -> None:
-    """``apply``, for the event that most are."""
+def move(server_state: ServerState, event: events.Move) -> bool:
+    """``apply``, for the event that most are. False if it changed nothing but a position."""
     if (player := server_state.players.get(event.player)) is None:
         raise events.BadEventError(f"Player {event.player} has not joined.")
-    if presence.move(server_state, player, event.position):
-        _settle(server_state)
+    if not presence.move(server_state, player, event.position):
+        return False
+    _settle(server_state)
+    return True
 
 
-def advance(server_state: ServerState, now: int, skipped: Container[Timer] = ()) -> None:
-    """Move the clock to ``now``, running each timer on the way at its own time."""
-    steps = 0
+def advance(
+    server_state: ServerState, now: int, skipped: Container[Timer] = (), most_work: float = inf
+) -> bool:
+    """Move the clock to ``now``, running each timer on the way at its own time.
+
+    False if it stopped after the timer that reached ``most_work``. Another call goes on from there.
+    """
+    steps, server_state.steps_in_gap = server_state.steps_in_gap, 0
     while server_state.timers and server_state.timers[0].due_at <= now:
         timer = heappop(server_state.timers)
         if timer in skipped:
@@ -92,6 +104,11 @@ def advance(server_state: ServerState, now: int, skipped: Container[Timer] = ())
             if player.recheck_at is not None and player.recheck_at <= server_state.now:
                 server_state.reconsider(player)
         _work(server_state)
+        server_state.work += 1
+        if server_state.work_done >= most_work:
+            server_state.steps_in_gap = steps + server_state.cascade.steps_in_all
+            _settle(server_state)
+            return False
     server_state.now = now
     _settle(server_state)
     # Ended sessions leave their timers behind.
@@ -99,6 +116,7 @@ def advance(server_state: ServerState, now: int, skipped: Container[Timer] = ())
         len(server_state.players) + len(server_state.delays)
     ):
         _rebuild_timers(server_state)
+    return True
 
 
 def concerning(server_state: ServerState, heard: Sequence[N]) -> list[N]:
@@ -212,6 +230,7 @@ def _apply_for(server_state: ServerState, player: Player, event: events.PlayerEv
             sessions.on_taken(server_state, player, event)
         case events.Command():
             commands.run(server_state, player, event)
+            server_state.work += _READING
         case events.Death():
             presence.die(server_state, player)
         case events.Respawn():
@@ -247,6 +266,7 @@ def _survey(server_state: ServerState, survey: events.Survey) -> None:
     ):
         raise events.BadEventError(f"This chunk is not watched, and {MOST_CHUNKS} are known.")
     box = server_state.terrain.record(survey)
+    server_state.work += len(survey.blocks)
     for key in server_state.rulebook.watchers.get(box.low.chunk, ()):
         for play in Play.at_puzzle(server_state, key):
             sessions.look_around(play)
@@ -277,6 +297,7 @@ def _on_notice(server_state: ServerState, notice: notices.Notice) -> None:
 def _work(server_state: ServerState) -> None:
     cascade = server_state.cascade
     while server_state.inbox or server_state.agenda or cascade.stale_facts:
+        server_state.work += 1
         if server_state.inbox:
             _on_notice(server_state, server_state.inbox.popleft())
         elif server_state.agenda:

@@ -77,8 +77,12 @@ class ServerState:
         self.cascade = Cascade()
         #: The last timer that ran, and so the one to blame for a fault while time passes.
         self.last_timer: Timer | None = None
+        #: The steps taken so far through a gap in time that takes several calls to cross.
+        self.steps_in_gap = 0
 
         # For the owner to take.
+        #: What all this cost, apart from its effects, in steps the size of one trigger.
+        self.work = 0
         self.effects: list[Effect] = []
         self.changed_players: set[str] = set()
         self.changed_delays: set[str] = set()
@@ -86,6 +90,10 @@ class ServerState:
         #: The triggers that ran, as (player, entry), if the owner has asked by setting a list.
         self.fired: list[tuple[str, str]] | None = None
         self.warnings: set[str] = set()
+
+    @property
+    def work_done(self) -> int:
+        return self.work + len(self.effects)
 
     def board(self, player: Player, puzzle: str) -> AnyBoard:
         own = self.own_boards.get(player.uuid)

@@ -133,6 +133,7 @@ def on_timers(server_state: ServerState, player: Player) -> None:
 
 
 def look_around(play: Play) -> None:
+    play.server_state.work += 1
     if not play.locked:
         _conclude(play, play.board.on_surroundings(play.session.state, play), personal=True)
 

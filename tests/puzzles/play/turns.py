@@ -29,9 +29,16 @@ class Socket:
         return self.turn(Arrival(json.dumps(frame), writer.hub_date()))
 
     def turn(self, *arrivals):
-        runner = self.job.runner
+        """With as many more as its work takes."""
+        effects = self.one_turn(*arrivals)
+        while self.job.runner.is_behind:
+            effects += self.one_turn()
+        return effects
+
+    def one_turn(self, *arrivals):
+        runner, left, self.job.unfinished = self.job.runner, self.job.unfinished, ()
         for _ in range(10):
-            self.job.arrivals, self.job.batches, self.job.runner = arrivals, [], runner
+            self.job.arrivals, self.job.batches, self.job.runner = arrivals, [*left], runner
             with suppress(RulesFaultError, ClashError):
                 writer.commit([self.job])
                 break
