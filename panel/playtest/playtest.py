@@ -12,6 +12,7 @@ from puzzles.content.validation.solver_pool import answer
 from puzzles.rules import catalog, events
 from puzzles.rules.engine.commands import ADMIN
 from puzzles.rules.engine.in_memory_game import InMemoryGame
+from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.facts import StoredFact
 from puzzles.rules.entries.puzzle import Puzzle
@@ -185,7 +186,13 @@ class Playtest:
         player.held = next(iter(player.inventory), None)
         self.server.players[player.uuid] = player
         places = self.setup.places_to_stand
-        self._join(player, _standing_in(places[seat % len(places)]))
+        place = _standing_in(places[seat % len(places)])
+        if isinstance(self.setup.puzzle, Area):
+            # A run that began with a login inside would be tainted.
+            self._join(player, _standing_in(self.setup.puzzle.box.low.shifted(0, -9, 0)))
+            self.server.send(events.Move(player.uuid, place))
+        else:
+            self._join(player, place)
         return player
 
     def _join(self, player: PlaytestPlayer, position: events.Point) -> None:

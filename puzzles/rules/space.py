@@ -1,7 +1,7 @@
 """Blocks, boxes and directions."""
 
 from collections.abc import Iterable, Iterator
-from math import floor
+from math import floor, inf
 from typing import Literal, NamedTuple, Self
 
 from typing_extensions import TypedDict
@@ -90,6 +90,14 @@ class Box(NamedTuple):
             and low.y <= block.y <= high.y
             and low.z <= block.z <= high.z
         )
+
+    def distance(self, block: Block) -> float:
+        """How many blocks outside it a block lies, along the axis on which that is most."""
+        low, high = self
+        if block.world != low.world:
+            return inf
+        spans = zip(block[1:], low[1:], high[1:], strict=True)
+        return max(max(a - n, n - b, 0) for n, a, b in spans)
 
     def chunks(self) -> Iterator[Chunk]:
         low, high = self

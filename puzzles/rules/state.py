@@ -81,6 +81,10 @@ class Visit(_Stored):
     keys: dict[str, str] = field(default_factory=dict)
     #: The distributor whose cube they carry.
     cube: str | None = None
+    #: Where they walked in, if that was through a victory zone.
+    way_in: Block | None = None
+    #: They have won this course before, and appeared in it without having come that far again.
+    unearned: bool = False
 
 
 class Player(_Stored):
@@ -93,6 +97,8 @@ class Player(_Stored):
     dead: bool = False
     mode: GameMode = "SURVIVAL"
     visits: dict[str, Visit] = field(default_factory=dict)
+    #: They were teleported to a checkpoint after a death, and have entered no area since.
+    sent_back: bool = False
     #: The puzzles within whose radius they are.
     nearby: frozenset[str] = frozenset()
     sessions: dict[str, Session] = field(default_factory=dict)

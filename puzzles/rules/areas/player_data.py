@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from puzzles.rules.engine.server_state import ServerState
 
-Sort = Literal["win", "bonus", "key", "checkpoint", "chain"]
+Sort = Literal["win", "bonus", "key", "checkpoint", "chain", "rounds", "paused"]
 
 
 def name_of(sort: Sort, *parts: str) -> str:
@@ -17,6 +17,10 @@ def held(server_state: ServerState, player: str, sort: Sort, *parts: str) -> lis
     """The names of a player's area data that begin with these parts and have more."""
     start = name_of(sort, *parts).removesuffix("]") + ","
     return [name for name in server_state.store.area_data(player) if name.startswith(start)]
+
+
+def has(server_state: ServerState, player: str, sort: Sort, *parts: str) -> bool:
+    return name_of(sort, *parts) in server_state.store.area_data(player)
 
 
 def earn(server_state: ServerState, player: str, sort: Sort, *parts: str) -> bool:

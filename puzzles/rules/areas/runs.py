@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict
 
-from puzzles.rules.areas import player_data
+from puzzles.rules.areas import earning, player_data
 from puzzles.rules.areas.server_area import ServerArea
 from puzzles.rules.areas.state import VICTORY
 from puzzles.rules.engine import chains, facts
@@ -12,9 +12,6 @@ from puzzles.rules.notices import PlayerChanged
 from puzzles.rules.space import Block
 from puzzles.rules.state import AreaRun, Player
 from puzzles.rules.texts.placeholders import Markup
-
-#: A longer move is a teleport.
-_LONGEST_STRIDE = 8
 
 
 def begin(server_area: ServerArea, player: Player, *, midway: bool) -> None:
@@ -28,27 +25,34 @@ def begin(server_area: ServerArea, player: Player, *, midway: bool) -> None:
     server_state.touch(player)
     if server_area.layout.area.is_hub:
         return
-    visit.run.tainted = midway
-    running = [(each, stay.run) for each, stay in server_area.visits() if stay.run]
-    for each, run in running if len(running) > 1 else ():
-        if not run.tainted:
-            run.tainted = True
-            server_state.touch(each)
-            PlayerMessenger(server_state, each).reply("area.tainted")
+    if midway:
+        visit.run.tainted = True
+        PlayerMessenger(server_state, player).reply("area.midway")
+    if server_area.state.under_way or sum(bool(stay.run) for _, stay in server_area.visits()) > 1:
+        taint(server_area)
+
+
+def taint(server_area: ServerArea) -> None:
+    """Nobody who is inside has played alone."""
+    for player, visit in () if server_area.layout.area.is_hub else server_area.visits():
+        if visit.run and not visit.run.tainted:
+            visit.run.tainted = True
+            server_area.server_state.touch(player)
+            PlayerMessenger(server_area.server_state, player).reply("area.tainted")
 
 
 def strides(start: Block, end: Block) -> int:
     length = max(abs(end.x - start.x), abs(end.z - start.z))
-    return length if length <= _LONGEST_STRIDE else 0
+    return length if length <= earning.LONGEST_STRIDE else 0
 
 
-def is_won(server_area: ServerArea, last: Block, outside: Block) -> bool:
-    """Whether a player wins by going from their ``last`` block inside to one ``outside``."""
-    area = server_area.layout.area
-    if area.victory.mod != "VICTORY_AREA":
+def is_won(server_area: ServerArea, player: Player, outside: Block) -> bool:
+    """Whether a player wins by going from their last block inside to one ``outside``."""
+    if not server_area.layout.area.is_course:
         return VICTORY in server_area.state.active
+    last = player.visits[server_area.id].feet
     on_foot = max(abs(a - b) for a, b in zip(last[1:], outside[1:], strict=True)) <= 1
-    zones = (zone.box for zone in area.victory_zones)
+    zones = earning.exits(server_area, player)
     through = any(zone.holds(last) or (on_foot and zone.holds(outside)) for zone in zones)
     return through and VICTORY in server_area.state.active
 
@@ -69,7 +73,8 @@ def end(server_area: ServerArea, player: Player, *, won: bool) -> None:
 
 def _win(server_area: ServerArea, messenger: PlayerMessenger, run: AreaRun) -> None:
     server_state, area, player = server_area.server_state, server_area.layout.area, messenger.player
-    first = player_data.earn(server_state, player.uuid, "win", area.id)
+    earned = earning.claim(server_area, player)
+    first = earned and player_data.earn(server_state, player.uuid, "win", area.id)
     confirmed = [
         player_data.earn(server_state, player.uuid, "bonus", area.id, key) for key in run.bonuses
     ]
@@ -82,6 +87,12 @@ def _win(server_area: ServerArea, messenger: PlayerMessenger, run: AreaRun) -> N
     if area.show_stats:
         _report(server_area, messenger, run, first=first)
     messenger.play(area.solve_sound)
+    if not earned:
+        if not area.reward_once and (
+            area.on_complete or area.fact or area.id in server_state.rulebook.chained
+        ):
+            messenger.reply("area.victory.unearned")
+        return
     player.solved.add(area.id)
     facts.status_changed(server_state, player, area.id)
     if first or not area.reward_once:

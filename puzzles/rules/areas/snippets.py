@@ -2,6 +2,7 @@
 
 DEFAULTS: dict[str, str] = {
     "area.tainted": "<yellow>Stats tainted: another player is here, so this run sets no record.",
+    "area.midway": "<yellow>Stats tainted: this run began inside, so it sets no record.",
     "area.checkpoint": "<gray>Checkpoint saved.",
     "area.victory.first": "<gold><bold>First victory!</bold> <white>{area}",
     "area.victory.again": "<green><bold>Victory!</bold> <white>{area}",
@@ -10,6 +11,7 @@ DEFAULTS: dict[str, str] = {
     "area.victory.steps": "<gray>Steps: <white>{steps}{record}",
     "area.victory.bonuses": "<gray>Bonuses: <white>{count}/{total}{record}",
     "area.victory.tainted": "<gray>This run was tainted, so it sets no record.",
+    "area.victory.unearned": "<gray>This win has no reward. Play it from the start to earn one.",
     "area.record.personal": "<aqua> Personal record!",
     "area.record.area": "<gold> Puzzle record!",
     "area.bonus.found": "<green>Bonus found: <white>{count}/{total}",

@@ -13,6 +13,10 @@ class AreaState(Struct, omit_defaults=True):
 
     #: When the first player came in. None while it is empty.
     started_at: int | None = None
+    #: Names the time since then, once a winner has left others inside.
+    round: str | None = None
+    #: Whether anything has changed since then, so that a new run would have a head start.
+    under_way: bool = False
     active: set[str] = field(default_factory=set)
     #: For the two duration settings: when a state last changed, and since when it is due to.
     changed_at: dict[str, int] = field(default_factory=dict)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from heapq import heappush
 
-from puzzles.rules.areas import circuit, machines, player_data, runs, scenery
+from puzzles.rules.areas import circuit, earning, machines, player_data, runs, scenery
 from puzzles.rules.areas.handling import Hand
 from puzzles.rules.areas.server_area import ServerArea
 from puzzles.rules.effects import point_of
@@ -16,21 +16,21 @@ from puzzles.rules.space import Block, Box
 from puzzles.rules.state import Player, Visit
 
 
-def follow(server_state: ServerState, player: Player, *, midway: bool = False) -> None:
-    """Bring a player's visits into line with where they are. Exits come before entries."""
+def follow(server_state: ServerState, player: Player, came_from: Block | None = None) -> None:
+    """Bring a player's visits into line with where they are. Exits come before entries.
+
+    Only a move has a ``came_from``. Without one they have appeared, as at a login.
+    """
     feet = player.position.block
     for server_area in _visited(server_state, player) if player.visits else ():
         if server_area.layout.box.holds(feet):
             _walk(server_area, player, feet)
         else:
-            _leave(
-                server_area,
-                player,
-                won=runs.is_won(server_area, player.visits[server_area.id].feet, feet),
-            )
+            _see_off(server_area, player, won=runs.is_won(server_area, player, feet))
+            _update(server_area)
     for layout in server_state.rulebook.areas.holding(feet):
         if layout.id not in player.visits and not player.dead and player.mode != "SPECTATOR":
-            _enter(ServerArea(server_state, layout), player, midway=midway)
+            _enter(ServerArea(server_state, layout), player, came_from)
 
 
 def click(server_state: ServerState, player: Player, event: Click) -> None:
@@ -38,13 +38,14 @@ def click(server_state: ServerState, player: Player, event: Click) -> None:
         if Hand(server_area, event).use(event):
             if run := player.visits[server_area.id].run:
                 run.actions += 1
+            else:
+                runs.taint(server_area)
+            server_area.state.under_way = True
             server_state.touch(player)
             _update(server_area)
 
 
-def set_mode(
-    server_state: ServerState, player: Player, mode: GameMode, *, arriving: bool = False
-) -> None:
+def set_mode(server_state: ServerState, player: Player, mode: GameMode) -> None:
     player.mode = mode
     server_state.touch(player)
     for server_area in _visited(server_state, player):
@@ -54,7 +55,7 @@ def set_mode(
             runs.end(server_area, player, won=False)
         elif player.visits[server_area.id].run is None:
             runs.begin(server_area, player, midway=True)
-    follow(server_state, player, midway=not arriving)
+    follow(server_state, player)
 
 
 def abandon(server_state: ServerState, player: Player) -> None:
@@ -72,6 +73,10 @@ def respawn(server_state: ServerState, player: Player) -> None:
     if saved and layout and layout.area.checkpoint.world:
         # They may have come back to life in a hub, whose checkpoint must not replace it.
         player_data.set_checkpoint(server_state, player.uuid, saved)
+        if not saved["position"]:
+            player.sent_back = True
+            if visit := player.visits.get(layout.id):
+                visit.way_in, visit.unearned, player.sent_back = None, False, False
         position = saved["position"] or point_of(layout.area.checkpoint)
         PlayerMessenger(server_state, player).emit(
             {"type": "teleport", "player": player.uuid, "position": position}
@@ -161,7 +166,7 @@ def _visited(server_state: ServerState, player: Player) -> list[ServerArea]:
     return [ServerArea(server_state, server_state.rulebook.areas[key]) for key in player.visits]
 
 
-def _enter(server_area: ServerArea, player: Player, *, midway: bool) -> None:
+def _enter(server_area: ServerArea, player: Player, came_from: Block | None) -> None:
     server_state, area, messenger = (
         server_area.server_state,
         server_area.layout.area,
@@ -173,6 +178,7 @@ def _enter(server_area: ServerArea, player: Player, *, midway: bool) -> None:
     server_area.inside[player.uuid] = player
     if "SERVER_BONUS" in server_area.layout.mods:
         visit.lifetime_bonuses = len(player_data.held(server_state, player.uuid, "bonus"))
+    midway = earning.arrive(server_area, player, came_from)
     if player.mode != "CREATIVE":
         runs.begin(server_area, player, midway=midway)
     saved = {"area": server_area.id, "position": None}
@@ -195,13 +201,15 @@ def _walk(server_area: ServerArea, player: Player, feet: Block) -> None:
         _update(server_area)
 
 
-def _leave(server_area: ServerArea, player: Player, *, won: bool = False) -> None:
-    _see_off(server_area, player, won=won)
+def _leave(server_area: ServerArea, player: Player) -> None:
+    earning.pause(server_area, player)
+    _see_off(server_area, player, won=False)
     _update(server_area)
 
 
 def _send_out(server_area: ServerArea) -> None:
     for player in list(server_area.inside.values()):
+        earning.pause(server_area, player)
         _see_off(server_area, player, won=False)
 
 
@@ -225,7 +233,10 @@ def _update(server_area: ServerArea) -> None:
         return
     machines.move_elevators(server_area)
     wiring, state = circuit.Circuit(server_area), server_area.state
+    before = set(state.active)
     wiring.settle()
+    if state.active != before and server_state.now != state.started_at:
+        state.under_way = True
     machines.plan_elevators(server_area)
     machines.play_music(server_area)
     scenery.paint(server_area)

@@ -159,7 +159,7 @@ def switch(server_state: ServerState, rulebook: Rulebook) -> None:
     for player in server_state.players.values():
         server_state.set_own_boards(player, audience.own_boards(server_state, player))
         audience.locate(server_state, player)
-        visits.follow(server_state, player, midway=True)
+        visits.follow(server_state, player)
     for player in server_state.players.values():
         presence.regroup(server_state, player)
         _settle(server_state)

@@ -4,6 +4,7 @@ from base64 import urlsafe_b64encode
 from collections.abc import Iterable
 from hashlib import sha256
 
+from puzzles.rules.areas import player_data
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.roster import Roster
 from puzzles.rules.engine.server_state import ServerState
@@ -64,6 +65,8 @@ def roster(server_state: ServerState, group: str) -> Roster:
 def is_solved(server_state: ServerState, player: Player, key: str) -> bool:
     if key in player.solved:
         return True
+    if layout := server_state.rulebook.areas.get(key):
+        return layout.area.reward_once and player_data.has(server_state, player.uuid, "win", key)
     if key not in player.completed or key not in server_state.rulebook.boards:
         return False
     puzzle = server_state.board(player, key).puzzle
@@ -132,7 +135,8 @@ def recount(server_state: ServerState, player: Player) -> None:
             group_id(server_state, player, kind) if server_state.is_here(player) else None,
         )
     if server_state.rulebook.status_facts:
-        for key in sorted({*player.sessions, *player.solved, *player.completed}):
+        areas = server_state.rulebook.status_facts.keys() & server_state.rulebook.areas.keys()
+        for key in sorted({*player.sessions, *player.solved, *player.completed, *areas}):
             status_changed(server_state, player, key)
 
 

@@ -27,8 +27,8 @@ def join(server_state: ServerState, event: events.Join) -> None:
     player.name, player.groups, player.position = event.name, event.groups, event.position
     catch_up(server_state, player)
     if event.mode and event.mode != player.mode:
-        visits.set_mode(server_state, player, event.mode, arriving=True)
-    move(server_state, player, event.position)
+        visits.set_mode(server_state, player, event.mode)
+    move(server_state, player, event.position, appears=True)
 
 
 def catch_up(server_state: ServerState, player: Player) -> None:
@@ -48,7 +48,9 @@ def regroup(server_state: ServerState, player: Player) -> None:
     server_state.reconsider(player)
 
 
-def move(server_state: ServerState, player: Player, position: events.Point) -> bool:
+def move(
+    server_state: ServerState, player: Player, position: events.Point, *, appears: bool = False
+) -> bool:
     """False if that changed nothing but their position, as with most moves."""
     world = position.world
     changed_world = world != player.position.world
@@ -60,14 +62,14 @@ def move(server_state: ServerState, player: Player, position: events.Point) -> b
         return False
     if changed_world:
         facts.recount(server_state, player)
-    player.position = position
+    before, player.position = player.position, position
     audience.locate(server_state, player)
     if changed_world:
         regroup(server_state, player)
     if not server_state.rulebook.cooperative.isdisjoint(player.sessions):
         sessions.on_moved(server_state, player)
     if ground.in_area or player.visits:
-        visits.follow(server_state, player)
+        visits.follow(server_state, player, None if appears else before.block)
     return True
 
 
@@ -107,7 +109,7 @@ def die(server_state: ServerState, player: Player) -> None:
 
 
 def respawn(server_state: ServerState, player: Player, position: events.Point) -> None:
-    move(server_state, player, position)
+    move(server_state, player, position, appears=True)
     player.dead = False
     visits.respawn(server_state, player)
     regroup(server_state, player)

@@ -264,7 +264,7 @@ def _complete(server_state: ServerState, player: Player, puzzle: Puzzle, group: 
     """Mark a puzzle solved for a player. False if another server got there first."""
     server_state.touch(player)
     facts.status_changed(server_state, player, puzzle.id)
-    if not (group or puzzle.solve_once):
+    if not sharing.lasts(server_state, puzzle):
         player.solved.add(puzzle.id)
         return True
     player.completed.add(puzzle.id)

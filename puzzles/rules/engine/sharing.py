@@ -28,6 +28,11 @@ def group_kind(server_state: ServerState, puzzle: Puzzle) -> str | None:
     return fact.group if fact and fact.group in server_state.rulebook.entries else None
 
 
+def lasts(server_state: ServerState, puzzle: Puzzle) -> bool:
+    """Whether a solve is for good. A shared puzzle's is, even for a player who has no group."""
+    return puzzle.solve_once or group_kind(server_state, puzzle) is not None
+
+
 def group_of(server_state: ServerState, player: Player, puzzle: Puzzle) -> str | None:
     kind = group_kind(server_state, puzzle)
     return kind and facts.group_id(server_state, player, kind)

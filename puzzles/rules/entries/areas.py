@@ -53,7 +53,7 @@ class Area(Zone, Ranked):
     on_complete: TriggerRef = TriggerRef()
     """Triggered by a win."""
     reward_once: bool = False
-    """Whether only a player's first win, on any server, raises the fact and fires the trigger."""
+    """Whether only a player's first win, on any server, is rewarded and counts in a chain."""
     show_stats: bool = True
     """Whether a winner is told their figures and records."""
     solve_sound: Sound = Sound.named("ui.toast.challenge_complete")
@@ -62,6 +62,10 @@ class Area(Zone, Ranked):
     @property
     def is_hub(self) -> bool:
         return self.victory.mod == "NO_VICTORY"
+
+    @property
+    def is_course(self) -> bool:
+        return self.victory.mod == "VICTORY_AREA"
 
     @property
     def anchors(self) -> tuple[Block, ...]:

@@ -48,7 +48,8 @@ class Server:
         return server_state.effects
 
     def win(self, name, seconds, *clicks):
-        self.after(0, events.join(name, INSIDE), *events.clicks(name, clicks))
+        way_in = events.join(name, OUTSIDE), events.move(name, INSIDE)
+        self.after(0, *way_in, *events.clicks(name, clicks))
         return events.texts(self.after(seconds, events.move(name, OUTSIDE)))
 
 

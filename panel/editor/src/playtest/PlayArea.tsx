@@ -33,7 +33,7 @@ const STATUS: Record<Player["status"], string> = {
   locked: "Locked out",
   solved: "Solved",
   outside: "Outside: walk in to start a run",
-  tainted: "Playing, tainted by another player",
+  tainted: "Playing, tainted: sets no record",
   away: "Out of range: walk closer",
   expired: "The lifespan ran out: walk away and back",
   stopped: "Stopped by a command",

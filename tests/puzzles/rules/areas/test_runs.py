@@ -66,7 +66,9 @@ def test_a_death_or_a_disconnect_is_no_win_confirms_no_bonus_and_resets_the_area
 
 def test_overlapping_runs_are_tainted_but_win_and_confirm_bonuses():
     game = AreaGame(area(GEM, door(count("SERVER_BONUS", 1)), victory=ANY_TIME))
-    steve, alex = game.join("Steve", INSIDE), game.join("Alex", INSIDE)
+    steve, alex = game.join("Steve", OUTSIDE), game.join("Alex", OUTSIDE)
+    for player in (steve, alex):
+        player.walk_to(INSIDE)
     assert ["tainted" in text for text in steve.chat() + alex.chat()] == [True, True]
     pass_through(alex, (1, 64, 1))
     steve.walk_to(OUTSIDE)
@@ -78,7 +80,8 @@ def test_overlapping_runs_are_tainted_but_win_and_confirm_bonuses():
 
 def test_a_builder_is_present_with_no_run_and_a_spectator_is_not_present():
     game = AreaGame(area(door(count("PLAYERS", 2, 2)), victory=ANY_TIME))
-    steve = game.join("Steve", INSIDE)
+    steve = game.join("Steve", OUTSIDE)
+    steve.walk_to(INSIDE)
     ghost = game.join("Kai", INSIDE, mode="SPECTATOR")
     assert not game.is_open
     builder = game.join("Alex", INSIDE, mode="CREATIVE")
@@ -88,7 +91,8 @@ def test_a_builder_is_present_with_no_run_and_a_spectator_is_not_present():
 
 def test_flying_to_the_exit_sets_no_record():
     game = AreaGame(area(victory=ANY_TIME))
-    steve = game.join("Steve", INSIDE)
+    steve = game.join("Steve", OUTSIDE)
+    steve.walk_to(INSIDE)
     for mode in ("CREATIVE", "SURVIVAL"):
         steve.do("mode", mode=mode)
     steve.walk_to(OUTSIDE)

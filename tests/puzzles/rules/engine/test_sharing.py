@@ -145,10 +145,24 @@ def test_a_reset_of_the_group_that_a_hopper_joined_concerns_them(party):
     assert paid(steve, alex, kai) == [1, 2, 1]
 
 
-@pytest.mark.parametrize(("facts", "groups"), [([fact()], RED), (PARTY, {})])
-def test_nothing_is_shared_without_a_fact_group_or_for_one_in_none(facts, groups):
-    game = Game(levers(**DOOR), give(), *facts)
-    steve, alex = (game.join(name, NEAR_LEVERS, groups=groups) for name in ("Steve", "Alex"))
+def test_one_in_no_group_plays_alone_and_is_paid_once_whatever_group_they_join(party):
+    game, steve, alex = party()
+    kai, noor = game.join("Kai", NEAR_LEVERS), game.join("Noor", NEAR_LEVERS)
+    kai.click(*LEVERS)
+    assert (flipped(noor), noor.playing) == (0, {"door"})
+    steve.click(*LEVERS)
+    for groups in ({}, RED, {}):
+        kai.quit()
+        game.join("Kai", NEAR_LEVERS, alex.server, groups=groups).click(*LEVERS)
+    assert paid(kai, noor) == [1, 0]
+    reset(steve, "Kai")
+    kai.click(*LEVERS)
+    assert paid(kai) == [1]
+
+
+def test_nothing_is_shared_without_a_fact_group():
+    game = Game(levers(**DOOR), give(), fact())
+    steve, alex = (game.join(name, NEAR_LEVERS, groups=RED) for name in ("Steve", "Alex"))
     steve.click(*LEVERS)
     steve.die_and_respawn(NEAR_LEVERS)
     assert (paid(steve, alex), flipped(alex), steve.playing) == ([1, 0], 0, {"door"})
