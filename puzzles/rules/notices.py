@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Protocol
 
+from puzzles.rules.origin import Origin
+
 
 class Addressed(Protocol):
     @property
@@ -52,6 +54,7 @@ class GroupTriggered(_ForGroup):
     entry: str
     group: str
     hops: int
+    origin: Origin | None = None
     type: Literal["group_triggered"] = "group_triggered"
 
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from puzzles.rules.events import GameMode, Point
+from puzzles.rules.origin import Origin
 from puzzles.rules.space import Block
 from puzzles.rules.words.word_store import Stay
 
@@ -146,3 +147,4 @@ class Delay(_Stored):
     due_at: int
     #: The player as they were, less all that a disconnect ends.
     player: Player
+    origin: Origin | None = None

@@ -67,7 +67,8 @@ class Game:
         for index, old in enumerate(self.memory_game.server_states):
             server_state = ServerState(old.rulebook, old.store, old.random, features=old.features)
             server_state.now, server_state.date, server_state.fired = old.now, old.date, old.fired
-            server_state.terrain = old.terrain
+            server_state.terrain, server_state.release = old.terrain, old.release
+            server_state.find_rulebook = old.other_rulebooks.get
             server_state.areas = AREAS.decode(to_json(old.areas))
             stored = to_json((list(old.players.values()), list(old.delays.values())))
             dispatch.restore(server_state, *STORED.decode(stored))

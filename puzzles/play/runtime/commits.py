@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 from django.utils import timezone
@@ -12,6 +13,7 @@ from puzzles.play.storage.outbox import Outbox
 from puzzles.play.storage.shared_store import DatabaseStore
 from puzzles.play.storage.states import Stored
 from puzzles.rules.engine.server_state import ServerState
+from puzzles.rules.rulebook import Rulebook
 from puzzles.servers import notice_batches
 from puzzles.servers.models import GameServer, Stream
 
@@ -44,13 +46,14 @@ def load_server_state(
 ) -> tuple[ServerState, Stored]:
     """A server's play as it was last committed, under the release that it was playing."""
     server_state = ServerState(
-        releases.rulebook_of(releases.release_id(stream.release), server.name),
+        _rulebook(server, stream.release),
         commit.store,
         Random(),  # noqa: S311 - it shuffles puzzles
         features=frozenset(stream.features),
         zone=timezone.get_default_timezone(),
     )
-    server_state.now = stream.clock
+    server_state.now, server_state.release = stream.clock, stream.release
+    server_state.find_rulebook = partial(_rulebook, server)
     attach_store(server_state, server, stream, commit)
     return server_state, states.load(server_state, server.pk)
 
@@ -61,3 +64,7 @@ def attach_store(
     store = server_state.store = commit.store
     store.server_id, store.server, store.release = server.pk, server.name, stream.release
     server_state.date = commit.date
+
+
+def _rulebook(server: GameServer, release: int) -> Rulebook:
+    return releases.rulebook_of(releases.release_id(release), server.name)

@@ -259,9 +259,8 @@ class ServerRunner:
         if (number := commit.release.number) != stream.release and number not in faults.releases:
             stream.release = commit.store.release = number
             with self._step(number, faults.releases):
-                dispatch.switch(
-                    server_state, releases.rulebook_of(commit.release, self.server.name)
-                )
+                rulebook = releases.rulebook_of(commit.release, self.server.name)
+                dispatch.switch(server_state, rulebook, number)
             self._send_away_notice()
         if not commit.notices or commit.notices[-1].id <= stream.cursor:
             return

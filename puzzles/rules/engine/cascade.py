@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from puzzles.rules.notices import FactChanged, GroupTriggered, Notice
+from puzzles.rules.origin import Origin
 
 #: Triggers for one player, and for all.
 MOST_STEPS_EACH = 1000
@@ -30,7 +31,7 @@ class Cascade:
     #: Each by entry and group. Dictionaries stand in for ordered sets.
     stale_facts: dict[tuple[str, str], None] = field(default_factory=dict)
     written_facts: dict[tuple[str, str], None] = field(default_factory=dict)
-    group_triggers: list[tuple[str, str]] = field(default_factory=list)
+    group_triggers: list[tuple[str, str, Origin]] = field(default_factory=list)
 
     @property
     def begun(self) -> bool:
@@ -61,5 +62,5 @@ class Cascade:
             yield FactChanged(fact, group, hops)
         if hops <= MOST_HOPS:
             triggers = self.group_triggers
-            for entry, group in triggers if hops == 1 else dict.fromkeys(triggers):
-                yield GroupTriggered(entry, group, hops)
+            for entry, group, origin in triggers if hops == 1 else dict.fromkeys(triggers):
+                yield GroupTriggered(entry, group, hops, origin)

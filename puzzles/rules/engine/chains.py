@@ -83,7 +83,10 @@ def admit(server_state: ServerState, player: Player, puzzle: str) -> None:
 def _is_owed(server_state: ServerState, player: Player, chain: Chain) -> bool:
     kept = server_state.store.area_data(player.uuid)
     return player_data.name_of("chain", chain.id) not in kept and all(
-        key in player.completed and key not in player.solved for key in chain.puzzle_entry_ids
+        layout.area.reward_once
+        if (layout := server_state.rulebook.areas.get(key))
+        else key in player.completed and key not in player.solved
+        for key in chain.puzzle_entry_ids
     )
 
 

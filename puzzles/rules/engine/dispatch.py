@@ -77,10 +77,15 @@ def move(server_state: ServerState, event: events.Move) -> bool:
 
 
 def advance(
-    server_state: ServerState, now: int, skipped: Container[Timer] = (), most_work: float = inf
+    server_state: ServerState,
+    now: int,
+    skipped: Container[Timer] = (),
+    most_work: float = inf,
+    jump_at: float = inf,
 ) -> bool:
     """Move the clock to ``now``, running each timer on the way at its own time.
 
+    The time after ``jump_at`` was never played, so its timers run at its end, and a loop runs once.
     False if it stopped after the timer that reached ``most_work``. Another call goes on from there.
     """
     steps, server_state.steps_in_gap = server_state.steps_in_gap, 0
@@ -92,7 +97,8 @@ def advance(
         if timer.due_at > server_state.now:
             steps += server_state.cascade.steps_in_all
             _settle(server_state)
-            server_state.now = timer.due_at if steps <= MOST_STEPS_IN_ORDER else now
+            in_order = steps <= MOST_STEPS_IN_ORDER and timer.due_at <= jump_at
+            server_state.now = timer.due_at if in_order else now
         server_state.last_timer = timer
         if timer.kind == "delay":
             if delay := server_state.delays.get(timer.key):
@@ -144,9 +150,11 @@ def return_undelivered(server_state: ServerState, effect: Effect, *, rejoined: b
     _settle(server_state)
 
 
-def switch(server_state: ServerState, rulebook: Rulebook) -> None:
+def switch(server_state: ServerState, rulebook: Rulebook, release: int | None = None) -> None:
     """Play by another rulebook. Sessions on puzzles that it did not change carry on."""
     old = server_state.rulebook
+    triggers.keep_release(server_state)
+    server_state.release = server_state.release + 1 if release is None else release
     sessions.call_off(
         play
         for play in Play.on_server(server_state)
@@ -282,7 +290,8 @@ def _on_notice(server_state: ServerState, notice: notices.Notice) -> None:
         case notices.GroupSolved():
             presence.on_group_solved(server_state, notice)
         case notices.GroupTriggered():
-            triggers.run_for_group(server_state, notice.entry, notice.group)
+            with server_state.under(notice.origin):
+                triggers.run_for_group(server_state, notice.entry, notice.group)
         case notices.Reset():
             resets.on_reset(server_state, notice)
         case notices.PlayerChanged():
@@ -301,11 +310,13 @@ def _work(server_state: ServerState) -> None:
         if server_state.inbox:
             _on_notice(server_state, server_state.inbox.popleft())
         elif server_state.agenda:
-            player, entry = server_state.agenda.popleft()
+            player, entry, origin = server_state.agenda.popleft()
             if entry is None:
                 cascade.unchecked.discard(player.uuid)
                 if server_state.is_here(player):
                     audience.reconsider(server_state, player)
+            elif origin:
+                triggers.run_under(server_state, player, entry, origin)
             else:
                 triggers.run(server_state, player, entry)
         else:

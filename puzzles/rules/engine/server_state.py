@@ -1,6 +1,8 @@
 """One game server's play: its state, and what has come of it since the owner last looked."""
 
 from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, tzinfo
 from heapq import heappush
 from random import Random
@@ -16,6 +18,7 @@ from puzzles.rules.engine.roster import Roster
 from puzzles.rules.engine.shared_store import SharedStore
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.notices import Notice
+from puzzles.rules.origin import Origin
 from puzzles.rules.rulebook import AnyBoard, Rulebook
 from puzzles.rules.state import Delay, Player
 from puzzles.rules.terrain import Terrain
@@ -52,6 +55,10 @@ class ServerState:
         #: The server's clock and the hub's date, which the owner sets.
         self.now = 0
         self.date = 0
+        #: The number of the rulebook's release, the others that are in use, and how to find one.
+        self.release = 0
+        self.other_rulebooks: dict[int, Rulebook] = {}
+        self.find_rulebook: Callable[[int], Rulebook] = lambda _: self.rulebook
 
         self.players: dict[str, Player] = {}
         self.delays: dict[str, Delay] = {}
@@ -72,7 +79,9 @@ class ServerState:
 
         # Work that the current event has set off. None in place of an entry asks for the player's
         # audiences to be checked again.
-        self.agenda: deque[tuple[Player, str | None]] = deque()
+        self.agenda: deque[tuple[Player, str | None, Origin | None]] = deque()
+        #: That of the trigger which is running.
+        self.origin: Origin | None = None
         self.inbox: deque[Notice] = deque()
         self.cascade = Cascade()
         #: The last timer that ran, and so the one to blame for a fault while time passes.
@@ -110,6 +119,20 @@ class ServerState:
         parsed = self.rulebook.parsed.get(key)
         return catalog.with_values(parsed, player.variables) if parsed else None
 
+    @contextmanager
+    def under(self, origin: Origin | None) -> Iterator[None]:
+        """Read entries and facts by an origin's release, and pass it on to what is triggered."""
+        before = self.origin, self.rulebook, self.rosters
+        self.origin = origin
+        if origin and origin.release is not None and origin.release != self.release:
+            if origin.release not in self.other_rulebooks:
+                self.other_rulebooks[origin.release] = self.find_rulebook(origin.release)
+            self.rulebook, self.rosters = self.other_rulebooks[origin.release], {}
+        try:
+            yield
+        finally:
+            self.origin, self.rulebook, self.rosters = before
+
     def is_here(self, player: Player) -> bool:
         return self.players.get(player.uuid) is player
 
@@ -123,13 +146,13 @@ class ServerState:
     def fire(self, player: Player, entry: str) -> None:
         """Trigger an entry for a player, once the current step is done."""
         if entry and self.cascade.allow_step(player.uuid):
-            self.agenda.append((player, entry))
+            self.agenda.append((player, entry, self.origin))
 
     def reconsider(self, player: Player) -> None:
         """Open and close a player's sessions as their audiences say, once this step is done."""
         if self.is_here(player) and player.uuid not in self.cascade.unchecked:
             self.cascade.unchecked.add(player.uuid)
-            self.agenda.append((player, None))
+            self.agenda.append((player, None, None))
 
     def announce(self, notice: Notice) -> None:
         """Tell every game server, this one too."""

@@ -1,5 +1,6 @@
 """Running the entries that triggers name."""
 
+from dataclasses import replace
 from heapq import heappush
 
 from puzzles.rules.boards.board import TICK
@@ -16,6 +17,7 @@ from puzzles.rules.entries.actions.flow import (
 )
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Foreign
+from puzzles.rules.origin import Origin
 from puzzles.rules.state import Delay, Player
 
 #: These bound a loop through a delay: how many wait for one player at once, and how many follow
@@ -43,6 +45,33 @@ def run(server_state: ServerState, player: Player, key: str) -> None:
             _finish(server_state, player, entry)
 
 
+def run_under(server_state: ServerState, player: Player, key: str, origin: Origin) -> None:
+    """``run``, for what a delay or another server has set off."""
+    if key in origin.passed:
+        # A loop must not outlive its release.
+        run(server_state, player, key)
+        return
+    with server_state.under(origin):
+        if not server_state.rulebook.get(key, Chain):
+            run(server_state, player, key)
+            return
+    # A chain leads to the puzzles that are there now.
+    with server_state.under(replace(origin, release=None)):
+        run(server_state, player, key)
+
+
+def keep_release(server_state: ServerState) -> None:
+    """Have the delays that wait finish under the release which is about to be replaced."""
+    server_state.other_rulebooks[server_state.release] = server_state.rulebook
+    used = {server_state.release}
+    for delay in server_state.delays.values():
+        delay.origin = _with_release(server_state, delay.origin)
+        server_state.changed_delays.add(delay.id)
+        used.add(delay.origin.release or 0)
+    for release in server_state.other_rulebooks.keys() - used:
+        del server_state.other_rulebooks[release]
+
+
 def drop_delay(server_state: ServerState, delay: Delay) -> None:
     del server_state.delays[delay.id]
     server_state.delays_of[delay.player.uuid] -= 1
@@ -54,8 +83,10 @@ def drop_delay(server_state: ServerState, delay: Delay) -> None:
 def end_delay(server_state: ServerState, delay: Delay) -> None:
     drop_delay(server_state, delay)
     player = server_state.players.get(delay.player.uuid, delay.player)
-    if isinstance(action := server_state.entry(player, delay.entry), DelayedAction):
-        _finish(server_state, player, action)
+    origin = delay.origin and replace(delay.origin, passed=(*delay.origin.passed, delay.entry))
+    with server_state.under(origin):
+        if isinstance(action := server_state.entry(player, delay.entry), DelayedAction):
+            _finish(server_state, player, action)
 
 
 def run_for_group(server_state: ServerState, key: str, group: str) -> None:
@@ -94,7 +125,7 @@ def _wait(server_state: ServerState, player: Player, action: DelayedAction) -> N
         completed=set(player.completed), placeholders=dict(player.placeholders),
         variables=dict(player.variables), delays_away=away,
     )  # fmt: skip
-    delay = Delay(server_state.new_id(), action.id, due_at, absent)
+    delay = Delay(server_state.new_id(), action.id, due_at, absent, server_state.origin)
     server_state.cascade.delays.append(delay.id)
     server_state.delays[delay.id] = delay
     server_state.delays_of[player.uuid] += 1
@@ -108,4 +139,11 @@ def _trigger_group(server_state: ServerState, player: Player, action: GroupTrigg
     group = group or facts.group_id(server_state, player, action.group)
     if group and server_state.cascade.steps_in_all <= MOST_STEPS:
         run_for_group(server_state, action.id, group)
-        server_state.cascade.group_triggers.append((action.id, group))
+        origin = _with_release(server_state, server_state.origin)
+        server_state.cascade.group_triggers.append((action.id, group, origin))
+
+
+def _with_release(server_state: ServerState, origin: Origin | None) -> Origin:
+    if origin and origin.release is not None:
+        return origin
+    return replace(origin or Origin(), release=server_state.release)

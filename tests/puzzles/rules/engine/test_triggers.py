@@ -176,3 +176,34 @@ def test_a_delay_pays_a_player_who_is_now_on_another_server():
     game.join("Steve", FAR, server=1)
     game.wait(5)
     assert len(steve.take("give_item")) == 1
+
+
+def test_a_delay_finishes_under_the_release_that_it_began_in():
+    guarded = give(criteria=when("opened", "==", 0), modifiers=when("opened", "=", 1))
+    game, steve = run(delay("wait", 5, "more"), delay("more", 5, "reward"), guarded, fact())
+    game.publish()
+    game.wait(7)
+    game.publish(give(material="DIRT"))
+    game.restart_hub()
+    game.wait(3)
+    assert [each["item"]["material"] for each in steve.take("give_item")] == ["EMERALD"]
+    assert game.fact("opened", steve) == 1
+
+
+@pytest.mark.parametrize(("kept", "then"), [(True, ["old", "new", "new"]), (False, ["old"])])
+def test_a_loop_ends_its_round_under_its_own_release_and_goes_on_under_the_live_one(kept, then):
+    loop = delay("wait", 5, "a")
+    game, steve = run(loop, say("a", message="old", triggers=["wait"]))
+    game.publish(*[loop] * kept, say("a", message="new", triggers=["wait"]))
+    game.wait(15)
+    assert steve.chat() == then
+
+
+def test_a_delays_group_trigger_reaches_other_servers_under_its_release():
+    everyone = entry("all", "global_group"), fact(group="all")
+    spread = entry("spread", "group_trigger_action", group="all", triggers=["reward"])
+    game, steve = run(delay("wait", 5, "spread"), spread, give(), *everyone, servers=2)
+    alex = game.join("Alex", FAR, server=1)
+    game.publish(*everyone)
+    game.wait(5)
+    assert len(steve.take("give_item")) == len(alex.take("give_item")) == 1
