@@ -122,13 +122,16 @@ class PlayerProgress:
         )
 
     def _puzzles(self) -> Iterator[PuzzleRow]:
-        completions, fact_rows = DatabaseStore().completions(self._uuid), self.facts()
+        store, fact_rows = DatabaseStore(), self.facts()
+        completions = store.completions(self._uuid)
         for key, (puzzle, rulebook) in published(Puzzle, self.server).items():
             kind = sharing.group_kind(_server_state(rulebook), puzzle)
             group = kind and (self._group(rulebook, kind) or completions.get(key))
             session = self._player.sessions.get(key) if self._player else None
             lasting = key in completions and bool(puzzle.solve_once or puzzle.shares_progress)
             state = "Solved for good" if lasting else self._passing_state(key)
+            if lasting and key in store.reopened(self._uuid):
+                state = "Reset, if they are still in this group"
             closing = closing_facts(puzzle, rulebook.entries)
             locks = [row for row in fact_rows if row.id in closing]
             yield PuzzleRow(key, puzzle.heading, state, session, bool(kind), group, locks)

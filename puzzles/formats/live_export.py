@@ -76,7 +76,9 @@ def artifact_rest(server: str | None) -> dict[str, Any]:
         rest = overlaid(rest, json.loads(unpack(file)))
     rest.pop(GROUP_SOLVES, None)
     states = _session_states(server)
-    lasting = Completion.objects.order_by("pk").values_list("player", "puzzle")
+    lasting = (
+        Completion.objects.filter(reopened=False).order_by("pk").values_list("player", "puzzle")
+    )
     for player, puzzle in lasting:
         states[str(player)][puzzle] = _BLANK_STATE | {"solved": True}
     if states:

@@ -175,8 +175,10 @@ class Completion(models.Model):
 
     player = models.UUIDField()
     puzzle = models.CharField(max_length=200)
-    #: Blank for a solo solve.
+    #: The group that the player was last seen in. Blank for a solo solve.
     group = models.CharField(max_length=2000, blank=True)
+    #: That group has been reset since. The completion goes if the player turns out to be in it.
+    reopened = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("player", "puzzle"), name="one_completion"),)

@@ -207,13 +207,17 @@ class DropItem(Numbered):
 
 
 class TakeItem(Numbered):
-    """Take one of the held item if it is still ``item``, or a dropped stack, and send ``taken``."""
+    """Take one of the held item if it is still ``item``, or a dropped stack, and send ``taken``.
+
+    With ``inventory``, take its whole amount from any of the player's slots, or else nothing.
+    """
 
     type: Literal["take_item"]
     player: str
     item: Stack
     ticket: str
     entity: NotRequired[str]
+    inventory: NotRequired[bool]
 
 
 class SetBlock(Numbered):

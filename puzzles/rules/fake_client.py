@@ -54,7 +54,7 @@ class FakeClient:
                 self.add_item(effect["item"])
             case "remove_item":
                 self.remove_item(effect["item"])
-            case "take_item" if self.endless_items or self._holds(effect["item"]):
+            case "take_item" if self.endless_items or self._can_give(effect):
                 self.remove_item(effect["item"])
                 return [{"type": "taken", **{k: effect[k] for k in ("player", "ticket", "item")}}]
         return []
@@ -98,8 +98,12 @@ class FakeClient:
             self.blocks[key] = effect
             self._drawings.append((effect["material"], block))
 
-    def _holds(self, item: Stack) -> bool:
-        return self.held is not None and self.held is self._stack_of(item)
+    def _can_give(self, take: Mapping[str, Any]) -> bool:
+        if (stack := self._stack_of(take["item"])) is None:
+            return False
+        if take.get("inventory"):
+            return bool(stack["amount"] >= take["item"].get("amount", 1))
+        return stack is self.held
 
     def _stack_of(self, item: Stack) -> Stack | None:
         kind = {**item, "amount": 1}

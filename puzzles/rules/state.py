@@ -56,6 +56,8 @@ class Session(_Stored):
     group: str | None = None
     group_version: int = 0
     group_mistakes: int = 0
+    #: How long others had played the board before this session began. It counts in a solve's time.
+    head_start: int = 0
 
 
 class AreaRun(Run):

@@ -239,6 +239,12 @@ def test_an_item_keeps_its_name_through_the_inventory_and_the_ground(scripted, g
     take = {"item": dropped["item"], "ticket": "late", "entity": dropped["entity"]}
     assert not of_type(scripted.send("take_item", bot, **take), "taken")
 
+    for amount, confirmed in ((5, []), (3, [KEY | {"amount": 3}])):
+        take = {"item": KEY | {"amount": amount}, "ticket": "pickup", "inventory": True}
+        taken = of_type(scripted.send("take_item", bot, **take), "taken")
+        assert [each["item"] for each in taken] == confirmed
+    eventually(lambda: bot.count("TRIPWIRE_HOOK") == 2)
+
     scripted.send("remove_item", bot, item=DRESSED_KEY | {"amount": 9})
     eventually(lambda: [(item["amount"], item["name"]) for item in bot.items()] == [(1, None)])
 

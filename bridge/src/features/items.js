@@ -19,10 +19,11 @@ export function items(bridge) {
     bridge.report("pickup", player, { item: reported(item), position }),
   );
 
-  bridge.handle("take_item", ({ item: wanted, ticket, entity }, player) => {
+  bridge.handle("take_item", ({ item: wanted, ticket, entity, inventory }, player) => {
     const confirm = (/** @type {Stack | undefined} */ item, free = false) =>
       item && bridge.report("taken", player, { ticket, item: reported(item), free });
     if (entity !== undefined) return confirm(ground.take(entity));
+    if (inventory) return confirm(inventories.takeAll(player, wanted));
     const held = inventories.held(player);
     if (!held || !matches(held, wanted)) return undefined;
     if (player.gameMode === CREATIVE) return confirm({ ...held, amount: 1 }, true);

@@ -122,6 +122,19 @@ export class Inventories {
   }
 
   /**
+   * Removes the whole amount, or nothing if the player no longer has that many.
+   * @param {Player} player
+   * @param {Stack} wanted
+   */
+  takeAll(player, wanted) {
+    const items = [...POCKETS, OFF_HAND].map((slot) => player.inventory.slots[slot]);
+    const alike = items.filter((item) => item && matches(this.#bridge.stacks.stack(item), wanted));
+    if (alike.reduce((sum, item) => sum + item.count, 0) < (wanted.amount ?? 1)) return undefined;
+    this.remove(player, wanted);
+    return wanted;
+  }
+
+  /**
    * Corrects whatever the client has assumed.
    * @param {Player} player
    */

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Q
 from django.utils import timezone
 from msgspec.json import decode
 
@@ -95,6 +94,7 @@ class DatabaseStore:
         self._facts: dict[tuple[str, str], Written | None] = {}
         self._chains: dict[str, dict[str, ChainStep]] = {}
         self._completions: dict[str, dict[str, str | None]] = {}
+        self._reopened: dict[str, set[str]] = {}
         self._records: dict[tuple[str, str], GroupRecord | None] = {}
         self._solves: dict[str, set[str]] = {}
         self._area_data: dict[str, dict[str, Any]] = {}
@@ -140,9 +140,20 @@ class DatabaseStore:
 
     def completions(self, player: str) -> dict[str, str | None]:
         if player not in self._completions:
-            rows = select(Completion, ("puzzle", "group"), player=uuid_hex(player))
-            self._completions[player] = {puzzle: group or None for puzzle, group in rows}
+            rows = select(Completion, ("puzzle", "group", "reopened"), player=uuid_hex(player))
+            self._completions[player] = {puzzle: group or None for puzzle, group, _ in rows}
+            self._reopened[player] = {puzzle for puzzle, _, reopened in rows if reopened}
         return self._completions[player]
+
+    def reopened(self, player: str) -> set[str]:
+        self.completions(player)
+        return self._reopened[player]
+
+    def keep_completion(self, player: str, puzzle: str, group: str) -> None:
+        self._flush_rows()
+        self.completions(player)[puzzle] = group
+        self._reopened[player].discard(puzzle)
+        Completion.objects.filter(player=player, puzzle=puzzle).update(group=group, reopened=False)
 
     def complete(self, player: str, puzzle: str, group: str | None) -> bool:
         if puzzle in self.completions(player):
@@ -173,9 +184,9 @@ class DatabaseStore:
     def reopen(self, puzzle: str, player: str, group: str | None) -> None:
         self._flush_rows()
         self._completions, self._records, self._solves = {}, {}, {}
-        concerned = Q(player=player) | Q(group=group) if group else Q(player=player)
-        Completion.objects.filter(concerned, puzzle=puzzle).delete()
+        Completion.objects.filter(player=player, puzzle=puzzle).delete()
         if group:
+            Completion.objects.filter(puzzle=puzzle, group=group).update(reopened=True)
             GroupBoard.objects.filter(puzzle=puzzle, group=group).delete()
             GroupSolve.objects.filter(puzzle=puzzle, group=group).delete()
 

@@ -70,6 +70,9 @@ class BoardContext(Protocol):
     """What a board may see and do while it answers one player."""
 
     @property
+    def uuid(self) -> str: ...
+
+    @property
     def random(self) -> Random: ...
 
     @property
@@ -93,7 +96,9 @@ class BoardContext(Protocol):
 
     def emit(self, effect: Effect) -> None: ...
 
-    def take(self, item: Stack, token: int, entity: str | None = None) -> None:
+    def take(
+        self, item: Stack, token: int, entity: str | None = None, *, inventory: bool = False
+    ) -> None:
         """Ask for an item. If the server confirms, ``on_taken`` follows with the same token."""
 
     def wake_in(self, milliseconds: int | None) -> None:

@@ -98,13 +98,21 @@ class PedestalBoard(Board[Pedestal, bool]):
                 context.take(event.item, 0, event.entity)
                 return None
             case Pickup() if puzzle.consume_dropped_item:
-                context.emit({"type": "remove_item", "player": event.player, "item": event.item})
+                context.take(event.item, event.item.get("amount", 1), inventory=True)
+                return None
         return _OFFERED
 
     def on_taken(
         self, state: bool, token: int, item: Stack, context: BoardContext
     ) -> Outcome[bool] | None:
-        return _OFFERED if self.puzzle.required_item.matches(item) else None
+        """A pickup's token is its amount. A bridge may have taken only one of that."""
+        if not self.puzzle.required_item.matches(item):
+            return None
+        if (rest := token - item.get("amount", 1)) > 0:
+            context.emit(
+                {"type": "remove_item", "player": context.uuid, "item": {**item, "amount": rest}}
+            )
+        return _OFFERED
 
     def solve(self, terrain: Terrain, effort: float) -> Answer:
         writer, item = SolutionWriter(self.puzzle, terrain), self.puzzle.required_item

@@ -31,6 +31,7 @@ class MemoryStore:
         self.words = MemoryWordStore()
         self._chains: dict[str, dict[str, ChainStep]] = defaultdict(dict)
         self._completions: dict[str, dict[str, str | None]] = defaultdict(dict)
+        self._reopened: dict[str, set[str]] = defaultdict(set)
         self._records: dict[tuple[str, str], GroupRecord] = {}
         self._solves: set[tuple[str, str]] = set()
         self._area_data: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -54,6 +55,13 @@ class MemoryStore:
     def completions(self, player: str) -> Mapping[str, str | None]:
         return self._completions[player]
 
+    def reopened(self, player: str) -> Collection[str]:
+        return self._reopened[player]
+
+    def keep_completion(self, player: str, puzzle: str, group: str) -> None:
+        self._completions[player][puzzle] = group
+        self._reopened[player].discard(puzzle)
+
     def complete(self, player: str, puzzle: str, group: str | None) -> bool:
         first = puzzle not in self._completions[player]
         self._completions[player].setdefault(puzzle, group)
@@ -75,8 +83,11 @@ class MemoryStore:
 
     def reopen(self, puzzle: str, player: str, group: str | None) -> None:
         for uuid, completions in self._completions.items():
-            if uuid == player or (group and completions.get(puzzle) == group):
+            if uuid == player:
                 completions.pop(puzzle, None)
+                self._reopened[uuid].discard(puzzle)
+            elif group and completions.get(puzzle) == group:
+                self._reopened[uuid].add(puzzle)
         if group:
             self._solves.discard((puzzle, group))
             self._records.pop((puzzle, group), None)

@@ -89,11 +89,15 @@ class Play(PlayerMessenger):
     def warn(self, text: str) -> None:
         self.server_state.warnings.add(text)
 
-    def take(self, item: Stack, token: int, entity: str | None = None) -> None:
+    def take(
+        self, item: Stack, token: int, entity: str | None = None, *, inventory: bool = False
+    ) -> None:
         ticket = f"{self.session.run.id}/{token}"
         take: TakeItem = {"type": "take_item", "player": self.uuid, "item": item, "ticket": ticket}
         if entity is not None:
             take["entity"] = entity
+        if inventory:
+            take["inventory"] = True
         self.emit(take)
 
     def wake_in(self, milliseconds: int | None) -> None:

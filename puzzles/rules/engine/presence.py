@@ -5,7 +5,7 @@ from math import floor
 
 from puzzles.rules import events
 from puzzles.rules.areas import visits
-from puzzles.rules.engine import audience, chains, facts, sessions, sharing
+from puzzles.rules.engine import audience, chains, facts, resets, sessions, sharing
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.play import Play
 from puzzles.rules.engine.server_state import ServerState
@@ -43,6 +43,7 @@ def catch_up(server_state: ServerState, player: Player) -> None:
 
 def regroup(server_state: ServerState, player: Player) -> None:
     facts.recount(server_state, player)
+    resets.review_solves(server_state, player)
     audience.claim_group_solves(server_state, player)
     server_state.touch(player)
     server_state.reconsider(player)

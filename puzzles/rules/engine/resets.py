@@ -26,12 +26,36 @@ def on_reset(server_state: ServerState, notice: Reset) -> None:
             chains.admit(server_state, player, key)
         elif group and group == notice.group:
             # One in this group that is there now was earned since the reset, and stands.
-            if server_state.store.completions(player.uuid).get(key, group) != group:
-                server_state.store.reopen(key, player.uuid, None)
+            store = server_state.store
+            if (
+                key in store.reopened(player.uuid)
+                or store.completions(player.uuid).get(key, group) != group
+            ):
+                store.reopen(key, player.uuid, None)
             _restart(server_state, player, key)
-        elif notice.group and key in player.completed:
-            # The reset does not concern one who has left the group, so they keep their completion.
-            server_state.store.complete(player.uuid, key, group)
+
+
+def review_solves(server_state: ServerState, player: Player) -> None:
+    """Bring a player's lasting solves into line with their groups, and with the rulebook.
+
+    A group's reset concerns one who was away only if they are still in that group.
+    """
+    boards, store = server_state.rulebook.boards, server_state.store
+    for key in sorted(player.solved.intersection(boards)):
+        if sharing.lasts(server_state, server_state.board(player, key).puzzle):
+            # A publish has made it last.
+            store.complete(player.uuid, key, None)
+            player.solved.remove(key)
+            player.completed.add(key)
+    for key in sorted(player.completed.intersection(boards)):
+        group = sharing.group_of(server_state, player, server_state.board(player, key).puzzle)
+        if not group or key not in store.completions(player.uuid):
+            continue
+        if store.completions(player.uuid)[key] != group:
+            store.keep_completion(player.uuid, key, group)
+        elif key in store.reopened(player.uuid):
+            store.reopen(key, player.uuid, None)
+            _restart(server_state, player, key)
 
 
 def _restart(server_state: ServerState, player: Player, key: str) -> None:

@@ -47,6 +47,8 @@ def end(play: Play, ending: Ending = "abandoned", attempts: int = 0) -> None:
     server_state, key = play.server_state, play.puzzle.id
     run = play.session.run
     run.ending, run.time_ms = ending, max(0, server_state.now - play.session.started_at)
+    if ending == "solved":
+        run.time_ms += play.session.head_start
     del play.player.sessions[key]
     play.erase()
     _record(play, attempts)
@@ -246,6 +248,9 @@ def _solve(play: Play, attempts: int) -> None:
         each.stand_on(None)
     for each in team:
         player, group = each.player, each.session.group
+        if play.board.cooperative and (wake_at := each.session.wake_at):
+            # They came after the hold began.
+            each.session.head_start = max(0, wake_at - server_state.now)
         if group and not server_state.store.solve_for_group(puzzle.id, group):
             share_in_solve(server_state, player, puzzle, group)
             continue

@@ -26,6 +26,8 @@ class GroupRecord(NamedTuple):
     state: Any
     mistakes: int
     cooldown_date: int
+    #: How long the board had been played at its last move.
+    played_ms: int = 0
 
 
 class Score(NamedTuple):
@@ -64,7 +66,13 @@ class SharedStore(Protocol):
     def set_chain(self, player: str, chain: str, step: ChainStep | None) -> None: ...
 
     def completions(self, player: str) -> Mapping[str, str | None]:
-        """The puzzles solved for good, each with the group that it was solved in."""
+        """The puzzles solved for good, each with the group that the player was last seen in."""
+
+    def reopened(self, player: str) -> Collection[str]:
+        """Those of their completions whose group has been reset since they were last seen."""
+
+    def keep_completion(self, player: str, puzzle: str, group: str) -> None:
+        """Note the group that they are in now. A reset of their last one did not concern them."""
 
     def complete(self, player: str, puzzle: str, group: str | None) -> bool:
         """Record a lasting solve. False if there already was one."""
@@ -80,7 +88,10 @@ class SharedStore(Protocol):
         """Record a group's solve. False if there already was one."""
 
     def reopen(self, puzzle: str, player: str, group: str | None) -> None:
-        """Forget the player's lasting solve, and a group's solve, board and completions."""
+        """Forget the player's lasting solve, and a group's solve and board.
+
+        Its other members' completions are only marked as ``reopened``, since they may have left.
+        """
 
     def area_data(self, player: str) -> Mapping[str, Any]:
         """What a player keeps from areas, by name."""

@@ -47,7 +47,7 @@ def arrive(play: Play) -> None:
     """Take up the group's board with a clean slate. The first to come sets it for the rest."""
     record = _record(play)
     if not (record and _adopt(play, record)):
-        push(play)
+        _write(play, 0, played_ms=0)
 
 
 def pull(play: Play) -> None:
@@ -68,6 +68,12 @@ def pull(play: Play) -> None:
 
 def push(play: Play, mistakes: int = 0) -> None:
     """Make this session's board, and its new mistakes, the group's."""
+    if play.session.group is not None:
+        played_ms = play.session.head_start + play.server_state.now - play.session.started_at
+        _write(play, mistakes, played_ms)
+
+
+def _write(play: Play, mistakes: int, played_ms: int) -> None:
     session, server_state, key = play.session, play.server_state, play.puzzle.id
     if session.group is None:
         return
@@ -79,6 +85,7 @@ def push(play: Play, mistakes: int = 0) -> None:
         codec(play.board.state_type).dump_python(session.state, mode="json"),
         session.group_mistakes,
         server_state.date + play.cooldown_left,
+        played_ms,
     )
     server_state.store.set_group_record(key, session.group, record)
     server_state.announce(GroupMoved(key, session.group))
@@ -102,6 +109,8 @@ def _adopt(play: Play, record: GroupRecord) -> bool:
     session.group_version, session.group_mistakes = record.version, record.mistakes
     if record.fingerprint != _fingerprint(play):
         return False
+    own_ms = play.server_state.now - session.started_at
+    session.head_start = max(session.head_start, record.played_ms - own_ms)
     shared = codec(play.board.state_type).validate_python(record.state)
     session.state = play.board.adopt(session.state, shared, play)
     return True

@@ -104,7 +104,8 @@ def test_a_group_is_reset_while_offline_and_other_groups_are_not(moderator):
 
     answer = moderator.post(f"{PAGE}reset/", {"puzzle": "door", "group": "red"}, follow=True)
 
-    assert (Completion.objects.get().player, GroupSolve.objects.get().group) == (DUCK, "blue")
+    standing = Completion.objects.get(reopened=False)
+    assert (standing.player, GroupSolve.objects.get().group) == (DUCK, "blue")
     assert audited()[-1] == ("moderator", "reset_puzzle", f"door for {STEVE}")
     assert "cannot tell which group they are in: Reset the player alone blue" in words(answer)
 

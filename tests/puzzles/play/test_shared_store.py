@@ -77,8 +77,8 @@ def test_a_solve_is_recorded_once(turn):
         assert list(store.group_solves({"red", "green"})) == [("door", "red")]
 
 
-@pytest.mark.parametrize(("group", "left"), [(None, [ALEX, KAI]), ("red", [KAI])])
-def test_reopening_forgets_only_what_it_concerns(turn, group, left):
+@pytest.mark.parametrize(("group", "marked"), [(None, []), ("red", [ALEX])])
+def test_reopening_forgets_only_what_it_concerns(turn, group, marked):
     record = GroupRecord(2, "print", {"flipped": [1]}, 1, DATE)
     with turn() as store:
         for player, party in ((STEVE, "blue"), (ALEX, "red"), (KAI, "blue")):
@@ -90,11 +90,15 @@ def test_reopening_forgets_only_what_it_concerns(turn, group, left):
         store.reopen("door", STEVE, group)
     with turn() as store:
         players = STEVE, ALEX, KAI
-        assert [player for player in players if "door" in store.completions(player)] == left
+        assert [player for player in players if "door" in store.completions(player)] == [ALEX, KAI]
+        assert [player for player in players if store.reopened(player)] == marked
         assert all("lock" in store.completions(player) for player in players)
         assert store.group_record("door", "red") == (None if group else record)
         assert store.group_record("door", "blue") == record
         assert len(store.group_solves({"red", "blue"})) == (1 if group else 2)
+        store.keep_completion(ALEX, "door", "blue")
+    with turn() as store:
+        assert (store.completions(ALEX)["door"], store.reopened(ALEX)) == ("blue", set())
 
 
 def test_held_rewards_are_collected_once_in_order(turn):

@@ -66,9 +66,30 @@ def test_drops_count_in_a_cube_and_pickups_in_a_sphere(kind, radius, position, c
     assert steve.take("take_item") + steve.take("remove_item") == []
 
 
-def test_it_swallows_a_pickup_only_until_it_is_solved():
+def test_a_pickup_counts_once_it_is_confirmed_gone_and_is_swallowed_only_until_then():
     steve = visitor()
-    for _ in range(2):
-        steve.do("pickup", item=DIAMONDS, position=ON_TOP)
-    assert [each["item"] for each in steve.take("remove_item")] == [DIAMONDS]
+    steve.do("pickup", item=DIAMONDS, position=ON_TOP)
+    assert (steve.effects[-1]["inventory"], steve.score("pedestal").solves) == (True, 0)
+    assert hand_over(steve) == [DIAMONDS]
+    steve.do("pickup", item=DIAMONDS, position=ON_TOP)
+    assert steve.take("take_item") + steve.take("remove_item") + steve.take("give_item") == []
     assert steve.score("pedestal").solves == 1
+
+
+def test_a_bridge_that_takes_one_from_the_hand_is_asked_for_the_rest_of_a_pickup():
+    steve = visitor()
+    steve.do("pickup", item=DIAMONDS, position=ON_TOP)
+    steve.do("taken", ticket=steve.effects[-1]["ticket"], item=DIAMONDS | {"amount": 1})
+    assert [each["item"] for each in steve.take("remove_item")] == [DIAMONDS | {"amount": 4}]
+    assert steve.score("pedestal").solves == 1
+
+
+@pytest.mark.parametrize(("kept", "solves", "left"), [(7, 1, 2), (4, 0, 4)])
+def test_a_client_gives_up_a_whole_pickup_from_any_slot_or_none_of_it(kept, solves, left):
+    steve = visitor()
+    steve.endless_items = False
+    steve.add_item(DIAMONDS | {"amount": kept})
+    steve.do("pickup", item=DIAMONDS, position=ON_TOP)
+    for answer in steve.unsent:
+        steve.game.send(answer)
+    assert (steve.score("pedestal").solves, steve.inventory[0]["amount"]) == (solves, left)

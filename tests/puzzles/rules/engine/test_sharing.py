@@ -135,6 +135,59 @@ def test_a_reset_of_the_group_that_a_hopper_left_does_not_pay_them_again(party):
     assert paid(alex) == [1]
 
 
+@pytest.mark.parametrize("seen_in_blue", [True, False])
+def test_a_reset_of_the_group_that_an_absent_hopper_left_does_not_pay_them(party, seen_in_blue):
+    game, steve, alex = party()
+    steve.click(*LEVERS)
+    game.join("Kai", NEAR_LEVERS, groups=BLUE).click(*LEVERS)
+    if seen_in_blue:
+        game.join("Alex", NEAR_LEVERS, alex.server, groups=BLUE)
+    alex.quit()
+    reset(steve, "Steve")
+    steve.click(*LEVERS)
+    # A group that comes from a placeholder is reported only after the join.
+    for groups in ({}, BLUE, RED):
+        game.join("Alex", NEAR_LEVERS, alex.server, groups=groups)
+    assert (paid(steve, alex), alex.playing) == ([2, 1], set())
+
+
+def test_a_reset_reaches_an_absent_member_once_their_group_is_known(party):
+    game, steve, alex = party()
+    steve.click(*LEVERS)
+    game.join("Alex", NEAR_LEVERS, alex.server, groups=BLUE)
+    alex.quit()
+    reset(game.join("Kai", FAR, groups=BLUE), "Kai")
+    for groups in ({}, BLUE):
+        game.join("Alex", NEAR_LEVERS, alex.server, groups=groups)
+    alex.click(*LEVERS)
+    assert paid(alex) == [2]
+
+
+@pytest.mark.parametrize("lasting", [{"isShared": True}, {"solveOnce": True}])
+def test_a_publish_that_makes_solves_last_covers_those_that_still_stand(party, lasting):
+    game, steve, alex = party(isShared=False)
+    steve.click(*LEVERS)
+    game.publish(levers(**DOOR | {"isShared": False} | lasting), give(), *PARTY)
+    alex.click(*LEVERS)
+    steve.die_and_respawn(NEAR_LEVERS)
+    steve.click(*LEVERS)
+    assert paid(steve, alex) == [1, 1]
+
+
+@pytest.mark.parametrize("finisher", ["Steve", "Kai"])
+def test_coming_to_a_board_that_is_nearly_solved_takes_over_its_time(party, finisher):
+    game, steve, alex = party()
+    alex.quit()
+    game.wait(30)
+    steve.click(*LEVERS[:2])
+    steve.quit()
+    game.wait(600)
+    last = game.join(finisher, NEAR_LEVERS, alex.server, groups=RED)
+    game.wait(1)
+    last.click(LEVERS[2])
+    assert last.score("door").best_time_ms == 31_000
+
+
 def test_a_reset_of_the_group_that_a_hopper_joined_concerns_them(party):
     game, steve, alex = party()
     steve.click(*LEVERS)
@@ -183,3 +236,13 @@ def test_boards_that_a_variable_makes_unlike_do_not_take_each_others_state(party
     steve.do("values", variables={"first": at(*LEVERS[0])})
     steve.click(LEVERS[0])
     assert (flipped(steve), flipped(alex)) == (1, 0)
+
+
+def test_one_who_arrives_as_a_hold_ends_shares_the_solve_but_is_timed_for_the_whole_hold():
+    game = Game(boards.plates(holdDuration=3))
+    for name, plate in zip(("Steve", "Alex"), boards.PLATES, strict=False):
+        game.join(name, plate)
+    game.wait(2.9)
+    late = game.join("Kai", boards.BESIDE)
+    game.wait(0.1)
+    assert late.score("plates")[2:4] == (1, 3000)
