@@ -190,6 +190,7 @@ CELERY_BEAT_SCHEDULE = {
         "puzzles.play.tasks.sweep_lifespans": 0.5,
         "stats.tasks.carry_on_recounts": 5,
         "stats.tasks.drop_unasked_periods": 600,
+        "stats.tasks.rank_asked_periods": 5,
     }.items()
 }
 if REDIS_URL:

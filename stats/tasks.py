@@ -12,5 +12,10 @@ def carry_on_recounts() -> None:
 
 
 @shared_task
+def rank_asked_periods() -> None:
+    period_rankings.rank_asked()
+
+
+@shared_task
 def drop_unasked_periods() -> None:
     period_rankings.drop_unasked()

@@ -29,8 +29,8 @@ class Outcome(models.Model):
         return f"{self.size} at {self.at}"
 
 
-class _RunQuerySet(models.QuerySet["Run"]):
-    def counted(self) -> "_RunQuerySet":
+class RunQuerySet(models.QuerySet["Run"]):
+    def counted(self) -> "RunQuerySet":
         return self.filter(~struck_since("ended_at"), voided=False)
 
 
@@ -78,7 +78,7 @@ class Run(models.Model):
     flagged = models.BooleanField(db_default=False, default=False)
     voided = models.BooleanField(db_default=False, default=False)
 
-    objects = _RunQuerySet.as_manager()
+    objects = RunQuerySet.as_manager()
 
     class Meta:
         indexes = (

@@ -35,6 +35,12 @@ def gain(solves: int, attempts: int, time_ms: int | None, when: When) -> Scores:
     )
 
 
+def ranked_periods() -> set[tuple[str, str]]:
+    """The entry and name of each period to which play is added."""
+    rows = select(RankedPeriod, ("leaderboard", "period", "state"))
+    return {row[:2] for row in rows if row[2] != RankedPeriod.State.DROPPING}
+
+
 class Tally(dict[Seat, Scores]):
     """Gains, added up by seat. Of periods, it has only those given, each with its entry."""
 
@@ -44,8 +50,7 @@ class Tally(dict[Seat, Scores]):
 
     @classmethod
     def of_ranked_periods(cls) -> "Tally":
-        rows = select(RankedPeriod, ("leaderboard", "period", "state"))
-        return cls({row[:2] for row in rows if row[2] != RankedPeriod.State.DROPPING})
+        return cls(ranked_periods())
 
     def periods(self, entry: str, when: When) -> list[str]:
         return [period for period in when.periods if (entry, period) in self._periods]
@@ -65,3 +70,14 @@ class Tally(dict[Seat, Scores]):
     def add_all(self, player: str, entry: str, server: str, when: When, figures: Scores) -> None:
         self.add(player, Scope(entry), figures)
         self.add_parts(player, entry, server, when, figures)
+
+
+class PeriodTally(Tally):
+    """The gains of one period, without those of all time."""
+
+    def __init__(self, entry: str, period: str) -> None:
+        super().__init__({(entry, period)})
+
+    def add(self, player: str, scope: Scope, figures: Scores) -> None:
+        if scope.period:
+            super().add(player, scope, figures)

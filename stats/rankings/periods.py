@@ -52,6 +52,10 @@ class Period(NamedTuple):
         return self.next.start
 
     @property
+    def is_over(self) -> bool:
+        return self.end <= timezone.now()
+
+    @property
     def previous(self) -> "Period":
         return self.holding(self.unit, self.first_day - timedelta(1))
 

@@ -6,8 +6,8 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from stats.core.sql import insert, look_up, uuid_hex
-from stats.models import Player, Run, Standing
-from stats.rankings import rank_keys
+from stats.models import Player, Standing
+from stats.rankings import rank_keys, tallying
 from stats.rankings.definitions import (
     AREA_BOARDS,
     BOARDS,
@@ -17,8 +17,8 @@ from stats.rankings.definitions import (
     Scope,
     Scores,
 )
-from stats.rankings.gains import UNDATED, Seat, Tally, When, gain
-from stats.rankings.results import RESULT_TYPES
+from stats.rankings.gains import PeriodTally, Seat, Tally, ranked_periods
+from stats.rankings.periods import Period
 from stats.totals import counting
 
 _KEY = ("player", "leaderboard", "period", "server")
@@ -51,14 +51,13 @@ def restate(players: Collection[UUID], *entries: str) -> None:
 def restate_period(players: Collection[UUID], entry: str, period: str) -> None:
     """As ``restate``, for one period. If that is not to be ranked, its standings are deleted."""
     rows = Standing.in_every_scope.filter(leaderboard=entry, period=period, player__in=players)
-    family = _family(players)
-    tally = _recount(Tally.of_ranked_periods(), family, [entry])
-    _replace(rows, {seat: each for seat, each in tally.items() if seat[1].period == period}, family)
-
-
-def in_period(players: Collection[UUID], entry: str, period: str) -> Tally:
-    """What players' standings on a leaderboard would be, if this period were ranked."""
-    return _recount(Tally({(entry, period)}), _family(players), [entry])
+    family, tally = _family(players), PeriodTally(entry, period)
+    if (entry, period) in ranked_periods():
+        owners = _owners(family)
+        runs = tallying.runs_of(owners, [entry]).filter(tallying.within(Period.parse(period)))
+        tallying.add_runs(tally, runs, owners)
+        tallying.add_totals(tally, owners, [entry])
+    _replace(rows, tally, family)
 
 
 def without_derived(players: Collection[UUID], chains: Collection[str]) -> dict[Seat, Scores]:
@@ -89,28 +88,14 @@ def _on(entries: Collection[str] | None) -> Q:
 def _recount(
     tally: Tally, family: Iterable[Player], entries: Collection[str] | None, *, derive: bool = True
 ) -> Tally:
-    owners = {player.pk: (player.merged_into_id or player.pk).hex for player in family}
-    _count_runs(tally, owners, entries)
-    for player, entry, source, at, own, network in counting.gains(owners, entries, derive=derive):
-        when = When.at(at) if at else UNDATED
-        for server, score in ((source, own), ("", network)):
-            figures = gain(*score, when)
-            for period in ("", *tally.periods(entry, when)):
-                tally.add(owners[player], Scope(entry, period, server), figures)
+    owners = _owners(family)
+    tallying.add_runs(tally, tallying.runs_of(owners, entries), owners)
+    tallying.add_totals(tally, owners, entries, derive=derive)
     return tally
 
 
-def _count_runs(tally: Tally, owners: Mapping[UUID, str], entries: Collection[str] | None) -> None:
-    runs = Run.objects.counted().filter(_on(entries), player__in=owners)
-    for kind in RESULT_TYPES:
-        columns = "player", "leaderboard", "server", "ended_at", *kind.SCORED
-        rows = runs.filter(game=kind.GAME).values_list(*columns)
-        for player, entry, server, ended_at, *result in rows:
-            when = When.at(ended_at) if ended_at else UNDATED
-            figures = kind(*result).gain(when)
-            tally.add(owners[player], Scope(entry), figures)
-            if ended_at:
-                tally.add_parts(owners[player], entry, server, when, figures)
+def _owners(family: Iterable[Player]) -> dict[UUID, str]:
+    return {player.pk: (player.merged_into_id or player.pk).hex for player in family}
 
 
 def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Scores]:  # type: ignore[type-arg]

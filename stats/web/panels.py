@@ -55,6 +55,9 @@ def render_live(topic: str) -> dict[str, str]:
         return _rendered(home(), "puzzles", "overall", "latest", "badge", "freshness")
     query = QueryDict(topic).dict()
     selection = Selection.of(query.get("entry", ""), query)
+    if selection.period and selection.period.is_over:
+        # Play cannot change its table, which can be slow to work out.
+        return _rendered(board(selection, Page([], 0)), "latest", "badge", "freshness")
     context = board(selection, selection.page({}, PAGE))
     panels = _rendered(context, "rows", "latest", "badge", "freshness")
     return panels | {"charts": _charts(selection.leaderboard.kind, selection.scope)}

@@ -1,3 +1,4 @@
+import pickle
 from unittest import mock
 from uuid import UUID
 
@@ -5,12 +6,14 @@ import pytest
 from django.db import OperationalError
 
 from stats import tasks
+from stats.actions import moderation
+from stats.core.audit import audit
 from stats.models import Bucket, RankedPeriod, RankKey, Standing
-from stats.rankings import period_rankings
+from stats.rankings import period_rankings, period_scores
 from stats.rankings.definitions import FASTEST, Scope
 from stats.rankings.reading import ScopedRanking
 from stats.web import charts
-from tests.stats.plays import on, play, record, report
+from tests.stats.plays import STAFF, on, play, record, report
 
 DAY = Scope("vault", "2026-03-09")
 PLAYERS = [UUID(int=number << 120) for number in range(1, 8)]
@@ -24,7 +27,9 @@ def _played(vault):
 
 @pytest.fixture
 def busy(monkeypatch):
-    monkeypatch.setattr(period_rankings, "QUIET", 3)
+    monkeypatch.setattr(period_scores, "QUIET", 3)
+    monkeypatch.setattr(period_scores, "_keeper", period_scores._Keeper())
+    monkeypatch.setattr(period_scores, "_REST_PER_WORK", 0)
 
 
 def stored():
@@ -39,38 +44,78 @@ def pages():
     return first, second, ranking.around(PLAYERS[5], 3), charts.distribution(DAY)
 
 
-def test_a_quiet_period_stores_nothing_and_reads_as_a_busy_one_does(request):
+def test_a_period_that_is_over_stores_nothing_and_reads_the_same_if_busy(request):
     before, quiet = stored(), pages()
     assert [row.rank for row in quiet[2].rows] == [5, 6, 7]
-    assert stored() == before
-    assert not Standing.in_every_scope.exclude(period="").exists()
     request.getfixturevalue("busy")
     assert pages() == quiet
-    assert Standing.in_every_scope.filter(period=DAY.period, server="").count() == 7
+    assert (stored(), RankedPeriod.objects.count()) == (before, 0)
 
 
-def test_a_busy_period_follows_play_and_is_dropped_once_over_and_unread(busy):
+def test_a_busy_period_is_worked_out_again_only_when_it_may_have_changed(busy):
+    with mock.patch.object(period_scores, "work_out", wraps=period_scores.work_out) as work:
+        pages()
+        audit(STAFF, "edit_entry", "a door")
+        assert not ScopedRanking.of(FASTEST, DAY._replace(server="nowhere")).after(b"", 3).rows
+        assert work.call_count == 1
+    moderation.hide_player(PLAYERS[0], actor=STAFF)
+    assert pages()[0].rows[0].uuid == PLAYERS[1]
+    with on(2026, 3, 9, 23):
+        play(PLAYERS[6], 500)
+    assert pages()[0].rows[0].uuid == PLAYERS[6]
+
+
+def test_only_so_many_standings_are_kept_in_memory(busy, monkeypatch):
+    monkeypatch.setattr(period_scores, "MOST_KEPT", 14)
+    for period in ("2026-03-09", "2026-W11", "2026-03"):
+        ScopedRanking.of(FASTEST, Scope("vault", period))
+    assert [period for _, period in period_scores._keeper._kept] == ["2026-W11", "2026-03"]
+
+
+def test_a_large_period_is_left_to_a_child_process(request, monkeypatch):
+    def call(function, *arguments, **_):
+        return pickle.loads(pickle.dumps(function(*arguments)))
+
+    quiet = pages()
+    request.getfixturevalue("busy")
+    monkeypatch.setattr(period_scores, "LARGE", 5)
+    with mock.patch.object(period_scores.processes, "call", side_effect=call) as child:
+        assert (pages(), child.call_count) == (quiet, 1)
+
+
+def test_a_busy_period_is_stored_behind_its_reader_until_it_is_over(busy):
     before = stored()
     with on(2026, 3, 9, 13):
-        pages()
+        first = pages()
+        assert stored() == before
+        tasks.rank_asked_periods()
+        assert Standing.in_every_scope.filter(period=DAY.period, server="").count() == 7
+        assert (pages(), period_rankings.keys_of(FASTEST, DAY)) == (first, period_rankings.STORED)
     with on(2026, 3, 9, 23):
         tasks.drop_unasked_periods()
         play(PLAYERS[6], 500)
-        assert RankedPeriod.objects.count() == 1
-    with on(2026, 3, 10, 1):
         last = pages()
+    assert (last[0].rows[0].uuid, RankedPeriod.objects.count()) == (PLAYERS[6], 1)
+    with on(2026, 3, 10, 1):
         tasks.drop_unasked_periods()
-        assert RankedPeriod.objects.count() == 1
-    assert last[0].rows[0].uuid == PLAYERS[6]
-    with on(2026, 3, 10, 3):
+        assert pages() == last
+    assert (stored(), RankedPeriod.objects.count()) == (before, 0)
+
+
+def test_a_month_that_nobody_reads_is_dropped(busy):
+    before = stored()
+    with on(2026, 3, 9, 13):
+        ScopedRanking.of(FASTEST, Scope("vault", "2026-03"))
+        tasks.rank_asked_periods()
+    assert stored() != before
+    with on(2026, 3, 11):
         tasks.drop_unasked_periods()
     assert (stored(), RankedPeriod.objects.count()) == (before, 0)
-    assert pages() == last
 
 
-def test_a_busy_period_is_read_on_a_full_disk_and_finished_later(busy):
-    with mock.patch.object(period_rankings, "write_in_slices", side_effect=OperationalError):
-        from_memory = pages()
-    assert RankedPeriod.objects.get().state == "ranking"
-    assert pages() == from_memory
-    assert RankedPeriod.objects.get().state == "ready"
+def test_a_busy_period_is_read_on_a_full_disk(busy):
+    with on(2026, 3, 9, 13):
+        with mock.patch.object(period_rankings, "writing", side_effect=OperationalError):
+            from_memory = pages()
+        assert not RankedPeriod.objects.exists()
+        assert pages() == from_memory

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from unittest import mock
 from uuid import UUID
 
 from django.db import transaction
@@ -76,21 +75,25 @@ PLAIN_ORDER = {
 }  # fmt: skip
 
 
-def pages_of(period, *, quiet):
-    with mock.patch.object(period_rankings, "QUIET", quiet):
-        return [
-            ScopedRanking.of(board, Scope(entry, period, server)).after(b"", 10)
-            for board, entry, server in [
-                (MOST_SOLVES, "vault", ""), (FASTEST, "vault", "lobby"), (FASTEST, "temple", ""),
-            ]
-        ]  # fmt: skip
+def pages_of(period, *, stored):
+    if stored:
+        for entry in ("vault", "temple"):
+            period_rankings.ask(entry, period)
+        period_rankings.rank_asked()
+    read = ScopedRanking if stored else ScopedRanking.of
+    return [
+        read(board, Scope(entry, period, server)).after(b"", 10)
+        for board, entry, server in [
+            (MOST_SOLVES, "vault", ""), (FASTEST, "vault", "lobby"), (FASTEST, "temple", ""),
+        ]
+    ]  # fmt: skip
 
 
 def assert_periods_read_the_same_from_memory(periods):
-    stored = [pages_of(period, quiet=0) for period in periods]
+    stored = [pages_of(period, stored=True) for period in periods]
     assert_a_rebuild_changes_nothing()
     RankedPeriod.objects.all().delete()
-    assert [pages_of(period, quiet=1000) for period in periods] == stored
+    assert [pages_of(period, stored=False) for period in periods] == stored
 
 
 def take(step, playing):
@@ -108,7 +111,7 @@ def take(step, playing):
         case "read", source, reread, rows:
             read(source, *rows, reread=reread)
         case "ask", period:
-            pages_of(period, quiet=0)
+            pages_of(period, stored=True)
         case "void_run" | "restore_run" as write, index:
             runs = Run.objects.order_by("started_at", "player", "leaderboard", "time_ms")
             if runs:
@@ -190,7 +193,7 @@ def test_a_rebuild_changes_nothing_after_copies_strikes_and_chains(db, steps):
             with on(2026, 3, day), suppress(RefusedError):
                 take_on_totals(step)
             if day == 4:
-                pages_of("2026-03", quiet=0)
+                pages_of("2026-03", stored=True)
         drain()
         assert_periods_read_the_same_from_memory(["2026-03", "2026-W11"])
         transaction.set_rollback(True)
