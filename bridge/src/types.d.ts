@@ -128,7 +128,7 @@ interface Effects {
   show_block: { block: Address; material: string; state?: BlockState; restore?: boolean };
   show_lines: { key: string; lines: Line[] };
   sound: { sound: string; track: string; volume: number; pitch: number; position?: Address };
-  take_item: { item: Stack; ticket: string; entity?: string };
+  take_item: { item: Stack; ticket: string; entity?: string; inventory?: boolean };
   teleport: { position: Address };
   title: {
     title_components: Component;
