@@ -73,6 +73,8 @@ class PlayerProgress:
         self.server = presence.server.name if presence else None
         self.online = presence is not None and presence.server.stream.online
         self._player = player_on(presence.server_id, self._uuid) if presence else None
+        if presence and self._player and presence.server.stream.lapsed:
+            self._player.sessions = {}
 
     def facts(self) -> list[FactRow]:
         entries = published(StoredFact, self.server)

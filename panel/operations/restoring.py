@@ -5,7 +5,7 @@ import zlib
 from itertools import islice
 from pathlib import Path
 from shutil import move
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from django.core.exceptions import ValidationError
@@ -17,15 +17,22 @@ from django.db.models import Model
 from panel.operations import backups, schema
 from panel.operations.locks import no_hub_running
 from panel.operations.preparation import migrate, preparing
-from puzzles.servers.models import Stream
+from puzzles.play.actions.withheld import withhold_after_restore
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, ValidationError)
 
 
-def restore_backup(path: Path, *, actor: Actor) -> Path | None:
-    """All or nothing. Returns where the data that it replaced was put, if there was any."""
+class Restored(NamedTuple):
+    #: Where the data that it replaced was put, if there was any.
+    replaced: Path | None
+    #: How many rewards that were waiting at the backup now wait for staff.
+    withheld: int
+
+
+def restore_backup(path: Path, *, actor: Actor) -> Restored:
+    """All or nothing."""
     try:
         with _open(path) as archive:
             manifest = _manifest(archive, path)
@@ -33,11 +40,13 @@ def restore_backup(path: Path, *, actor: Actor) -> Path | None:
                 replaced = _keep_current()
                 _replace(archive, manifest)
                 migrate()
+                withheld = withhold_after_restore()
     except _DAMAGE as cause:
         raise RefusedError(f"{path} is damaged, and nothing was restored: {cause}") from cause
-    Stream.objects.update(connected=False)
-    audit(actor, "restore", path.name, after={"made": manifest["made"]})
-    return replaced
+    audit(
+        actor, "restore", path.name, after={"made": manifest["made"], "rewards on hold": withheld}
+    )
+    return Restored(replaced, withheld)
 
 
 def _open(path: Path) -> ZipFile:

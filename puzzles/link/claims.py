@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from puzzles.link.models import Connection, Link
 from puzzles.play.protocol.framing import Close, HangUpError
-from puzzles.play.runtime.deadlines import end_sessions
+from puzzles.play.runtime.deadlines import end_hosted_play
 from puzzles.servers import notice_batches
 from puzzles.servers.models import LINK, GameServer, Stream
 from stats.core.transactions import writing
@@ -98,7 +98,7 @@ def make_linked(server: GameServer) -> Link:
     """End its hosted play, if it had any. Needs a ``writing()`` around it."""
     stream = Stream.objects.select_for_update().get_or_create(server=server)[0]
     if not stream.is_linked:
-        end_sessions(stream)
+        end_hosted_play(stream)
         stream.features, stream.release, stream.players = [LINK], 0, 0
         stream.save()
     notice_batches.notify_servers()

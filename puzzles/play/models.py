@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from puzzles.rules.texts.rewards import summary_of
 from puzzles.servers.models import GameServer
 from stats.core.database import JSONTextField
 
@@ -126,6 +127,26 @@ class HeldReward(models.Model):
         return f"{self.effect['type']} for {self.player}"
 
 
+class WithheldReward(models.Model):
+    """An effect that may have been applied already. It waits for staff to release or discard it."""
+
+    class Cause(models.TextChoices):
+        RESTORE = "restore", "A backup was restored"
+        SERVER_GONE = "server_gone", "Its server was removed or linked"
+
+    player = models.UUIDField(db_index=True)
+    effect = JSONTextField()
+    cause = models.CharField(max_length=16, choices=Cause, default=Cause.RESTORE)
+    withheld_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.effect['type']} for {self.player}"
+
+    @property
+    def summary(self) -> str:
+        return summary_of(self.effect)
+
+
 class Capture(models.Model):
     """The editor's request for the next block that a player clicks."""
 
@@ -209,3 +230,5 @@ class GroupBoard(GroupPuzzle):
 
 class GroupSolve(GroupPuzzle):
     solved_at = models.DateTimeField(default=timezone.now)
+    #: Set by a restore. Until then, the reward of a member who was away is withheld.
+    in_doubt_until = models.DateTimeField(null=True)

@@ -24,6 +24,7 @@ COLUMNS = {
     "play.PendingDelay": ("player",),
     "play.PlayerAreaData": ("player",),
     "play.HeldReward": ("player",),
+    "play.WithheldReward": ("player",),
     "play.Capture": ("player",),
     "play.Fact": ("group",),
     "play.ChainProgress": ("player",),

@@ -276,3 +276,7 @@ Effect = (
 REWARDS = frozenset({"command", "give_item", "remove_item", "drop_item", "potion", "run_entry"})
 #: Effects that are stored, numbered and resent.
 DURABLE = REWARDS | DURABLE_IN_WORDS | {"take_item", "set_block", "set_frame", "teleport"}
+
+
+def is_reward(effect: Effect) -> bool:
+    return effect["type"] in REWARDS and "player" in effect

@@ -58,6 +58,8 @@ class Session(_Stored):
     group_mistakes: int = 0
     #: How long others had played the board before this session began. It counts in a solve's time.
     head_start: int = 0
+    #: The id of its earlier run, which was counted as abandoned while its server was away.
+    lapsed_run: str | None = None
 
 
 class AreaRun(Run):

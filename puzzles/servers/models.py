@@ -63,8 +63,12 @@ class Stream(models.Model):
     clock_at = models.BigIntegerField(null=True)
     clock_offset = models.BigIntegerField(default=0)
     connected = models.BooleanField(default=False)
-    #: Whether its sessions were closed for want of a socket.
+    #: Whether its runs were counted as abandoned for want of a socket.
     lapsed = models.BooleanField(default=False)
+    #: It comes from a backup, and its server has not said hello since.
+    restored = models.BooleanField(default=False)
+    #: Batches are missing, so its players may have left; see ``puzzles.play.runtime.roll_call``.
+    calls_roll = models.BooleanField(default=False)
     players = models.PositiveIntegerField(default=0)
     seen_at = models.DateTimeField(default=timezone.now)
 

@@ -7,6 +7,8 @@ from zipfile import ZipFile
 import pytest
 from django.db import connection
 
+from puzzles.play.actions.withheld import release_rewards
+from puzzles.play.models import WithheldReward
 from tests.releases.making import DELAY, FEATURES, OUT_OF_ROOM, SAMPLES, paper_server
 from tests.support import entries, events, words
 from tests.support.hub import Hub, Wire, eventually
@@ -26,7 +28,9 @@ def test_a_released_data_folder_opens(fresh_hub, release):
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_released_backup_restores(idle_hub, release):
     connection.close()
-    idle_hub.run("restore", shutil.copy(SAMPLES / release / "backup.zip", idle_hub.folder))
+    backup = shutil.copy(SAMPLES / release / "backup.zip", idle_hub.folder)
+    assert "1 reward was waiting" in idle_hub.run("restore", backup).stdout
+    assert release_rewards(WithheldReward.objects.all(), actor="test") == 1
     carry_on(idle_hub.start(), release)
 
 

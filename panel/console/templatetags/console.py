@@ -15,6 +15,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from panel.operations import health
 from puzzles.formats.typewriter.facts import UUID_TEXT
+from puzzles.play.models import WithheldReward
 from stats.models import Player
 from stats.rankings import recounts
 
@@ -39,6 +40,11 @@ def section_link(context: template.Context, name: str, label: str) -> str:
 @register.simple_tag
 def hub_warnings() -> list[str]:
     return health.warnings()
+
+
+@register.simple_tag
+def rewards_on_hold() -> int:
+    return WithheldReward.objects.count()
 
 
 @register.simple_block_tag(takes_context=True)

@@ -4,6 +4,7 @@ from typing import Any
 
 from panel.management.hub_command import HubCommand
 from panel.operations.restoring import restore_backup
+from puzzles.servers.models import LINK, Stream
 from stats.core.audit import COMMAND_LINE
 
 
@@ -16,6 +17,16 @@ class Command(HubCommand):
         parser.add_argument("file", type=Path, help="made by the backup command")
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        if replaced := restore_backup(file, actor=COMMAND_LINE):
+        replaced, withheld = restore_backup(file, actor=COMMAND_LINE)
+        if replaced:
             self.stdout.write(f"What was here before is in {replaced}.")
         self.stdout.write(f"Restored {file}.")
+        if withheld:
+            waiting = "1 reward was" if withheld == 1 else f"{withheld:,} rewards were"
+            self.stdout.write(f"{waiting} waiting for players when the backup was made.")
+        if withheld or Stream.objects.exclude(features=[LINK]).exists():
+            self.stdout.write(
+                "A reward that may have been paid since the backup is held, so that nobody is paid "
+                "twice. More may be held as servers and players return. Release or discard them "
+                "in the console, under Rewards on hold (/console/rewards/)."
+            )

@@ -10,6 +10,8 @@ from puzzles.servers.models import Stream
 
 #: How long the hub waits for a batch in flight before it runs a timer by its own time.
 GRACE = 100
+#: A connected server has a turn every few seconds, so a longer step is a clock that was set.
+JUMP = 60_000
 
 
 def hub_date() -> int:
@@ -21,8 +23,8 @@ def read(stream: Stream, date: int) -> int:
     return max(stream.clock, date + stream.clock_offset - GRACE)
 
 
-def step(stream: Stream, at: int, arrived: int, *, buffered: bool) -> int:
-    """Move the clock to a batch's time, and return it. A backward step counts as zero."""
+def step(stream: Stream, at: int, arrived: int, *, buffered: bool) -> None:
+    """Move the clock to a batch's time. A backward step counts as zero."""
     if stream.clock_at is None:
         stream.clock = max(stream.clock, arrived + stream.clock_offset)
     else:
@@ -31,4 +33,13 @@ def step(stream: Stream, at: int, arrived: int, *, buffered: bool) -> int:
     # A buffered batch arrives long after its time, and so says nothing of the time now.
     offset = stream.clock - arrived
     stream.clock_offset = max(offset, stream.clock_offset) if buffered else offset
-    return stream.clock
+
+
+def jump_after(known: int, now: int) -> int:
+    """Up to when the time has really passed, if it is ``known`` to have until then."""
+    return known if now - known > JUMP else now
+
+
+def date_of_batch(stream: Stream) -> int:
+    """The hub's date when the last batch was played."""
+    return stream.clock - stream.clock_offset

@@ -1,7 +1,7 @@
 """What the background worker does for play. Each step is safe to run twice."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import Error as DatabaseError
@@ -10,11 +10,12 @@ from django.db.models import F, Min, Q
 from django.utils import timezone
 
 from puzzles.content.queries.releases import live_release_id
-from puzzles.play.models import HubHeartbeat, Presence
+from puzzles.play.models import HubHeartbeat, Presence, WithheldReward
 from puzzles.play.runtime import clock
 from puzzles.play.runtime.commits import Commit, load_server_state
-from puzzles.play.storage import states
-from puzzles.rules.engine import dispatch
+from puzzles.play.storage import outbox, states
+from puzzles.rules.engine import dispatch, outages
+from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.notices import LifespansDue
 from puzzles.servers import notice_batches
 from puzzles.servers.models import HEARTBEAT, NoticeBatch, Stream
@@ -22,7 +23,7 @@ from stats.core.transactions import appending, writing
 
 logger = logging.getLogger(__name__)
 
-#: How long a server may have no socket, while the hub is up, before its sessions are closed.
+#: How long a server may have no socket, while the hub is up, before its runs count as abandoned.
 LAPSE = timedelta(seconds=60)
 NOTICES_KEPT = timedelta(hours=1)
 _PRUNED_AT_ONCE = 2000
@@ -45,7 +46,7 @@ def sweep_lifespans() -> int:
 
 
 def close_lapsed_streams() -> list[str]:
-    """Close the sessions of servers that have gone. Returns their names."""
+    """Count the runs of servers that have gone as abandoned. Returns their names."""
     now = timezone.now()
     if not HubHeartbeat.objects.filter(up_since__lte=now - LAPSE, seen_at__gte=now - 3 * HEARTBEAT):
         return []
@@ -54,26 +55,37 @@ def close_lapsed_streams() -> list[str]:
         return []
     with writing():
         streams = list(lapsed.select_related("server").select_for_update(of=["self"]))
-        close_streams(streams)
+        for stream in streams:
+            _play_without_socket(stream, outages.report_lapse)
+            stream.epoch += 1
+            stream.connected, stream.lapsed, stream.players = False, True, 0
+            stream.save()
     return [stream.server.name for stream in streams]
 
 
-def close_streams(streams: Iterable[Stream]) -> None:
-    """End their sessions and their sockets. Needs a ``writing()`` that has locked their rows."""
-    for stream in streams:
-        end_sessions(stream)
-        stream.epoch += 1
-        stream.connected, stream.lapsed, stream.players = False, True, 0
-        stream.save()
+def end_hosted_play(stream: Stream) -> None:
+    """For a server that is removed or linked. Needs a ``writing()`` that has locked its row.
+
+    What its players have earned waits for them elsewhere, or for staff if it may have been paid.
+    """
+    outbox.withhold(stream, WithheldReward.Cause.SERVER_GONE, up_to=stream.last_effect)
+
+    def end(server_state: ServerState) -> None:
+        dispatch.vacate(server_state)
+        if stream.restored:
+            outages.doubt_delays(server_state)
+        outages.finish_delays(server_state)
+
+    _play_without_socket(stream, end)
 
 
-def end_sessions(stream: Stream) -> None:
-    """If the rules fail on that, the server's players are dropped."""
+def _play_without_socket(stream: Stream, step: Callable[[ServerState], None]) -> None:
+    """If the rules fail on the step, the server's players are dropped."""
     commit = Commit(clock.hub_date(), live_release_id())
     try:
         with transaction.atomic():
             server_state, stored = load_server_state(stream.server, stream, commit)
-            dispatch.suspend(server_state)
+            step(server_state)
             commit.changes.take_from(server_state, stored)
             commit.write()
     except DatabaseError:

@@ -16,9 +16,10 @@ from puzzles.play.protocol.framing import CaptureClick, Event, Hello, Received
 from puzzles.play.runtime import clock
 from puzzles.play.runtime.commits import Commit, attach_store, load_server_state
 from puzzles.play.runtime.faults import Faults, RulesFaultError
+from puzzles.play.runtime.roll_call import RollCall
 from puzzles.play.storage import outbox, states
 from puzzles.rules.effects import DURABLE
-from puzzles.rules.engine import dispatch, presence
+from puzzles.rules.engine import dispatch, outages, presence
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.entries.facts import SessionFact, Written
 from puzzles.rules.events import BadEventError, Captured, Join, Move, Undelivered
@@ -53,6 +54,7 @@ class ServerRunner:
         self.stream = stream = Stream.objects.get_or_create(server=server)[0]
         if stream.is_linked:
             note_unlinked(server.name)
+        self._roll_call, had_lapsed = RollCall(stream, hello, commit.date), stream.lapsed
         stream.epoch += 1
         stream.features = hello.features
         stream.last_effect = max(stream.last_effect, hello.applied)
@@ -65,6 +67,9 @@ class ServerRunner:
             self.server_state, self._stored = load_server_state(server, stream, commit)
             if hello.stream != stream.name:
                 self._begin_stream(hello.stream, commit)
+            elif had_lapsed:
+                outages.resume(self.server_state)
+            self._roll_call.on_hello(stream, self.server_state)
         except Exception as cause:
             if isinstance(cause, DatabaseError) or faults.drops_players:
                 raise
@@ -76,7 +81,7 @@ class ServerRunner:
         self._held = hello.sent
         self._resend_until = commit.date + RESEND_TIME
         self._heard_date = commit.date
-        self._first_ack = stream.ack
+        self._first_ack, self._first_clock = stream.ack, clock.read(stream, commit.date)
         self._frames = [framing.welcome(stream.ack)]
         if resent := outbox.unapplied(stream, hello.applied):
             self._frames += framing.effects(resent, stream.ack, stream.ack)
@@ -96,7 +101,7 @@ class ServerRunner:
     def has_timer_due(self, date: int) -> bool:
         timers = self.server_state.timers
         due = bool(timers) and timers[0].due_at <= clock.read(self.stream, date)
-        return due and not self._resending(date)
+        return due and not (self._resending(date) or self._awaits_joins(date))
 
     def in_order(self, batches: Sequence[Received]) -> int:
         """How many of these leave no gap. Only a socket's first new batch may jump ahead."""
@@ -115,15 +120,21 @@ class ServerRunner:
         if batches:
             self._heard_date = commit.date
         elif self._held is not None and commit.date - self._heard_date > RESEND_PAUSE:
+            if self._roll_call.follows_restore and self._awaits_batches():
+                self._roll_call.begin(stream, server_state)
             self._held = 0
         server_state.work, self.unfinished = 0, ()
         for index, received in enumerate(batches):
             if (index and self._is_spent()) or not self._apply_batch(received, commit):
                 self.unfinished = batches[index:]
                 break
-        if not batches and not self._resending(commit.date):
-            self._advance(clock.read(stream, commit.date))
-        if not self.unfinished:
+        server_state.date = commit.date
+        waits = not batches and self._awaits_joins(commit.date)
+        if not (batches or waits or self._resending(commit.date)):
+            self._roll_call.end_if_due(stream, server_state, commit.date)
+            now = clock.read(stream, commit.date)
+            self._advance(now, clock.jump_after(server_state.now, now))
+        if not (self.unfinished or waits):
             self._hear_notices(commit)
         self.is_behind = bool(self.unfinished) or self._is_spent()
         if server_state.effects:
@@ -148,6 +159,12 @@ class ServerRunner:
         """Whether batches from before this socket may still come. Deadlines wait for those."""
         return date < self._resend_until if self._held is None else self._awaits_batches()
 
+    def _awaits_joins(self, date: int) -> bool:
+        """Whether a batch may yet show that the server ran through a gap in which timers fell."""
+        if date >= self._heard_date + RESEND_TIME or not (timers := self.server_state.timers):
+            return False
+        return clock.read(self.stream, date) - timers[0].due_at > clock.JUMP
+
     def _begin_stream(self, name: str, commit: Commit) -> None:
         stream, server_state = self.stream, self.server_state
         dispatch.vacate(server_state)
@@ -167,12 +184,8 @@ class ServerRunner:
             return True
         earlier = stream.ack
         start = stream.events_done if batch.seq == earlier + 1 else 0
-        if not start:
-            buffered = self._resending(received.date)
-            now = clock.step(stream, int(batch.at), received.date, buffered=buffered)
-            if not self._advance(now):
-                return False
-            self._hear_notices(commit)
+        if not self._prepare_for(received, commit, is_begun=bool(start)):
+            return False
         end = self._apply_events(received, start, commit)
         if end < len(received.events):
             stream.ack, stream.events_done = batch.seq - 1, end
@@ -180,6 +193,28 @@ class ServerRunner:
         stream.ack, stream.events_done = batch.seq, 0
         commit.outbox.confirm(stream, batch.applied)
         self._send_effects(earlier, commit)
+        return True
+
+    def _prepare_for(self, received: Received, commit: Commit, *, is_begun: bool) -> bool:
+        """Bring the play up to a batch's time. False if the turn's work ran out first."""
+        stream, server_state = self.stream, self.server_state
+        saved = self._resending(received.date)
+        if not is_begun:
+            clock.step(stream, int(received.batch.at), received.date, buffered=saved)
+        server_state.date = clock.date_of_batch(stream) if saved else commit.date
+        if received.batch.seq > stream.ack + 1:
+            self._roll_call.begin(stream, server_state)
+        if stream.calls_roll:
+            self._roll_call.hear(stream, server_state, received, saved=saved)
+        if is_begun:
+            return True
+        # A stream that began while the hub was away can be checked only against the date.
+        is_new = self._awaits_batches() and not self._first_ack
+        known = stream.clock if is_new and received.batch.at <= commit.date else self._first_clock
+        jump_at = clock.jump_after(max(known, server_state.now), stream.clock)
+        if not self._advance(stream.clock, jump_at):
+            return False
+        self._hear_notices(commit)
         return True
 
     def _apply_events(self, received: Received, start: int, commit: Commit) -> int:
@@ -228,7 +263,7 @@ class ServerRunner:
             commit.store.record_join(event.player, event.name)
         dispatch.apply(self.server_state, event)
 
-    def _advance(self, now: int) -> bool:
+    def _advance(self, now: int, jump_at: int) -> bool:
         """False if the turn's work ran out first."""
         server_state, faults = self.server_state, self._faults
         if faults.timers_wait:
@@ -237,9 +272,9 @@ class ServerRunner:
         server_state.last_timer = None
         try:
             if not faults.checks_each_step:
-                return dispatch.advance(server_state, now, faults.timers, MOST_WORK)
+                return dispatch.advance(server_state, now, faults.timers, MOST_WORK, jump_at)
             # One timer at a time, so that the right one is blamed.
-            while not dispatch.advance(server_state, now, faults.timers, most_work=0):
+            while not dispatch.advance(server_state, now, faults.timers, 0, jump_at):
                 self._try_encoding()
                 if self._is_spent():
                     return False
@@ -254,7 +289,7 @@ class ServerRunner:
     def _hear_notices(self, commit: Commit) -> None:
         """Take up the live release and others' notices; buffered batches predate both."""
         stream, server_state, faults = self.stream, self.server_state, self._faults
-        if self._awaits_batches() and server_state.players:
+        if self._awaits_batches() and (server_state.players or stream.ack):
             return
         if (number := commit.release.number) != stream.release and number not in faults.releases:
             stream.release = commit.store.release = number

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import cast
 
-from puzzles.play.models import SentEffect
-from puzzles.rules.effects import DURABLE, Effect
+from puzzles.play.models import SentEffect, WithheldReward
+from puzzles.rules.effects import DURABLE, Effect, is_reward
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import Stream
 from stats.core.sql import execute_over_rows, upsert
@@ -59,3 +59,14 @@ def withdraw(stream: Stream, number: int) -> Effect | None:
         return None
     row.delete()
     return cast("Effect", row.effect)
+
+
+def withhold(stream: Stream, cause: WithheldReward.Cause, *, up_to: int) -> None:
+    """Leave to staff the rewards of which the server can no longer say whether it paid them."""
+    rows = SentEffect.objects.filter(server=stream.pk, number__lte=up_to)
+    WithheldReward.objects.bulk_create(
+        WithheldReward(player=effect["player"], effect=effect, cause=cause)
+        for effect in rows.order_by("number").values_list("effect", flat=True)
+        if is_reward(effect)
+    )
+    rows.delete()

@@ -17,6 +17,7 @@ from puzzles.play.models import (
     GroupSolve,
     HeldReward,
     PlayerAreaData,
+    WithheldReward,
 )
 from puzzles.rules.effects import Effect
 from puzzles.rules.engine.shared_store import Bests, ChainStep, GroupRecord, Score
@@ -97,6 +98,7 @@ class DatabaseStore:
         self._reopened: dict[str, set[str]] = {}
         self._records: dict[tuple[str, str], GroupRecord | None] = {}
         self._solves: dict[str, set[str]] = {}
+        self._doubts: dict[tuple[str, str], bool] = {}
         self._area_data: dict[str, dict[str, Any]] = {}
         self._unwritten = _Unwritten()
         self._joins: list[Join] = []
@@ -178,6 +180,7 @@ class DatabaseStore:
         if puzzle in self._solved_by(group):
             return False
         self._solves[group].add(puzzle)
+        self._doubts[group, puzzle] = False
         self._unwritten.solves.append((group, puzzle))
         return True
 
@@ -207,6 +210,16 @@ class DatabaseStore:
 
     def hold(self, player: str, effect: Effect) -> None:
         HeldReward.objects.create(player=player, effect=effect)
+
+    def withhold(self, player: str, effect: Effect) -> None:
+        WithheldReward.objects.create(player=player, effect=effect)
+
+    def is_in_doubt(self, puzzle: str, group: str) -> bool:
+        if (group, puzzle) not in self._doubts:
+            rows = select(GroupSolve, ("in_doubt_until",), group=group, puzzle=puzzle)
+            now = to_milliseconds(timezone.now())
+            self._doubts[group, puzzle] = any(at and to_milliseconds(at) > now for (at,) in rows)
+        return self._doubts[group, puzzle]
 
     def collect(self, player: str) -> Sequence[Effect]:
         rows = sorted(select(HeldReward, ("id", "effect"), player=uuid_hex(player)))

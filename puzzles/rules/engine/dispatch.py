@@ -63,7 +63,7 @@ def apply(server_state: ServerState, event: events.PlayerEvent | events.Survey |
             )
     elif not isinstance(event, events.Quit):
         raise events.BadEventError(f"Player {event.player} has not joined.")
-    _settle(server_state)
+    settle(server_state)
 
 
 def move(server_state: ServerState, event: events.Move) -> bool:
@@ -72,7 +72,7 @@ def move(server_state: ServerState, event: events.Move) -> bool:
         raise events.BadEventError(f"Player {event.player} has not joined.")
     if not presence.move(server_state, player, event.position):
         return False
-    _settle(server_state)
+    settle(server_state)
     return True
 
 
@@ -96,7 +96,7 @@ def advance(
         steps += 1
         if timer.due_at > server_state.now:
             steps += server_state.cascade.steps_in_all
-            _settle(server_state)
+            settle(server_state)
             in_order = steps <= MOST_STEPS_IN_ORDER and timer.due_at <= jump_at
             server_state.now = timer.due_at if in_order else now
         server_state.last_timer = timer
@@ -113,10 +113,10 @@ def advance(
         server_state.work += 1
         if server_state.work_done >= most_work:
             server_state.steps_in_gap = steps + server_state.cascade.steps_in_all
-            _settle(server_state)
+            settle(server_state)
             return False
     server_state.now = now
-    _settle(server_state)
+    settle(server_state)
     # Ended sessions leave their timers behind.
     if len(server_state.timers) > 1000 + 10 * (
         len(server_state.players) + len(server_state.delays)
@@ -138,7 +138,7 @@ def hear(server_state: ServerState, notice: notices.Notice) -> None:
     if isinstance(notice, notices.FactChanged | notices.GroupTriggered):
         server_state.cascade.hops = notice.hops
     server_state.inbox.append(notice)
-    _settle(server_state)
+    settle(server_state)
 
 
 def return_undelivered(server_state: ServerState, effect: Effect, *, rejoined: bool) -> None:
@@ -147,7 +147,7 @@ def return_undelivered(server_state: ServerState, effect: Effect, *, rejoined: b
     if not rejoined:
         # If their quit was lost, as in a restore, it would go back and forth for ever.
         server_state.inbox.clear()
-    _settle(server_state)
+    settle(server_state)
 
 
 def switch(server_state: ServerState, rulebook: Rulebook, release: int | None = None) -> None:
@@ -170,7 +170,7 @@ def switch(server_state: ServerState, rulebook: Rulebook, release: int | None = 
         visits.follow(server_state, player)
     for player in server_state.players.values():
         presence.regroup(server_state, player)
-        _settle(server_state)
+        settle(server_state)
 
 
 def restore(server_state: ServerState, players: Iterable[Player], delays: Iterable[Delay]) -> None:
@@ -208,22 +208,17 @@ def _read_sessions(server_state: ServerState, player: Player) -> None:
             server_state.reconsider(player)
 
 
-def suspend(server_state: ServerState) -> None:
-    """End every session, with no trigger. Players keep their solves, should the server return."""
+def vacate(server_state: ServerState) -> None:
+    """The server has restarted or gone, so everyone has left it. No trigger comes of that."""
     sessions.call_off(Play.on_server(server_state))
     visits.suspend(server_state)
     for player in server_state.players.values():
         audience.set_nearby(server_state, player, frozenset())
     server_state.cascade = Cascade()
-
-
-def vacate(server_state: ServerState) -> None:
-    """The server has restarted, so everyone has left it."""
-    suspend(server_state)
     visits.tidy(server_state)
     for player in list(server_state.players.values()):
         presence.leave(server_state, player)
-    _settle(server_state)
+    settle(server_state)
 
 
 def _apply_for(server_state: ServerState, player: Player, event: events.PlayerEvent) -> None:
@@ -326,7 +321,8 @@ def _work(server_state: ServerState) -> None:
                 facts.on_changed(server_state, fact, group)
 
 
-def _settle(server_state: ServerState) -> None:
+def settle(server_state: ServerState) -> None:
+    """Do all that has been set off."""
     if not (server_state.inbox or server_state.agenda or server_state.cascade.begun):
         return
     _work(server_state)

@@ -28,6 +28,7 @@ class MemoryStore:
         self.runs: dict[str, Run] = {}
         self.notices: list[Notice] = []
         self.names: dict[str, str] = {}
+        self.withheld: dict[str, list[Effect]] = defaultdict(list)
         self.words = MemoryWordStore()
         self._chains: dict[str, dict[str, ChainStep]] = defaultdict(dict)
         self._completions: dict[str, dict[str, str | None]] = defaultdict(dict)
@@ -107,6 +108,12 @@ class MemoryStore:
 
     def hold(self, player: str, effect: Effect) -> None:
         self._held[player].append(effect)
+
+    def withhold(self, player: str, effect: Effect) -> None:
+        self.withheld[player].append(effect)
+
+    def is_in_doubt(self, puzzle: str, group: str) -> bool:
+        return False
 
     def collect(self, player: str) -> Sequence[Effect]:
         return self._held.pop(player, [])

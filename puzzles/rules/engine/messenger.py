@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from puzzles.rules.effects import REWARDS, Effect, PlaySound, Slot, point_of
+from puzzles.rules.effects import Effect, PlaySound, Slot, is_reward, point_of
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.sounds import Sound
@@ -29,7 +29,9 @@ class PlayerMessenger:
 
     def emit(self, effect: Effect) -> None:
         server_state = self.server_state
-        if server_state.is_here(self.player) or "player" not in effect:
+        if server_state.origin and server_state.origin.in_doubt and is_reward(effect):
+            server_state.store.withhold(self.player.uuid, effect)
+        elif server_state.is_here(self.player) or "player" not in effect:
             if "components" in server_state.features:
                 add_components(effect)
             server_state.effects.append(effect)
@@ -102,7 +104,7 @@ class PlayerMessenger:
 
 def hold(server_state: ServerState, effect: Effect) -> None:
     """Keep an effect whose player has left for their next join, if it is a reward."""
-    player = effect.get("player")
-    if isinstance(player, str) and effect["type"] in REWARDS:
+    if is_reward(effect):
+        player = str(effect.get("player"))
         server_state.store.hold(player, effect)
         server_state.announce(PlayerChanged(player))

@@ -23,6 +23,7 @@ def join(server_state: ServerState, event: events.Join) -> None:
         player = server_state.players[event.player] = Player(
             event.player, event.name, event.position
         )
+    sessions.end_lapsed(server_state, player)
     facts.recount(server_state, player)
     player.name, player.groups, player.position = event.name, event.groups, event.position
     catch_up(server_state, player)

@@ -12,6 +12,7 @@ from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.events import Click, Input, Place, Taken
 from puzzles.rules.notices import GroupSolved, PlayerChanged
+from puzzles.rules.origin import Origin
 from puzzles.rules.space import STEPS, Block
 from puzzles.rules.state import Ending, Player, Run, Session
 
@@ -62,6 +63,15 @@ def end_all(server_state: ServerState, player: Player) -> None:
         end(play)
 
 
+def end_lapsed(server_state: ServerState, player: Player) -> None:
+    """End the sessions that no saved batch has gone on with since their server lapsed."""
+    for play in Play.of_player(server_state, player):
+        session = play.session
+        if session.lapsed_run and not (session.run.attempts or expire_if_due(play)):
+            session.run.id = session.lapsed_run
+            end(play)
+
+
 def call_off(plays: Iterable[Play]) -> None:
     """End several sessions at once, so that nobody's hold breaks because another's has ended."""
     ending = list(plays)
@@ -95,7 +105,8 @@ def on_taken(server_state: ServerState, player: Player, event: Taken) -> None:
     """Give the step for an item that the server has taken, or else the item back."""
     run, _, token = event.ticket.partition("/")
     for play in Play.of_player(server_state, player):
-        if play.session.run.id != run or not token.isdecimal() or expire_if_due(play):
+        is_theirs = run in (play.session.run.id, play.session.lapsed_run)
+        if not is_theirs or not token.isdecimal() or expire_if_due(play):
             continue
         sharing.pull(play)
         if _may_act(play, quietly=True):
@@ -159,7 +170,9 @@ def share_in_solve(server_state: ServerState, player: Player, puzzle: Puzzle, gr
     if not facts.is_solved(server_state, player, puzzle.id) and _complete(
         server_state, player, puzzle, group
     ):
-        _celebrate(server_state, player, puzzle)
+        in_doubt = server_state.store.is_in_doubt(puzzle.id, group)
+        with server_state.under(Origin(in_doubt=True) if in_doubt else None):
+            _celebrate(server_state, player, puzzle)
 
 
 def _may_act(play: Play, *, quietly: bool) -> bool:

@@ -105,6 +105,12 @@ class SharedStore(Protocol):
     def hold(self, player: str, effect: Effect) -> None:
         """Keep a reward for a player who is not here."""
 
+    def withhold(self, player: str, effect: Effect) -> None:
+        """Keep a reward that may have been paid before a restore, for staff to decide on."""
+
+    def is_in_doubt(self, puzzle: str, group: str) -> bool:
+        """Whether a group's absent members may have been paid for its solve before a restore."""
+
     def collect(self, player: str) -> Sequence[Effect]:
         """Take the rewards kept for a player, oldest first."""
 

@@ -60,6 +60,7 @@ def leave_traces(player, number):
     models.PendingDelay.objects.create(id=player, server=server, player=player, state=delay)
     models.SentEffect.objects.create(server=server, number=number, effect=reward)
     models.HeldReward.objects.create(player=player, effect=reward)
+    models.WithheldReward.objects.create(player=player, effect=reward)
     models.Fact.objects.create(entry="opened", group=group, value=3, updated_at=now)
     models.ChainProgress.objects.create(player=player, chain="c", puzzle="vault", started_at=now)
     models.Completion.objects.create(player=player, puzzle="vault")
@@ -104,7 +105,7 @@ def test_an_export_holds_all_that_is_theirs_and_nothing_of_others(moderator):
     assert "attachment" in answer["Content-Disposition"]
     assert len(data["runs"]) == len(data["struck_scores"]) == len(data["imported_totals"]) == 2
     for uuid in (STEVE, DUCK):
-        assert sum(map(len, data["play"][str(uuid)].values())) == 10
+        assert sum(map(len, data["play"][str(uuid)].values())) == 11
     assert data["play"][str(STEVE)]["play_journalpage"][0]["state"]["name"] == "Steve"
     assert data["imported_artifacts"][0]["states"][str(STEVE)] == {"vault": {"progress": 2}}
     assert str(ALEX) not in answer.text

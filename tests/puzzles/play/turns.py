@@ -4,10 +4,13 @@ import json
 from contextlib import suppress
 from itertools import count
 
+from django.utils import timezone
+
+from puzzles.play.models import HubHeartbeat
 from puzzles.play.protocol.framing import Arrival, Hello
-from puzzles.play.runtime import writer
+from puzzles.play.runtime import deadlines, writer
 from puzzles.play.runtime.faults import RulesFaultError
-from puzzles.servers.models import GameServer
+from puzzles.servers.models import GameServer, Stream
 from stats.core.transactions import ClashError
 from tests.support.events import of_type
 
@@ -53,3 +56,13 @@ class Socket:
 
     def pays(self, *events, **fields):
         return len(of_type(self.send(*events, **fields), "give_item"))
+
+
+def lapse(server):
+    """Have the hub give a server up, as it does after a minute with no socket."""
+    now = timezone.now()
+    HubHeartbeat.objects.all().delete()
+    HubHeartbeat.objects.create(up_since=now - deadlines.LAPSE, seen_at=now)
+    Stream.objects.update(seen_at=now)
+    Stream.objects.filter(server=server).update(seen_at=now - deadlines.LAPSE)
+    return deadlines.close_lapsed_streams()

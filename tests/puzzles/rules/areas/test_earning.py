@@ -2,7 +2,7 @@
 
 import pytest
 
-from puzzles.rules.engine import dispatch
+from puzzles.rules.engine import outages
 from tests.support import entries
 from tests.support.areas import ANY_TIME, INSIDE, OUTSIDE, AreaGame, area, box, count, part
 from tests.support.entries import FAR, at
@@ -113,8 +113,8 @@ def test_an_unearned_win_moves_no_chain_on():
     assert paid(steve) == 1
 
 
-def lapse(player):
-    dispatch.suspend(player.game.memory_game.server_states[0])
+def restore_a_backup(player):
+    outages.unseat(player.game.memory_game.server_states[0])
 
 
 def fly_to_the_exit(player):
@@ -146,8 +146,11 @@ def test_appearing_at_the_exit_is_a_victory_with_no_record_and_no_further_reward
 INTERRUPTIONS = {
     "login": lambda player: log_in_again(player, EXIT),
     "publish": lambda player: player.game.publish(*maze_entries(amount=2)),
-    "lapse": lambda player: [lapse(player), player.walk_to((2, 64, 0))],
-    "lapse and join": lambda player: [lapse(player), player.game.join(player.name, EXIT)],
+    "restore": lambda player: [restore_a_backup(player), player.walk_to((2, 64, 0))],
+    "restore and join": lambda player: [
+        restore_a_backup(player),
+        player.game.join(player.name, EXIT),
+    ],
     "creative": lambda player: [player.do("mode", mode=m) for m in ("CREATIVE", "SURVIVAL")],
 }
 

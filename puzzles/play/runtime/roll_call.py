@@ -1,0 +1,53 @@
+"""Taking up a server whose batches the hub has lost, as it has after a restore.
+
+Its stored players may have left since, and what was on its way to them may have been paid.
+"""
+
+from puzzles.play.models import WithheldReward
+from puzzles.play.protocol.framing import Hello, Received
+from puzzles.play.storage import outbox
+from puzzles.rules.engine import outages
+from puzzles.rules.engine.server_state import ServerState
+from puzzles.rules.events import Join
+from puzzles.servers.models import Stream
+
+#: How long after its hello a server has to repeat its joins.
+JOIN_TIME = 10_000
+
+
+class RollCall:
+    """One socket's part in that. It begins only on a sign that batches are missing."""
+
+    def __init__(self, stream: Stream, hello: Hello, date: int) -> None:
+        """Made before the stream takes the hello in."""
+        self.follows_restore, stream.restored = stream.restored, False
+        self._has_moved_on = hello.stream != stream.name or hello.applied > stream.last_effect
+        self._applied, self._until = hello.applied, date + JOIN_TIME
+        self._heard: set[str] = set()
+
+    def on_hello(self, stream: Stream, server_state: ServerState) -> None:
+        if self.follows_restore and self._has_moved_on:
+            self.begin(stream, server_state)
+        elif self.follows_restore:
+            # These need no batch to end, and are paid on any server.
+            outages.doubt_delays(server_state, but=server_state.players)
+
+    def begin(self, stream: Stream, server_state: ServerState) -> None:
+        outbox.withhold(stream, WithheldReward.Cause.RESTORE, up_to=self._applied)
+        outages.doubt_delays(server_state)
+        outages.unseat(server_state)
+        stream.calls_roll = bool(server_state.players)
+
+    def hear(
+        self, stream: Stream, server_state: ServerState, received: Received, *, saved: bool
+    ) -> None:
+        """Note who is in a batch. The joins that follow the saved ones name everyone."""
+        self._heard.update(getattr(event, "player", "") for event in received.events)
+        if not saved:
+            has_joins = any(isinstance(event, Join) for event in received.events)
+            self.end_if_due(stream, server_state, self._until if has_joins else received.date)
+
+    def end_if_due(self, stream: Stream, server_state: ServerState, date: int) -> None:
+        if stream.calls_roll and date >= self._until:
+            stream.calls_roll = False
+            outages.send_away(server_state, but=self._heard)

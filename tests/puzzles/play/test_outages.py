@@ -1,0 +1,229 @@
+"""Lapses, clocks that jump, restores and removed servers, in this process."""
+
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from django.utils import timezone
+
+from puzzles.content.actions.publishing import restore_release
+from puzzles.content.models import Release
+from puzzles.play.actions.withheld import release_rewards, withhold_after_restore
+from puzzles.play.models import GroupSolve, Presence, WithheldReward
+from puzzles.play.runtime import runner, writer
+from puzzles.servers.actions import remove_server
+from stats.models import Run
+from tests.puzzles.play.turns import Socket, lapse
+from tests.stats.plays import counted
+from tests.support.areas import INSIDE, OUTSIDE, area, count, door, follows, plate
+from tests.support.draft import ACTOR, publish
+from tests.support.entries import (
+    DIGITS,
+    FAR,
+    LEVERS,
+    NEAR_DIGITS,
+    NEAR_LEVERS,
+    PARTY,
+    RED,
+    chain,
+    delay,
+    give,
+    levers,
+    lock,
+)
+from tests.support.events import clicks, event, join, move, of_type, uuid_of
+
+pytestmark = pytest.mark.django_db
+MINUTE, DAY = 60_000, 86_400_000
+CODE = clicks("Steve", [DIGITS[2], DIGITS[0], DIGITS[3]])
+LOOP = delay("wait", 60, "reward"), give(triggers=["wait"])
+WAIT = join("Steve", FAR), event("trigger", "Steve", entry="wait")
+ON_PLATE = (5.5, 64, 15.5)
+
+
+@pytest.fixture
+def hub_clock(monkeypatch):
+    clock = SimpleNamespace(date=writer.hub_date())
+    monkeypatch.setattr(writer, "hub_date", lambda: clock.date)
+    return clock
+
+
+def paid(effects):
+    return len(of_type(effects, "give_item"))
+
+
+def lose_batches(socket):
+    """Restore a backup of this moment, after the server has sent five more batches."""
+    withhold_after_restore()
+    for _ in range(5):
+        sent = next(socket.seq)
+    return sent
+
+
+@pytest.mark.parametrize(
+    ("typed", "attempts"), [(0, [("solved", 3)]), (2, [("abandoned", 2), ("solved", 1)])]
+)
+def test_a_code_that_was_saved_during_a_lapse_pays(typed, attempts):
+    publish(lock(onComplete="reward"), give())
+    socket = Socket()
+    socket.send(join("Steve", NEAR_DIGITS), *CODE[:typed])
+    assert lapse(socket.server) == ["survival"]
+    assert counted(Run).get().ending == "abandoned"
+    socket.hello(sent=2)
+    assert socket.pays(*CODE[typed:], at=4000) == 1
+    runs = counted(Run).order_by("ending").values_list("ending", "attempts")
+    assert list(runs.filter(attempts__gt=0)) == attempts
+    assert counted(Run).get(ending="solved").time_ms == 4000
+
+
+def test_an_area_that_was_won_during_a_lapse_pays():
+    publish(area(victory=count("TIME", 30), onComplete="reward"), give())
+    socket = Socket()
+    socket.send(join("Steve", OUTSIDE), move("Steve", INSIDE))
+    lapse(socket.server)
+    socket.hello(sent=2)
+    assert socket.pays(move("Steve", OUTSIDE), at=31_000) == 1
+    assert counted(Run).values_list("time_ms", "tainted").get(ending="solved") == (31_000, False)
+
+
+def test_a_session_that_saved_batches_went_on_with_outlasts_the_repeated_join():
+    publish(lock(onComplete="reward"), give())
+    socket = Socket()
+    socket.send(join("Steve", NEAR_DIGITS), CODE[0])
+    lapse(socket.server)
+    socket.hello(sent=2)
+    socket.send(CODE[1])
+    assert socket.pays(join("Steve", NEAR_DIGITS), CODE[2]) == 1
+
+
+def test_saved_batches_of_a_server_that_was_empty_are_played_under_its_release():
+    publish(lock(onComplete="reward"), give())
+    socket = Socket()
+    socket.send()
+    publish(lock(code=(1, 1, 1)))
+    socket.hello(sent=2)
+    assert socket.pays(join("Steve", NEAR_DIGITS), *CODE) == 1
+
+
+def test_a_chain_in_saved_batches_has_the_time_that_it_took(hub_clock):
+    publish(lock(), chain("lock"))
+    socket = Socket()
+    socket.send(join("Steve", NEAR_DIGITS))
+    hub_clock.date += DAY
+    socket.hello(sent=3)
+    socket.send(event("trigger", "Steve", entry="tour"), at=1000)
+    socket.send(*CODE, at=8000)
+    assert counted(Run).get(leaderboard="tour").time_ms == 7000
+
+
+def test_a_delay_pays_after_a_rollback_to_a_release_without_it_and_a_restart():
+    first = publish(levers()).number
+    publish(delay("wait", 5, "reward"), give())
+    socket = Socket()
+    socket.send(*WAIT)
+    restore_release(Release.objects.get(number=first), actor=ACTOR)
+    socket.send()
+    socket.hello()
+    assert socket.pays(at=5000) == 1
+
+
+def test_a_loop_pays_once_for_a_jump_of_the_servers_clock_and_then_goes_on():
+    publish(*LOOP)
+    socket = Socket()
+    socket.send(*WAIT)
+    assert [socket.pays(at=DAY + after) for after in (0, MINUTE - 1, MINUTE)] == [1, 0, 1]
+
+
+def test_a_loop_pays_once_for_a_jump_of_the_hubs_clock(hub_clock):
+    publish(*LOOP)
+    socket = Socket()
+    socket.send(*WAIT)
+    hub_clock.date += DAY
+    assert paid(socket.turn()) == 1
+
+
+@pytest.mark.parametrize(("at", "times"), [(10 * MINUTE, 10), (DAY, 11)])
+def test_a_loop_pays_for_the_minutes_that_an_outage_really_lasted(hub_clock, at, times):
+    publish(*LOOP)
+    socket = Socket()
+    socket.send(*WAIT)
+    hub_clock.date += 10 * MINUTE + 500
+    assert paid(socket.hello(sent=1)) + socket.pays(WAIT[0], at=at) == times
+
+
+def test_a_loop_does_not_pay_for_the_day_that_its_server_was_off(hub_clock):
+    publish(*LOOP)
+    socket = Socket()
+    socket.send(*WAIT)
+    hub_clock.date += DAY
+    socket.hello(sent=2)
+    assert socket.pays(at=1000) + paid(socket.turn()) == 0
+    hub_clock.date += runner.RESEND_TIME
+    assert paid(socket.turn()) == 1
+
+
+def test_after_a_restore_nobody_stands_on_a_plate_and_those_who_left_are_gone():
+    room = area(plate(), door(follows("plate")), victory=follows("plate"), onComplete="reward")
+    publish(room, give())
+    socket = Socket()
+    socket.send(join("Steve", OUTSIDE), move("Steve", ON_PLATE), join("Alex", OUTSIDE))
+    socket.hello(sent=lose_batches(socket) + 1)
+    saved = socket.send(move("Alex", INSIDE), move("Alex", OUTSIDE))
+    assert (paid(saved), "OBSIDIAN" in [each.get("material") for each in saved]) == (0, True)
+    socket.send(join("Alex", OUTSIDE))
+    assert [str(each.player) for each in Presence.objects.all()] == [uuid_of("Alex")]
+
+
+def test_after_a_restore_an_empty_server_that_sends_nothing_has_no_ghosts(hub_clock):
+    publish(levers())
+    socket = Socket()
+    socket.send(join("Steve", NEAR_LEVERS))
+    socket.hello(sent=lose_batches(socket))
+    hub_clock.date += runner.RESEND_PAUSE + 1
+    socket.turn()
+    assert not Presence.objects.exists()
+
+
+def test_a_restore_that_lost_no_batch_leaves_play_and_delays_as_they_were():
+    publish(area(victory=count("TIME", 3), onComplete="reward"), delay("wait", 5, "reward"), give())
+    socket = Socket()
+    socket.send(join("Steve", OUTSIDE), move("Steve", INSIDE), WAIT[1])
+    withhold_after_restore()
+    socket.hello(sent=1)
+    assert socket.pays(move("Steve", OUTSIDE), at=5000) == 2
+
+
+@pytest.mark.parametrize("waiting", ["for a join", "in the outbox", "in a delay"])
+@pytest.mark.parametrize("stream", ["first", "second"])
+def test_a_reward_that_was_waiting_at_the_backup_is_paid_only_when_released(waiting, stream):
+    publish(delay("wait", 5, "reward"), give())
+    socket = Socket()
+    socket.send(*WAIT)
+    if waiting == "for a join":
+        socket.send(event("quit", "Steve"))
+    if waiting != "in a delay":
+        socket.send(at=5000)
+    effects = socket.hello(stream, sent=lose_batches(socket), applied=1)
+    assert paid(effects + socket.send(WAIT[0], at=5000) + socket.send(at=10_000)) == 0
+    assert release_rewards(WithheldReward.objects.all(), actor=ACTOR) == 1
+    assert [socket.pays(at=10_000), socket.pays(WAIT[0], at=10_000)] == [1, 0]
+
+
+def test_an_absent_members_share_of_a_solve_from_before_the_backup_is_withheld_for_a_while():
+    publish(levers(isShared=True, fact="opened", onComplete="reward"), give(), *PARTY)
+    socket = Socket()
+    assert socket.pays(join("Steve", NEAR_LEVERS, groups=RED), *clicks("Steve", LEVERS)) == 1
+    withhold_after_restore()
+    socket.hello(applied=1)
+    assert (socket.pays(join("Alex", FAR, groups=RED)), WithheldReward.objects.count()) == (0, 1)
+    GroupSolve.objects.update(in_doubt_until=timezone.now() - timedelta(seconds=1))
+    assert socket.pays(join("Kai", FAR, groups=RED)) == 1
+
+
+def test_a_removed_servers_rewards_are_not_lost_with_it():
+    publish(*LOOP, give("gift", "APPLE"))
+    socket, lobby = Socket(), Socket("lobby")
+    socket.send(*WAIT, event("trigger", "Steve", entry="gift"))
+    remove_server(socket.server, actor=ACTOR)
+    assert lobby.pays(WAIT[0]) == 1
+    assert WithheldReward.objects.get().effect["item"]["material"] == "APPLE"
