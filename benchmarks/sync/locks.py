@@ -1,9 +1,16 @@
 """A game server whose players do nothing but join, walk up to one lock, solve it and quit."""
 
+import asyncio
+import re
+import time
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import cycle
 from random import Random
 from uuid import UUID
+
+from msgspec.json import decode
+from websockets.asyncio.client import connect
 
 from benchmarks.sync.traffic import PACE, Json
 from tests.support import entries
@@ -35,6 +42,28 @@ class LockTraffic:
     def see(self, effects: list[Json]) -> None:
         for effect in effects:
             self.applied = effect.get("id", self.applied)
+
+
+async def page_ages(url: str, warm_up: float, seconds: float) -> list[float]:
+    """How old the newest solve on the lock's open page is, in seconds, ten times a second."""
+    newest, ages = 0.0, []
+
+    async def read() -> None:
+        nonlocal newest
+        async for frame in await connect(address, proxy=None):
+            panel, html = decode(frame)
+            if panel == "latest" and (found := re.search('datetime="([^"]+)"', html)):
+                newest = datetime.fromisoformat(found[1]).timestamp()
+
+    address = f"{url.replace('http', 'ws')}/ws/live/?entry=lock"
+    reader = asyncio.create_task(read())
+    await asyncio.sleep(warm_up)
+    end = time.time() + seconds
+    while time.time() < end:
+        ages.append(time.time() - newest)
+        await asyncio.sleep(0.1)
+    reader.cancel()
+    return ages
 
 
 def _visits(random: Random) -> Iterator[Json | None]:

@@ -55,11 +55,19 @@ def network(servers: int = 20) -> Iterator[tuple[Hub, list[str]]]:
 
 
 def latency(load: Load) -> None:
+    async def with_a_page_open(url: str, tokens: list[str]) -> None:
+        page = locks.page_ages(url, load.warm_up, load.seconds)
+        _, ages = await asyncio.gather(load.run(url, tokens), page)
+        print(f"An open page is {median(ages):.1f} s behind, and {max(ages):.1f} s at most.")
+
     with network() as (hub, tokens):
         if load.traffic is locks.LockTraffic:
             draft(*locks.ENTRIES)
             publish_draft(actor=ACTOR)
-        _report(uvloop.run(load.run(hub.start().url, tokens)), hub)
+            uvloop.run(with_a_page_open(hub.start().url, tokens))
+        else:
+            uvloop.run(load.run(hub.start().url, tokens))
+        _report(load, hub)
 
 
 def saturation(load: Load) -> None:
