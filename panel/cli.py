@@ -1,9 +1,11 @@
 """The ``puzzlehub`` command."""
 
+import gc
 import os
 import sys
 from io import TextIOWrapper
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
@@ -14,10 +16,19 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     os.environ["DJANGO_SETTINGS_MODULE"] = "panel.settings"
     try:
-        import panel.settings  # noqa: F401, PLC0415 - Django would bury a bad setting's message
-
+        _load()
         execute_from_command_line(["puzzlehub", *sys.argv[1:]])
     except ImproperlyConfigured as cause:
         sys.exit(str(cause))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _load() -> None:
+    """Set Django up here, since its own command line would bury a bad setting's message."""
+    # What is imported lives for good, so looking for garbage in it only delays the start and exit.
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.set_threshold(10_000)
+    gc.enable()

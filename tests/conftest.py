@@ -17,6 +17,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
+Hub.forks = True
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -29,6 +29,7 @@ def hub(idle_hub, tmp_path):
     startup = f"from puzzles.rules import boards\nboards.__path__.append({str(TYPES)!r})\n"
     (tmp_path / "sitecustomize.py").write_text(startup)
     idle_hub.env["PYTHONPATH"] = os.pathsep.join(map(str, (tmp_path, ROOT)))
+    idle_hub.forks = False
     return idle_hub
 
 

@@ -28,6 +28,7 @@ pytestmark = pytest.mark.timeout(240 + 20 * FAULTS)
 
 def test_one_hub_on_sqlite(fresh_hub):
     tokens = set_up(fresh_hub)
+    fresh_hub.forks = False  # So that each start has a hash seed of its own, as it would in use.
     fresh_hub.start()
     faults = {"kill the hub": partial(crash, fresh_hub)}
     if hasattr(resource, "prlimit"):

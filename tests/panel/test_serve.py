@@ -3,7 +3,6 @@
 import re
 import socket
 import stat
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,6 +11,7 @@ from tests.support.hub import Hub
 
 
 def test_a_first_start_needs_nothing_and_ctrl_c_stops_it_cleanly(fresh_hub):
+    fresh_hub.forks = False
     hub = fresh_hub.start()
     link = re.search(r"one-time link: http://[\d.:]+(\S+)", hub.output)[1]
     assert "Create your account" in hub.get(link).text
@@ -67,5 +67,5 @@ def test_commands_started_together_create_the_database_once(fresh_hub):
 def test_createsuperuser_makes_an_owner_so_no_link_is_printed(fresh_hub):
     fresh_hub.env["DJANGO_SUPERUSER_PASSWORD"] = "a long enough phrase"
     arguments = "--noinput", "--username", "root", "--email", "root@example.org"
-    fresh_hub.run("createsuperuser", *arguments, stdin=subprocess.DEVNULL)
+    fresh_hub.run("createsuperuser", *arguments)
     assert "one-time link" not in fresh_hub.start().output

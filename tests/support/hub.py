@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,7 +17,10 @@ from django.db import connection
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from tests.support.forking import Forked
+
 ROOT = Path(__file__).parents[2]
+MANAGE = (sys.executable, str(ROOT / "manage.py"))
 #: Far longer than anything takes, so that a busy machine fails no test.
 PATIENCE = 60
 
@@ -31,7 +35,10 @@ def eventually(check):
 
 
 class Hub(ExitStack):
-    def __init__(self, folder, program=(sys.executable, str(ROOT / "manage.py")), **variables):
+    #: Whether to save the time of the imports by forking. Under pytest, most hubs do.
+    forks = False
+
+    def __init__(self, folder, program=MANAGE, **variables):
         super().__init__()
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.data, self.program = folder, folder / "data", list(program)
@@ -68,10 +75,8 @@ class Hub(ExitStack):
     def launch(self, *arguments):
         """Start a command that keeps running, and wait until it says so."""
         earlier = len(self.output)
-        with (self.folder / "serve.log").open("a") as log:
-            self.process = subprocess.Popen(
-                [*self.program, *arguments], env=self.env, cwd=self.folder, stdout=log, stderr=log
-            )
+        log = self.folder / "serve.log"
+        self.process = self._spawn(arguments, log, log)
         eventually(lambda: "Ctrl-C" in self.output[earlier:] or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
 
@@ -91,17 +96,23 @@ class Hub(ExitStack):
         self.process.kill()
         self.process.wait()
 
-    def run(self, *arguments, status=0, **options):
-        done = subprocess.run(
-            [*self.program, *map(str, arguments)],
-            env=self.env, cwd=self.folder, capture_output=True, text=True, check=False, **options,
-        )  # fmt: skip
+    def run(self, *arguments, status=0):
+        with tempfile.TemporaryDirectory() as folder:
+            out, err = Path(folder, "out"), Path(folder, "err")
+            process = self._spawn(arguments, out, err)
+            try:
+                code = process.wait()
+            finally:
+                process.kill()
+            done = subprocess.CompletedProcess(arguments, code, out.read_text(), err.read_text())
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done
 
     def get(self, path, **options):
-        return httpx.get(self.url + path, timeout=PATIENCE, trust_env=False, **options)
+        # To verify, it would read every authority's certificate for each plain request.
+        plain = {"timeout": PATIENCE, "trust_env": False, "verify": False}
+        return httpx.get(self.url + path, **plain | options)
 
     def socket(self, path, **options):
         url = f"ws://127.0.0.1:{self.port}{path}"
@@ -110,6 +121,14 @@ class Hub(ExitStack):
 
     def wire(self, token, **hello):
         return Wire(self, token).hello(**hello)
+
+    def _spawn(self, arguments, out, err):
+        arguments, place = list(map(str, arguments)), {"env": self.env, "cwd": self.folder}
+        if self.forks and self.program == list(MANAGE):
+            return Forked(arguments, stdout=out, stderr=err, **place)
+        with out.open("a") as stdout, err.open("a") as stderr:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": stdout, "stderr": stderr}
+            return subprocess.Popen([*self.program, *arguments], **streams, **place)
 
     def _finish(self):
         if self.process and self.process.poll() is None:

@@ -34,6 +34,7 @@ def test_its_command_and_settings_give_the_owners_link_and_stop_cleanly(fresh_hu
     fresh_hub.env |= settings
     program, *arguments = shlex.split(unit["Service"]["ExecStart"])
     assert program == PROGRAM
+    fresh_hub.forks = False
     fresh_hub.launch(*arguments, "--port", "0")
     assert "one-time link: https://puzzles.example.org/" in fresh_hub.output
     fresh_hub.process.send_signal(signal.SIGTERM)
