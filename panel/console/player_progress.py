@@ -22,6 +22,7 @@ from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Session
 from puzzles.rules.typewriter.paying_once import closing_facts
 from stats.core.database import to_milliseconds
+from stats.ingest.families import Families
 from stats.models import Leaderboard
 
 _MOST_GROUPS = 200
@@ -68,6 +69,7 @@ class ChainRow:
 class PlayerProgress:
     def __init__(self, uuid: UUID) -> None:
         self._uuid = str(uuid)
+        self._family = Families().of(self._uuid)
         presences = models.Presence.objects.filter(player=uuid).select_related("server__stream")
         presence = max(presences, key=lambda p: (p.server.stream.online, p.pk), default=None)
         self.server = presence.server.name if presence else None
@@ -98,7 +100,7 @@ class PlayerProgress:
         return sorted(self._puzzles(), key=lambda row: (not row.state, row.title.casefold()))
 
     def chains(self) -> list[ChainRow]:
-        steps = models.ChainProgress.objects.filter(player=self._uuid)
+        steps = models.ChainProgress.objects.filter(player__in=self._family)
         boards = Leaderboard.objects.in_bulk([key for s in steps for key in (s.chain, s.puzzle)])
         title = {key: str(board) for key, board in boards.items()}
         return [
@@ -107,7 +109,7 @@ class PlayerProgress:
         ]
 
     def held_rewards(self) -> int:
-        return models.HeldReward.objects.filter(player=self._uuid).count()
+        return models.HeldReward.objects.filter(player__in=self._family).count()
 
     def _fact(
         self, fact: StoredFact, group: str | None, row: models.Fact | None, linked: LinkedFacts

@@ -5,4 +5,4 @@ class PlayConfig(AppConfig):
     name = "puzzles.play"
 
     def ready(self) -> None:
-        from puzzles.play import personal_data, receivers  # noqa: F401, PLC0415 - they listen
+        from puzzles.play import merges, personal_data, receivers  # noqa: F401, PLC0415 - listeners

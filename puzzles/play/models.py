@@ -175,6 +175,24 @@ class Fact(models.Model):
         return f"{self.entry}[{self.group}] = {self.value}"
 
 
+class FactBeforeMerge(models.Model):
+    """A player's fact as it was before a merge replaced it, for an unmerge to put back."""
+
+    #: The UUID whose merge it was.
+    merged = models.UUIDField(db_index=True)
+    player = models.UUIDField()
+    entry = models.CharField(max_length=200)
+    value = models.IntegerField(default=0)
+    #: Null if they had none.
+    updated_at = models.DateTimeField(null=True)
+    origin = models.CharField(max_length=64, blank=True)
+    #: The ``updated_at`` of the value that took its place.
+    replaced_by = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.entry}[{self.player}] was {self.value}"
+
+
 class ChainProgress(models.Model):
     """The puzzle that a player has reached in a chain."""
 

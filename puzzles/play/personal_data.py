@@ -27,6 +27,7 @@ COLUMNS = {
     "play.WithheldReward": ("player",),
     "play.Capture": ("player",),
     "play.Fact": ("group",),
+    "play.FactBeforeMerge": ("player", "merged"),
     "play.ChainProgress": ("player",),
     "play.Completion": ("player", "group"),
     "play.GroupBoard": ("group",),

@@ -6,11 +6,13 @@ from puzzles.rules.words.word_store import Search
 from puzzles.words.models import GlassingSwitch, Structure
 from stats.core.audit import Actor, audit
 from stats.core.transactions import writing
+from stats.ingest.families import Families
 
 
 def matching(structures: QuerySet[Structure], search: Search) -> QuerySet[Structure]:
-    columns = ("world", "kind", "code", "discovery__player")
-    wanted = zip(columns, search, strict=True)
+    columns = ("world", "kind", "code", "discovery__player__in")
+    finders = search.discoverer and Families().of(str(search.discoverer))
+    wanted = zip(columns, (*search[:3], finders), strict=True)
     return structures.filter(**{column: value for column, value in wanted if value is not None})
 
 

@@ -28,6 +28,8 @@ from stats.rankings.standings import restate
 
 #: Sent inside the erasure's transaction with ``player``, a UUID, once for each UUID erased.
 player_erased = Signal()
+#: Sent inside their transactions with the merged UUID as ``player``, and the other as ``owner``.
+player_merged, player_unmerged = Signal(), Signal()
 
 
 def flagged_runs() -> QuerySet[Run]:
@@ -64,7 +66,7 @@ def unhide_player(player: UUID, *, actor: Actor, reason: str = "") -> None:
 
 def merge_players(player: UUID, into: UUID, *, actor: Actor) -> None:
     """Count all that one UUID has played, and will play, for another."""
-    with writing():
+    with writing(exclusive=True):
         alias, owner = unmerged_player(player), unmerged_player(into)
         if alias == owner:
             raise RefusedError("A player cannot be merged into themselves.")
@@ -74,17 +76,19 @@ def merge_players(player: UUID, into: UUID, *, actor: Actor) -> None:
             )
         Player.objects.filter(pk=alias.pk).update(merged_into=owner)
         restate([alias.pk, owner.pk])
+        player_merged.send(Player, player=alias.pk, owner=owner.pk)
         announce(actor, "merge players", f"{player_subject(alias)} into {player_subject(owner)}")
 
 
 def unmerge_players(player: UUID, *, actor: Actor) -> None:
     """Give a merged UUID back all that was played under it."""
-    with writing():
+    with writing(exclusive=True):
         alias = _player(player)
         if (owner := alias.merged_into) is None:
             raise RefusedError(f"{alias} is not merged into anyone.")
         Player.objects.filter(pk=alias.pk).update(merged_into=None)
         restate([alias.pk, owner.pk])
+        player_unmerged.send(Player, player=alias.pk, owner=owner.pk)
         announce(actor, "unmerge players", f"{player_subject(alias)} from {player_subject(owner)}")
 
 

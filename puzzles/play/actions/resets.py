@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from puzzles.content.queries.published import published
+from puzzles.play.storage.families import for_the_others
 from puzzles.play.storage.shared_store import DatabaseStore
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.notices import Reset
@@ -10,6 +11,7 @@ from puzzles.servers import notice_batches
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
+from stats.ingest.families import Families
 
 
 def reset_puzzle(puzzle: str, player: UUID, group: str | None = None, *, actor: Actor) -> None:
@@ -21,5 +23,6 @@ def reset_puzzle(puzzle: str, player: UUID, group: str | None = None, *, actor: 
         raise RefusedError(f"No published puzzle has the id {puzzle}.")
     with writing(exclusive=True):
         DatabaseStore().reopen(puzzle, str(player), group)
-        notice_batches.post([Reset(puzzle, str(player), group)])
+        notice = Reset(puzzle, str(player), group)
+        notice_batches.post([notice, *for_the_others(notice, Families())])
         audit(actor, "reset_puzzle", f"{puzzle} for {player}", after=group and {"group": group})

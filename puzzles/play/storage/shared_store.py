@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import Model
 from django.utils import timezone
 from msgspec.json import decode
 
@@ -19,6 +20,7 @@ from puzzles.play.models import (
     PlayerAreaData,
     WithheldReward,
 )
+from puzzles.play.storage.families import for_the_others, readdressed
 from puzzles.rules.effects import Effect
 from puzzles.rules.engine.shared_store import Bests, ChainStep, GroupRecord, Score
 from puzzles.rules.entries.facts import Written
@@ -30,8 +32,10 @@ from puzzles.words.word_store import DatabaseWordStore
 from stats.core.database import to_datetime, to_milliseconds
 from stats.core.sql import db_datetime, delete, insert, select, upsert, uuid_hex
 from stats.ingest import outcomes, overlay
+from stats.ingest.families import Families
 from stats.ingest.outcomes import Join, Played
 from stats.ingest.overlay import Overlay
+from stats.models import Player
 from stats.rankings import reading
 from stats.rankings.results import AreaResult, PuzzleResult, Result, RunReport
 
@@ -46,8 +50,13 @@ class _Unwritten:
     completions: list[tuple[str, str, str]] = field(default_factory=list)
     solves: list[tuple[str, str]] = field(default_factory=list)
     area_data: dict[tuple[str, str], Any] = field(default_factory=dict)
+    #: The merged players who have earned something.
+    owners: set[str] = field(default_factory=set)
 
     def write(self) -> None:
+        if self.owners:
+            # Written though unchanged, so that two of their UUIDs cannot earn one thing at once.
+            Player.objects.filter(pk__in=self.owners).update(merged_into=None)
         facts = [
             (*key, written.value, db_datetime(to_datetime(written.date)), origin)
             for key, (written, origin) in self.facts.items()
@@ -82,6 +91,8 @@ class DatabaseStore:
 
     If another writer has changed a row that this one writes, the transaction is rolled back and
     played again; see ``playing``. So no step of a fact is lost, and no solve counts twice.
+
+    Merged UUIDs are read as one player, and cached under the first of their family.
     """
 
     def __init__(self) -> None:
@@ -92,6 +103,8 @@ class DatabaseStore:
         #: The last notice batch that ``flush`` posted.
         self.posted = 0
         self.words = DatabaseWordStore(self)
+        self._families = Families()
+        self._family = self._families.of
         self._facts: dict[tuple[str, str], Written | None] = {}
         self._chains: dict[str, dict[str, ChainStep]] = {}
         self._completions: dict[str, dict[str, str | None]] = {}
@@ -114,19 +127,27 @@ class DatabaseStore:
             self._notices.clear()
 
     def fact(self, fact: str, group: str) -> Written | None:
-        if (fact, group) not in self._facts:
-            rows = select(Fact, ("value", "updated_at"), entry=fact, group=group)
-            found = (Written(value, to_milliseconds(updated_at)) for value, updated_at in rows)
-            self._facts[fact, group] = next(found, None)
-        return self._facts[fact, group]
+        family = self._family(group)
+        if (key := (fact, family[0])) not in self._facts:
+            # An import writes for one UUID only.
+            found = (
+                Written(value, to_milliseconds(updated_at))
+                for each in family
+                for value, updated_at in select(
+                    Fact, ("value", "updated_at"), entry=fact, group=each
+                )
+            )
+            self._facts[key] = max(found, key=lambda written: written.date, default=None)
+        return self._facts[key]
 
     def set_fact(self, fact: str, group: str, written: Written) -> None:
-        self._facts[fact, group] = written
-        self._unwritten.facts[fact, group] = written, self.server
+        for each in self._family(group):
+            self._facts[fact, each] = written
+            self._unwritten.facts[fact, each] = written, self.server
 
     def chains(self, player: str) -> dict[str, ChainStep]:
-        if player not in self._chains:
-            rows = select(ChainProgress, ("chain", "puzzle", "started_at"), player=uuid_hex(player))
+        if (player := self._family(player)[0]) not in self._chains:
+            rows = self._rows_of(player, ChainProgress, "chain", "puzzle", "started_at")
             self._chains[player] = {
                 chain: ChainStep(puzzle, to_milliseconds(started))
                 for chain, puzzle, started in rows
@@ -138,40 +159,51 @@ class DatabaseStore:
             self.chains(player).pop(chain, None)
         else:
             self.chains(player)[chain] = step
-        self._unwritten.chains[uuid_hex(player), chain] = step
+        for each in self._family(player):
+            self._unwritten.chains[uuid_hex(each), chain] = step if each == player else None
 
     def completions(self, player: str) -> dict[str, str | None]:
-        if player not in self._completions:
-            rows = select(Completion, ("puzzle", "group", "reopened"), player=uuid_hex(player))
+        if (player := self._family(player)[0]) not in self._completions:
+            rows = self._rows_of(player, Completion, "puzzle", "group", "reopened")
+            # Of two UUIDs' completions, one that no reset has touched counts.
+            rows = list({row[0]: row for row in sorted(rows, key=lambda row: not row[2])}.values())
             self._completions[player] = {puzzle: group or None for puzzle, group, _ in rows}
             self._reopened[player] = {puzzle for puzzle, _, reopened in rows if reopened}
         return self._completions[player]
 
     def reopened(self, player: str) -> set[str]:
         self.completions(player)
-        return self._reopened[player]
+        return self._reopened[self._family(player)[0]]
 
     def keep_completion(self, player: str, puzzle: str, group: str) -> None:
         self._flush_rows()
         self.completions(player)[puzzle] = group
-        self._reopened[player].discard(puzzle)
-        Completion.objects.filter(player=player, puzzle=puzzle).update(group=group, reopened=False)
+        self.reopened(player).discard(puzzle)
+        rows = Completion.objects.filter(player__in=self._family(player), puzzle=puzzle)
+        rows.update(group=group, reopened=False)
 
     def complete(self, player: str, puzzle: str, group: str | None) -> bool:
         if puzzle in self.completions(player):
             return False
-        self._completions[player][puzzle] = group
+        self.completions(player)[puzzle] = group
+        self._note_earning(player)
         self._unwritten.completions.append((uuid_hex(player), puzzle, group or ""))
         return True
 
     def group_record(self, puzzle: str, group: str) -> GroupRecord | None:
-        if (group, puzzle) not in self._records:
-            rows = select(GroupBoard, ("record",), group=group, puzzle=puzzle)
-            self._records[group, puzzle] = GroupRecord(*decode(rows[0][0])) if rows else None
-        return self._records[group, puzzle]
+        family = self._family(group)
+        if (key := (family[0], puzzle)) not in self._records:
+            found = (
+                GroupRecord(*decode(record))
+                for each in family
+                for (record,) in select(GroupBoard, ("record",), group=each, puzzle=puzzle)
+            )
+            self._records[key] = max(found, key=lambda record: record.version, default=None)
+        return self._records[key]
 
     def set_group_record(self, puzzle: str, group: str, record: GroupRecord) -> None:
-        self._records[group, puzzle] = self._unwritten.records[group, puzzle] = record
+        self._records[self._family(group)[0], puzzle] = record
+        self._unwritten.records[group, puzzle] = record
 
     def group_solves(self, groups: Collection[str]) -> Collection[tuple[str, str]]:
         return [(puzzle, group) for group in groups for puzzle in self._solved_by(group)]
@@ -179,30 +211,40 @@ class DatabaseStore:
     def solve_for_group(self, puzzle: str, group: str) -> bool:
         if puzzle in self._solved_by(group):
             return False
-        self._solves[group].add(puzzle)
         self._doubts[group, puzzle] = False
+        self._solved_by(group).add(puzzle)
         self._unwritten.solves.append((group, puzzle))
         return True
 
     def reopen(self, puzzle: str, player: str, group: str | None) -> None:
         self._flush_rows()
         self._completions, self._records, self._solves = {}, {}, {}
-        Completion.objects.filter(player=player, puzzle=puzzle).delete()
+        Completion.objects.filter(player__in=self._family(player), puzzle=puzzle).delete()
         if group:
-            Completion.objects.filter(puzzle=puzzle, group=group).update(reopened=True)
-            GroupBoard.objects.filter(puzzle=puzzle, group=group).delete()
-            GroupSolve.objects.filter(puzzle=puzzle, group=group).delete()
+            concerned = {"puzzle": puzzle, "group__in": self._family(group)}
+            Completion.objects.filter(**concerned).update(reopened=True)
+            GroupBoard.objects.filter(**concerned).delete()
+            GroupSolve.objects.filter(**concerned).delete()
 
     def area_data(self, player: str) -> dict[str, Any]:
-        if player not in self._area_data:
-            rows = select(PlayerAreaData, ("name", "value"), player=uuid_hex(player))
-            self._area_data[player] = {name: json.loads(value) for name, value in rows}
+        if (player := self._family(player)[0]) not in self._area_data:
+            data = self._area_data[player] = {}
+            for name, text in self._rows_of(player, PlayerAreaData, "name", "value"):
+                value = json.loads(text)
+                if isinstance(value, list):
+                    data[name] = data.get(name, []) + value
+                else:
+                    data.setdefault(name, value)
         return self._area_data[player]
 
     def set_area_data(self, player: str, name: str, value: Any) -> None:
-        self.area_data(player)[name] = self._unwritten.area_data[uuid_hex(player), name] = value
+        self.area_data(player)[name] = value
         if value is None:
-            del self._area_data[player][name]
+            del self.area_data(player)[name]
+        elif value is True:
+            self._note_earning(player)
+        for each in self._family(player):
+            self._unwritten.area_data[uuid_hex(each), name] = value if each == player else None
 
     def bests(self, area: str, player: str) -> tuple[Bests, Bests]:
         own, anyone = Overlay(area, player, self._pending()).area_records()
@@ -221,14 +263,17 @@ class DatabaseStore:
             self._doubts[group, puzzle] = any(at and to_milliseconds(at) > now for (at,) in rows)
         return self._doubts[group, puzzle]
 
-    def collect(self, player: str) -> Sequence[Effect]:
-        rows = sorted(select(HeldReward, ("id", "effect"), player=uuid_hex(player)))
+    def collect(self, player: str, name: str = "") -> Sequence[Effect]:
+        rows = sorted(self._rows_of(player, HeldReward, "id", "effect"))
         if rows:
-            HeldReward.objects.filter(player=player).delete()
-        return [json.loads(effect) for _, effect in rows]
+            HeldReward.objects.filter(player__in=self._family(player)).delete()
+        return [readdressed(json.loads(effect), player, name) for _, effect in rows]
 
     def announce(self, notice: Notice) -> None:
         self._notices[self.server_id].append(notice)
+        if others := for_the_others(notice, self._families):
+            # From no server, so that this one hears them too.
+            self._notices[None] += others
 
     def record_join(self, player: str, name: str) -> None:
         self._joins.append(Join(player, name, self.server))
@@ -246,9 +291,20 @@ class DatabaseStore:
         return (str(found[0]), found[1]) if found else None
 
     def _solved_by(self, group: str) -> set[str]:
-        if group not in self._solves:
-            self._solves[group] = {row[0] for row in select(GroupSolve, ("puzzle",), group=group)}
-        return self._solves[group]
+        family = self._family(group)
+        if family[0] not in self._solves:
+            self._solves[family[0]] = {
+                row[0] for each in family for row in select(GroupSolve, ("puzzle",), group=each)
+            }
+        return self._solves[family[0]]
+
+    def _rows_of(self, player: str, model: type[Model], *fields: str) -> list[Any]:
+        family = self._family(player)
+        return [row for each in family for row in select(model, fields, player=uuid_hex(each))]
+
+    def _note_earning(self, player: str) -> None:
+        if len(family := self._family(player)) > 1:
+            self._unwritten.owners.add(family[0])
 
     def _flush_rows(self) -> None:
         self._unwritten.write()

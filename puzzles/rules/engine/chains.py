@@ -44,8 +44,23 @@ def start(server_state: ServerState, player: Player, chain: Chain) -> bool:
 
 def resume(server_state: ServerState, player: Player) -> None:
     """Let an arriving player into the puzzles that their chains have reached."""
-    for step in server_state.store.chains(player.uuid).values():
+    for key, step in list(server_state.store.chains(player.uuid).items()):
         player.admitted.add(step.puzzle)
+        chain = server_state.rulebook.get(key, Chain)
+        if (
+            chain
+            and step.puzzle in chain.puzzle_entry_ids
+            and step.puzzle not in player.solved
+            and is_solved(server_state, player, step.puzzle)
+        ):
+            # Under another UUID of theirs, which may have had the chain's reward too.
+            position = chain.puzzle_entry_ids.index(step.puzzle)
+            if following := _next_unsolved(server_state, player, chain, position + 1):
+                _lead(server_state, player, chain, step._replace(puzzle=following))
+            elif player_data.has(server_state, player.uuid, "chain", key):
+                server_state.store.set_chain(player.uuid, key, None)
+            else:
+                _complete(server_state, player, chain, server_state.date)
 
 
 def advance(server_state: ServerState, player: Player, solved: str) -> None:

@@ -35,7 +35,7 @@ def join(server_state: ServerState, event: events.Join) -> None:
 def catch_up(server_state: ServerState, player: Player) -> None:
     """Bring a player up to date with what happened elsewhere."""
     player.completed = set(server_state.store.completions(player.uuid))
-    for reward in server_state.store.collect(player.uuid):
+    for reward in server_state.store.collect(player.uuid, player.name):
         PlayerMessenger(server_state, player).emit(reward)
     chains.resume(server_state, player)
     visits.recount_bonuses(server_state, player)

@@ -1,6 +1,7 @@
 """Another hub commits in the middle of a turn. On SQLite it can only come just before."""
 
 from concurrent.futures import ThreadPoolExecutor
+from uuid import UUID
 
 import pytest
 from django.db import connection, connections
@@ -8,10 +9,11 @@ from django.db import connection, connections
 from puzzles.play.protocol.framing import Hello
 from puzzles.play.runtime import writer
 from puzzles.servers.models import GameServer
+from stats.actions.moderation import merge_players
 from tests.puzzles.play.turns import Socket
-from tests.support.draft import publish
+from tests.support.draft import ACTOR, publish
 from tests.support.entries import FAR, LEVERS, NEAR_LEVERS, PARTY, RED, entry, give, levers
-from tests.support.events import clicks, command, event, join
+from tests.support.events import clicks, command, event, join, uuid_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -56,3 +58,13 @@ def test_a_member_who_claims_a_solve_as_it_is_reset_is_paid_for_the_next(during_
     one.send(command("Steve", "puzzle admin reset Steve door", "puzzle.admin"))
     two.send()
     assert (one.pays(*clicks("Steve", LEVERS)), two.pays()) == (1, 1)
+
+
+def test_two_merged_uuids_that_solve_at_once_are_paid_once(during_the_next_turn):
+    publish(levers(solveOnce=True, onComplete="reward"), give())
+    one, two, paid = Socket("one"), Socket("two"), []
+    one.send(join("Old", NEAR_LEVERS))
+    two.send(join("New", NEAR_LEVERS))
+    merge_players(UUID(uuid_of("Old")), UUID(uuid_of("New")), actor=ACTOR)
+    during_the_next_turn(lambda: paid.append(two.pays(*clicks("New", LEVERS))))
+    assert (one.pays(*clicks("Old", LEVERS)), paid) == (0, [1])
