@@ -107,8 +107,8 @@ def _keep_furthest_steps(family: tuple[str, ...]) -> None:
         return puzzles.index(step.puzzle) if step.puzzle in puzzles else -1
 
     steps = ChainProgress.objects.filter(player__in=family)
-    furthest = {step.chain: step.pk for step in sorted(steps, key=place)}
-    steps.exclude(pk__in=furthest.values()).delete()
+    furthest = {step.chain: place(step) for step in sorted(steps, key=place)}
+    steps.filter(pk__in=[step.pk for step in steps if place(step) < furthest[step.chain]]).delete()
 
 
 def _tell_play(players: Iterable[str], facts: set[str]) -> None:
