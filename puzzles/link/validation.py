@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapshot
@@ -16,6 +17,8 @@ from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.facts import CronFact
 from puzzles.rules.entries.fields import AudienceRef
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
+from puzzles.rules.flow.gates import Gates
+from puzzles.rules.flow.graph import Graph
 from puzzles.rules.problems import Problem, error, warning
 from puzzles.rules.typewriter.checks import HARMFUL, stored_problems
 from puzzles.rules.typewriter.paying_once import is_guarded
@@ -33,9 +36,14 @@ def linked_problems(snapshot: Snapshot) -> Iterator[Found]:
     """Where a linked server would not do what the hub does. Each problem names its servers."""
     rows = {entry.pk: (page, entry) for page in snapshot.pages for entry in page.entries}
     servers: dict[tuple[int, Problem], list[str]] = defaultdict(list)
+
+    @cache
+    def problems(pks: tuple[int, ...], minecraft: str) -> list[tuple[int, Problem]]:
+        return list(_problems([rows[pk][1] for pk in pks], minecraft))
+
     for name, minecraft in linked_servers().items():
-        running = [entry for page in snapshot.pages_on(name) for entry in page.enabled]
-        for found in _problems(running, minecraft):
+        running = tuple(entry.pk for page in snapshot.pages_on(name) for entry in page.enabled)
+        for found in problems(running, minecraft):
             servers[found].append(name)
     for (pk, problem), names in servers.items():
         message = f"On {', '.join(names)} (linked): {problem.message}"
@@ -67,7 +75,11 @@ def _problems(running: list[EntrySnapshot], minecraft: str) -> Iterator[tuple[in
         for path, ref in entry.references()
         if isinstance(ref, AudienceRef) or path[0] == "children"
     }
+    gates = Gates(Graph(parsed.values()), rechecks=False)
     for pk, entry in entries.items():
+        for problem in gates.problems(entry) if isinstance(entry, Puzzle) else ():
+            # Staff can copy a fact to that server from another.
+            yield pk, replace(problem, severity="warning")
         yield from ((pk, problem) for problem in _reference_problems(entry, by_id, left_out))
         yield from ((pk, problem) for problem in _own_problems(entry, by_id, filtered))
         yield from ((pk, problem) for problem in _harms(parsed[pk], by_id))

@@ -1,7 +1,7 @@
 """The checks that need to see all the entries that run on one server."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,6 +13,9 @@ from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.fields import Ref, StoredFactRef
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
+from puzzles.rules.flow.gates import Gates
+from puzzles.rules.flow.graph import Graph
+from puzzles.rules.places import overlaps, world_problems
 from puzzles.rules.problems import Path, Problem, error, warning
 from puzzles.rules.typewriter.checks import stored_problems
 
@@ -36,14 +39,21 @@ class Placed(NamedTuple):
     enabled: bool = True
 
 
-def check(placed: Sequence[Placed]) -> Iterator[tuple[int, Problem]]:
-    """Each problem, with the index of the entry that has it."""
+def check(
+    placed: Sequence[Placed], elsewhere: Iterable[catalog.EntryData] = ()
+) -> Iterator[tuple[int, Problem]]:
+    """Each problem, with the index of the entry that has it.
+
+    The entries that run only ``elsewhere``, on other servers, may write the same facts.
+    """
     running = {index: catalog.parse(one.data) for index, one in enumerate(placed) if one.enabled}
     entries = {parsed.entry.id: parsed.entry for parsed in running.values() if parsed.entry}
     uses = Counter(parsed.data["id"] for parsed in running.values())
     off = {one.data["id"] for one in placed} - uses.keys()
     consequences = Consequences(entries)
+    gates = Gates(Graph([*map(catalog.parse, elsewhere), *running.values()]))
     yield from _artifact_problems(running)
+    yield from overlaps(running)
     for index, parsed in running.items():
         problems = [*parsed.problems, *_own_problems(parsed, entries), *stored_problems(parsed)]
         if uses[parsed.data["id"]] > 1:
@@ -54,6 +64,8 @@ def check(placed: Sequence[Placed]) -> Iterator[tuple[int, Problem]]:
             links = _reference_problems(entry, _references(parsed), entries, uses, off)
             problems += (problem for problem in links if problem.path not in reported)
             problems += consequences.problems(entry)
+            problems += world_problems(parsed)
+            problems += gates.problems(entry) if isinstance(entry, Puzzle) else ()
             if not isinstance(entry, Foreign) and entry.page_type != placed[index].page_type:
                 message = f"A {entry.title} belongs on a {entry.page_type} page."
                 problems.append(warning("page_type", (), message))

@@ -1,7 +1,7 @@
 """The problems of a snapshot, as each game server would meet them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +13,8 @@ from puzzles.content.snippets import snippet_problems
 from puzzles.content.validation.names import unknown_names
 from puzzles.content.validation.proofs import Proofs
 from puzzles.rules import catalog
+from puzzles.rules.flow.gates import CLOSES_ON_START, NEVER_OPENS
+from puzzles.rules.places import OUTSIDE_WORLD
 from puzzles.rules.problems import Problem, error, note
 from puzzles.rules.typewriter.texts import LEGACY_CODE
 from puzzles.rules.validation import Placed, check
@@ -20,7 +22,12 @@ from puzzles.servers.models import GameServer
 
 #: Each set of pages that runs together, with the servers that run it.
 Views = dict[frozenset[int], list[str]]
-_CLASHES = frozenset({"duplicate_id", "duplicate_page", "second_artifact"})
+_CLASHES = frozenset({"duplicate_id", "duplicate_page", "second_artifact", "shared_block"})
+#: The warnings beside which "Solvable" would be untrue, if only on some servers.
+_DOUBTS = frozenset({NEVER_OPENS, CLOSES_ON_START, OUTSIDE_WORLD, "air_in_pattern"})
+#: Where hosted play has one of these too, it is not said again of linked servers.
+_AS_IN_HOSTED_PLAY = frozenset({NEVER_OPENS})
+_NAMES = frozenset({"unknown_name", "name_version"})
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,8 @@ def validate(snapshot: Snapshot) -> list[Finding]:
         for entry in page.enabled
         for problem in unknown_names(catalog.parse(entry.data))
     )
-    findings = _with_linked(findings, snapshot)
+    findings = _with_linked(_where_hosted(findings, servers), snapshot)
+    findings = _without_untrue_verdicts(findings)
     findings += (Finding(None, None, p, key) for key, p in snippet_problems(snapshot.snippets))
     findings = _softened_where_in_use(findings, snapshot)
     order = ("error", "warning", "note")
@@ -66,6 +74,21 @@ def errors_in(findings: list[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.problem.severity == "error"]
 
 
+def _where_hosted(findings: list[Finding], servers: Collection[str]) -> list[Finding]:
+    """Leave out what only the hub's rules bring about, on pages that only linked servers run."""
+    if not any(each.problem.code == CLOSES_ON_START for each in findings):
+        return findings
+    linked = set(GameServer.objects.linked().values_list("name", flat=True))
+
+    def is_moot(finding: Finding) -> bool:
+        if finding.problem.code != CLOSES_ON_START or not finding.page:
+            return False
+        running = set(filter(finding.page.runs_on, servers))
+        return bool(running) and running <= linked
+
+    return [each for each in findings if not is_moot(each)]
+
+
 def _with_linked(findings: list[Finding], snapshot: Snapshot) -> list[Finding]:
     """What is said of a linked server replaces the milder way of saying the same."""
 
@@ -73,8 +96,24 @@ def _with_linked(findings: list[Finding], snapshot: Snapshot) -> list[Finding]:
         return finding.entry and finding.entry.pk, finding.problem.code, finding.problem.path
 
     linked = [Finding(*each) for each in _answers(validating, snapshot=snapshot)]
+    everywhere = {subject(each) for each in findings if each.problem.code in _AS_IN_HOSTED_PLAY}
+    linked = [each for each in linked if subject(each) not in everywhere]
     said = set(map(subject, linked))
     return [finding for finding in findings if subject(finding) not in said] + linked
+
+
+def _without_untrue_verdicts(findings: list[Finding]) -> list[Finding]:
+    def is_doubt(problem: Problem) -> bool:
+        # No player can hold an item that does not exist.
+        is_needed = not {"pattern", "requiredItem"}.isdisjoint(problem.path)
+        return problem.code in _DOUBTS or (problem.code in _NAMES and is_needed)
+
+    doubted = {each.entry.pk for each in findings if each.entry and is_doubt(each.problem)}
+    return [
+        each
+        for each in findings
+        if not (each.problem.code == "solvable" and each.entry and each.entry.pk in doubted)
+    ]
 
 
 def _softened_where_in_use(findings: list[Finding], snapshot: Snapshot) -> list[Finding]:
@@ -116,7 +155,10 @@ def _as_run(snapshot: Snapshot, views: Views) -> Iterator[Finding]:
     found: dict[tuple[int, int | None, Problem], Finding] = {}
     seen_on = defaultdict(list)
     for view in views:
-        for page, entry, problem in _check_together([p for p in snapshot.pages if p.pk in view]):
+        for page, entry, problem in _check_together(
+            [p for p in snapshot.pages if p.pk in view],
+            [p for p in snapshot.pages if p.pk not in view and any(p.pk in v for v in views)],
+        ):
             key = page.pk, entry.pk if entry else None, problem
             found[key] = Finding(page, entry, problem)
             seen_on[key].append(view)
@@ -140,7 +182,7 @@ def _parked(snapshot: Snapshot, servers: Collection[str]) -> Iterator[Finding]:
 
 
 def _check_together(
-    pages: list[PageSnapshot],
+    pages: list[PageSnapshot], elsewhere: Iterable[PageSnapshot] = ()
 ) -> Iterator[tuple[PageSnapshot, EntrySnapshot | None, Problem]]:
     keys = Counter(page.key.casefold() for page in pages)
     for page in pages:
@@ -149,5 +191,5 @@ def _check_together(
             yield page, None, error("duplicate_page", (), message)
     rows = [(page, entry) for page in pages for entry in page.entries]
     placed = [Placed(entry.data, page.type, entry.enabled) for page, entry in rows]
-    for index, problem in check(placed):
+    for index, problem in check(placed, (row.data for page in elsewhere for row in page.enabled)):
         yield *rows[index], problem

@@ -3,21 +3,39 @@
 import json
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path as FilePath
 from typing import NamedTuple, TypedDict
 
 from puzzles.rules import catalog
 from puzzles.rules.entries.fields import constant_name
-from puzzles.rules.problems import Path, Problem, warning
-from puzzles.rules.typewriter.values import Value, values_in
+from puzzles.rules.entries.word_game import WordGame
+from puzzles.rules.flow.commands import words_of
+from puzzles.rules.problems import Correction, Path, Problem, warning
+from puzzles.rules.typewriter.values import Value, value_at, values_in
 
 logger = logging.getLogger(__name__)
 #: scripts/editor.py writes it.
 BUILT_IN = FilePath(__file__).parents[1] / "built_in" / "names.json"
 
-_NOUNS = {"blocks": "block", "items": "item", "particles": "particle", "effects": "potion effect"}
+_NOUNS = {
+    "blocks": "block",
+    "items": "item",
+    "particles": "particle",
+    "effects": "potion effect",
+    "sounds": "sound",
+}
+#: For each command, the word that holds a name and what it names.
+_IN_COMMANDS = {
+    "give": (2, "items"), "clear": (2, "items"), "effect": (3, "effects"), "fill": (7, "blocks"),
+    "setblock": (4, "blocks"), "particle": (1, "particles"), "playsound": (1, "sounds"),
+}  # fmt: skip
+_ARGUMENT = re.compile(r"(?:minecraft:)?([A-Za-z][\w.]*)(?:[\[{]|$)", re.ASCII)
+_MOST_SLIPS, _LONGEST_NAME = 2, 80
 #: Bukkit's names from before 1.20.5, which it still reads.
 _OLD_EFFECTS = frozenset({
     "SLOW", "FAST_DIGGING", "SLOW_DIGGING", "INCREASE_DAMAGE", "HEAL", "HARM", "JUMP", "CONFUSION",
@@ -40,6 +58,8 @@ class Name(NamedTuple):
     #: It may be any of these.
     kinds: tuple[str, ...]
     text: str
+    #: As a command spells it.
+    in_command: str = ""
 
     @property
     def span(self) -> list[int]:
@@ -57,25 +77,76 @@ def known() -> Known:
 
 
 def unknown_names(parsed: catalog.Parsed) -> Iterator[Problem]:
-    """Only warnings, since a newer Minecraft may have the name."""
+    """Only warnings, since a newer Minecraft, a plugin or a resource pack may have the name."""
     for name in _names_in(parsed) if known()["versions"] else ():
         if name.kinds == ("flags",):
             if not _ITEM_FLAG.fullmatch(name.text):
                 message = f"{name.text:.60} is not an item flag, such as HIDE_ENCHANTS."
                 yield warning("unknown_name", name.path, message)
-        elif name.kinds == ("sounds",):
-            # A resource pack may add any key.
-            if not _SOUND_KEY.fullmatch(name.text):
-                message = "This plays nothing. A sound is named like block.note_block.chime."
-                yield warning("unknown_name", name.path, message)
-        elif not name.span:
-            noun = " or ".join(_NOUNS[kind] for kind in name.kinds)
-            result = "gives Speed instead" if name.kinds == ("effects",) else "fails on it"
-            message = (
-                f"Minecraft has no {noun} named {name.text:.60}, up to version "
-                f"{known()['versions'][-1]}. A Paper server {result}."
-            )
-            yield warning("unknown_name", name.path, message)
+        elif not name.span and (message := _complaint(name)):
+            yield _suggesting(name, message, parsed.data)
+
+
+def _complaint(name: Name) -> str | None:
+    is_sound = name.kinds == ("sounds",)
+    if is_sound and not name.in_command and not _SOUND_KEY.fullmatch(name.text):
+        return "This plays nothing. A sound is named like block.note_block.chime."
+    # A resource pack may add any sound, and plugins have names of their own in commands.
+    if (is_sound or name.in_command) and not _nearest(name.kinds, name.text):
+        return None
+    noun = " or ".join(_NOUNS[kind] for kind in name.kinds)
+    result = "A Paper server fails on it."
+    if name.in_command or is_sound:
+        result = f"It works only if a {'resource pack' if is_sound else 'plugin'} adds it."
+    elif name.kinds == ("effects",):
+        result = "A Paper server gives Speed instead."
+    return (
+        f"Minecraft has no {noun} named {name.in_command or name.text:.60}, up to version "
+        f"{known()['versions'][-1]}. {result}"
+    )
+
+
+def _suggesting(name: Name, message: str, data: catalog.EntryData) -> Problem:
+    if not (near := _nearest(name.kinds, name.text)):
+        return warning("unknown_name", name.path, message)
+    value = near = near.lower() if name.in_command or name.kinds == ("effects",) else near
+    if name.in_command:
+        word = rf"(?<![\w.%]){re.escape(name.in_command)}(?![\w.%])"
+        value = re.sub(word, near, value_at(data, name.path))
+    correction = Correction(f"Write {near}", name.path, value)
+    return warning("unknown_name", name.path, f"{message} Did you mean {near}?", correction)
+
+
+@lru_cache(maxsize=20_000)
+def _nearest(kinds: tuple[str, ...], text: str) -> str | None:
+    """The known name that is a slip or two of the keyboard away."""
+    if len(text) > _LONGEST_NAME:
+        return None
+    wanted = _plain(text)
+    ends = ("first", wanted[:2]), ("last", wanted[-2:])
+    lengths = range(len(wanted) - _MOST_SLIPS, len(wanted) + _MOST_SLIPS + 1)
+    alike = {
+        plain: name
+        for kind, end, length in product(kinds, ends, lengths)
+        for plain, name in _by_shape(kind).get((*end, length), ())
+    }
+    cutoff = max(0.75, 1 - _MOST_SLIPS / max(1, len(wanted)))
+    return next((alike[each] for each in get_close_matches(wanted, alike, 1, cutoff)), None)
+
+
+@cache
+def _by_shape(kind: str) -> dict[tuple[str, str, int], list[tuple[str, str]]]:
+    """By each end and their length, so that a misspelt name is compared with few."""
+    shapes = defaultdict(list)
+    for name in known()["names"][kind]:
+        plain = _plain(name)
+        for end in (("first", plain[:2]), ("last", plain[-2:])):
+            shapes[*end, len(plain)].append((plain, name))
+    return shapes
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace(".", "_")
 
 
 def names_missing_from(minecraft: str, parsed: catalog.Parsed) -> Iterator[Problem]:
@@ -112,7 +183,18 @@ def _numbers(version: str) -> tuple[int, ...]:
 def _names_in(parsed: catalog.Parsed) -> tuple[Name, ...]:
     unreadable = {problem.path for problem in parsed.problems}
     texts = (each for each in values_in(parsed.data) if each.path not in unreadable)
-    return tuple(filter(None, (_name(each, parsed.data) for each in texts)))
+    names: list[Name | None] = []
+    for each in texts:
+        names += _in_commands(each) if each.widget == "commands" else [_name(each, parsed.data)]
+    return tuple(filter(None, dict.fromkeys(names)))
+
+
+def _in_commands(value: Value) -> Iterator[Name]:
+    for words in words_of(str(value.raw)):
+        index, kind = _IN_COMMANDS.get(words[0], (len(words), ""))
+        if index < len(words) and (found := _ARGUMENT.match(words[index])):
+            text = found[1] if kind == "sounds" else found[1].upper()
+            yield Name(value.path, (kind,), text, found[1])
 
 
 def _name(value: Value, data: catalog.EntryData) -> Name | None:
@@ -125,8 +207,10 @@ def _name(value: Value, data: catalog.EntryData) -> Name | None:
     text = constant_name(raw)
     match value.widget:
         case "material" if text:
-            is_item = "components" in path or path[-1] == "requiredItem"
-            is_either = catalog.is_hub_only(data) or path[-2:] == ("value", "material")
+            blueprint = catalog.blueprint_of(data)
+            is_item = "components" in path[1:] or path[-1] == "requiredItem"
+            is_item |= blueprint == WordGame.blueprint
+            is_either = path[-2:] == ("value", "material")
             kinds = ("items",) if is_item else ("blocks", "items") if is_either else ("blocks",)
             return Name(path, kinds, text)
         case "particle":

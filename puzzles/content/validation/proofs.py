@@ -69,20 +69,30 @@ def _is_variable(parsed: catalog.Parsed, puzzle: Puzzle) -> bool:
 def _problems(answer: Answer, question: Question, server: str | None) -> Iterator[Problem]:
     assumed = "" if server else catalog.board_type(question.puzzle).assumption
     match answer:
+        case Solution(starts_in_pocket=True):
+            message = (
+                f"It can be solved only by a player who starts at {answer.start}, which walls and "
+                "blocks shut off. Open a way there, or drop or teleport players in."
+            )
+            yield warning("sealed_start", (), message)
         case Solution():
             if answer.starts_solved:
                 yield warning("starts_solved", (), "The board starts solved.")
             moves = counted(answer.moves, "move") + ("" if answer.shortest else " or fewer")
             players = f", by {answer.players} players" if answer.players > 1 else ""
-            yield note("solvable", (), f"Solvable in {moves}{players}. {assumed}".strip())
+            group = ", by a group that shares its progress" if answer.needs_group else ""
+            start = f", if the player starts inside its walls, at {answer.start}"
+            terms = f"{players}{group}{start if answer.start else ''}"
+            yield note("solvable", (), f"Solvable in {moves}{terms}. {assumed}".strip())
         case Undecided():
             message = f"Could not decide whether it can be solved. {answer.reason} {assumed}"
-            yield warning("undecided", answer.path, message.strip())
+            yield warning("undecided", answer.path, message.strip(), answer.correction)
         case NoSolution() if server and _rests_on_old_walls(question, server):
             message = f"{answer.reason} The walls may have changed while it was not live."
             yield warning("old_walls", answer.path, message)
         case NoSolution():
-            yield error("unsolvable", answer.path, f"{answer.reason} {assumed}".strip())
+            message = f"{answer.reason} {assumed}".strip()
+            yield error("unsolvable", answer.path, message, answer.correction)
 
 
 def _rests_on_old_walls(question: Question, server: str) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from puzzles.rules.areas.components import COUNTED, MODS, TARGETS, AreaComponent, Kind
 from puzzles.rules.areas.conditions import FOR_VICTORY, RANGES, Condition, Mod
+from puzzles.rules.boards.beams import mix
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.problems import Path, Problem, counted, error, warning
@@ -32,6 +33,7 @@ def problems(
         yield from _own_condition(area, part, (*path, "condition"))
         yield from _links(area, part, path, areas)
     yield from _cycles(area)
+    yield from _colours(area)
 
 
 def _words(name: str) -> str:
@@ -184,6 +186,21 @@ def _link(area: Area, kind: Kind, key: str, path: Path) -> Iterator[Problem]:
     if not area.find(kind, key):
         report = error if key else warning
         yield report("bad_link", path, f"{area.label} has no {_words(kind)} {key}".strip() + ".")
+
+
+def _colours(area: Area) -> Iterator[Problem]:
+    sent = {sender.color for sender in area.of_kind("LASER_SENDER")}
+    for index, part in enumerate(area.components):
+        if part.kind not in ("LASER_RECEIVER", "BURNABLE_BLOCK"):
+            continue
+        # Beams only add primaries, so the best mix is of all that have none too many.
+        fitting = (color for color in sent if mix([color, part.color]) == part.color)
+        if not part.accepts(mix(sent if part.any_color else fitting)):
+            verb = "light" if part.kind == "LASER_RECEIVER" else "burn"
+            colors = " and ".join(sorted(map(_words, sent)))
+            why = f"it needs {_words(part.color)}, and the senders give only {colors}"
+            message = f"No beam can {verb} {part.id}: {why if sent else 'the area has no sender'}."
+            yield warning("never_lit", ("components", index, "color"), message)
 
 
 def _cycles(area: Area) -> Iterator[Problem]:

@@ -69,6 +69,10 @@ class BlockPush(Puzzle):
     def steps(self) -> int:
         return len(self.target_holes)
 
+    @property
+    def can_fail(self) -> bool:
+        return self.max_attempts > 0
+
     def fits(self, hole: Hole) -> bool:
         return hole.accepted_material in ("AIR", self.block_material)
 

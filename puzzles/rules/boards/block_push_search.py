@@ -1,11 +1,12 @@
 """Block Push: the fewest pushes, by A* over where the blocks are and where the player can walk."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
-from puzzles.rules.boards.push_grid import UNREACHABLE, PushGrid, cells_in
+from puzzles.rules.boards.push_grid import OUTSIDE, UNREACHABLE, PushGrid, cells_in
 from puzzles.rules.solvers.answers import Answer, Budget, ExhaustedError, NoSolution, Undecided
 from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import OPPOSITE, Block, Box, Face
@@ -26,6 +27,21 @@ _MOST_PAIRED = 6
 class Push(NamedTuple):
     block: Block
     way: Face
+
+
+class _Level(NamedTuple):
+    """The solution for the blocks at one height."""
+
+    pushes: list[Push]
+    shortest: bool
+    grid: PushGrid
+    #: Whether the player can walk to the first push from outside, or else from the room.
+    from_outside: bool
+    from_pocket: bool
+
+    @property
+    def start(self) -> Block:
+        return self.pushes[0].block.beside(OPPOSITE[self.pushes[0].way])
 
 
 class _Trail(NamedTuple):
@@ -75,11 +91,11 @@ class _Search:
                         fewest[filled | bit] = own + pushes
         return fewest
 
-    def run(self, weight: int, budget: Budget) -> list[Push] | None:
+    def run(self, entrances: list[int], weight: int, budget: Budget) -> list[Push] | None:
         """At least one push that leaves every hole filled, or None if there is no way."""
         grid, order = self.grid, count()
         waiting: list[tuple[int, int, int, int, int, int, _Trail | None]] = [
-            (0, 0, next(order), 0, grid.starts, player, None) for player in grid.entrances()
+            (0, 0, next(order), 0, grid.starts, player, None) for player in entrances
         ]
         visited: dict[int, int] = {}
         # A position costs more on a larger grid and with more blocks.
@@ -123,8 +139,7 @@ def solve(board: "PushBoard", terrain: Terrain, effort: float) -> Answer:
         return Undecided(f"Its blocks and holes are more than {WIDEST} blocks apart.")
     levels = sorted({block.y for block in puzzle.anchors})
     unsolved = {block.y for block in board.holes.keys() ^ board.starts}
-    pushes: list[Push] = []
-    shortest = True
+    solved: list[_Level] = []
     # The holes are checked only after a push, so a board that starts solved still needs one.
     for y in sorted(unsolved) or levels[:1]:
         found = _solve_level(board, y, terrain, effort / max(1, len(unsolved)))
@@ -132,18 +147,24 @@ def solve(board: "PushBoard", terrain: Terrain, effort: float) -> Answer:
             return Undecided("It starts solved, but counts only after a push.")
         if isinstance(found, NoSolution | Undecided):
             return found
-        pushes += found[0]
-        shortest &= found[1]
+        solved.append(found)
     writer = SolutionWriter(puzzle, terrain)
-    return _perform(board, pushes, writer) or writer.solution(
-        shortest=shortest, starts_solved=not unsolved
-    )
+    if doubt := _perform(board, [push for level in solved for push in level.pushes], writer):
+        return doubt
+    for level in solved:
+        if doubt := _long_way_round(board, level):
+            return doubt
+    shortest = all(level.shortest for level in solved)
+    solution = writer.solution(shortest=shortest, starts_solved=not unsolved)
+    worst = max(solved, key=lambda level: (level.from_pocket, not level.from_outside))
+    if worst.from_outside:
+        return solution
+    return replace(solution, start=worst.start, starts_in_pocket=worst.from_pocket)
 
 
 def _solve_level(
     board: "PushBoard", y: int, terrain: Terrain, effort: float
-) -> tuple[list[Push], bool] | NoSolution | Undecided:
-    """The pushes for the blocks at one height, and whether no fewer would do."""
+) -> _Level | NoSolution | Undecided:
     starts, holes = ([at for at in cells if at.y == y] for cells in (board.starts, board.holes))
     if len(starts) != len(holes):
         reason = (
@@ -156,14 +177,31 @@ def _solve_level(
         return Undecided("It has too many holes for so large a room.")
     if stuck := _stuck_piece(board, y, grid):
         return stuck
-    search = _Search(grid)
+    search, (usual, pockets) = _Search(grid), grid.entrances()
+    found = _solve_from([usual], search, effort) if usual is not None else None
+    if found and not (pockets and isinstance(found, NoSolution)):
+        return found
+    hidden = _solve_from(pockets, search, effort)
+    if not isinstance(hidden, _Level):
+        return found if found and usual == OUTSIDE else hidden
+    if usual != OUTSIDE:
+        return hidden._replace(from_pocket=True)
+    return NoSolution(
+        f"The player would have to start at {hidden.start}, which walls and blocks shut off."
+    )
+
+
+def _solve_from(
+    entrances: list[int], search: _Search, effort: float
+) -> _Level | NoSolution | Undecided:
+    grid = search.grid
     for weight, positions in ROUNDS:
         try:
-            pushes = search.run(weight, Budget(positions * effort))
+            pushes = search.run(entrances, weight, Budget(positions * effort))
         except ExhaustedError:
             continue
         if pushes:
-            return pushes, weight == 1
+            return _Level(pushes, weight == 1, grid, entrances == [OUTSIDE], from_pocket=False)
         if search.strayed:
             break
         if grid.starts == grid.holes:
@@ -189,6 +227,23 @@ def _stuck_piece(board: "PushBoard", y: int, grid: PushGrid) -> NoSolution | Non
         if hole.y == y and grid.distances[grid.cell(hole)].keys().isdisjoint(cells_in(grid.starts)):
             reason = "No block can be pushed to this hole."
             return NoSolution(reason, ("targetHoles", index, "position"))
+    return None
+
+
+def _long_way_round(board: "PushBoard", level: _Level) -> Undecided | None:
+    """Whether the walk from one push to the next leaves the activation radius."""
+    grid, radius = level.grid, board.puzzle.activation_radius
+    if radius <= 0 or (board.puzzle.shares_progress and board.puzzle.fact):
+        return None
+    beyond = ~grid.within(radius, ((p.x, p.y, p.z) for p in board.puzzle.positions.values()))
+    blocks, player = grid.starts, grid.cell(level.start)
+    for block, way in level.pushes:
+        feet = block.beside(OPPOSITE[way])
+        if not grid.reach(player, blocks | beyond) >> grid.cell(feet) & 1:
+            reason = f"The walk to {feet} leaves the activation radius, which ends the session."
+            return Undecided(reason, ("activationRadius",))
+        player = grid.cell(block)
+        blocks ^= grid.cells([block, block.beside(way)])
     return None
 
 

@@ -93,6 +93,10 @@ class ItemFrame(Puzzle):
     def steps(self) -> int:
         return len(self.frame_targets)
 
+    @property
+    def can_fail(self) -> bool:
+        return any(map(self.item_for, self.frame_targets))
+
     def item_for(self, target: FrameTarget) -> str | None:
         """The item that a frame must hold, if that matters."""
         return target.required_item if self.check_item and target.required_item != "AIR" else None

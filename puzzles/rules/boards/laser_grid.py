@@ -114,6 +114,10 @@ class LaserGrid(Puzzle):
         return len(self.receivers)
 
     @property
+    def can_fail(self) -> bool:
+        return False
+
+    @property
     def beam_length(self) -> int:
         return min(self.max_beam_length, LONGEST) if self.max_beam_length > 0 else USUAL_LENGTH
 

@@ -12,7 +12,7 @@ from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.puzzle import Puzzle, example_position
 from puzzles.rules.entries.sounds import BASS, CHIME, Sound
 from puzzles.rules.events import Click, Input, Place
-from puzzles.rules.problems import Problem, error, warning
+from puzzles.rules.problems import Path, Problem, error, warning
 from puzzles.rules.solvers.answers import Answer
 from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import Block
@@ -68,6 +68,14 @@ class PatternPlacement(Puzzle):
     @property
     def has_whole_rows(self) -> bool:
         return self.columns > 0 and len(self.pattern) % self.columns == 0
+
+    @property
+    def blocks(self) -> dict[Block, Path]:
+        if not (super().blocks and self.has_whole_rows):
+            return {}
+        origin, columns = self.grid_origin.block, self.columns
+        cells = (origin.shifted(i % columns, 0, i // columns) for i in range(len(self.pattern)))
+        return dict.fromkeys(cells, ("gridOrigin",))
 
     def problems(self, entries: Mapping[str, Entry]) -> Iterator[Problem]:
         yield from super().problems(entries)

@@ -53,6 +53,10 @@ class Pedestal(Puzzle):
     def steps(self) -> int:
         return 1
 
+    @property
+    def can_fail(self) -> bool:
+        return False
+
     def extension_departures(self) -> Iterator[str]:
         yield "A dropped item may count for another player who is near."
 

@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from math import ceil, floor, sqrt
+from typing import NamedTuple
 
 from puzzles.rules.space import Block, Box, Face
 from puzzles.rules.terrain import Terrain
@@ -12,6 +14,18 @@ YARD = 16
 #: Open ground around all that is known: room to push a block out, walk round it and push it back.
 _RIM = 3
 UNREACHABLE = 1_000_000
+#: A cell of the open ground.
+OUTSIDE = 0
+#: In cells. A smaller space beside the blocks, shut off from another, is a pocket.
+_SMALLEST_ROOM = 9
+
+
+class Entrances(NamedTuple):
+    """A cell of each space from which a player could begin to push."""
+
+    #: Outside or, if the blocks are walled in, the room, which may have a door or stairs.
+    usual: int | None
+    pockets: list[int]
 
 
 def cells_in(cells: int) -> Iterator[int]:
@@ -75,10 +89,31 @@ class PushGrid:
                 blocks &= ~(stand << step & room >> step | stand >> step & room << step)
         return blocks & ~self.holes
 
-    def entrances(self) -> list[int]:
-        """Where a player may begin: outside or, if the blocks are walled in, beside any of them."""
+    def entrances(self) -> Entrances:
         beside = self.around(self.starts) & self.walkable & ~self.starts
-        return [0] if self.reach(0, self.starts) & beside else list(cells_in(beside))
+        outside, sizes = self.reach(0, self.starts), {}
+        left = beside & ~outside
+        while left:
+            cell = next(cells_in(left))
+            region = self.reach(cell, self.starts)
+            sizes[cell], left = region.bit_count(), left & ~region
+        if outside & beside or not sizes:
+            return Entrances(OUTSIDE, list(sizes))
+        largest = max(sizes, key=sizes.__getitem__)
+        room = largest if len(sizes) == 1 or sizes[largest] >= _SMALLEST_ROOM else None
+        return Entrances(room, [cell for cell in sizes if cell != room])
+
+    def within(self, radius: float, spots: Iterable[tuple[float, float, float]]) -> int:
+        """The cells whose middle is no further than this from one of the spots."""
+        corner, cells = self._corner, 0
+        for x, y, z in spots:
+            for row in range(self.size // self.row):
+                left = radius**2 - (corner.y - y) ** 2 - (corner.z + row + 0.5 - z) ** 2
+                middle, half = x - 0.5 - corner.x, sqrt(max(left, 0))
+                first, last = max(0, ceil(middle - half)), min(self.row - 2, floor(middle + half))
+                if left >= 0 and first <= last:
+                    cells |= (2 << last) - (1 << first) << row * self.row
+        return cells
 
     def _pushes_to(self, hole: int) -> dict[int, int]:
         pushes, waiting = {hole: 0}, deque([hole])

@@ -127,6 +127,17 @@ class Puzzle(Ranked):
         """The blocks from which the activation radius is measured."""
         return tuple(position.block for position in self.positions.values() if position.is_set)
 
+    @property
+    def blocks(self) -> dict[Block, Path]:
+        """All that the board takes up at first, each with the field that puts it there."""
+        placed = ((path, each) for path, each in self.positions.items() if each.is_set)
+        return {position.block: path for path, position in placed if position.world}
+
+    @property
+    def can_fail(self) -> bool:
+        """Whether anything that a player does triggers ``onFail``."""
+        return True
+
     @cached_property
     def layout(self) -> dict[str, Any]:
         """The fields that a board's state depends on: its type's own, less the texts."""

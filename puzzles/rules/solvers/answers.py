@@ -7,8 +7,8 @@ from typing_extensions import TypedDict
 
 from puzzles.rules.effects import PointJson
 from puzzles.rules.entries.items import Stack
-from puzzles.rules.problems import Path
-from puzzles.rules.space import BlockJson, Face
+from puzzles.rules.problems import Correction, Path
+from puzzles.rules.space import Block, BlockJson, Face
 
 
 class WalkStep(TypedDict):
@@ -71,18 +71,26 @@ class Solution:
     #: False if the search ran out before it could rule out a shorter one.
     shortest: bool = True
     starts_solved: bool = False
+    #: Where the player must start, if no way leads there from outside.
+    start: Block | None = None
+    #: Whether that place is also shut off from the rest of the room.
+    starts_in_pocket: bool = False
+    #: Whether its pieces are so far apart that only a group's shared progress outlasts the walk.
+    needs_group: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class NoSolution:
     reason: str
     path: Path = ()
+    correction: Correction | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Undecided:
     reason: str
     path: Path = ()
+    correction: Correction | None = None
 
 
 Answer = Solution | NoSolution | Undecided

@@ -3,7 +3,7 @@ import { ListOrdered, MousePointer2, Move } from "lucide-react";
 import type { ReactNode } from "react";
 import { CaptureButton } from "../capture/CaptureButton";
 import { same, startsWith } from "../draft/json";
-import { type Entry, useDraft } from "../draft/store";
+import { type Entry, type Problem, useDraft } from "../draft/store";
 import { colourOf } from "../form/materials";
 import { api, ask } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
@@ -15,6 +15,22 @@ import { asDrawn, type Piece, type Toolset } from "./toolset";
 import { toolsetOf } from "./toolsetOf";
 import { type Builder, type Tool, useBuilder } from "./useBuilder";
 import { useWalls } from "./walls";
+
+/** The problems that say whether a puzzle can be solved, and if not, why. */
+const VERDICTS = new Set([
+  "solvable",
+  "unsolvable",
+  "undecided",
+  "old_walls",
+  "sealed_start",
+  "never_opens",
+  "closes_on_start",
+  "outside_world",
+  "air_in_pattern",
+]);
+
+const inBrief = ({ severity, message }: Problem) =>
+  severity === "note" ? message.split(". ")[0]?.replace(/\.$/, "") : message;
 
 export default function Board({ entry }: { entry: Entry }) {
   const builder = useBuilder(entry, toolsetOf(entry) as Toolset);
@@ -52,11 +68,8 @@ export default function Board({ entry }: { entry: Entry }) {
     pieces.length > 0 && toolset.explain?.(entry.data, chosen),
     failure ??
       (!picture?.blocks && picture?.beams.length && `Receivers lit at the start: ${picture.lit}`),
-    problems
-      ?.find(({ code }) => code === "solvable")
-      ?.message.split(". ")[0]
-      ?.replace(/\.$/, ""),
   ].filter(Boolean);
+  const verdict = problems?.find(({ code }) => VERDICTS.has(code));
   return (
     <div className="board">
       {editable && (
@@ -101,6 +114,7 @@ export default function Board({ entry }: { entry: Entry }) {
           {summary.map((line) => (
             <p key={String(line)}>{line}</p>
           ))}
+          {verdict && <p className={`verdict ${verdict.severity}`}>{inBrief(verdict)}</p>}
         </div>
         <div className="plan-bars">
           {editable && !pieces.length && <SiteBar builder={builder} />}

@@ -31,7 +31,7 @@ def hung(*frames):
     return terrain
 
 
-@pytest.mark.parametrize("radius", [16, 0.1, 0])
+@pytest.mark.parametrize("radius", [16, 3, 0])
 @pytest.mark.parametrize(
     ("data", "terrain", "moves"),
     [
@@ -103,6 +103,26 @@ def test_the_player_must_reach_the_side_to_push_from():
         (boards.frames(), hung(Frame("STICK")), "holds STICK"),
         (boards.memory(highlightMaterial="STONE_BUTTON"), None, "must guess"),
         (push(holes=[(12, 2)], activationRadius=2), None, "the session would end"),
+        (levers(activationRadius=0.1), None, "can hardly stay"),
+        (boards.pattern(["STONE"] * 18, columns=18), None, "is 17.5 blocks from where the radius"),
+        (levers(blocks=[(1, 64, 1), (33, 64, 1)]), None, "loses their progress"),
+        (
+            laser(
+                emitters=[emitter(1, 1, "EAST")],
+                receivers=[receiver(30, 5)],
+                mirrors=[mirror(5, 1), mirror(30, 1)],
+                activationRadius=5,
+            ),
+            None,
+            "loses their progress",
+        ),
+        (
+            *room(
+                "#_______# " + "#___#___# " * 6 + "#_$.#.$_# #########",
+                activationRadius=3,
+            ),
+            "The walk to",
+        ),
         (push(holes=[(20_000_000, 20_000_000)]), None, "blocks apart"),
         (laser(mirrors=[mirror(x, 9) for x in range(300)]), None, "more than 250"),
     ],
