@@ -44,6 +44,8 @@ class Ground(NamedTuple):
     #: The puzzles that reach it, if nothing depends on where in the block they stand.
     plain: frozenset[str] | None
     in_area: bool
+    #: The areas whose blocks are guarded for them there.
+    within_reach: frozenset[str]
 
 
 class Rulebook:
@@ -75,9 +77,9 @@ class Rulebook:
 
     def _ground(self, world: str, x: int, y: int, z: int) -> Ground:
         within, edges = self.nearness.of_block(world, x, y, z)
-        in_area = bool(self.areas.holding(Block(world, x, y, z)))
+        in_area = bool(self.areas.holding(block := Block(world, x, y, z)))
         plain = not (edges or in_area) and self.cooperative.isdisjoint(within)
-        return Ground(within if plain else None, in_area)
+        return Ground(within if plain else None, in_area, self.areas.within_reach(block))
 
     def can_be_won(self, key: str) -> bool:
         """Whether a puzzle or an area has this id."""

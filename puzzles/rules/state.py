@@ -58,6 +58,8 @@ class Session(_Stored):
     group_mistakes: int = 0
     #: How long others had played the board before this session began. It counts in a solve's time.
     head_start: int = 0
+    #: Whether anyone has made a move on the board.
+    moved: bool = False
     #: The id of its earlier run, which was counted as abandoned while its server was away.
     lapsed_run: str | None = None
 
@@ -106,6 +108,8 @@ class Player(_Stored):
     sent_back: bool = False
     #: The puzzles within whose radius they are.
     nearby: frozenset[str] = frozenset()
+    #: The areas whose blocks are guarded for them.
+    within_reach: frozenset[str] = frozenset()
     sessions: dict[str, Session] = field(default_factory=dict)
     #: Solved until a death or a disconnect.
     solved: set[str] = field(default_factory=set)

@@ -68,7 +68,7 @@ class Game:
             server_state = ServerState(old.rulebook, old.store, old.random, features=old.features)
             server_state.now, server_state.date, server_state.fired = old.now, old.date, old.fired
             server_state.terrain, server_state.release = old.terrain, old.release
-            server_state.find_rulebook = old.other_rulebooks.get
+            server_state.other_rulebooks = old.other_rulebooks
             server_state.areas = AREAS.decode(to_json(old.areas))
             stored = to_json((list(old.players.values()), list(old.delays.values())))
             dispatch.restore(server_state, *STORED.decode(stored))

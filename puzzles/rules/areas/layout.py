@@ -16,6 +16,8 @@ from puzzles.rules.space import COMPASS, STEPS, Block, Box, Chunk, Face
 LONGEST_BEAM = 256
 #: A wider area is checked on every move in its world, rather than indexed.
 _MOST_CHUNKS_INDEXED = 4096
+#: From a player's feet to a block that they can break, with some to spare for lag.
+_REACH = 8
 
 
 class Layout:
@@ -104,13 +106,14 @@ class AreaLayouts(dict[str, Layout]):
         by_id = {area.id: area for area in areas}
         super().__init__({key: Layout(area, by_id) for key, area in by_id.items()})
         self._by_chunk: dict[Chunk, list[Layout]] = defaultdict(list)
+        self._sets: dict[frozenset[str], frozenset[str]] = {}
         self._by_world: dict[str, list[Layout]] = defaultdict(list)
         for layout in self.values():
             low, high = layout.box
             if (high.x - low.x + 16) * (high.z - low.z + 16) > 256 * _MOST_CHUNKS_INDEXED:
                 self._by_world[low.world].append(layout)
                 continue
-            for chunk in layout.box.chunks():
+            for chunk in Box.around(layout.box, margin=_REACH).chunks():
                 self._by_chunk[chunk].append(layout)
 
     def in_chunk(self, chunk: Chunk) -> list[Layout]:
@@ -118,6 +121,15 @@ class AreaLayouts(dict[str, Layout]):
 
     def holding(self, block: Block) -> list[Layout]:
         return [layout for layout in self.in_chunk(block.chunk) if layout.box.holds(block)]
+
+    def within_reach(self, block: Block) -> frozenset[str]:
+        """Those whose own blocks one might reach from here. Equal sets are one object."""
+        near = frozenset(
+            layout.id
+            for layout in self.in_chunk(block.chunk)
+            if layout.owned and layout.box.distance(block) <= _REACH
+        )
+        return self._sets.setdefault(near, near)
 
     @cached_property
     def watched(self) -> list[Box]:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from puzzles.rules.engine.server_state import ServerState
 
-Sort = Literal["win", "bonus", "key", "checkpoint", "chain", "rounds", "paused"]
+Sort = Literal["win", "bonus", "key", "checkpoint", "chain", "untimed", "rounds", "paused"]
 
 
 def name_of(sort: Sort, *parts: str) -> str:

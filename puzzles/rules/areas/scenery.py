@@ -5,6 +5,7 @@ Its blocks are real, since everyone must be stopped by the same door and redston
 
 from collections.abc import Iterator, Mapping
 
+from puzzles.rules.areas import guards
 from puzzles.rules.areas.server_area import ServerArea
 from puzzles.rules.areas.state import AreaState
 from puzzles.rules.boards import beams
@@ -20,7 +21,11 @@ _BEAM_DENSITY = 2
 def paint(server_area: ServerArea) -> None:
     """Send all that has changed."""
     blocks, picture = _compose(server_area)
+    before = _filled(server_area.state)
     lay(server_area.server_state, server_area.state, blocks)
+    near = server_area.server_state.reaching[server_area.id]
+    if near and _filled(server_area.state) != before:
+        guards.renew(server_area.server_state, server_area.layout, near.values())
     old = server_area.server_state.area_pictures.get(server_area.id, NOTHING)
     server_area.server_state.area_pictures[server_area.id] = picture
     for messenger in server_area.voices() if picture != old else ():
@@ -80,9 +85,11 @@ def _compose(server_area: ServerArea) -> tuple[dict[Block, str], Picture]:
     else:
         # Here a beam may run through walls that the hub does not know, which glass would replace.
         drawn = {cell: Look(material) for cell, material in glass.items()}
-    filled = tuple(cell for cell, material in blocks.items() if material != "AIR")
-    empty = tuple(sorted(server_area.layout.owned.difference(filled)))
-    return blocks, Picture(drawn, lines, (filled, empty))
+    return blocks, Picture(drawn, lines, NOTHING.guarded)
+
+
+def _filled(state: AreaState) -> list[tuple[Block, bool]]:
+    return [(cell, material != "AIR") for cell, material in state.placed]
 
 
 def _glass(server_area: ServerArea, traced: Mapping[str, beams.Beam]) -> dict[Block, str]:
@@ -121,9 +128,3 @@ def _differences(
             }  # fmt: skip
     if new.lines != old.lines:
         yield {"type": "show_lines", "player": player, "key": server_area.id, "lines": new.lines}
-    if new.guarded != old.guarded and "guards" in server_area.server_state.features:
-        clicks, placements = ([block.json() for block in part] for part in new.guarded)
-        yield {
-            "type": "guard", "player": player, "key": server_area.id,
-            "clicks": clicks, "placements": placements,
-        }  # fmt: skip

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from heapq import heappush
 
-from puzzles.rules.areas import circuit, earning, machines, player_data, runs, scenery
+from puzzles.rules.areas import circuit, earning, guards, machines, player_data, runs, scenery
 from puzzles.rules.areas.handling import Hand
 from puzzles.rules.areas.server_area import ServerArea
 from puzzles.rules.effects import point_of
@@ -113,6 +113,8 @@ def timers(server_state: ServerState) -> Iterator[Timer]:
 
 def restore(server_state: ServerState) -> None:
     for player in server_state.players.values():
+        player.within_reach = frozenset()
+        guards.locate(server_state, player)
         for key in player.visits:
             server_state.visitors.setdefault(key, {})[player.uuid] = player
     for server_area in _server_areas(server_state):
@@ -134,6 +136,7 @@ def close_changed(server_state: ServerState, rulebook: Rulebook) -> None:
         server_state.area_pictures.pop(server_area.id, None)
         if layout := rulebook.areas.get(server_area.id):
             _update(ServerArea(server_state, layout))
+            guards.renew(server_state, layout, server_state.reaching[layout.id].values())
         else:
             scenery.lay(server_state, server_area.state, {})
             del server_state.areas[server_area.id], server_state.visitors[server_area.id]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from puzzles.rules.areas import player_data
+from puzzles.rules.areas.earning import LONGEST_STRIDE
 from puzzles.rules.engine.facts import is_solved
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.server_state import ServerState
@@ -31,6 +32,9 @@ def start(server_state: ServerState, player: Player, chain: Chain) -> bool:
     ):
         first = _next_unsolved(server_state, player, chain, 0)
         step = ChainStep(first, server_state.date) if first else None
+        if step:
+            played = any(_has_begun(server_state, player, key) for key in chain.puzzle_entry_ids)
+            _set_untimed(server_state, player, chain, untimed=played)
     if not can_start(server_state, chain):
         return False
     if step:
@@ -108,10 +112,30 @@ def _is_owed(server_state: ServerState, player: Player, chain: Chain) -> bool:
 def _complete(server_state: ServerState, player: Player, chain: Chain, start_date: int) -> None:
     server_state.store.set_chain(player.uuid, chain.id, None)
     player_data.earn(server_state, player.uuid, "chain", chain.id)
-    time_ms = max(0, server_state.date - start_date)
+    untimed = _set_untimed(server_state, player, chain, untimed=False)
+    # A time of 0 is none.
+    time_ms = 0 if untimed else max(0, server_state.date - start_date)
     run = Run(server_state.new_id(), chain.id, player.uuid, start_date, "solved", time_ms, 1)
     server_state.store.record(run)
     server_state.fire(player, chain.on_chain_complete)
+
+
+def _has_begun(server_state: ServerState, player: Player, key: str) -> bool:
+    if session := player.sessions.get(key):
+        return session.moved
+    if visit := player.visits.get(key):
+        run = visit.run
+        return not run or run.tainted or run.actions > 0 or run.steps > LONGEST_STRIDE
+    return is_solved(server_state, player, key)
+
+
+def _set_untimed(server_state: ServerState, player: Player, chain: Chain, *, untimed: bool) -> bool:
+    """Note whether this way through the chain had a head start. Returns what was noted before."""
+    before = player_data.has(server_state, player.uuid, "untimed", chain.id)
+    if before != untimed:
+        name = player_data.name_of("untimed", chain.id)
+        server_state.store.set_area_data(player.uuid, name, untimed or None)
+    return before
 
 
 def _lead(server_state: ServerState, player: Player, chain: Chain, step: ChainStep) -> None:

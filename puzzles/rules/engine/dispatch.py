@@ -10,7 +10,7 @@ from math import inf
 from typing import TypeVar
 
 from puzzles.rules import events, notices
-from puzzles.rules.areas import visits
+from puzzles.rules.areas import guards, visits
 from puzzles.rules.effects import Effect
 from puzzles.rules.engine import (
     audience,
@@ -167,6 +167,7 @@ def switch(server_state: ServerState, rulebook: Rulebook, release: int | None = 
     for player in server_state.players.values():
         server_state.set_own_boards(player, audience.own_boards(server_state, player))
         audience.locate(server_state, player)
+        guards.locate(server_state, player)
         visits.follow(server_state, player)
     for player in server_state.players.values():
         presence.regroup(server_state, player)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import floor
 
 from puzzles.rules import events
-from puzzles.rules.areas import visits
+from puzzles.rules.areas import guards, visits
 from puzzles.rules.engine import audience, chains, facts, resets, sessions, sharing
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.play import Play
@@ -59,7 +59,11 @@ def move(
     ground = server_state.rulebook.ground(
         world, floor(position.x), floor(position.y), floor(position.z)
     )
-    if ground.plain is player.nearby and not (changed_world or player.visits or player.variables):
+    if (
+        ground.plain is player.nearby
+        and ground.within_reach is player.within_reach
+        and not (changed_world or player.visits or player.variables)
+    ):
         player.position = position
         return False
     if changed_world:
@@ -70,6 +74,8 @@ def move(
         regroup(server_state, player)
     if not server_state.rulebook.cooperative.isdisjoint(player.sessions):
         sessions.on_moved(server_state, player)
+    if ground.within_reach is not player.within_reach:
+        guards.follow(server_state, player, ground.within_reach)
     if ground.in_area or player.visits:
         visits.follow(server_state, player, None if appears else before.block)
     return True
@@ -81,7 +87,11 @@ def keep_positions(server_state: ServerState, known: Mapping[str, Player]) -> No
         at = known.get(player.uuid, player).position
         ground = server_state.rulebook.ground(at.world, floor(at.x), floor(at.y), floor(at.z))
         is_plain = ground.plain == player.nearby and not (player.visits or player.variables)
-        if is_plain and at.world == player.position.world:
+        if (
+            is_plain
+            and ground.within_reach == player.within_reach
+            and at.world == player.position.world
+        ):
             player.position = at
 
 
@@ -133,6 +143,7 @@ def leave(server_state: ServerState, player: Player) -> None:
     facts.recount(server_state, player)
     sessions.end_all(server_state, player)
     visits.abandon(server_state, player)
+    guards.follow(server_state, player, frozenset())
     audience.set_nearby(server_state, player, frozenset())
     server_state.set_own_boards(player, None)
 

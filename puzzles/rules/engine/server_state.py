@@ -73,6 +73,7 @@ class ServerState:
         self.own_boards: dict[str, OwnBoards] = {}
         self.pictures: dict[tuple[str, str], Picture] = {}
         self.visitors: dict[str, dict[str, Player]] = {}
+        self.reaching: dict[str, dict[str, Player]] = defaultdict(dict)
         self.area_pictures: dict[str, Picture] = {}
         self.timers: list[Timer] = []
         self.delays_of: Counter[str] = Counter()

@@ -224,6 +224,7 @@ def _conclude(play: Play, outcome: Outcome[Any] | None, *, personal: bool = Fals
     if verdict is Verdict.MISTAKE or (wrong and play.locked):
         _fail(play, play.puzzle.on_fail)
     if not personal:
+        session.moved = True
         sharing.push(play, mistakes=int(wrong))
 
 

@@ -109,6 +109,7 @@ def _adopt(play: Play, record: GroupRecord) -> bool:
     session.group_version, session.group_mistakes = record.version, record.mistakes
     if record.fingerprint != _fingerprint(play):
         return False
+    session.moved |= record.played_ms > 0
     own_ms = play.server_state.now - session.started_at
     session.head_start = max(session.head_start, record.played_ms - own_ms)
     shared = codec(play.board.state_type).validate_python(record.state)

@@ -208,3 +208,14 @@ def test_a_run_from_the_checkpoint_after_a_death_is_paid_but_sets_no_record(bed)
     steve.die_and_respawn(bed)
     walk(steve, MIDDLE, EXIT, PAST_EXIT)
     assert (paid(steve), records(steve)) == (2, 1)
+
+
+@pytest.mark.parametrize(("start", "time_ms"), [(EXIT, 0), (OUTSIDE, 2000)])
+def test_a_chain_that_is_started_at_the_exit_has_no_time(start, time_ms):
+    game = AreaGame(*maze_entries(), entries.chain("room"))
+    steve = game.join("Steve", OUTSIDE)
+    walk(steve, INSIDE, MIDDLE, (3, 64, 3), start)
+    steve.run("puzzle chain tour")
+    game.wait(2)
+    walk(steve, INSIDE, EXIT, PAST_EXIT)
+    assert steve.score("tour")[2:4] == (1, time_ms)

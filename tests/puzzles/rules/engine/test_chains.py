@@ -174,3 +174,18 @@ def test_one_with_a_solve_that_does_not_last_must_be_played_through():
     _, steve = lasting_tour(lock_lasts=False)
     steve.click(*LEVERS, DIGITS[1], *CODE)
     assert steve.run("puzzle chain tour") == [SOLVED]
+
+
+@pytest.mark.parametrize("before", [LEVERS, LEVERS[:2], CODE[:2]])
+def test_a_chain_that_was_partly_played_before_its_start_is_paid_but_has_no_time(before):
+    game, steve = tour(gated=False)
+    steve.click(*before)
+    steve.run("puzzle chain tour")
+    game.wait(1)
+    steve.click(*(block for block in (*LEVERS, *CODE) if block not in before))
+    assert (steve.chat(), steve.score("tour")[2:4]) == (["done"], (1, 0))
+    steve.die_and_respawn(NEAR_LEVERS)
+    steve.run("puzzle chain tour")
+    game.wait(9)
+    steve.click(*LEVERS, *CODE)
+    assert steve.score("tour")[2:4] == (2, 9000)
