@@ -4,15 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 
+from puzzles.rules.texts.arguments import MARK, fill_arguments
 from puzzles.rules.texts.tags import TYPEWRITER_TAGS, Tag, escape, quote, replaced, scan
 
 PLACEHOLDER = re.compile(r'%([A-Za-z][A-Za-z0-9]{0,40}_[^%\s"]{1,150})%')
 _SLOT = re.compile(rf"(\{{(\w+)\}}|{PLACEHOLDER.pattern})")
 _LINE_BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _LEGACY_CODES = re.compile(r"§[0-9a-fk-orxA-FK-ORX]?")
-_QUOTES = re.compile(r'\\.|"')
-#: Stands for a value while the template is read, so that no value can change how it reads.
-_MARK = "\x00"
 
 Lookup = Callable[[str], str | None]
 
@@ -30,7 +28,7 @@ def fill_message(template: str, values: Mapping[str, object], lookup: Lookup) ->
 
 
 def fill_commands(template: str, lookup: Lookup) -> list[str]:
-    """Fill a template of one command a line. No value can add a command, or end a quotation."""
+    """Fill a template of one command a line. Each value stays one literal argument."""
     lines = (line.strip().removeprefix("/") for line in template.splitlines())
     commands = (_fill_command(*_mark(line, {}, lookup)) for line in lines)
     return [command for command in commands if command.strip()]
@@ -61,19 +59,19 @@ def _mark(template: str, values: Mapping[str, object], lookup: Lookup) -> tuple[
         value = values.get(name) if name else lookup(placeholder)
         if value is not None:
             found.append(value)
-        marked += (slot if value is None else _MARK) + following
+        marked += (slot if value is None else MARK) + following
     return marked, found
 
 
 @lru_cache(maxsize=4096)
 def _slots(template: str) -> tuple[str, list[tuple[str, ...]]]:
     """The text before the first slot; then each slot, its two names, and the text after it."""
-    first, *rest = _SLOT.split(template.replace(_MARK, ""))
+    first, *rest = _SLOT.split(template.replace(MARK, ""))
     return first, [tuple(rest[start : start + 4]) for start in range(0, len(rest), 4)]
 
 
 def _join(marked: str, values: Iterator[object], render: Callable[[object], str]) -> str:
-    *before, last = marked.split(_MARK)
+    *before, last = marked.split(MARK)
     # A stray section sign would make a colour code of the value's first letter.
     return "".join([part.rstrip("§") + render(next(values)) for part in before]) + last
 
@@ -97,7 +95,7 @@ def _fill_markup(marked: str, values: Iterator[object]) -> str:
 
 
 def _fill_tag(tag: Tag, values: Iterator[object]) -> str:
-    if _MARK not in tag.source:
+    if MARK not in tag.source:
         return tag.sealed
     match tag.name, tag.arguments:
         case _ if tag.closing or tag.empty:
@@ -116,14 +114,9 @@ def _fill_tag(tag: Tag, values: Iterator[object]) -> str:
 
 
 def _fill_command(marked: str, values: list[object]) -> str:
-    *before, last = marked.split(_MARK)
-    parts: list[str] = []
-    quoted = False
-    for part, value in zip(before, values, strict=True):
-        quoted ^= _QUOTES.findall(part).count('"') % 2 == 1
-        text = _as_text(value)
-        parts += part, text.replace("\\", "\\\\").replace('"', '\\"') if quoted else text
-    return "".join(parts) + last
+    texts = list(map(_as_text, values))
+    # A line that is only a placeholder with no text is no command.
+    return fill_arguments(marked, texts) if "".join([marked, *texts]).strip(f" {MARK}") else ""
 
 
 def _as_text(value: object) -> str:
