@@ -54,6 +54,7 @@ class ServerRow(status.Server):
         shown: list[object] = [self.status]
         if link := self.link:
             shown += link.planned_version, link.troubles, link.read_at, link.put_back_at
+            shown += link.not_unicode
             shown += link.commands.order_by("-pk").values_list("pk", "state", "answer")[:100]
         return hashlib.sha256(repr(shown).encode()).hexdigest()
 

@@ -3,10 +3,8 @@ from typing import Any, Self
 from django.db import models
 from django.utils import timezone
 
-from puzzles.rules.catalog import blueprint_of
+from puzzles.rules.catalog import KEY_LENGTH, blueprint_of
 from stats.core.database import JSONTextField
-
-KEY_LENGTH = 200
 
 
 class PageQuerySet(models.QuerySet["Page"]):

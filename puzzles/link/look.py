@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import Self
 
 from puzzles.client.link.frames import digest_of
+from puzzles.formats.typewriter.refusals import check_page, check_snippets
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE
 from puzzles.link import panel_copy
 from puzzles.link.items import FolderContents, differing
 from puzzles.link.models import Link, ServerFile
-from puzzles.rules.texts.files import BadFileError
+from puzzles.rules.texts.files import BadFileError, is_unicode
+from puzzles.rules.texts.snippets import PREFIX
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Change:
         ours = {path: each for path, each in changed.items() if sent.get(path, "") == each}
         others = {path: each for path, each in changed.items() if path not in ours}
         old, faults = _with(stored, ours, contents)
-        new, more_faults = _with(old, others, contents)
+        new, more_faults = _with(old, others, contents, is_foreign=True)
         return cls(stored, old, new, faults + more_faults)
 
     @property
@@ -44,6 +46,11 @@ class Change:
     @property
     def by_others(self) -> bool:
         return self.new is not self.old
+
+    @property
+    def not_unicode(self) -> list[str]:
+        """The files that are read as Windows-1252."""
+        return sorted(path for path, data in self.new.files.items() if not is_unicode(path, data))
 
     def store(self, link: Link) -> None:
         paths = differing(self.stored.files, self.new.files)
@@ -100,12 +107,26 @@ class Look:
 
 
 def _with(
-    holdings: FolderContents, changed: dict[str, str | None], contents: Mapping[str, bytes]
+    holdings: FolderContents,
+    changed: dict[str, str | None],
+    contents: Mapping[str, bytes],
+    *,
+    is_foreign: bool = False,
 ) -> tuple[FolderContents, list[BadFileError]]:
     faults = []
     for path, digest in sorted(changed.items(), key=lambda pair: pair[1] is not None):
         try:
-            holdings = holdings.with_file(path, contents[digest] if digest else None)
+            after = holdings.with_file(path, contents[digest] if digest else None)
+            if is_foreign and digest:
+                _check(path, after, holdings)
+            holdings = after
         except BadFileError as fault:
             faults.append(fault)
     return holdings, faults
+
+
+def _check(path: str, after: FolderContents, before: FolderContents) -> None:
+    if path == SNIPPETS_FILE:
+        check_snippets(path, after.files[path], before.snippets, PREFIX)
+    else:
+        check_page(path, after.files[path], after.pages[path], before.pages.get(path))

@@ -89,6 +89,8 @@ class Link(models.Model):
     down_since = models.DateTimeField(null=True)
     #: What keeps the hub from writing.
     obstacles = JSONTextField(default=list)
+    #: The paths of the files that are read as Windows-1252.
+    not_unicode = JSONTextField(default=list)
 
     #: The ids of its Puzzle Artifacts.
     artifacts = JSONTextField(default=list)

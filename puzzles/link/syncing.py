@@ -88,8 +88,10 @@ class Sync:
         # It waits for the pages, so that the panel never gets what the game will not.
         if look.knows_staging and not (planned.writes or self._has_broken_page):
             writes = delivery.refresh_staging(link, look.pages.new, look.staged.new)
+        not_unicode = look.pages.not_unicode
         with self._claim.writing():
             link = self._unchanged(link, live)
+            link.not_unicode = not_unicode
             link.obstacles = [*map(str, look.pages.faults), *filter(None, [planned.obstacle])]
             link.planned_version = link.version
             link.is_ahead, link.is_waiting = planned.is_ahead, planned.is_waiting

@@ -18,9 +18,11 @@ from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.items import OLD_ITEM_FORMAT
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.problems import Path, Problem, error, warning
+from puzzles.rules.texts.storable import flaw_in, mended
 
 T = TypeVar("T")
 EntryData = dict[str, Any]
+KEY_LENGTH = 200
 
 
 def _descendants(parent: type[T]) -> Iterator[type[T]]:
@@ -73,6 +75,14 @@ def blueprint_of(data: Mapping[str, Any]) -> str:
     return str(data.get("blueprintId") or data.get("type") or "")
 
 
+def entry_flaw(data: EntryData) -> str | None:
+    """Why the draft does not take an entry, whichever way it comes in."""
+    key = data.get("id")
+    if not (isinstance(key, str) and 0 < len(key) <= KEY_LENGTH and key.isprintable()):
+        return f"An entry's id is text of 1 to {KEY_LENGTH} printable characters."
+    return flaw_in(data) or (None if blueprint_of(data) else f"Entry {key} has no type.")
+
+
 def is_hub_only(data: Mapping[str, Any]) -> bool:
     return ENTRY_TYPES.get(blueprint_of(data), Foreign).hub_only
 
@@ -109,6 +119,8 @@ def with_values(parsed: Parsed, values: Mapping[str, Any]) -> Entry | None:
 def _parse_text(text: str) -> Parsed:
     data: EntryData = json.loads(text)
     fingerprint = _digest({key: value for key, value in data.items() if key != "name"})
+    if "\\ud" in text:
+        data = mended(data)
     if blueprint_of(data) not in ENTRY_TYPES:
         name = str(data.get("name") or "")
         foreign = Foreign(id=str(data.get("id")), name=name, type=blueprint_of(data), data=data)

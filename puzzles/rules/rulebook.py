@@ -30,6 +30,7 @@ from puzzles.rules.entries.word_game import WordGame
 from puzzles.rules.space import Block, Box, Chunk
 from puzzles.rules.texts import snippets
 from puzzles.rules.texts.placeholders import PLACEHOLDER
+from puzzles.rules.texts.storable import mended
 
 E = TypeVar("E", bound=Entry)
 AnyBoard = Board[Any, Any]
@@ -62,7 +63,7 @@ class Rulebook:
         self.ground = lru_cache(_BLOCKS_REMEMBERED)(self._ground)
         self.word_game = next(self.all(WordGame), None)
         self.snippets = {
-            key: text
+            key: mended(text)
             if isinstance(text := (texts or {}).get(snippets.PREFIX + key), str)
             else default
             for key, default in snippets.DEFAULTS.items()

@@ -1,21 +1,18 @@
 """The steps from which every change to the draft is made."""
 
-import re
 import secrets
 import string
 from collections.abc import Collection, Mapping, Sequence
-from math import isfinite
 from typing import Any
 
 from puzzles.content.models import Entry, Revision, Snippet
+from puzzles.rules.texts.storable import flaw_in
 from stats.core.audit import Actor, actor_name
 from stats.core.errors import RefusedError
 from stats.core.wakeups import wake
 
 #: The wake-up topic for changes to the draft and for releases.
 DRAFT = "draft"
-MAX_DEPTH = 64
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 class StaleError(RefusedError):
@@ -27,17 +24,9 @@ def new_key() -> str:
     return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(15))
 
 
-def check_storable(value: Any, depth: int = 0) -> None:
-    """Refuse a value that could be stored as JSON but not read back by a browser or a plugin."""
-    if isinstance(value, float) and not isfinite(value):
-        raise RefusedError("A number is too large.")
-    if isinstance(value, str) and _HALF_CHARACTER.search(value):
-        raise RefusedError("A text holds half of a character, such as a broken emoji.")
-    if isinstance(value, dict | list):
-        if depth == MAX_DEPTH:
-            raise RefusedError(f"A value may be nested {MAX_DEPTH} levels deep at most.")
-        for item in (*value, *value.values()) if isinstance(value, dict) else value:
-            check_storable(item, depth + 1)
+def check_storable(value: Any) -> None:
+    if flaw := flaw_in(value):
+        raise RefusedError(flaw)
 
 
 def store_entries(entries: Sequence[Entry], *, actor: Actor) -> None:

@@ -5,10 +5,10 @@ from typing import Any, NotRequired, TypedDict
 
 from django.db.models import Max
 
-from puzzles.content.actions.drafts import StaleError, check_storable, new_key, store_entries
-from puzzles.content.models import KEY_LENGTH, Entry, Page, Revision
+from puzzles.content.actions.drafts import StaleError, new_key, store_entries
+from puzzles.content.models import Entry, Page, Revision
 from puzzles.content.queries.differences import field_changes
-from puzzles.rules.catalog import EntryData, blueprint_of
+from puzzles.rules.catalog import EntryData, entry_flaw
 from puzzles.rules.typewriter.checks import as_typewriter_reads
 from stats.core.audit import Actor, audit, continued_record
 from stats.core.errors import RefusedError
@@ -136,12 +136,8 @@ def _place_last(entries: Sequence[Entry]) -> None:
 
 
 def _checked(data: EntryData) -> EntryData:
-    key = data.get("id")
-    if not (isinstance(key, str) and 0 < len(key) <= KEY_LENGTH and key.isprintable()):
-        raise RefusedError(f"An entry's id is text of 1 to {KEY_LENGTH} printable characters.")
-    if not blueprint_of(data):
-        raise RefusedError(f"Entry {key} has no type.")
-    check_storable(data)
+    if flaw := entry_flaw(data):
+        raise RefusedError(flaw)
     return data
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from puzzles.formats.typewriter.refusals import check_snippets
 from puzzles.formats.typewriter.snippets import read_snippets
 from puzzles.rules.entries.word_game import WordGame
 from puzzles.rules.texts.files import BadFileError, encoding_notes
@@ -42,6 +43,7 @@ class Config(NamedTuple):
 
 
 def read_config(file: str, data: bytes) -> Config:
+    check_snippets(file, data)
     reader = _Reader(file, read_snippets(file, data))
     reader.read()
     if not reader.sources:

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from puzzles.rules import catalog
 from puzzles.rules.entries.entry import Foreign
+from puzzles.rules.texts.storable import flaw_in
 
 
 def clean_entry(data: catalog.EntryData) -> catalog.EntryData:
@@ -34,7 +35,8 @@ def _clean(written: Any, read: Any) -> Any:
 
 
 def _clean_value(written: Any, read: Any) -> Any:
-    if written is None or written == "":
+    # A flaw stays, to be refused by name.
+    if written is None or written == "" or flaw_in(written):
         return written
     if isinstance(read, int):
         return read

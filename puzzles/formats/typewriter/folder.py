@@ -19,6 +19,7 @@ from puzzles.formats.typewriter.artifact import (
 from puzzles.formats.typewriter.disk import json_name
 from puzzles.formats.typewriter.facts import FACTS_FILE, FactValue, read_facts
 from puzzles.formats.typewriter.pages import PageFile, read_page
+from puzzles.formats.typewriter.refusals import check_page, check_snippets
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets
 from puzzles.formats.typewriter.sources import SourceFile, json_in, open_source
 from puzzles.formats.typewriter.staging import StagedEntries, staged_entries
@@ -174,9 +175,10 @@ class _Reader:
                 case "facts" | "artifact" if self._pages_only:
                     pass
                 case "page":
-                    self._add_page(file, read_page(file.path, self._text(file, limits.PAGE_BYTES)))
+                    self._add_page(file, self._text(file, limits.PAGE_BYTES))
                 case "snippets":
                     folder.snippets_file = self._text(file, limits.SNIPPETS_BYTES)
+                    check_snippets(file.path, folder.snippets_file)
                     folder.snippets = read_snippets(file.path, folder.snippets_file)
                 case "facts":
                     folder.facts = read_facts(file.path, self._text(file, limits.FACTS_BYTES))
@@ -194,14 +196,16 @@ class _Reader:
         self.folder.notes += encoding_notes(file.path, data)
         return data
 
-    def _add_page(self, file: SourceFile, page: PageFile) -> None:
+    def _add_page(self, file: SourceFile, data: bytes) -> None:
+        page = read_page(file.path, data)
+        check_page(file.path, data, page)
         if any(other.key == page.key for other in self.folder.pages):
             raise BadFileError(file.path, f"Another file is also the page {page.key}.")
         self.folder.pages.append(page)
 
     def _add_artifact(self, path: str, data: bytes) -> None:
         # A browser names a second download "… (1).json", which must not count as a new source.
-        stem = re.sub(r"( \(\d+\)| - Copy| copy)+$", "", PurePosixPath(path).stem)
+        stem = re.sub(r"( \(\d{1,9}\)| - Copy| copy){1,9}$", "", PurePosixPath(path).stem)
         key = Document(path, "").label(stem, "The artifact's id", limits.ID_LENGTH)
         content = read_artifact(path, data)
         self.folder.artifacts.append(FoundArtifact(key, hashlib.sha256(data).hexdigest(), content))

@@ -15,6 +15,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from puzzles.formats.typewriter import limits
 from puzzles.rules.texts.files import BadFileError, check_size, decode
+from puzzles.rules.texts.storable import mended
 
 SNIPPETS_FILE = "snippets.yml"
 #: Typewriter reads YAML 1.1, in which more bare words are booleans and numbers than in 1.2.
@@ -26,6 +27,11 @@ _VALUE_FAULTS = (ValueError, TypeError, LookupError, AttributeError, OverflowErr
 
 
 def read_snippets(file: str, data: bytes) -> dict[str, Any]:
+    values: dict[str, Any] = mended(snippets_as_written(file, data))
+    return values
+
+
+def snippets_as_written(file: str, data: bytes) -> dict[str, Any]:
     values = {key: _plain(holder[own]) for key, holder, own in _leaves(_load(file, data))}
     for key in values:
         if len(key) > limits.SNIPPET_KEY_LENGTH or not key.isprintable():
@@ -122,7 +128,7 @@ def _leaves(tree: Any, prefix: str = "") -> Iterator[tuple[str, Any, Any]]:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {_paired(str(key)): _plain(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_plain(item) for item in value]
     if isinstance(value, bool | ScalarBoolean):
@@ -133,9 +139,12 @@ def _plain(value: Any) -> Any:
         return float(value)
     if value is None:
         return None
-    text = str(value.value if isinstance(value, TaggedScalar) else value)
-    # An escaped emoji arrives as two surrogates.
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _paired(str(value.value if isinstance(value, TaggedScalar) else value))
+
+
+def _paired(text: str) -> str:
+    """An escaped emoji arrives as two surrogates."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
 
 
 def _edited(tree: Any, values: Mapping[str, Any]) -> bytes:
@@ -144,7 +153,7 @@ def _edited(tree: Any, values: Mapping[str, Any]) -> bytes:
     # A key that is also the start of another must be placed first, or it would find a section.
     for key, value in sorted(values.items(), key=lambda item: _is_below(item[0], values)):
         holder, own = present.get(key) or _place(tree, key)
-        if key not in present or _plain(holder[own]) != value:
+        if key not in present or mended(_plain(holder[own])) != value:
             quoted = isinstance(value, str) and _NEEDS_QUOTES.match(value)
             holder[own] = DoubleQuotedScalarString(value) if quoted else value
     text = StringIO()

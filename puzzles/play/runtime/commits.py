@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from random import Random
 
+from django.db import Error as DatabaseError
 from django.utils import timezone
 
 from puzzles.content.queries import releases
@@ -15,6 +16,7 @@ from puzzles.play.storage.states import Stored
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.rulebook import Rulebook
 from puzzles.servers import notice_batches
+from puzzles.servers.encoding import to_json
 from puzzles.servers.models import GameServer, Stream
 
 
@@ -56,6 +58,16 @@ def load_server_state(
     server_state.find_rulebook = partial(_rulebook, server)
     attach_store(server_state, server, stream, commit)
     return server_state, states.load(server_state, server.pk)
+
+
+def is_playable(release: int, server: GameServer) -> bool:
+    try:
+        to_json(releases.rulebook_of(releases.release_id(release), server.name).watch)
+    except DatabaseError:
+        raise
+    except Exception:  # noqa: BLE001 - the caller has logged it
+        return False
+    return True
 
 
 def attach_store(

@@ -14,7 +14,7 @@ from puzzles.rules.engine.server_state import Timer
 class RulesFaultError(Exception):
     """The step is noted in its server's ``Faults``, and the turn can be played again."""
 
-    def __init__(self, server: int) -> None:
+    def __init__(self, server: int | None) -> None:
         super().__init__(server)
         self.server = server
 

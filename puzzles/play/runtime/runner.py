@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from django.db import Error as DatabaseError
 from django.utils import timezone
@@ -14,10 +14,11 @@ from puzzles.play.models import Fact
 from puzzles.play.protocol import framing
 from puzzles.play.protocol.framing import CaptureClick, Event, Hello, Received
 from puzzles.play.runtime import clock
-from puzzles.play.runtime.commits import Commit, attach_store, load_server_state
+from puzzles.play.runtime.commits import Commit, attach_store, is_playable, load_server_state
 from puzzles.play.runtime.faults import Faults, RulesFaultError
 from puzzles.play.runtime.roll_call import RollCall
 from puzzles.play.storage import outbox, states
+from puzzles.play.storage.shared_store import DatabaseStore
 from puzzles.rules.effects import DURABLE
 from puzzles.rules.engine import dispatch, outages, presence
 from puzzles.rules.engine.messenger import PlayerMessenger
@@ -63,6 +64,8 @@ class ServerRunner:
         commit.has_hello = True
         if faults.drops_players:
             states.drop_players(server.pk)
+        if stream.release in faults.releases:
+            stream.release = 0
         try:
             self.server_state, self._stored = load_server_state(server, stream, commit)
             if hello.stream != stream.name:
@@ -70,11 +73,13 @@ class ServerRunner:
             elif had_lapsed:
                 outages.resume(self.server_state)
             self._roll_call.on_hello(stream, self.server_state)
+            self._frames: list[str] = []
+            self._send_away_notice()
+            self._try_encoding()
         except Exception as cause:
-            if isinstance(cause, DatabaseError) or faults.drops_players:
+            if isinstance(cause, DatabaseError) or (faults.drops_players and not stream.release):
                 raise
-            faults.drops_players = True
-            raise self._fault("its stored players") from cause
+            raise self._give_up_on_stored() from cause
         if not self.server_state.players and not self.server_state.delays:
             stream.cursor = notice_batches.head()
 
@@ -82,10 +87,10 @@ class ServerRunner:
         self._resend_until = commit.date + RESEND_TIME
         self._heard_date = commit.date
         self._first_ack, self._first_clock = stream.ack, clock.read(stream, commit.date)
-        self._frames = [framing.welcome(stream.ack)]
+        away, self._frames = self._frames, [framing.welcome(stream.ack)]
         if resent := outbox.unapplied(stream, hello.applied):
             self._frames += framing.effects(resent, stream.ack, stream.ack)
-        self._send_away_notice()
+        self._frames += away
 
     def reload(self, commit: Commit) -> None:
         """Go back to the last commit. The server has been sent all that is drawn as of then."""
@@ -296,7 +301,7 @@ class ServerRunner:
             with self._step(number, faults.releases):
                 rulebook = releases.rulebook_of(commit.release, self.server.name)
                 dispatch.switch(server_state, rulebook, number)
-            self._send_away_notice()
+                self._send_away_notice()
         if not commit.notices or commit.notices[-1].id <= stream.cursor:
             return
         heard, own, stream.cursor = stream.cursor, self.server.pk, commit.notices[-1].id
@@ -343,6 +348,15 @@ class ServerRunner:
         )
         return RulesFaultError(self.server.pk)
 
+    def _give_up_on_stored(self) -> RulesFaultError:
+        """The next try at its hello does without its release, if that fails, or its players."""
+        faults, number = self._faults, self.stream.release
+        if faults.drops_players or not is_playable(number, self.server):
+            faults.releases.add(number)
+            return self._fault(f"release {number}")
+        faults.drops_players = True
+        return self._fault("its stored players")
+
     def _try_encoding(self) -> None:
         state = self.server_state
         to_json([
@@ -350,6 +364,7 @@ class ServerRunner:
             [state.players.get(key) for key in state.changed_players],
             [state.delays.get(key) for key in state.changed_delays],
             [state.areas.get(key) for key in state.changed_areas],
+            cast("DatabaseStore", state.store).unwritten(),
         ])  # fmt: skip
 
     def _unencodable(self) -> Exception:

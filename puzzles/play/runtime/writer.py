@@ -10,7 +10,7 @@ from puzzles.play.protocol import framing
 from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello, Received
 from puzzles.play.runtime.clock import hub_date
 from puzzles.play.runtime.commits import Commit
-from puzzles.play.runtime.faults import Faults
+from puzzles.play.runtime.faults import Faults, RulesFaultError
 from puzzles.play.runtime.runner import ServerRunner
 from puzzles.servers import notice_batches
 from puzzles.servers.encoding import to_json
@@ -90,10 +90,22 @@ def commit(jobs: Sequence[Job], *, exclusive: bool = False) -> int:
             upsert(
                 Stream, ("server",), _STREAM, [_stream_row(runner.stream) for _, runner in runners]
             )
-            work.write()
+            _write(work, jobs)
     for job in jobs:
         job.faults.end_turn()
     return max(work.store.posted, work.notices[-1].id if work.notices else 0)
+
+
+def _write(work: Commit, jobs: Sequence[Job]) -> None:
+    try:
+        work.write()
+    except (TypeError, ValueError) as cause:
+        # Nothing says whose row could not be encoded, so all play again and try each step's.
+        if all(job.faults.checks_each_step for job in jobs):
+            raise
+        for job in jobs:
+            job.faults.checks_each_step = True
+        raise RulesFaultError(None) from cause
 
 
 def _runner_for(

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from django.db.models import Model
@@ -26,6 +26,7 @@ from puzzles.rules.engine.shared_store import Bests, ChainStep, GroupRecord, Sco
 from puzzles.rules.entries.facts import Written
 from puzzles.rules.notices import Notice
 from puzzles.rules.state import AreaRun, Run
+from puzzles.rules.texts.storable import mended
 from puzzles.servers import notice_batches
 from puzzles.servers.encoding import to_json
 from puzzles.words.word_store import DatabaseWordStore
@@ -125,6 +126,12 @@ class DatabaseStore:
         if self._notices:
             self.posted = notice_batches.post_from_play(self._notices)
             self._notices.clear()
+
+    def unwritten(self) -> list[Any]:
+        """All that ``flush`` would encode."""
+        tables = (getattr(self._unwritten, each.name) for each in fields(_Unwritten))
+        rows = [list(each.items()) if isinstance(each, dict) else each for each in tables]
+        return [rows, self._joins, self._runs, list(self._notices.values())]
 
     def fact(self, fact: str, group: str) -> Written | None:
         family = self._family(group)
@@ -267,7 +274,7 @@ class DatabaseStore:
         rows = sorted(self._rows_of(player, HeldReward, "id", "effect"))
         if rows:
             HeldReward.objects.filter(player__in=self._family(player)).delete()
-        return [readdressed(json.loads(effect), player, name) for _, effect in rows]
+        return [readdressed(mended(json.loads(effect)), player, name) for _, effect in rows]
 
     def announce(self, notice: Notice) -> None:
         self._notices[self.server_id].append(notice)

@@ -11,8 +11,10 @@ from puzzles.rules.engine.play import Play
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.notices import GroupSolved
 from puzzles.rules.state import Player
+from puzzles.rules.texts.storable import flaw_in
 
 MOST_PLAYERS = 20_000
+LONGEST_VALUE = 100_000
 
 
 def join(server_state: ServerState, event: events.Join) -> None:
@@ -99,7 +101,11 @@ def set_values(server_state: ServerState, player: Player, event: events.Values) 
     asked = server_state.rulebook.asked
     facts.recount(server_state, player)
     player.placeholders |= {k: v for k, v in event.placeholders.items() if k in asked}
-    player.variables |= {k: v for k, v in event.variables.items() if k in asked}
+    player.variables |= {
+        key: _storable(server_state, key, value)
+        for key, value in event.variables.items()
+        if key in asked
+    }
     own = audience.own_boards(server_state, player)
     for play in Play.of_player(server_state, player):
         board = (own and own.boards.get(play.puzzle.id)) or server_state.rulebook.boards[
@@ -110,6 +116,16 @@ def set_values(server_state: ServerState, player: Player, event: events.Values) 
     server_state.set_own_boards(player, own)
     audience.locate(server_state, player)
     regroup(server_state, player)
+
+
+def _storable(server_state: ServerState, key: str, value: object) -> object:
+    """None, which selects the field's default, for a value that would spoil its player's state."""
+    flaw = flaw_in(value)
+    if not flaw and len(repr(value)) > LONGEST_VALUE:
+        flaw = f"It is longer than {LONGEST_VALUE:,} characters."
+    if flaw:
+        server_state.warnings.add(f"A value of the variable {key} was left out. {flaw}")
+    return None if flaw else value
 
 
 def die(server_state: ServerState, player: Player) -> None:

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 from typing_extensions import TypedDict
 
-from puzzles.rules.entries.fields import INT_MAX, Fields, Int, Material, Text, widget
+from puzzles.rules.entries.fields import INT_MAX, INT_MIN, Fields, Int, Material, Text, widget
 
 OLD_ITEM_FORMAT = "old_item_format"
 #: As the amount of an item to remove: every one.
@@ -18,7 +18,7 @@ class Stack(TypedDict):
     """An item on the wire."""
 
     material: str
-    amount: NotRequired[int]
+    amount: NotRequired[Annotated[int, Field(ge=INT_MIN, le=INT_MAX)]]
     name: NotRequired[str]
     lore: NotRequired[list[str]]
     flags: NotRequired[list[str]]

@@ -36,9 +36,13 @@ def decode(file: str, data: bytes) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def is_unicode(file: str, data: bytes) -> bool:
+    return _encoding(file, data) != _WINDOWS
+
+
 def encoding_notes(file: str, data: bytes) -> list[str]:
     """What an import's report says of a file that was not Unicode."""
-    if _encoding(file, data) != _WINDOWS:
+    if is_unicode(file, data):
         return []
     return [
         f"{file} is not Unicode, so it was read as Windows-1252. If its accents or symbols look "

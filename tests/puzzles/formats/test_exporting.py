@@ -32,7 +32,7 @@ SAMPLE = files_in(DOOR)
 
 
 def test_import_then_export_loses_nothing(bring, take):
-    foreign = {"z": "3", "type": "npc", "id": "n", "deep": [{"a": 1.0, "b": None}], "t": "\ud83d\0"}
+    foreign = {"z": "3", "type": "npc", "id": "n", "deep": [{"a": 1.0, "b": None}], "t": "🎉\0"}
     figures = {"attempts": 3, "solves": 1, "bestTimeMs": 900, "streak": 4}
     unplayed = {"attempts": 0, "solves": 0, "bestTimeMs": 0}
     given = {

@@ -1,10 +1,13 @@
+import json
 import shutil
 from datetime import timedelta
 
+from django.urls import reverse
 from django.utils import timezone
 
 from puzzles.client.link import frames
 from puzzles.client.link.content import digests
+from puzzles.content.models import Entry
 from puzzles.link.models import Link
 from puzzles.link.status import Remedy
 from puzzles.servers.models import Stream
@@ -116,3 +119,41 @@ def test_files_that_typewriter_has_not_loaded_are_not_said_to_be_played(server):
     server.save("pages/DoorActions.json", sound)
     server.sync()
     assert (server.playing, server.status.state) == (None, "reload_due")
+
+
+def test_half_a_character_from_the_server_is_refused_by_name_until_it_is_mended(server):
+    good = (server.path / "pages/DoorActions.json").read_text()
+    page = json.loads(good)
+    page["entries"].append(entries.say("hi", message="\ud83d"))
+    server.save("pages/DoorActions.json", json.dumps(page))
+    server.sync()
+    assert (server.status.state, Entry.objects.filter(key="hi").exists()) == ("blocked", False)
+    assert "pages/DoorActions.json, line 1: The entry 'hi (hi)'" in server.status.text
+    server.save("pages/DoorActions.json", good)
+    server.sync()
+    assert server.link.obstacles == []
+
+
+def test_half_a_character_that_a_release_already_holds_blocks_nothing(server):
+    edit_draft("DoorLevers", completionMessage="\ud83d")
+    publish()
+    server.sync()
+    path = server.path / "pages/DoorPuzzles.json"
+    server.save(
+        "pages/DoorPuzzles.json", json.dumps(json.loads(path.read_text()) | {"name": "New"})
+    )
+    server.sync()
+    assert (server.entry("DoorLevers")["completionMessage"], server.link.obstacles) == (
+        "\ud83d",
+        [],
+    )
+
+
+def test_a_file_with_a_stray_byte_is_named_on_the_servers_page(server, admin_client):
+    def page():
+        return admin_client.get(reverse("linking:status", args=[server.link.pk])).text
+
+    for stray, is_named in ((b"\xe9", True), (b"", False)):
+        (server.path / "snippets.yml").write_bytes("one: é é\ntwo: a".encode() + stray + b"\n")
+        server.connect().sync()
+        assert ("<strong>snippets.yml</strong> is not saved as UTF-8" in page()) == is_named

@@ -12,6 +12,8 @@ from puzzles.play.protocol.framing import Arrival, Hello
 from puzzles.play.runtime.clock import hub_date
 from puzzles.play.runtime.scheduler import CommitScheduler
 from puzzles.rules.engine import chains, dispatch, resets, sessions, triggers
+from puzzles.rules.entries.facts import Written
+from puzzles.rules.notices import FactChanged
 from puzzles.servers.actions import remove_server
 from puzzles.servers.models import GameServer, Stream
 from tests.puzzles.play.turns import Socket
@@ -46,6 +48,18 @@ def spoil_state(_, player):
     player.variables["odd"] = object()
 
 
+def spoil_row(server_state, _):
+    server_state.store.set_fact("opened", "\ud83d", Written(1, 0))
+
+
+def spoil_outcome(server_state, player):
+    server_state.store.record_join(player.uuid, "\ud83d")
+
+
+def spoil_notice(server_state, _):
+    server_state.store.announce(FactChanged("opened", object()))
+
+
 def after_steves_solve(monkeypatch, harm):
     """Between its being saved and its being paid."""
     real = chains.advance
@@ -56,7 +70,9 @@ def after_steves_solve(monkeypatch, harm):
     monkeypatch.setattr(chains, "advance", advance)
 
 
-@pytest.mark.parametrize("harm", [fail, spoil_effects, spoil_state])
+@pytest.mark.parametrize(
+    "harm", [fail, spoil_effects, spoil_state, spoil_row, spoil_outcome, spoil_notice]
+)
 def test_a_solve_that_fails_half_way_is_undone_and_can_be_made_again(socket, monkeypatch, harm):
     socket.send(STEVE, SOLVE[0])
     after_steves_solve(monkeypatch, harm)
@@ -87,6 +103,21 @@ def test_a_delay_that_fails_is_kept_for_the_next_connection(socket, monkeypatch,
     monkeypatch.undo()
     socket.hello(applied=1, sent=4)
     assert len(of_type(socket.turn(batch(4, at=60_100)), "give_item")) == 1
+
+
+def test_of_several_timers_only_the_one_that_cannot_be_encoded_is_kept_back(socket, monkeypatch):
+    def end_delay(server_state, delay):
+        real(server_state, delay)
+        if delay.player.name == "Steve":
+            spoil_effects(server_state, None)
+
+    socket.send(STEVE, ALEX, event("trigger", "Steve", entry="wait"))
+    socket.send(event("trigger", "Alex", entry="wait"), at=50)
+    real = triggers.end_delay
+    monkeypatch.setattr(triggers, "end_delay", end_delay)
+    effects = socket.send(at=61_000) + socket.send(at=61_050)
+    assert [each["player"] for each in of_type(effects, "give_item")] == [uuid_of("Alex")]
+    assert PendingDelay.objects.get().player == UUID(uuid_of("Steve"))
 
 
 def test_a_notice_or_a_release_that_fails_is_left_out(socket, monkeypatch):
