@@ -74,7 +74,7 @@ def select(model: type[Model], fields: Fields, **equal: object) -> list[Any]:
 
 
 def look_up(model: type[Model], key: Fields, rows: Rows, fields: Fields = ()) -> list[Any]:
-    """The key and fields of each stored row that has one of these unique keys."""
+    """The key and fields of each stored row that has one of these indexed keys."""
     return execute_over_rows(model, key, rows, _look_up(model, key, key + fields))
 
 
@@ -128,7 +128,7 @@ def _look_up(model: type[Model], key: Fields, fields: Fields) -> str:
     source = f"{model._meta.db_table} AS stored WHERE {match}"
     if not _IS_SQLITE:
         # Left a plain join, a long list of keys would have the planner read the whole table.
-        source = f"LATERAL (SELECT * FROM {source} LIMIT 1) AS stored"
+        source = f"LATERAL (SELECT * FROM {source} OFFSET 0) AS stored"
     return f"SELECT {columns} FROM {{given}} CROSS JOIN {source}"
 
 

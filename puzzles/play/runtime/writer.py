@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from operator import attrgetter
 
 from puzzles.content.queries.releases import live_release_id
@@ -11,7 +12,7 @@ from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello, Re
 from puzzles.play.runtime.clock import hub_date
 from puzzles.play.runtime.commits import Commit
 from puzzles.play.runtime.faults import Faults, RulesFaultError
-from puzzles.play.runtime.runner import ServerRunner
+from puzzles.play.runtime.runner import MOST_WORK, ServerRunner
 from puzzles.servers import notice_batches
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import GameServer, Stream
@@ -84,6 +85,10 @@ def commit(jobs: Sequence[Job], *, exclusive: bool = False) -> int:
         work.notices = notice_batches.after(
             min((runner.stream.cursor for _, runner in runners), default=2**62)
         )
+        for job, runner in runners:
+            events = chain.from_iterable(batch.events for batch in job.batches)
+            start = runner.stream.events_done
+            work.store.ahead.expect(runner.server_state, islice(events, start, start + MOST_WORK))
         for job, runner in runners:
             _take_turn(job, runner, work)
         with pipelined():

@@ -21,6 +21,7 @@ from puzzles.play.models import (
     WithheldReward,
 )
 from puzzles.play.storage.families import for_the_others, readdressed
+from puzzles.play.storage.read_ahead import ReadAhead
 from puzzles.rules.effects import Effect
 from puzzles.rules.engine.shared_store import Bests, ChainStep, GroupRecord, Score
 from puzzles.rules.entries.facts import Written
@@ -103,6 +104,7 @@ class DatabaseStore:
         self.release = 0
         #: The last notice batch that ``flush`` posted.
         self.posted = 0
+        self.ahead = ReadAhead()
         self.words = DatabaseWordStore(self)
         self._families = Families()
         self._family = self._families.of
@@ -140,7 +142,7 @@ class DatabaseStore:
             found = (
                 Written(value, to_milliseconds(updated_at))
                 for each in family
-                for value, updated_at in select(
+                for value, updated_at in self.ahead.select(
                     Fact, ("value", "updated_at"), entry=fact, group=each
                 )
             )
@@ -203,7 +205,9 @@ class DatabaseStore:
             found = (
                 GroupRecord(*decode(record))
                 for each in family
-                for (record,) in select(GroupBoard, ("record",), group=each, puzzle=puzzle)
+                for (record,) in self.ahead.select(
+                    GroupBoard, ("record",), group=each, puzzle=puzzle
+                )
             )
             self._records[key] = max(found, key=lambda record: record.version, default=None)
         return self._records[key]
@@ -259,6 +263,7 @@ class DatabaseStore:
 
     def hold(self, player: str, effect: Effect) -> None:
         HeldReward.objects.create(player=player, effect=effect)
+        self.ahead.forget()
 
     def withhold(self, player: str, effect: Effect) -> None:
         WithheldReward.objects.create(player=player, effect=effect)
@@ -301,13 +306,19 @@ class DatabaseStore:
         family = self._family(group)
         if family[0] not in self._solves:
             self._solves[family[0]] = {
-                row[0] for each in family for row in select(GroupSolve, ("puzzle",), group=each)
+                row[0]
+                for each in family
+                for row in self.ahead.select(GroupSolve, ("puzzle",), group=each)
             }
         return self._solves[family[0]]
 
     def _rows_of(self, player: str, model: type[Model], *fields: str) -> list[Any]:
         family = self._family(player)
-        return [row for each in family for row in select(model, fields, player=uuid_hex(each))]
+        return [
+            row
+            for each in family
+            for row in self.ahead.select(model, fields, player=uuid_hex(each))
+        ]
 
     def _note_earning(self, player: str) -> None:
         if len(family := self._family(player)) > 1:
@@ -316,6 +327,7 @@ class DatabaseStore:
     def _flush_rows(self) -> None:
         self._unwritten.write()
         self._unwritten = _Unwritten()
+        self.ahead.forget()
 
     def _pending(self) -> list[Played]:
         """All that the statistics' rows still lack, this transaction's own play included."""
