@@ -17,7 +17,7 @@ from puzzles.play.models import ChainProgress, Fact, FactBeforeMerge
 from puzzles.play.runtime.clock import hub_date
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.facts import StoredFact, Written
-from puzzles.rules.notices import FactChanged, PlayerChanged
+from puzzles.rules.notices import FactChanged, Notice, PlayerChanged
 from puzzles.servers import notice_batches
 from stats.actions.moderation import player_merged, player_unmerged
 from stats.core.database import to_milliseconds
@@ -112,8 +112,8 @@ def _keep_furthest_steps(family: tuple[str, ...]) -> None:
 
 
 def _tell_play(players: Iterable[str], facts: set[str]) -> None:
-    notice_batches.post([
-        notice
-        for player in players
-        for notice in (PlayerChanged(player), *(FactChanged(f, player) for f in sorted(facts)))
-    ])  # fmt: skip
+    notices: list[Notice] = []
+    for player in players:
+        notices.append(PlayerChanged(player))
+        notices += (FactChanged(fact, player) for fact in sorted(facts))
+    notice_batches.post(notices)

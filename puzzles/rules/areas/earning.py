@@ -34,15 +34,14 @@ def arrive(server_area: ServerArea, player: Player, came_from: Block | None) -> 
     if paused := store.area_data(player.uuid).get(name):
         store.set_area_data(player.uuid, name, None)
     zones = [zone.box for zone in area.victory_zones]
-    if came_from and Box(came_from, came_from).distance(visit.feet) <= _LONGEST_STEP:
+    if came_from and _distance(came_from, visit.feet) <= _LONGEST_STEP:
         if any(zone.holds(visit.feet) or zone.holds(came_from) for zone in zones):
             visit.way_in = visit.feet
         return sent_back
     at_exit = any(zone.distance(visit.feet) <= _AT_THE_EXIT for zone in zones)
     if came_from and (at_checkpoint or not at_exit):
         return sent_back
-    left_at = paused and Block(*paused["feet"])
-    if left_at and Box(left_at, left_at).distance(visit.feet) <= LONGEST_STRIDE:
+    if paused and _distance(Block(*paused["feet"]), visit.feet) <= LONGEST_STRIDE:
         visit.way_in = paused["way_in"] and Block(*paused["way_in"])
         visit.unearned = paused["unearned"]
     else:
@@ -86,3 +85,7 @@ def claim(server_area: ServerArea, player: Player) -> bool:
         state.round = state.round or server_state.new_id()
         server_state.store.set_area_data(player.uuid, name, [*won, state.round][-_ROUNDS_KEPT:])
     return True
+
+
+def _distance(one: Block, other: Block) -> float:
+    return Box(one, one).distance(other)

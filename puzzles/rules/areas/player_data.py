@@ -6,7 +6,9 @@ from typing import Any, Literal
 
 from puzzles.rules.engine.server_state import ServerState
 
-Sort = Literal["win", "bonus", "key", "checkpoint", "chain", "untimed", "rounds", "paused"]
+Sort = Literal[
+    "win", "bonus", "key", "checkpoint", "chain", "untimed", "unplayed", "rounds", "paused"
+]
 
 
 def name_of(sort: Sort, *parts: str) -> str:

@@ -48,23 +48,24 @@ def start(server_state: ServerState, player: Player, chain: Chain) -> bool:
 
 def resume(server_state: ServerState, player: Player) -> None:
     """Let an arriving player into the puzzles that their chains have reached."""
-    for key, step in list(server_state.store.chains(player.uuid).items()):
+    for step in list(server_state.store.chains(player.uuid).values()):
         player.admitted.add(step.puzzle)
-        chain = server_state.rulebook.get(key, Chain)
-        if (
-            chain
-            and step.puzzle in chain.puzzle_entry_ids
-            and step.puzzle not in player.solved
-            and is_solved(server_state, player, step.puzzle)
-        ):
+        if step.puzzle not in player.solved and is_solved(server_state, player, step.puzzle):
             # Under another UUID of theirs, which may have had the chain's reward too.
-            position = chain.puzzle_entry_ids.index(step.puzzle)
-            if following := _next_unsolved(server_state, player, chain, position + 1):
-                _lead(server_state, player, chain, step._replace(puzzle=following))
-            elif player_data.has(server_state, player.uuid, "chain", key):
-                server_state.store.set_chain(player.uuid, key, None)
-            else:
-                _complete(server_state, player, chain, server_state.date)
+            pass_over(server_state, player, step.puzzle)
+
+
+def pass_over(server_state: ServerState, player: Player, solved: str) -> None:
+    """``advance``, for a puzzle that was not played just now. It completes no chain twice."""
+    for chain, step in _waiting_on(server_state, player, solved):
+        position = chain.puzzle_entry_ids.index(solved)
+        if following := _next_unsolved(server_state, player, chain, position + 1):
+            _set_untimed(server_state, player, chain, untimed=True)
+            _lead(server_state, player, chain, step._replace(puzzle=following))
+        elif player_data.has(server_state, player.uuid, "chain", chain.id):
+            server_state.store.set_chain(player.uuid, chain.id, None)
+        else:
+            _complete(server_state, player, chain, server_state.date)
 
 
 def advance(server_state: ServerState, player: Player, solved: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from math import ceil
 from typing import Any
 
+from puzzles.rules.areas import player_data
 from puzzles.rules.boards.board import Outcome, Verdict
 from puzzles.rules.engine import chains, facts, sharing
 from puzzles.rules.engine.messenger import PlayerMessenger
@@ -18,6 +19,8 @@ from puzzles.rules.state import Ending, Player, Run, Session
 
 _WRONG = Verdict.SLIP, Verdict.MISTAKE
 _HINTED = Verdict.STEP, Verdict.MISTAKE
+#: How long into a session the chunks around its board may still be reported.
+_LOADING_MS = 2000
 
 
 def start(server_state: ServerState, player: Player, key: str) -> None:
@@ -204,7 +207,10 @@ def _conclude(play: Play, outcome: Outcome[Any] | None, *, personal: bool = Fals
     session.state = outcome.state
     session.run.progress = max(session.run.progress, steps)
     if verdict is Verdict.SOLVED:
-        _solve(play, outcome.attempts)
+        if personal and not (session.moved or play.board.cooperative):
+            _solve_unplayed(play, outcome.attempts)
+        else:
+            _solve(play, outcome.attempts)
         return
     wrong = verdict in _WRONG
     if wrong:
@@ -252,6 +258,23 @@ def _time_out(play: Play) -> None:
     _record(play)
     sharing.push(play)
     look_around(play)
+
+
+def _solve_unplayed(play: Play, attempts: int) -> None:
+    """The world has solved the board. If it was so from the start, that is paid only once."""
+    server_state, player, key = play.server_state, play.player, play.puzzle.id
+    lasts = sharing.lasts(server_state, play.puzzle)
+    first = lasts or player_data.earn(server_state, player.uuid, "unplayed", key)
+    if server_state.now - play.session.started_at > _LOADING_MS:
+        _solve(play, attempts)
+    elif first:
+        # A time of 0 is none.
+        play.session.started_at = server_state.now
+        _solve(play, attempts)
+    else:
+        player.solved.add(key)
+        end(play)
+        chains.pass_over(server_state, player, key)
 
 
 def _solve(play: Play, attempts: int) -> None:

@@ -3,7 +3,7 @@ import pytest
 from puzzles.rules.boards.beams import Beam, mix
 from puzzles.rules.space import Block
 from tests.support.boards import BESIDE, Y, cell, emitter, laser, materials, mirror, receiver
-from tests.support.entries import at
+from tests.support.entries import at, chain, gate, give
 from tests.support.game import Game
 
 MIRROR = cell(5, 1)
@@ -136,6 +136,33 @@ def test_an_emitter_may_point_any_way_within_the_worlds_height(direction, target
 
 def test_a_mirror_that_faces_no_compass_direction_starts_north():
     assert solves_at_once(mirrors=[mirror(5, 1, "UP")], receivers=[receiver(5, -3)])
+
+
+@pytest.mark.parametrize("chained", [False, True])
+def test_a_board_that_solves_itself_pays_at_the_first_login_only_and_sets_no_time(chained):
+    aligned = laser(receivers=[receiver(5, -3)], onComplete="reward")
+    tour = chain("laser", onChainComplete="reward")
+    game = Game(aligned, give(), tour, gate("laser", inverted=chained))
+    for _ in range(3):
+        steve = game.join("Steve", BESIDE)
+        steve.run("puzzle chain tour")
+        assert not steve.playing
+        steve.quit()
+    assert (len(steve.take("give_item")), steve.score("laser")[2:4]) == (1 + chained, (1, 0))
+
+
+def test_clearing_a_beams_way_is_paid_each_time_but_finding_it_clear_is_not():
+    game = Game(laser(receivers=[receiver(5, -3)], onComplete="reward"), give())
+    paid = []
+    for blocked in (True, False, True):
+        if blocked:
+            game.survey(cell(3, 1), material="STONE")
+        steve = game.join("Steve", BESIDE)
+        game.wait(10)
+        game.survey(cell(3, 1))
+        paid.append(len(steve.take("give_item")))
+        steve.quit()
+    assert paid == [1, 0, 1]
 
 
 def test_it_needs_a_receiver():
