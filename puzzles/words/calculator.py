@@ -8,6 +8,7 @@ from puzzles.content.queries.releases import live_release_id, rulebook_of
 from puzzles.rules.entries.word_game import LONGEST_WORD, WordGame
 from puzzles.rules.words.scoring import POINTS, Judgement, judge, shortest
 from puzzles.words import vocabulary
+from puzzles.words.word_lists import as_blocks
 
 DEFAULT_GAME = WordGame(id="")
 
@@ -19,7 +20,7 @@ def published_game(server: str | None = None) -> WordGame | None:
 
 
 def score(game: WordGame, typed: str, *, same_color: bool) -> Judgement:
-    return judge(game, vocabulary.current(), vocabulary.as_blocks(typed), same_color=same_color)
+    return judge(game, vocabulary.current(), as_blocks(typed), same_color=same_color)
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,7 @@ class Trial:
 
     @property
     def letters(self) -> list[tuple[str, Decimal | None]]:
-        return [
-            (each, POINTS.get(each)) for each in vocabulary.as_blocks(self.typed)[:LONGEST_WORD]
-        ]
+        return [(each, POINTS.get(each)) for each in as_blocks(self.typed)[:LONGEST_WORD]]
 
     @property
     def outcomes(self) -> list[tuple[Judgement, str]]:

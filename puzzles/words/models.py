@@ -92,7 +92,24 @@ class Vocabulary(models.Model):
     name = models.CharField(max_length=200, blank=True)
     #: Whether each word is allowed or blocked.
     exceptions = models.JSONField(default=dict)
-    lines = models.BinaryField(default=b"")
+    #: Names the ``ListPart`` rows of that file. With it go the first word of each, and their count.
+    upload = models.CharField(max_length=32, blank=True)
+    firsts = models.JSONField(default=list)
+    words = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.name or "built-in"
+
+
+class ListPart(models.Model):
+    """A run of an uploaded list's words, sorted, each followed by a line feed."""
+
+    upload = models.CharField(max_length=32)
+    number = models.PositiveIntegerField()
+    lines = models.BinaryField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("upload", "number"), name="one_list_part"),)
+
+    def __str__(self) -> str:
+        return f"part {self.number} of {self.upload}"

@@ -2,16 +2,19 @@
 
 import logging
 import re
-import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
 from puzzles.rules.entries.word_game import LONGEST_WORD
-from puzzles.rules.texts.files import MB, BadFileError, check_size, decode
-from puzzles.rules.words.dictionary import Dictionary, as_lines
-from puzzles.words.models import Vocabulary
+from puzzles.rules.texts.files import MB, BadFileError, check_size
+from puzzles.rules.words.dictionary import Dictionary
+from puzzles.words import stored_lists
+from puzzles.words.models import ListPart, Vocabulary
+from puzzles.words.stored_lists import StoredDictionary
+from puzzles.words.word_lists import WORD, as_blocks, read_list
+from stats.core import processes
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 from stats.core.sql import select
@@ -23,13 +26,8 @@ logger = logging.getLogger(__name__)
 BUILT_IN = Path(__file__).with_name("built_in") / "words.txt"
 LIST_BYTES = 16 * MB
 _ROW = 1
-_WORD = re.compile(f"[a-z]{{1,{LONGEST_WORD}}}")
-#: A rank or a count, which frequency lists put before the word.
-_LEADING_NUMBERS = re.compile(r'^(?:[ \t"]*+\d[\d.]*+[ \t\xa0",;)]++)++', re.MULTILINE)
-#: What comes before a Hunspell flag, a spreadsheet's second column or a count.
-_FIRST_CELL = re.compile(r'^[ \t\xa0"]*([^\n/,;\t"#]+?)[ \xa0\d]*(?:[/,;\t"].*)?$', re.MULTILINE)
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+#: A larger file is read in another process.
+_SMALL = 64 * 1024
 
 
 class Upload(NamedTuple):
@@ -38,13 +36,13 @@ class Upload(NamedTuple):
     skipped: int
 
 
-def current() -> Dictionary:
+def current() -> Dictionary | StoredDictionary:
     stamps = select(Vocabulary, ("stamp",), id=_ROW)
     return _stored(stamps[0][0]) if stamps else Dictionary(built_in())
 
 
 def stored() -> Vocabulary:
-    return Vocabulary.objects.defer("lines").filter(pk=_ROW).first() or Vocabulary(pk=_ROW)
+    return Vocabulary.objects.filter(pk=_ROW).first() or Vocabulary(pk=_ROW)
 
 
 @cache
@@ -55,35 +53,34 @@ def built_in() -> bytes:
     return BUILT_IN.read_bytes()
 
 
-def as_blocks(text: str) -> str:
-    """A text as letter blocks would spell it: in lower case, and without accents."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.strip()))
-    return plain.casefold().translate(_LIGATURES)
-
-
 def upload_list(name: str, data: bytes, *, actor: Actor) -> Upload:
     """Replace the list with a file of one word a line. Exceptions stay."""
     try:
         check_size(name, len(data), LIST_BYTES)
-        cells = _FIRST_CELL.findall(_LEADING_NUMBERS.sub("", as_blocks(decode(name, data))))
     except BadFileError as fault:
         raise RefusedError(f"{fault} A list has one word on each line.") from fault
-    cells = [cell for cell in cells if cell.strip()]
-    words = list(filter(_WORD.fullmatch, cells))
-    if len(words) <= len(cells) / 2:
-        raise RefusedError(f"{name} should be a text file with one word of A to Z on each line.")
-    lines = as_lines(words)
-    upload = Upload(lines.count(b"\n"), len(cells) - len(words))
+    if len(data) > _SMALL:
+        found = processes.call(read_list, name, data, nice=10)
+    else:
+        found = read_list(name, data)
+    if found.refusal:
+        raise RefusedError(found.refusal)
+    upload, key = Upload(found.words, found.skipped), uuid4().hex
+    firsts = stored_lists.store(key, found.lines)
     with writing():
-        _store(name=name[:200], lines=lines)
+        if ListPart.objects.filter(upload=key).count() < len(firsts):
+            raise RefusedError(f"Someone changed the list meanwhile. Upload {name} again.")
+        _store(name=name[:200], upload=key, firsts=firsts, words=found.words)
         audit(actor, "upload_dictionary", name, after=upload._asdict())
+    stored_lists.delete_unused()
     return upload
 
 
 def use_built_in_list(*, actor: Actor) -> None:
     with writing():
         audit(actor, "reset_dictionary", str(stored()))
-        _store(name="", lines=b"")
+        _store(name="", upload="", firsts=[], words=0)
+    stored_lists.delete_unused()
 
 
 def rule_on_words(text: str, allowed: bool | None, *, actor: Actor) -> list[str]:
@@ -91,7 +88,7 @@ def rule_on_words(text: str, allowed: bool | None, *, actor: Actor) -> list[str]
     words = re.findall(r"[^\s,;]+", as_blocks(text))
     if not words:
         raise RefusedError("Type a word first.")
-    if bad := next((word for word in words if not _WORD.fullmatch(word)), None):
+    if bad := next((word for word in words if not WORD.fullmatch(word)), None):
         raise RefusedError(f"{bad:.80} is not 1 to {LONGEST_WORD} of the letters A to Z.")
     with writing():
         exceptions = stored().exceptions | dict.fromkeys(words, allowed)
@@ -108,6 +105,6 @@ def _store(**fields: object) -> None:
 
 
 @lru_cache(maxsize=1)
-def _stored(_stamp: str) -> Dictionary:
+def _stored(_stamp: str) -> Dictionary | StoredDictionary:
     row = Vocabulary.objects.get(pk=_ROW)
-    return Dictionary(bytes(row.lines) or built_in(), row.exceptions)
+    return StoredDictionary(row) if row.upload else Dictionary(built_in(), row.exceptions)

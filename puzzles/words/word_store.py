@@ -1,12 +1,11 @@
 """The word game's rows, for the length of one transaction of play."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property
 from typing import Protocol
 
 from django.db.models import QuerySet
 
-from puzzles.rules.words.dictionary import Dictionary
 from puzzles.rules.words.scoring import Judgement
 from puzzles.rules.words.word_store import GuessResult, Search, Secret, Site, WordAttempt
 from puzzles.words import actions, vocabulary
@@ -31,7 +30,7 @@ class DatabaseWordStore:
         self._turns = turns
 
     @cached_property
-    def dictionary(self) -> Dictionary:
+    def dictionary(self) -> Container[str]:
         return vocabulary.current()
 
     def record_word(self, attempt: WordAttempt, verdict: Judgement) -> bool:

@@ -27,7 +27,7 @@ export function socketUrl(hub) {
   if (!url || !/^(http|ws)s?:$/.test(url.protocol)) {
     throw new Error(`The hub's address must look like https://example.org, not "${hub}".`);
   }
-  const path = url.pathname.replace(/(\/ws\/game)?\/*$/, "");
+  const path = url.pathname.replace(/(?<!\/)\/+$/, "").replace(/\/ws\/game$/, "");
   return `${url.protocol.replace("http", "ws")}//${url.host}${path}/ws/game/`;
 }
 

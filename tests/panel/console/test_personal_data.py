@@ -35,7 +35,7 @@ IMPERSONAL = {
     "link": "Arrival Conflict Connection Link ServerFile",
     "play": "AreaRecord HubHeartbeat",
     "servers": "GameServer ItemFrame Stream TerrainColumn",
-    "words": "GlassingSwitch Structure Vocabulary",
+    "words": "GlassingSwitch ListPart Structure Vocabulary",
 }
 
 

@@ -11,7 +11,7 @@ from puzzles.play.actions.gifts import give_blocks
 from puzzles.rules.words.catalogue import ITEMS
 from puzzles.servers.actions import add_server
 from puzzles.words import vocabulary
-from puzzles.words.models import Guess, Structure, Vocabulary
+from puzzles.words.models import Guess, ListPart, Structure
 from stats.actions.moderation import erase_player
 from stats.core.errors import RefusedError
 from tests.support import events
@@ -60,7 +60,7 @@ def test_staff_change_the_dictionary(db, client):
 def test_a_list_may_have_numbers_before_its_words(db, line):
     listed = "\n".join(line.format(*each) for each in enumerate(["cat", "door", "lever"], 1))
     assert vocabulary.upload_list("ranks.csv", f"{listed}\n3d".encode(), actor="test") == (3, 1)
-    assert bytes(Vocabulary.objects.get().lines).split() == [b"cat", b"door", b"lever"]
+    assert bytes(ListPart.objects.get().lines).split() == [b"cat", b"door", b"lever"]
 
 
 def test_the_pack_has_a_picture_of_its_own_for_each_item(db, client):

@@ -32,11 +32,11 @@ export function parsePosition(text: string): Partial<Position> | undefined {
   const world = dimension ? { world: WORLDS[dimension] ?? dimension } : {};
   const command = /(?:^|[\s/:])(?:tp|teleport|setblock|summon)\s+(.*)/s.exec(line)?.[1];
   const words = (command ?? line)
-    .replace(/@\w\[.*?\]/, "")
+    .replace(/@\w\[.{0,1000}?\]/, "")
     .replace(/\b(?:xyz|block|[xyz])\s*[:=]/gi, " ")
     .split(/[\s,;/()[\]]+/)
     .filter(Boolean);
-  const isNumber = (word: string) => /^[-+]?(\d+\.?\d*|\.\d+)$/.test(word);
+  const isNumber = (word: string) => /^[-+]?(\d+(\.\d*)?|\.\d+)$/.test(word);
   // A command names a player or an entity first, and may name a block after.
   if (command && words[0] && !isNumber(words[0]) && !/^[~^]/.test(words[0])) words.shift();
   const end = words.findIndex((word) => !isNumber(word));

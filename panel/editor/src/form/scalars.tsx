@@ -128,7 +128,7 @@ export function NumberInput({ schema, value, input, set }: ControlProps) {
 const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, t: 50, ms: 1 };
 
 function parseDuration(text: string): number | undefined {
-  const part = /(\d*\.?\d+)\s*(ms|[dhmst]|$)[a-z]*\s*/gy;
+  const part = /(\d+(?:\.\d+)?|\.\d+)\s*(ms|[dhmst]|$)[a-z]*\s*/gy;
   const words = text.trim().toLowerCase();
   const parts = [...words.replace(/milli/, "ms").matchAll(part)];
   const read = parts.reduce((length, [all]) => length + all.length, 0);
