@@ -17,9 +17,7 @@ from rest_framework.views import APIView
 from panel.accounts.access import Power, acting_user, powers_of
 from panel.api.errors import REFUSALS
 from panel.api.shapes import Shape
-from puzzles.formats.exporting import export_zip
-from puzzles.formats.importing import import_folder, read_for_import
-from puzzles.formats.typewriter.folder import Folder
+from puzzles.formats.transfers import Upload, export_download, import_upload
 from puzzles.servers.models import GameServer
 
 _NAME_BYTES = 240
@@ -83,30 +81,22 @@ class ImportView(APIView):
     def post(self, request: Request) -> Response:
         """Import pages and snippets into the draft; for an owner, facts and statistics too."""
         asked, user = ImportSerializer.read(request), acting_user(request)
-        is_barred = Power.MODERATE not in powers_of(user)
-        pages_only = asked["pages_only"] or is_barred
-        folder = _read(asked["file"], staging=asked["staging"], pages_only=pages_only)
-        if is_barred and folder.has_live_data:
-            folder.notes.append(
-                "Facts, statistics and names are live data, which only an owner may import."
-            )
-        server = asked["server"].name if asked.get("server") else None
-        name, dry_run = asked["file"].name, asked["dry_run"]
-        report = import_folder(folder, name, actor=user, server=server, dry_run=dry_run)
+        with TemporaryDirectory() as place:
+            # A page's id is its file's name. Django has taken any folders off it.
+            path = Path(place, asked["file"].name)
+            with path.open("wb") as file:
+                file.writelines(asked["file"].chunks())
+            upload = Upload(
+                path, user, asked["server"].name if asked.get("server") else None,
+                asked["dry_run"], asked["staging"], asked["pages_only"],
+                may_bring_live_data=Power.MODERATE in powers_of(user),
+            )  # fmt: skip
+            report = import_upload(upload)
         tallies = [
             {"what": what, "found": tally.read, "changed": tally.changed}
             for what, tally in report.tallies.items()
         ]
         return Response(ImportReportSerializer(asdict(report) | {"tallies": tallies}).data)
-
-
-def _read(upload: Any, *, staging: bool, pages_only: bool) -> Folder:
-    with TemporaryDirectory() as place:
-        # A page's id is its file's name. Django has taken any folders off it.
-        path = Path(place, upload.name)
-        with path.open("wb") as file:
-            file.writelines(upload.chunks())
-        return read_for_import(path, staging=staging, pages_only=pages_only)
 
 
 class ExportView(APIView):
@@ -118,7 +108,7 @@ class ExportView(APIView):
         """The live release, facts and statistics, as a zip to unpack in plugins/Typewriter."""
         server = ServerChoiceSerializer.read(request).get("server")
         archive = TemporaryFile()  # noqa: SIM115 - the response closes it
-        report = export_zip(archive, server=server.name if server else None)
+        report = export_download(archive, server.name if server else None)
         archive.seek(0)
         name = f"typewriter-release-{report.release}.zip"
         return FileResponse(archive, as_attachment=True, filename=name)

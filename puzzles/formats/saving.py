@@ -59,6 +59,10 @@ def save_artifact(*, wait: bool = False) -> bool:
     return True
 
 
+def is_large() -> bool:
+    return _rows() > LARGE
+
+
 def is_saved(digest: str) -> bool:
     """Whether this is the SHA-256 of the last save."""
     try:

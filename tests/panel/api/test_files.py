@@ -1,4 +1,5 @@
 import io
+import pickle
 import shutil
 from zipfile import ZipFile
 
@@ -6,6 +7,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from puzzles.content.models import Entry
+from puzzles.formats import saving, transfers
+from stats.core import processes
 from tests.puzzles.formats.folders import DOOR, FIRST, files_in, tarred, under, usercache
 from tests.support.hub import ROOT
 
@@ -67,3 +70,17 @@ def test_a_hosts_archive_is_imported_whole_or_as_pages_alone(api, tmp_path):
     rest = changed(upload(api, server.read_bytes(), name))
     assert (alone["Pages"], alone["Player totals"], alone["Player names"]) == (3, 0, 0)
     assert (rest["Pages"], rest["Player totals"], rest["Player names"]) == (0, 2, 1)
+
+
+def test_a_large_import_or_export_is_left_to_a_child_process(api, archive, monkeypatch):
+    def call(function, *arguments, **_):
+        called.append(function.__name__)
+        return pickle.loads(pickle.dumps(function(*pickle.loads(pickle.dumps(arguments)))))
+
+    called = []
+    monkeypatch.setattr(processes, "call", call)
+    monkeypatch.setattr(transfers, "SMALL", 0)
+    monkeypatch.setattr(saving, "LARGE", 0)
+    assert "vault.json" in upload(api, b"{", "vault.json", 400)["detail"]
+    test_an_export_is_a_zip_of_the_live_release(api, archive)
+    assert called == ["_report_or_refusal", "_report_or_refusal", "_export_or_refusal"]
