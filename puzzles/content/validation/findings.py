@@ -12,10 +12,12 @@ from puzzles.content.signals import finding_in_use, validating
 from puzzles.content.snippets import snippet_problems
 from puzzles.content.validation.names import unknown_names
 from puzzles.content.validation.proofs import Proofs
+from puzzles.content.validation.sizes import oversized
 from puzzles.rules import catalog
 from puzzles.rules.flow.gates import CLOSES_ON_START, NEVER_OPENS
 from puzzles.rules.places import OUTSIDE_WORLD
 from puzzles.rules.problems import Problem, error, note
+from puzzles.rules.size_limits import TOO_LARGE
 from puzzles.rules.typewriter.texts import LEGACY_CODE
 from puzzles.rules.validation import Placed, check
 from puzzles.servers.models import GameServer
@@ -27,6 +29,7 @@ _CLASHES = frozenset({"duplicate_id", "duplicate_page", "second_artifact", "shar
 _DOUBTS = frozenset({NEVER_OPENS, CLOSES_ON_START, OUTSIDE_WORLD, "air_in_pattern"})
 #: Where hosted play has one of these too, it is not said again of linked servers.
 _AS_IN_HOSTED_PLAY = frozenset({NEVER_OPENS})
+_HOSTED_ONLY = frozenset({CLOSES_ON_START, TOO_LARGE})
 _NAMES = frozenset({"unknown_name", "name_version"})
 
 
@@ -52,6 +55,7 @@ def validate(snapshot: Snapshot) -> list[Finding]:
     """Every finding, errors first. One that holds on only some of a page's servers names them."""
     servers = dict(GameServer.objects.values_list("name", "pk"))
     findings = [*_as_run(snapshot, _views(snapshot, servers)), *_parked(snapshot, servers)]
+    findings += (Finding(*each) for each in oversized(snapshot))
     broken = {each.entry.pk for each in findings if each.entry and _stops_solver(each.problem)}
     rows = [(p, entry) for p in snapshot.pages for entry in p.enabled if entry.pk not in broken]
     proofs = Proofs(servers).of([(entry.data, page.servers) for page, entry in rows])
@@ -76,12 +80,12 @@ def errors_in(findings: list[Finding]) -> list[Finding]:
 
 def _where_hosted(findings: list[Finding], servers: Collection[str]) -> list[Finding]:
     """Leave out what only the hub's rules bring about, on pages that only linked servers run."""
-    if not any(each.problem.code == CLOSES_ON_START for each in findings):
+    if not any(each.problem.code in _HOSTED_ONLY for each in findings):
         return findings
     linked = set(GameServer.objects.linked().values_list("name", flat=True))
 
     def is_moot(finding: Finding) -> bool:
-        if finding.problem.code != CLOSES_ON_START or not finding.page:
+        if finding.problem.code not in _HOSTED_ONLY or not finding.page:
             return False
         running = set(filter(finding.page.runs_on, servers))
         return bool(running) and running <= linked
@@ -141,7 +145,8 @@ def _softened(finding: Finding) -> Finding:
 
 def _stops_solver(problem: Problem) -> bool:
     harmless = _CLASHES | {"dangling", "wrong_kind", LEGACY_CODE}
-    return problem.severity == "error" and problem.code not in harmless
+    is_error = problem.severity == "error" and problem.code not in harmless
+    return is_error or problem.code == TOO_LARGE
 
 
 def _views(snapshot: Snapshot, servers: Collection[str]) -> Views:
