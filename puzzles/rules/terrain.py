@@ -1,11 +1,12 @@
 """What is known of a game server's real world. What it never reported counts as air."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import count, repeat
 from typing import Any, TypeVar, cast
 
 from puzzles.rules.events import BadEventError, Survey
-from puzzles.rules.space import Block, Box, Chunk
+from puzzles.rules.space import Block, Box, Chunk, Step
 
 T = TypeVar("T")
 _MOST_DERIVED = 512
@@ -65,6 +66,26 @@ class Terrain:
             return False
         real = column.blocks.get(block)
         return not column.loaded or (real is not None and real.solid)
+
+    def open_cells(self, start: Block, step: Step, most: int, ignored: Container[Block]) -> int:
+        """How many cells in a row beside ``start`` let light through, going a chunk at a time."""
+        (world, x, y, z), (dx, dy, dz), done = start, step, 0
+        while done < most:
+            first = x + dx * (done + 1), y + dy * (done + 1), z + dz * (done + 1)
+            across = first[0] if dx else first[2]
+            in_chunk = most if dy else 16 - (across & 15) if dx + dz > 0 else (across & 15) + 1
+            size = min(in_chunk, most - done)
+            column = self.columns.get((world, first[0] >> 4, first[2] >> 4))
+            if column and (column.blocks or not column.loaded):
+                # A plain tuple equals its block, and is made far faster.
+                cells: Iterator[Any] = zip(
+                    repeat(world, size), *map(count, first, step), strict=False
+                )
+                for cell in filter(column.blocks.__contains__, cells) if column.loaded else cells:
+                    if cell not in ignored and self.stops_light(block := Block(*cell)):
+                        return abs(block.x - x + block.y - y + block.z - z) - 1
+            done += size
+        return most
 
     def is_known(self, box: Box) -> bool:
         """Whether a game server has reported on every chunk of the box."""

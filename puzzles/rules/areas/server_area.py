@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from puzzles.rules.areas.layout import LONGEST_BEAM, Layout
+from puzzles.rules.areas.layout import Layout
+from puzzles.rules.areas.optics import AreaOptics, Reaches
 from puzzles.rules.areas.state import AreaState
-from puzzles.rules.boards.beams import Beam, Optics
+from puzzles.rules.boards.beams import Beam
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.space import STEPS, Block
@@ -14,7 +15,7 @@ CUBE = "LIGHT_GRAY_GLAZED_TERRACOTTA"
 
 
 class ServerArea:
-    __slots__ = ("id", "inside", "layout", "server_state", "state")
+    __slots__ = ("_reaches", "id", "inside", "layout", "server_state", "state")
 
     def __init__(self, server_state: ServerState, layout: Layout) -> None:
         self.server_state, self.layout, self.id = server_state, layout, layout.id
@@ -22,6 +23,7 @@ class ServerArea:
             server_state.areas[self.id] = AreaState()
         self.state = server_state.areas[self.id]
         self.inside = server_state.visitors.setdefault(self.id, {})
+        self._reaches: tuple[set[Block], Reaches] | None = None
 
     @property
     def sees_world(self) -> bool:
@@ -36,6 +38,7 @@ class ServerArea:
     def blocks(self) -> dict[Block, str]:
         """The block of each component and each cube, as they now are."""
         state = self.state
+        self.server_state.work += len(self.layout.parts)
         blocks = {}
         for key, part in self.layout.parts.items():
             active = key in state.active
@@ -64,15 +67,12 @@ class ServerArea:
         senders = [each for each in layout.of["LASER_SENDER"] if each.id in state.active]
         if not senders:
             return {}
-        obstacles, own = self.obstacles(), self.own_cells()
-
-        def is_wall(cell: Block) -> bool:
-            if cell in obstacles or not layout.box.holds(cell):
-                return True
-            return cell not in own and terrain.stops_light(cell)
-
+        own = self.own_cells()
+        if self._reaches is None or self._reaches[0] != own:
+            self._reaches = own, Reaches(layout.box, terrain, own)
+        self.server_state.work += 4 * len(senders)
         mirrors = {m.block: state.facings.get(m.id, m.direction) for m in layout.of["MIRROR"]}
         targets = {each.block for each in layout.of["LASER_RECEIVER"]}
         targets.update(b.block for b in layout.of["BURNABLE_BLOCK"] if b.id in state.active)
-        optics = Optics(mirrors, targets, is_wall, LONGEST_BEAM, reflections=LONGEST_BEAM)
+        optics = AreaOptics(mirrors, targets, self.obstacles(), self._reaches[1])
         return {each.id: optics.trace(each.block, STEPS[each.direction]) for each in senders}

@@ -73,19 +73,9 @@ class Optics:
     reflections: int
 
     def trace(self, source: Block, step: Step) -> Beam:
-        corners, cell = [source], source
-        left, reflections = self.longest, self.reflections
-        while True:
-            cell, length, met = self.stretch(cell, step, left)
-            left -= length
-            if not met or cell in self.targets:
-                if cell != corners[-1]:
-                    corners.append(cell)
-                return Beam(tuple(corners), cell if met else None)
-            if reflections > 0:
-                reflections -= 1
-                step = STEPS[self.mirrors[cell]]
-                corners.append(cell)
+        return follow(
+            source, step, self.stretch, self.mirrors, self.targets, self.longest, self.reflections
+        )
 
     def stretch(self, start: Block, step: Step, longest: int) -> Stretch:
         """Go straight from the cell beside ``start``, up to the next piece."""
@@ -103,6 +93,25 @@ class Optics:
                 return Stretch(last, length, met=False)
             last = cell
         return Stretch(last, longest, met=False)
+
+
+def follow(
+    source: Block, step: Step, stretch: Callable[[Block, Step, int], Stretch],
+    mirrors: Mapping[Block, Face], targets: Container[Block], left: int, reflections: int,
+) -> Beam:  # fmt: skip
+    """A beam from one straight stretch to the next, for ``left`` cells at most."""
+    corners, cell = [source], source
+    while True:
+        cell, length, met = stretch(cell, step, left)
+        left -= length
+        if not met or cell in targets:
+            if cell != corners[-1]:
+                corners.append(cell)
+            return Beam(tuple(corners), cell if met else None)
+        if reflections > 0:
+            reflections -= 1
+            step = STEPS[mirrors[cell]]
+            corners.append(cell)
 
 
 def lines(corners: Iterable[Block], color: Color, density: float) -> Iterator[Line]:

@@ -16,6 +16,15 @@ MOST_HOPS = 3
 
 
 @dataclass(slots=True)
+class Tally:
+    """The members of one group who count toward a Solved or an Active fact."""
+
+    counted: set[str]
+    #: Those who may have changed since.
+    unsure: set[str] = field(default_factory=set)
+
+
+@dataclass(slots=True)
 class Cascade:
     #: How many game servers have passed it on to this one.
     hops: int = 0
@@ -32,10 +41,18 @@ class Cascade:
     stale_facts: dict[tuple[str, str], None] = field(default_factory=dict)
     written_facts: dict[tuple[str, str], None] = field(default_factory=dict)
     group_triggers: list[tuple[str, str, Origin]] = field(default_factory=list)
+    #: By fact and group. Each member reads such a fact, so counting afresh would be quadratic.
+    tallies: dict[tuple[str, str], Tally] = field(default_factory=dict)
 
     @property
     def begun(self) -> bool:
-        return bool(self.steps_in_all or self.starts or self.stale_facts or self.written_facts)
+        return bool(
+            self.steps_in_all
+            or self.starts
+            or self.stale_facts
+            or self.written_facts
+            or self.tallies
+        )
 
     def allow_step(self, player: str) -> bool:
         self.steps[player] = self.steps.get(player, 0) + 1

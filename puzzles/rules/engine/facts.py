@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 
 from puzzles.rules.areas import player_data
+from puzzles.rules.engine.cascade import Tally
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.roster import Roster
 from puzzles.rules.engine.server_state import ServerState
@@ -82,9 +83,7 @@ def read(server_state: ServerState, player: Player, key: str) -> int:
     if group is None:
         return 0
     if isinstance(fact, StatusFact):
-        return sum(
-            _status(server_state, each, fact) for each in members(server_state, fact.group, group)
-        )
+        return _count(server_state, fact, group)
     written = server_state.store.fact(key, group)
     if written and isinstance(fact, StoredFact):
         return fact.reading(written, server_state.date, server_state.zone)
@@ -125,6 +124,8 @@ def status_changed(server_state: ServerState, player: Player, puzzle: str) -> No
     for fact in server_state.rulebook.status_facts.get(puzzle, ()):
         if group := group_id(server_state, player, fact.group):
             server_state.cascade.stale_facts[fact.id, group] = None
+            if tally := server_state.cascade.tallies.get((fact.id, group)):
+                tally.unsure.add(player.uuid)
 
 
 def recount(server_state: ServerState, player: Player) -> None:
@@ -147,6 +148,21 @@ def on_changed(server_state: ServerState, key: str, group: str) -> None:
         for player in members(server_state, fact.group, group):
             if not readers.isdisjoint(player.nearby):
                 server_state.reconsider(player)
+
+
+def _count(server_state: ServerState, fact: StatusFact, group: str) -> int:
+    if (tally := server_state.cascade.tallies.get((fact.id, group))) is None:
+        everyone = members(server_state, fact.group, group)
+        tally = Tally({each.uuid for each in everyone if _status(server_state, each, fact)})
+        if len(everyone) > 1:
+            server_state.cascade.tallies[fact.id, group] = tally
+    while tally.unsure:
+        tally.counted.discard(uuid := tally.unsure.pop())
+        player = server_state.players.get(uuid)
+        is_member = player and group_id(server_state, player, fact.group) == group
+        if player and is_member and _status(server_state, player, fact):
+            tally.counted.add(uuid)
+    return len(tally.counted)
 
 
 def _status(server_state: ServerState, player: Player, fact: StatusFact) -> bool:
