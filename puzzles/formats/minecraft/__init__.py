@@ -1,0 +1,1 @@
+"""Minecraft's own files: saved worlds and schematics. It uses no Django."""
