@@ -5,8 +5,10 @@ from uuid import UUID
 
 from stats.core.sql import run
 
-# A comparison, since SQLite would not use the column's index for IS NOT NULL.
-_MERGED = "SELECT merged_into_id, uuid FROM stats_player WHERE merged_into_id >= %s ORDER BY uuid"
+# Most commits of play ask this, so it must use the index: a bound in place of IS NOT NULL.
+MERGED = """
+    SELECT merged_into_id, uuid FROM stats_player
+    WHERE merged_into_id >= '00000000000000000000000000000000'"""
 _UUID_LENGTH = 36
 
 
@@ -23,7 +25,7 @@ class Families:
     @cached_property
     def _all(self) -> dict[str, tuple[str, ...]]:
         families: dict[str, list[str]] = {}
-        for row in run(_MERGED, [UUID(int=0).hex]):
+        for row in sorted(run(MERGED)):
             owner, alias = (str(UUID(str(each))) for each in row)
             families.setdefault(owner, [owner]).append(alias)
         return {member: tuple(family) for family in families.values() for member in family}

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 import pytest
+from django.db import connection
 
 from puzzles.play import merges, personal_data
 from puzzles.play.actions.facts import set_fact
@@ -12,6 +13,9 @@ from puzzles.rules.words.word_store import Search
 from puzzles.words.actions import matching
 from puzzles.words.models import Discovery, Structure
 from stats.actions.moderation import merge_players, unmerge_players
+from stats.core.sql import insert, run
+from stats.ingest.families import MERGED
+from stats.models import Player
 from tests.puzzles.play.turns import Socket
 from tests.support import entries
 from tests.support.areas import ANY_TIME, INSIDE, OUTSIDE, area, count, door, part
@@ -185,3 +189,14 @@ def test_structures_are_listed_under_either_uuid_of_their_finder():
     Discovery.objects.create(structure=found, player=OLD)
     merge()
     assert list(matching(Structure.objects.all(), Search(discoverer=str(NEW)))) == [found]
+
+
+def test_finding_the_merged_players_reads_no_others():
+    insert(Player, ("uuid",), [(UUID(int=number).hex,) for number in range(1, 2000)])
+    if connection.vendor == "sqlite":
+        assert "SEARCH" in str(run(f"EXPLAIN QUERY PLAN {MERGED}"))
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE stats_player")
+        cursor.execute(f"EXPLAIN {MERGED}")
+        assert "Index" in str(cursor.fetchall())
