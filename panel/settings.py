@@ -188,7 +188,9 @@ CELERY_BEAT_SCHEDULE = {
         "puzzles.play.tasks.note_worker_alive": 10,
         "puzzles.play.tasks.prune_bulletins": 600,
         "puzzles.play.tasks.sweep_lifespans": 0.5,
+        "puzzles.servers.tasks.finish_renames": 5,
         "stats.tasks.carry_on_recounts": 5,
+        "stats.tasks.count_untried_runs": 60,
         "stats.tasks.drop_unasked_periods": 600,
         "stats.tasks.rank_asked_periods": 5,
     }.items()

@@ -1,5 +1,6 @@
 from celery import shared_task
 
+from stats.ingest import untried_runs
 from stats.rankings import period_rankings, recounts
 
 #: Seconds of work, which ends before beat sends the task again.
@@ -9,6 +10,11 @@ _SPAN = 4
 @shared_task
 def carry_on_recounts() -> None:
     recounts.carry_on(_SPAN)
+
+
+@shared_task
+def count_untried_runs() -> None:
+    untried_runs.count_all()
 
 
 @shared_task

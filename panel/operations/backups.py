@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
+import time
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import mkstemp
@@ -21,6 +23,11 @@ from stats.core.errors import RefusedError
 FORMAT = 1
 MANIFEST = "puzzlehub-backup.json"
 ROWS_AT_ONCE = 2000
+_PARTIAL = ".partial"
+#: Version 1.0 gave an unfinished file no suffix.
+_UNFINISHED = re.compile(r"\..+\.\w{8}\.partial|\.(daily|before-\w+)-[\d-]+\.zip\.\w{8}")
+#: Seconds after its last write at which an unfinished file is taken to have lost its writer.
+ABANDONED = 60 * 60
 
 
 def folder() -> Path:
@@ -43,8 +50,9 @@ def write_backup(path: Path) -> int:
     """Write the database as it is at one moment, while play goes on. Returns the row count."""
     if path.exists() and not (path.is_file() and _may_replace(path)):
         raise RefusedError(f"{path} exists and is not a backup, so it was left alone.")
+    prune_unfinished(path.parent, f".{path.name}.")
     try:
-        handle, unfinished = mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        handle, unfinished = mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=_PARTIAL)
         try:
             with os.fdopen(handle, "wb") as file:
                 with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
@@ -57,6 +65,16 @@ def write_backup(path: Path) -> int:
     except OSError as cause:
         raise RefusedError(f"Cannot write {path}: {cause.strerror}.") from cause
     return rows
+
+
+def prune_unfinished(directory: Path, prefix: str = ".") -> None:
+    """Delete what killed backups have left in a folder."""
+    with suppress(OSError):
+        for path in directory.iterdir():
+            is_ours = path.name.startswith(prefix) and _UNFINISHED.fullmatch(path.name)
+            with suppress(OSError):
+                if is_ours and time.time() - path.stat().st_mtime > ABANDONED:
+                    path.unlink()
 
 
 def _may_replace(path: Path) -> bool:

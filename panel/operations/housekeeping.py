@@ -15,6 +15,7 @@ KEPT = 7
 def back_up_if_due() -> None:
     """Make a backup if the newest is a day old, then delete all but the last few."""
     path = backups.dated_path("daily")
+    backups.prune_unfinished(backups.folder())
     try:
         with FileLock(backups.folder() / ".daily.lock", blocking=False):
             made = sorted(backups.folder().glob("daily-*.zip"))

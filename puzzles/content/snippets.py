@@ -14,7 +14,7 @@ from puzzles.content.models import Snippet
 from puzzles.rules.problems import Problem
 from puzzles.rules.texts.snippets import DEFAULTS, OF_THE_EXTENSION, PREFIX, placeholders_of
 from puzzles.rules.typewriter.texts import break_problems, code_problems
-from stats.core.audit import Actor, audit, continued_record
+from stats.core.audit import Actor, audit, continued_records
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 
@@ -70,7 +70,8 @@ def edit_snippet(key: str, was: Any, value: Any, *, actor: Actor) -> Wording:
                 delete_snippets([key])
             else:
                 store_snippets({key: value})
-            before, record = current.value, continued_record(actor, "edit_snippet", key)
+            before = current.value
+            record = continued_records(actor, "edit_snippet", [key]).get(key)
             if record and record.after == before:
                 before = record.before
                 record.delete()

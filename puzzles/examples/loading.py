@@ -67,8 +67,8 @@ def remove_example(*, actor: Actor) -> None:
             for page in pages:
                 store_page(page, {"deleted": True})
             audit(actor, "remove_example", _SUBJECT)
-        for server in GameServer.objects.filter(is_example=True, token_hash=""):
-            remove_server(server, actor=actor)
+    for server in GameServer.objects.filter(is_example=True, token_hash=""):
+        remove_server(server, actor=actor)
 
 
 def _page(example: temple.ExamplePage, server: GameServer) -> Page:

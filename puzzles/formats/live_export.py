@@ -27,6 +27,7 @@ from puzzles.rules.entries.facts import SessionFact, StoredFact, Written
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Session
 from puzzles.servers.models import Stream
+from puzzles.servers.names import finish_renames
 from stats.core.database import to_milliseconds
 from stats.ingest.projector import drain
 from stats.rankings import reading
@@ -66,6 +67,8 @@ def artifact_id(pages: Sequence[PageSnapshot], server: str | None) -> str:
 
 def stats(server: str | None) -> Iterator[Stat]:
     drain()
+    if server is not None:
+        finish_renames()
     return (Stat(total.entry, str(total.player), *total[2:]) for total in reading.totals(server))
 
 
@@ -127,6 +130,7 @@ def _live_facts(origin: str | None) -> Iterator[FactValue]:
 
 
 def _own_facts(server: str) -> list[FactValue]:
+    finish_renames()
     imported = ImportedFact.objects.filter(server=server)
     rows = imported.values_list("entry", "group", "value", "last_update")
     own = {row[:2]: FactValue(*row) for row in rows.iterator()}

@@ -14,8 +14,9 @@ from puzzles.formats.typewriter.facts import UUID_TEXT, FactValue
 from puzzles.play.models import Fact, GroupSolve, Presence
 from puzzles.rules.notices import FactChanged, GroupSolved
 from puzzles.servers import notice_batches
-from stats.core.sql import db_datetime, upsert
+from stats.core.sql import db_datetime, unindexed, upsert
 from stats.core.transactions import writing
+from stats.ingest.renames import former_names
 
 #: A world's group is a UUID, like a player's, but a fact has few worlds.
 _FEW = 100
@@ -29,6 +30,11 @@ def merge_facts(server: str, values: Sequence[FactValue]) -> int:
     """
     groups = {fact.group for fact in values}
     groups -= erased(groups)
+    for former in former_names(server):
+        with writing(exclusive=True):
+            theirs = ImportedFact.objects.alias(name=unindexed("server"))
+            theirs.filter(group__in=groups, name=former).update(server=server)
+            Fact.objects.filter(group__in=groups, origin=former).update(origin=server)
     seen = ImportedFact.objects.filter(group__in=groups).values_list(
         "server", "entry", "group", "value", "last_update"
     )

@@ -9,6 +9,7 @@ from puzzles.servers.signals import name_changed, removing, servers_changed
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
+from stats.ingest.projector import writing_counted
 from stats.ingest.sources import note_unlinked
 
 
@@ -40,6 +41,7 @@ def register_server(name: str, *, actor: Actor, is_example: bool = False) -> Gam
     with writing():
         if (server := server_named(name)) is None:
             names.check_form(name)
+            names.check_settled(name)
             server = GameServer.objects.create(name=name, is_example=is_example)
             audit(actor, "add_server", name)
             servers_changed.send(GameServer)
@@ -62,15 +64,19 @@ def add_server(name: str, *, actor: Actor, is_example: bool = False) -> str:
 
 def rename_server(server: GameServer, name: str, *, actor: Actor) -> None:
     """Its pages, statistics and token stay its own, and the old name is left with nothing."""
-    with writing(exclusive=True):
+    if name != _stored_name(server):
+        names.check_free(name, server)
+        names.check_unused(name)
+    with writing_counted(exclusive=True):
         old = _stored_name(server)
         if name != old:
             names.check_free(name, server)
             GameServer.objects.filter(pk=server.pk).update(name=name)
-            names.move_rows(old, name)
+            names.begin_rename(old, name)
             _announce_name(server, old, name)
             audit(actor, "rename_server", name, before={"name": old}, after={"name": name})
     server.name = name
+    names.finish_renames_if_brief()
 
 
 def remove_server(server: GameServer, *, actor: Actor) -> str:
@@ -78,16 +84,17 @@ def remove_server(server: GameServer, *, actor: Actor) -> str:
 
     Its files are not touched. Pages that ran only there stay in the draft, and run nowhere.
     """
-    with writing(exclusive=True):
+    kept_as = names.name_after_removal(_stored_name(server))
+    with writing_counted(exclusive=True):
         name = _stored_name(server)
         removing.send(GameServer, server=server)
         note_unlinked(name)
-        kept_as = names.name_after_removal(name)
-        names.move_rows(name, kept_as)
+        names.begin_rename(name, kept_as)
         _announce_name(server, name, "")
         GameServer.objects.filter(pk=server.pk).delete()
         audit(actor, "remove_server", name, after={"statistics kept as": kept_as})
         servers_changed.send(GameServer)
+    names.finish_renames_if_brief()
     return kept_as
 
 

@@ -1,10 +1,13 @@
 """Staff's powers over the word game, in the panel and through its commands."""
 
+from collections.abc import Sequence
+
 from django.db.models import QuerySet
 
 from puzzles.rules.words.word_store import Search
 from puzzles.words.models import GlassingSwitch, Structure
 from stats.core.audit import Actor, audit
+from stats.core.slices import write_in_slices
 from stats.core.transactions import writing
 from stats.ingest.families import Families
 
@@ -18,12 +21,15 @@ def matching(structures: QuerySet[Structure], search: Search) -> QuerySet[Struct
 
 def purge_structures(structures: QuerySet[Structure], *, actor: Actor) -> int:
     """Forget them and their guesses. Each then gets a new code, and can be won again."""
-    with writing():
-        first = structures.first()
-        count = structures.delete()[1].get(Structure._meta.label, 0)
-        if count:
-            audit(actor, "purge_structures", str(first) if count == 1 else f"{count} structures")
-    return count
+    first, ids = structures.first(), list(structures.order_by("pk").values_list("pk", flat=True))
+
+    def purge(some: Sequence[int]) -> None:
+        if some[0] == ids[0]:
+            audit(actor, "purge_structures", f"{len(ids)} structures" if ids[1:] else str(first))
+        Structure.objects.filter(pk__in=some).delete()
+
+    write_in_slices(ids, purge, least=50)
+    return len(ids)
 
 
 def switch_glassing(server: str, enabled: bool | None, *, actor: Actor) -> None:

@@ -1,6 +1,7 @@
 """Staff's changes to runs and players. Each is audited and, erasure aside, can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -12,7 +13,7 @@ from stats.core.errors import RefusedError
 from stats.core.slices import player_slices, write_in_slices
 from stats.core.transactions import writing
 from stats.ingest.identities import erasure_digest
-from stats.ingest.projector import drain
+from stats.ingest.projector import drain, writing_counted
 from stats.models import (
     AuditRecord,
     Erasure,
@@ -23,7 +24,9 @@ from stats.models import (
     Solve,
     Standing,
     Strike,
+    UntriedCount,
 )
+from stats.rankings import standings
 from stats.rankings.standings import restate
 
 #: Sent inside the erasure's transaction with ``player``, a UUID, once for each UUID erased.
@@ -49,7 +52,7 @@ def restore_run(run: UUID, *, actor: Actor, reason: str = "") -> None:
 
 def flag_run(run: UUID, flagged: bool, *, actor: Actor) -> None:
     """Clear the flag of a run that was found to be fair, or set it again."""
-    with writing():
+    with writing_counted():
         row = _run(run)
         Run.objects.filter(pk=run).update(flagged=flagged)
         audit(actor, "flag run" if flagged else "clear flag", _run_subject(row))
@@ -66,7 +69,7 @@ def unhide_player(player: UUID, *, actor: Actor, reason: str = "") -> None:
 
 def merge_players(player: UUID, into: UUID, *, actor: Actor) -> None:
     """Count all that one UUID has played, and will play, for another."""
-    with writing(exclusive=True):
+    with writing_counted(exclusive=True):
         alias, owner = unmerged_player(player), unmerged_player(into)
         if alias == owner:
             raise RefusedError("A player cannot be merged into themselves.")
@@ -82,7 +85,7 @@ def merge_players(player: UUID, into: UUID, *, actor: Actor) -> None:
 
 def unmerge_players(player: UUID, *, actor: Actor) -> None:
     """Give a merged UUID back all that was played under it."""
-    with writing(exclusive=True):
+    with writing_counted(exclusive=True):
         alias = _player(player)
         if (owner := alias.merged_into) is None:
             raise RefusedError(f"{alias} is not merged into anyone.")
@@ -95,13 +98,13 @@ def unmerge_players(player: UUID, *, actor: Actor) -> None:
 def export_player(player: UUID, *, actor: Actor) -> dict[str, Any]:
     """The statistics of a player and of the UUIDs merged into them, for ``DjangoJSONEncoder``."""
     row = _player(player)
-    family = [row.pk, *row.aliases.values_list("pk", flat=True)]
-    theirs = Q(player__in=family)
+    theirs = Q(player__in=_family(row))
     data = {
         "player": Player.objects.values().get(pk=row.pk),
         "merged_players": list(row.aliases.values()),
         "standings": list(Standing.objects.filter(theirs).values()),
         "runs": list(Run.objects.filter(theirs).order_by("started_at").values()),
+        "untried_runs": list(UntriedCount.objects.filter(theirs).order_by("pk").values()),
         "imported_totals": list(ImportedTotal.objects.filter(theirs).values()),
         "imported_growth": list(Growth.objects.filter(theirs).order_by("pk").values()),
         "struck_scores": list(Strike.objects.filter(theirs).order_by("pk").values()),
@@ -113,9 +116,14 @@ def export_player(player: UUID, *, actor: Actor) -> dict[str, Any]:
 
 def erase_player(player: UUID, *, actor: Actor) -> None:
     """Delete a player and the UUIDs merged into them, and record nothing of them from now on."""
-    with writing(exclusive=True):
+    row = _player(player)
+    # A regular's rows lie all over the database, so most go beforehand. Cut short, it is run again.
+    for many in (Solve.objects, Run.objects):
+        ids = many.filter(player__in=_family(row)).order_by("pk").values_list("pk", flat=True)
+        write_in_slices(list(ids), partial(_delete, many.all()), least=100)
+    with writing_counted(exclusive=True):
         row = _player(player)
-        family = [row.pk, *row.aliases.values_list("pk", flat=True)]
+        family = _family(row)
         for model in (Solve, Run, Growth, ImportedTotal):
             model.objects.filter(player__in=family).delete()
         restate([row.pk, row.merged_into_id or row.pk])
@@ -147,7 +155,7 @@ def rebuild_standings(*, actor: Actor, progress: Callable[[int], object] = int) 
 
 
 def _set_voided(run: UUID, voided: bool, actor: Actor, reason: str) -> None:
-    with writing():
+    with writing_counted():
         row = _run(run)
         if row.ending == Run.Ending.OPEN:
             raise RefusedError("That run is still being played. It can be voided once it ends.")
@@ -159,12 +167,12 @@ def _set_voided(run: UUID, voided: bool, actor: Actor, reason: str) -> None:
 
 
 def _set_hidden(player: UUID, hidden: bool, actor: Actor, reason: str) -> None:
-    with writing():
+    with writing_counted():
         row = unmerged_player(player)
         if row.hidden == hidden:
             raise RefusedError(f"{row} is {'already' if hidden else 'not'} hidden.")
         Player.objects.filter(pk=player).update(hidden=hidden)
-        restate([row.pk])
+        standings.place(row.pk, hidden=hidden)
         announce(actor, "hide player" if hidden else "unhide player", player_subject(row), reason)
 
 
@@ -172,8 +180,15 @@ def announce(actor: Actor, action: str, subject: str, reason: str = "") -> None:
     audit(actor, action, subject, after={"reason": reason} if reason else None)
 
 
+def _family(player: Player) -> list[UUID]:
+    return [player.pk, *player.aliases.values_list("pk", flat=True)]
+
+
+def _delete(rows: QuerySet[Any], ids: Sequence[object]) -> None:
+    rows.filter(pk__in=ids).delete()
+
+
 def _run(run: UUID) -> Run:
-    drain()
     if row := Run.objects.select_related("player", "leaderboard").filter(pk=run).first():
         return row
     raise RefusedError(f"There is no run {run}.")

@@ -10,7 +10,7 @@ from stats.actions.moderation import announce, player_subject, unmerged_player
 from stats.core.audit import Actor
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
-from stats.ingest.projector import drain
+from stats.ingest.projector import writing_counted
 from stats.models import Leaderboard, Player, Standing, Strike
 from stats.rankings import recounts
 from stats.rankings.standings import restate
@@ -24,8 +24,7 @@ def in_force() -> QuerySet[Strike]:
 
 def strike_score(player: UUID, entry: str, *, actor: Actor, reason: str = "") -> None:
     """Stop all that a player has done on a puzzle so far from counting. Later play counts."""
-    with writing():
-        drain()
+    with writing_counted():
         row, board = unmerged_player(player), _leaderboard(entry)
         if not Standing.objects.filter(player=row, leaderboard=board).exists():
             raise RefusedError(f"{row} has no score on {board}.")
@@ -37,8 +36,7 @@ def strike_score(player: UUID, entry: str, *, actor: Actor, reason: str = "") ->
 
 def clear_board(entry: str, *, actor: Actor, reason: str = "") -> None:
     """Strike out everyone's score, as before a puzzle opens."""
-    with writing():
-        drain()
+    with writing_counted():
         board = _leaderboard(entry)
         if not Standing.objects.filter(leaderboard=board).exists():
             raise RefusedError(f"Nobody has a score on {board}.")

@@ -1,5 +1,6 @@
 """The record that every staff write leaves, and with which it wakes open pages."""
 
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -33,15 +34,21 @@ def audit(
     wake(CHANGED)
 
 
-def continued_record(actor: Actor, action: str, subject: str) -> AuditRecord | None:
-    """The record of a moment ago that this write carries on, if only its like has happened since.
+def audit_each(actor: Actor, changes: Iterable[tuple[str, str, Any, Any]]) -> None:
+    """A record for each action, subject, and state before and after."""
+    name, now = actor_name(actor), timezone.now()
+    if AuditRecord.objects.bulk_create(AuditRecord(None, now, name, *each) for each in changes):
+        wake(CHANGED)
 
-    To fold the two, delete it and audit both as one. An update would not raise ``audit_head``.
+
+def continued_records(
+    actor: Actor, action: str, subjects: Collection[str]
+) -> dict[str, AuditRecord]:
+    """The records of a moment ago that these writes carry on, if only their like have come since.
+
+    To fold two, delete the record and audit both as one. An update would not raise ``audit_head``.
     """
-    recent = AuditRecord.objects.filter(at__gte=timezone.now() - _LONGEST_PAUSE).order_by(
-        "at", "pk"
-    )
-    record = recent.filter(actor=actor_name(actor), action=action, subject=subject).last()
-    if record and AuditRecord.objects.filter(pk__gt=record.pk).exclude(action=action).exists():
-        return None
-    return record
+    recent = AuditRecord.objects.filter(at__gte=timezone.now() - _LONGEST_PAUSE)
+    other = max(recent.exclude(action=action).values_list("pk", flat=True), default=0)
+    alike = recent.filter(actor=actor_name(actor), action=action, subject__in=subjects)
+    return {each.subject: each for each in alike.order_by("at", "pk") if each.pk > other}

@@ -11,8 +11,10 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Model
+from django.db.models import Model, QuerySet, TextField, Value
+from django.db.models.functions import Concat
 
 Fields = tuple[str, ...]
 Rows = Collection[Sequence[Any]]
@@ -91,8 +93,35 @@ def upsert(model: type[Model], key: Fields, fields: Fields, rows: Rows) -> None:
         insert(model, key + fields, rows, key=key, changing=fields)
 
 
+def update(model: type[Model], fields: Fields, rows: Rows) -> None:
+    """Set these fields of stored rows, each given as its id and then its values."""
+    execute_over_rows(model, ("id", *fields), rows, _update(model, fields))
+
+
+def insert_numbered(model: type[Model], fields: Fields, rows: Rows) -> list[int]:
+    """Insert rows, and return their ids in the same order."""
+    sql = f"{_insert(model, fields, (), ())} RETURNING id"
+    return sorted(pk for (pk,) in execute_over_rows(model, fields, rows, sql))
+
+
 def delete(model: type[Model], key: Fields, rows: Rows) -> None:
     execute_over_rows(model, key, rows, _delete(model, key))
+
+
+def unconverted(values: QuerySet[Any, Any]) -> list[Any]:
+    """The rows of a ``values_list`` as the driver gives them, in a fraction of the time."""
+    try:
+        sql, parameters = values.query.sql_with_params()
+    except EmptyResultSet:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return cursor.fetchall()  # type: ignore[no-any-return]
+
+
+def unindexed(column: str) -> Concat:
+    """A text column to filter on where SQLite would prefer its index to a better one."""
+    return Concat(column, Value(""), output_field=TextField())
 
 
 def db_datetime(value: datetime) -> str:
@@ -141,6 +170,13 @@ def _insert(model: type[Model], fields: Fields, key: Fields, changing: Fields) -
         sql += f" ON CONFLICT ({', '.join(_columns(model, key))})"
         sql += f" DO UPDATE SET {updates}" if updates else " DO NOTHING"
     return sql
+
+
+@cache
+def _update(model: type[Model], fields: Fields) -> str:
+    table = model._meta.db_table
+    updates = ", ".join(f"{name} = given.{name}" for name in _columns(model, fields))
+    return f"UPDATE {table} SET {updates} FROM {{given}} WHERE {table}.id = given.id"
 
 
 @cache

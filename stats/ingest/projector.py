@@ -71,6 +71,15 @@ def drain_for_reading(*, wait: bool = True) -> None:
         logger.warning("Statistics are behind, since the database cannot be written: %s", cause)
 
 
+@contextmanager
+def writing_counted(*, exclusive: bool = False) -> Iterator[None]:
+    """A ``writing()`` that sees all play. A backlog is counted before the lock is taken."""
+    drain()
+    with writing(exclusive=exclusive):
+        drain()
+        yield
+
+
 def project() -> None:
     """Count the oldest outcomes, as many as fit in one short transaction."""
     with writing():

@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from stats.core.database import to_milliseconds
 from stats.core.sql import db_datetime, insert, look_up, upsert, uuid_hex
-from stats.ingest import sources, wipes
+from stats.ingest import renames, sources, wipes
 from stats.ingest.identities import Identities, erased_among, identify
 from stats.models import Growth, Leaderboard, Player, Source, Strike
 from stats.rankings import feed, recounts, standings
@@ -101,6 +101,7 @@ def record_totals(
     source, now = source or "imported", timezone.now()
     reported = _highest(totals)
     who = identify({player for player, _ in reported})
+    _catch_up_with_rename(source, who)
     if not is_import:
         wipes.note(source, reported, now)
     if not (
@@ -133,6 +134,7 @@ def record_carried(source: str, totals: Collection[Total], *, artifact: str) -> 
     """Note that a server has a file which this hub wrote. What that adds is counted already."""
     reported, now = _highest(totals), timezone.now()
     who, carried = identify({player for player, _ in reported}), Growth.Cause.CARRIED
+    _catch_up_with_rename(source, who)
     wipes.note(source, reported, now)
     if changes := histories.store(
         source, _unerased(reported, who), who.new, now, reread=True, cause=carried
@@ -175,6 +177,12 @@ def _unerased(
     reported: Mapping[tuple[str, str], Score], who: Identities
 ) -> dict[tuple[str, str], Score]:
     return {key: score for key, score in reported.items() if key[0] in who.owners}
+
+
+def _catch_up_with_rename(source: str, who: Identities) -> None:
+    """Or totals that still have the server's old name would be taken for new ones."""
+    for old in renames.former_names(source):
+        renames.move_players([UUID(player) for player in who.owners], old, source)
 
 
 def _has_strikes(entries: Collection[str]) -> bool:

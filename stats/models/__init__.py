@@ -5,15 +5,16 @@ references are not checked by the database: only ``ingest`` and ``actions`` writ
 """
 
 from stats.models.audit import AuditRecord
-from stats.models.leaderboards import Leaderboard, Source, Strike, struck_since
+from stats.models.leaderboards import Leaderboard, PendingRename, Source, Strike, struck_since
 from stats.models.players import Erasure, Player
 from stats.models.rankings import Bucket, RankedPeriod, RankKey, Recount, Solve, Standing
-from stats.models.runs import Outcome, Run
+from stats.models.runs import UNTRIED, Outcome, Run, UntriedCount
 from stats.models.site import SiteSettings
 from stats.models.totals import SUSPECT_MS, Growth, ImportedTotal, Overlap, Totals, TotalsSource
 
 __all__ = [
     "SUSPECT_MS",
+    "UNTRIED",
     "AuditRecord",
     "Bucket",
     "Erasure",
@@ -22,6 +23,7 @@ __all__ = [
     "Leaderboard",
     "Outcome",
     "Overlap",
+    "PendingRename",
     "Player",
     "RankKey",
     "RankedPeriod",
@@ -34,5 +36,6 @@ __all__ = [
     "Strike",
     "Totals",
     "TotalsSource",
+    "UntriedCount",
     "struck_since",
 ]

@@ -45,6 +45,16 @@ class Source(models.Model):
         return self.name
 
 
+class PendingRename(models.Model):
+    """A server whose rows still have its old name in part; see ``stats.ingest.renames``."""
+
+    old = models.CharField(max_length=200)
+    new = models.CharField(max_length=200)
+
+    def __str__(self) -> str:
+        return f"{self.old} to {self.new}"
+
+
 class Strike(models.Model):
     """What was recorded on a leaderboard up to a moment does not count."""
 

@@ -6,6 +6,16 @@ from stats.core.database import UNCHECKED, JSONTextField
 from stats.models.leaderboards import Leaderboard, struck_since
 from stats.models.players import Player
 
+#: The runs that have ended with no attempt, and so count on no leaderboard.
+UNTRIED = models.Q(
+    ~models.Q(ending="solved"),
+    game="puzzle",
+    attempts=0,
+    mistakes=0,
+    voided=False,
+    ended_at__isnull=False,
+)
+
 
 class Outcome(models.Model):
     """What was played in one commit, until the projector has counted it."""
@@ -89,7 +99,34 @@ class Run(models.Model):
                 name="runs_by_end",
             ),
             models.Index(fields=("ended_at",), condition=models.Q(flagged=True), name="flagged"),
+            models.Index(fields=("ended_at",), condition=UNTRIED, name="untried_runs"),
         )
 
     def __str__(self) -> str:
         return f"{self.player_id} on {self.leaderboard_id}: {self.ending}"
+
+
+class UntriedCount(models.Model):
+    """A player's ``UNTRIED`` runs at a puzzle under one release, once their own rows have gone."""
+
+    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, related_name="+", **UNCHECKED)
+    release = models.PositiveIntegerField()
+    #: The UUID that played them, whatever has been merged since.
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_constraint=False)
+    #: The date of the last strike before them, or 0. So a strike covers all of a row or none.
+    after_strike = models.BigIntegerField()
+    last_at = models.DateTimeField()
+    starts = models.BigIntegerField()
+    abandons = models.BigIntegerField()
+    expiries = models.BigIntegerField()
+    timeouts = models.BigIntegerField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=("leaderboard", "release", "player", "after_strike"), name="one_count"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.starts} by {self.player_id} on {self.leaderboard_id}"

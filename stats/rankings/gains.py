@@ -1,7 +1,7 @@
 """What play adds to standings, and in which scopes."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from stats.core.database import to_milliseconds
@@ -46,11 +46,17 @@ class Tally(dict[Seat, Scores]):
 
     def __init__(self, periods: Collection[tuple[str, str]] = ()) -> None:
         super().__init__()
-        self._periods = periods
+        self._periods, self._entries = periods, {entry for entry, _ in periods}
 
     @classmethod
     def of_ranked_periods(cls) -> "Tally":
         return cls(ranked_periods())
+
+    def periods_at(self, entry: str, stored: datetime) -> tuple[str, ...]:
+        """Those of a date as the driver gave it, or none if the entry has none here."""
+        if entry not in self._entries:
+            return ()
+        return periods.names_at(stored.replace(tzinfo=stored.tzinfo or UTC))
 
     def periods(self, entry: str, when: When) -> list[str]:
         return [period for period in when.periods if (entry, period) in self._periods]

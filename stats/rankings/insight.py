@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.db.models import Count, F, Q, QuerySet, Sum, Window
 from django.db.models.functions import RowNumber
 
-from stats.models import Run, Source, TotalsSource
+from stats.models import Run, Source, TotalsSource, UntriedCount, struck_since
 
 #: Why the servers that ``totals_only`` names are missing from these figures.
 TOTALS_ONLY = "Its statistics file holds each player's totals, not single runs."
@@ -56,7 +56,7 @@ def by_release(entry: str) -> list[Insight]:
         all_timeouts=Sum("timeouts"),
         all_mistakes=Sum("mistakes"),
     )
-    found = {row[0]: Insight(*row) for row in counted.order_by("-release")}
+    found = {row[0]: Insight(*row) for row in counted}
     # A release first played between these queries is left for the next reading.
     runs = runs.filter(release__in=found)
     failures = runs.filter(mistakes__gt=0).values_list("release", "failed_steps")
@@ -65,7 +65,8 @@ def by_release(entry: str) -> list[Insight]:
             found[release].failed_steps[int(done) + 1] += mistakes * alike
     for release, median in _median_times(runs).items():
         found[release].median_time_ms = median
-    return list(found.values())
+    _add_untried(entry, found)
+    return [found[release] for release in sorted(found, reverse=True)]
 
 
 def totals_only(entry: str) -> list[str]:
@@ -73,6 +74,21 @@ def totals_only(entry: str) -> list[str]:
     names = Source.objects.filter(leaderboard=entry, imported=True).values("name")
     sources = TotalsSource.objects.filter(source__in=names, removed=False)
     return [str(source) for source in sources.order_by("source")]
+
+
+def _add_untried(entry: str, found: dict[int, Insight]) -> None:
+    counts = UntriedCount.objects.filter(~struck_since("last_at"), leaderboard=entry)
+    sums = map(Sum, ("starts", "abandons", "expiries", "timeouts"))
+    for release, *figures in counts.values_list("release").annotate(*sums):
+        starts, abandons, expiries, timeouts = map(int, figures)
+        its = found.setdefault(release, Insight(release, 0, 0, 0, 0, 0, 0, 0, 0))
+        its.starts += starts
+        its.abandons += abandons
+        its.untouched += abandons
+        its.expiries += expiries
+        its.timeouts += timeouts
+        ran = Run.objects.counted().filter(leaderboard=entry, release=release).values("player")
+        its.players = ran.union(counts.filter(release=release).values("player")).count()
 
 
 def _median_times(runs: QuerySet[Run]) -> dict[int, int]:

@@ -3,14 +3,18 @@
 These wait in ``Outcome`` rows across upgrades, so a new field goes last and has a default.
 """
 
-from typing import ClassVar
+from collections.abc import Sequence
+from datetime import datetime
+from functools import reduce
+from typing import Any, ClassVar
 
 from msgspec import Struct
 from msgspec.json import encode
 
+from stats.core.database import to_milliseconds
 from stats.models import Run
 from stats.rankings.definitions import Scores
-from stats.rankings.gains import When, gain
+from stats.rankings.gains import UNDATED, When, gain
 
 #: A solve with less time than this for each attempt is flagged: nobody acts ten times a second.
 FASTEST_ATTEMPT_MS = 100
@@ -20,6 +24,13 @@ _EVERY_RUN = (
 )  # fmt: skip
 _NO_SLIPS = 0, 0, 0, "{}"
 
+#: When a run ended, as the driver gives it, and its ``SCORED`` columns.
+StoredResult = tuple[datetime | None, tuple[Any, ...]]
+
+
+def _when(ended_at: datetime | None) -> When:
+    return When(to_milliseconds(ended_at), ()) if ended_at else UNDATED
+
 
 class _Result(Struct, array_like=True, frozen=True, gc=False):
     GAME: ClassVar[str]
@@ -27,6 +38,14 @@ class _Result(Struct, array_like=True, frozen=True, gc=False):
     COLUMNS: ClassVar[tuple[str, ...]]
     #: The leading fields, which are all that ``gain`` needs.
     SCORED: ClassVar[tuple[str, ...]]
+
+    def gain(self, when: When) -> Scores:
+        raise NotImplementedError
+
+    @classmethod
+    def total(cls, runs: Sequence[StoredResult]) -> Scores:
+        """The sum of their gains."""
+        return reduce(Scores.plus, (cls(*scored).gain(_when(at)) for at, scored in runs))
 
 
 class PuzzleResult(_Result, frozen=True, tag="puzzle"):
@@ -55,6 +74,17 @@ class PuzzleResult(_Result, frozen=True, tag="puzzle"):
     def gain(self, when: When) -> Scores:
         solved = int(self.ending == "solved")
         return gain(solved, self.attempts, self.time_ms * solved, when)
+
+    @classmethod
+    def total(cls, runs: Sequence[StoredResult]) -> Scores:
+        """Without a ``Scores`` for each, since a regular has thousands and play waits meanwhile."""
+        attempts = sum(attempts for _, (_, _, attempts) in runs)
+        solves = [(time_ms, at) for at, (ending, time_ms, _) in runs if at and ending == "solved"]
+        if not solves:
+            return Scores(attempts=attempts)
+        best_ms, best_at = min((each for each in solves if each[0]), default=(None, None))
+        latest = _when(max(at for _, at in solves))
+        return Scores(len(solves), attempts, best_ms, latest.date, _when(best_at).date)
 
 
 class AreaResult(_Result, frozen=True, tag="area"):

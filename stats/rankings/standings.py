@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from stats.core.sql import insert, look_up, uuid_hex
+from stats.core.sql import insert, look_up, unconverted, uuid_hex
 from stats.models import Player, Standing
 from stats.rankings import rank_keys, tallying
 from stats.rankings.definitions import (
@@ -60,6 +60,24 @@ def restate_period(players: Collection[UUID], entry: str, period: str) -> None:
     _replace(rows, tally, family)
 
 
+def place(player: UUID, *, hidden: bool) -> None:
+    """Give a player all the places that their standings earn, or take those away."""
+    keys = set(_places(_read(Standing.in_every_scope.filter(player=player)), ()))
+    rank_keys.move(keys, () if hidden else keys)
+
+
+def move(players: Collection[UUID], old: str, new: str) -> None:
+    """Add players' standings on one server to those on another, and delete them."""
+    rows, gains = Standing.in_every_scope.filter(player__in=players, server=old), Tally()
+    moving = _read(rows)
+    for (player, scope), figures in moving.items():
+        gains.add(player, scope._replace(server=new), figures)
+    rows.delete()
+    rank_keys.move(set(_places(moving, ())), ())
+    hidden = Player.objects.filter(pk__in=players, hidden=True).values_list("pk", flat=True)
+    advance(stored(gains), gains, {player.hex for player in hidden})
+
+
 def without_derived(players: Collection[UUID], chains: Collection[str]) -> dict[Seat, Scores]:
     """What chains' standings would be with nothing worked out from their puzzles' totals."""
     return _recount(Tally(), _family(players), chains, derive=False)
@@ -68,7 +86,7 @@ def without_derived(players: Collection[UUID], chains: Collection[str]) -> dict[
 def _replace(
     rows: QuerySet[Standing], after: Mapping[Seat, Scores], family: Iterable[Player]
 ) -> None:
-    before = _by_seat(rows.values_list(*_KEY, *Scores._fields))
+    before = _read(rows)
     rows.delete()
     _store(after, replacing=False)
     new = set(_places(after, {player.pk.hex for player in family if player.hidden}))
@@ -96,6 +114,10 @@ def _recount(
 
 def _owners(family: Iterable[Player]) -> dict[UUID, str]:
     return {player.pk: (player.merged_into_id or player.pk).hex for player in family}
+
+
+def _read(rows: QuerySet[Standing]) -> dict[Seat, Scores]:
+    return _by_seat(unconverted(rows.values_list(*_KEY, *Scores._fields)))
 
 
 def _by_seat(rows: Iterable[tuple]) -> dict[Seat, Scores]:  # type: ignore[type-arg]

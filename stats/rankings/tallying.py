@@ -1,13 +1,15 @@
 """Adding up runs and imported totals afresh, with nothing read from the standings."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
+from operator import itemgetter
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet, Value
-from django.db.models.functions import Concat
+from django.db.models import Q, QuerySet
 
+from stats.core.sql import unconverted, unindexed, uuid_hex
 from stats.models import Run
-from stats.rankings.definitions import Scope, Scores
+from stats.rankings.definitions import Scope
 from stats.rankings.gains import UNDATED, Tally, When, gain
 from stats.rankings.periods import Period
 from stats.rankings.results import RESULT_TYPES
@@ -16,13 +18,19 @@ from stats.totals import counting
 #: Whom each UUID counts for, in hex digits. One that is missing counts for itself.
 Owners = Mapping[UUID, str]
 
+_KINDS = {kind.GAME: kind for kind in RESULT_TYPES}
+_COLUMNS = (
+    "game", "player", "leaderboard", "server", "ended_at",
+    *dict.fromkeys(column for kind in RESULT_TYPES for column in kind.SCORED),
+)  # fmt: skip
+_SCORED = {game: itemgetter(*map(_COLUMNS.index, kind.SCORED)) for game, kind in _KINDS.items()}
+
 
 def runs_of(players: Collection[UUID], entries: Collection[str] | None) -> QuerySet[Run]:
     theirs = Run.objects.counted().filter(player__in=players)
     if entries is None:
         return theirs
-    # Given the bare column, SQLite would read all of a leaderboard's runs to find a player's.
-    return theirs.alias(entry=Concat(F("leaderboard"), Value(""))).filter(entry__in=entries)
+    return theirs.alias(entry=unindexed("leaderboard")).filter(entry__in=entries)
 
 
 def within(period: Period, column: str = "ended_at") -> Q:
@@ -31,18 +39,17 @@ def within(period: Period, column: str = "ended_at") -> Q:
 
 def add_runs(tally: Tally, runs: QuerySet[Run], owners: Owners) -> None:
     """Those that count in the same scopes are added together first."""
-    sums: dict[tuple[UUID, str, str, tuple[str, ...]], Scores] = {}
-    for kind in RESULT_TYPES:
-        columns = "player", "leaderboard", "server", "ended_at", *kind.SCORED
-        rows = runs.filter(game=kind.GAME).values_list(*columns)
-        for player, entry, server, ended_at, *result in rows:
-            when = When.at(ended_at) if ended_at else UNDATED
-            key, figures = (player, entry, server, when.periods), kind(*result).gain(when)
-            sums[key] = earlier.plus(figures) if (earlier := sums.get(key)) else figures
-    for (player, entry, server, periods), figures in sums.items():
-        owner = owners.get(player) or player.hex
+    alike = defaultdict(list)
+    for row in unconverted(runs.values_list(*_COLUMNS)):
+        game, player, entry, server, ended_at = row[:5]
+        periods = ended_at and tally.periods_at(entry, ended_at)
+        alike[game, player, entry, server, periods].append((ended_at, _SCORED[game](row)))
+    merged = {player.hex: owner for player, owner in owners.items()}
+    for (game, player, entry, server, periods), results in alike.items():
+        figures = _KINDS[game].total(results)
+        owner = merged.get(digits := uuid_hex(player), digits)
         tally.add(owner, Scope(entry), figures)
-        if periods:
+        if periods is not None:
             tally.add_parts(owner, entry, server, When(0, periods), figures)
 
 

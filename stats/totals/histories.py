@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import F, Q
 
-from stats.core.sql import db_datetime, insert, look_up, upsert, uuid_hex
-from stats.models import Growth, ImportedTotal
+from stats.core.sql import db_datetime, insert, look_up, select, unindexed, upsert, uuid_hex
+from stats.models import Growth, ImportedTotal, PendingRename
 
 _KEY = ("player", "leaderboard", "source")
 _FIGURES = ("solves", "attempts", "best_time_ms")
@@ -135,15 +135,17 @@ def load(
     players: Collection[UUID], entries: Collection[str] | None = None
 ) -> dict[UUID, dict[str, Histories]]:
     """By player and entry."""
-    theirs = Q(player__in=players) & (Q() if entries is None else Q(leaderboard__in=entries))
+    theirs = Q(player__in=players) & (Q() if entries is None else Q(entry__in=entries))
+    renamed = dict(select(PendingRename, ("old", "new")))
     columns = "player", "leaderboard", "source", "solves", "attempts"
     growth = defaultdict(list)
-    grown = Growth.objects.filter(theirs).order_by("pk")
+    grown = Growth.objects.alias(entry=unindexed("leaderboard")).filter(theirs).order_by("pk")
     for row in grown.values_list(*columns, "best_time_ms", "at", "cause", "copy_of"):
         growth[row[:3]].append(Reading(row[6], Score(*row[3:6]), *row[7:]))
     found: dict[UUID, dict[str, Histories]] = {}
-    totals = ImportedTotal.objects.filter(theirs).values_list(*columns, "undated_time_ms")
-    for player, entry, source, solves, attempts, time_ms in totals:
+    totals = ImportedTotal.objects.alias(entry=F("leaderboard")).filter(theirs)
+    for row in totals.values_list(*columns, "undated_time_ms"):
+        player, entry, source, solves, attempts, time_ms = row
         since = growth.get((player, entry, source), ())
         first = Score(
             solves - sum(added.score.solves for added in since),
@@ -155,7 +157,7 @@ def load(
             is_wipe = added.cause == Growth.Cause.WIPED
             score = Score() if is_wipe else readings[-1].score.plus(added.score)
             readings.append(added._replace(score=score))
-        found.setdefault(player, {}).setdefault(entry, {})[source] = readings
+        found.setdefault(player, {}).setdefault(entry, {})[renamed.get(source, source)] = readings
     return found
 
 

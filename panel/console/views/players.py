@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django import forms
 from django.core.paginator import Paginator
+from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -19,7 +20,7 @@ from puzzles.play.actions import facts
 from puzzles.play.actions.resets import reset_puzzle
 from puzzles.play.models import Presence
 from stats.ingest.identities import erased_among
-from stats.models import Player, Run, Standing, struck_since
+from stats.models import Player, Run, Standing, UntriedCount, struck_since
 
 SHOWN = 50
 RUNS_A_PAGE = 20
@@ -69,6 +70,7 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
     aliases = list(Player.objects.filter(merged_into=uuid))
     runs = Run.objects.filter(player__in=[found, *aliases]).select_related("leaderboard", "player")
     runs = runs.annotate(is_struck=struck_since("ended_at"))
+    untried = UntriedCount.objects.filter(player__in=[found, *aliases])
     context = {
         "player": found,
         "progress": PlayerProgress(uuid),
@@ -76,6 +78,7 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "aliases": aliases,
         "commands": command_rows(Command.objects.filter(player=uuid)),
         "standings": Standing.objects.filter(player=uuid).select_related("leaderboard"),
+        "untried": untried.aggregate(starts=Sum("starts"))["starts"],
         "runs": Paginator(runs.order_by("-started_at", "pk"), RUNS_A_PAGE).get_page(
             request.GET.get("page")
         ),

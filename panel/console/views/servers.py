@@ -21,6 +21,7 @@ from puzzles.servers.actions import (
 )
 from puzzles.servers.models import GameServer
 from puzzles.servers.names import NAME_LENGTH
+from stats.models import PendingRename
 
 
 class NameForm(forms.Form):
@@ -57,7 +58,9 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusal_on(form, "name"):
             rename_server(server, form.cleaned_data["name"], actor=acting_user(request))
-            messages.success(request, f"The server is now named {server}.")
+            moving = " Its statistics are following, which can take a few minutes."
+            done = f"The server is now named {server}.{moving * PendingRename.objects.exists()}"
+            messages.success(request, done)
             return redirect("console:server_settings", pk)
     context = {"row": server_rows(only=pk)[0], "form": form}
     return render(request, "console/server_settings.html", context)

@@ -2,17 +2,23 @@
 
 import secrets
 import string
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from puzzles.content.models import Entry, Revision, Snippet
 from puzzles.rules.texts.storable import flaw_in
 from stats.core.audit import Actor, actor_name
 from stats.core.errors import RefusedError
+from stats.core.sql import db_datetime, insert, insert_numbered, update
 from stats.core.wakeups import wake
 
 #: The wake-up topic for changes to the draft and for releases.
 DRAFT = "draft"
+#: What a revision keeps of an entry.
+_STATE = "version", "page", "data", "enabled", "deleted"
 
 
 class StaleError(RefusedError):
@@ -29,36 +35,40 @@ def check_storable(value: Any) -> None:
         raise RefusedError(flaw)
 
 
+def are_current(entries: Iterable[Entry], stored: QuerySet[Entry]) -> bool:
+    """Whether entries that were read before the lock are just what is stored now."""
+    now = stored.order_by().values_list("pk", "version", "position")
+    return set(now) == {(entry.pk, entry.version, entry.position) for entry in entries}
+
+
 def store_entries(entries: Sequence[Entry], *, actor: Actor) -> None:
     """Save new and changed entries, each as its next version, with a revision.
 
     Needs a ``writing()`` around it.
     """
+    # The ORM would hold play for most of a second over a large import or a discard.
+    encode, states = Entry._meta.get_field("data").get_prep_value, []
     for entry in entries:
         entry.key = entry.data["id"]
         entry.version += 1
-    changed = [entry for entry in entries if entry.pk]
-    Entry.objects.bulk_create(entry for entry in entries if not entry.pk)
-    for entry in changed:
-        entry.save()
-    Revision.objects.bulk_create(
-        Revision(
-            entry=entry,
-            version=entry.version,
-            page_id=entry.page_id,
-            data=entry.data,
-            enabled=entry.enabled,
-            deleted=entry.deleted,
-            author=actor_name(actor),
+        states.append(
+            (entry.version, entry.page_id, encode(entry.data), entry.enabled, entry.deleted)
         )
-        for entry in entries
-    )
+    fields, pairs = ("key", "position", *_STATE), list(zip(entries, states, strict=True))
+    update(Entry, fields, [(e.pk, e.key, e.position, *state) for e, state in pairs if e.pk])
+    new = [(entry, state) for entry, state in pairs if not entry.pk]
+    ids = insert_numbered(Entry, fields, [(e.key, e.position, *state) for e, state in new])
+    for (entry, _), pk in zip(new, ids, strict=True):
+        entry.pk, entry._state.adding = pk, False
+    made = actor_name(actor), db_datetime(timezone.now())
+    revisions = [(entry.pk, *state, *made) for entry, state in pairs]
+    insert(Revision, ("entry", *_STATE, "author", "created_at"), revisions)
     wake(DRAFT)
 
 
 def store_positions(entries: Sequence[Entry]) -> None:
     """Save entries' order, which makes no new version. Needs a ``writing()`` around it."""
-    Entry.objects.bulk_update(entries, ["position"], batch_size=200)
+    update(Entry, ("position",), [(entry.pk, entry.position) for entry in entries])
     wake(DRAFT)
 
 

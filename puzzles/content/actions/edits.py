@@ -1,18 +1,20 @@
 """The writes to the draft's entries. A draft saves leniently; only a publish is strict."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from django.db.models import Max
 
-from puzzles.content.actions.drafts import StaleError, new_key, store_entries
+from puzzles.content.actions.drafts import StaleError, are_current, new_key, store_entries
 from puzzles.content.models import Entry, Page, Revision
 from puzzles.content.queries.differences import field_changes
 from puzzles.rules.catalog import EntryData, entry_flaw
 from puzzles.rules.typewriter.checks import as_typewriter_reads
-from stats.core.audit import Actor, audit, continued_record
+from stats.core.audit import Actor, audit_each, continued_records
 from stats.core.errors import RefusedError
+from stats.core.sql import look_up
 from stats.core.transactions import writing
+from stats.models import AuditRecord
 
 State = dict[str, Any]
 #: How many versions back an undo still restores a value to the letter.
@@ -45,13 +47,13 @@ def add_entries(additions: Sequence[NewEntry], *, actor: Actor) -> list[Entry]:
         )
         for each in additions
     ]
+    records = [("add_entry", str(entry), None, None) for entry in entries]
     with writing():
-        for entry in entries:
-            _require_page(entry.page_id)
+        for page in dict.fromkeys(entry.page_id for entry in entries):
+            _require_page(page)
         _place_last(entries)
         store_entries(entries, actor=actor)
-        for entry in entries:
-            audit(actor, "add_entry", str(entry))
+        audit_each(actor, records)
     return entries
 
 
@@ -60,16 +62,36 @@ def edit_entries(edits: Sequence[EntryEdit], *, actor: Actor) -> list[Entry]:
     ids = [edit["id"] for edit in edits]
     if len(set(ids)) < len(ids):
         raise RefusedError("An entry is listed twice.")
+    # Checking many entries is slow, so it is done before the lock that play also needs.
+    entries, changes = _worked_out(edits)
     with writing():
-        entries = Entry.objects.in_bulk(ids)
-        if missing := set(ids) - entries.keys():
-            raise RefusedError(f"There is no entry number {min(missing)}.")
-        changed = [entries[e["id"]] for e in edits if _apply(e, entries[e["id"]], actor)]
-        store_entries(changed, actor=actor)
+        if not are_current(entries.values(), Entry.objects.filter(pk__in=ids)):
+            entries, changes = _worked_out(edits)
+        moved = [each.entry for each in changes if each.entry.page_id != each.before["page"]]
+        for page in dict.fromkeys(entry.page_id for entry in moved):
+            _require_page(page)
+        _place_last(moved)
+        _audit(changes, actor)
+        store_entries([change.entry for change in changes], actor=actor)
     return [entries[pk] for pk in ids]
 
 
-def _apply(edit: EntryEdit, entry: Entry, actor: Actor) -> bool:
+class _Change(NamedTuple):
+    """An entry as it is to be stored, with its name and state before."""
+
+    entry: Entry
+    subject: str
+    before: State
+
+
+def _worked_out(edits: Sequence[EntryEdit]) -> tuple[dict[int, Entry], list[_Change]]:
+    entries = Entry.objects.in_bulk([edit["id"] for edit in edits])
+    if missing := {edit["id"] for edit in edits} - entries.keys():
+        raise RefusedError(f"There is no entry number {min(missing)}.")
+    return entries, [change for edit in edits if (change := _apply(edit, entries[edit["id"]]))]
+
+
+def _apply(edit: EntryEdit, entry: Entry) -> _Change | None:
     before, subject = _state(entry), str(entry)
     data = _spelled_as(entry.data, _checked(edit.get("data", entry.data)))
     entry.data = as_typewriter_reads(data, _earlier_versions(entry))
@@ -78,20 +100,23 @@ def _apply(edit: EntryEdit, entry: Entry, actor: Actor) -> bool:
     entry.deleted = edit.get("deleted", entry.deleted)
     if not any(field_changes(before, _state(entry))):
         # So a save whose answer was lost can be sent again.
-        return False
+        return None
     if edit["version"] != entry.version:
         author = entry.revisions.filter(version=entry.version).values_list("author", flat=True)
         raise StaleError(f"{author.first() or 'Someone'} changed {entry} first. Nothing was saved.")
-    if entry.page_id != before["page"]:
-        _require_page(entry.page_id)
-        _place_last([entry])
-    if entry.deleted != before["deleted"]:
-        action = "delete_entry" if entry.deleted else "restore_entry"
-    else:
-        action, before = "edit_entry", _fold_last_record(entry, subject, before, actor)
-    old, new = _details(before, _state(entry) | {"version": entry.version + 1})
-    audit(actor, action, str(entry), before=old, after=new)
-    return True
+    return _Change(entry, subject, before)
+
+
+def _audit(changes: Sequence[_Change], actor: Actor) -> None:
+    edited = [each for each in changes if each.entry.deleted == each.before["deleted"]]
+    earlier, records = _fold_last_records(edited, actor), []
+    for entry, _, before in changes:
+        action = "edit_entry"
+        if entry.deleted != before["deleted"]:
+            action = "delete_entry" if entry.deleted else "restore_entry"
+        after = _state(entry) | {"version": entry.version + 1}
+        records.append((action, str(entry), *_details(earlier.get(entry.pk, before), after)))
+    audit_each(actor, records)
 
 
 def _earlier_versions(entry: Entry) -> Iterator[EntryData]:
@@ -99,17 +124,25 @@ def _earlier_versions(entry: Entry) -> Iterator[EntryData]:
     yield from entry.revisions.order_by("-version").values_list("data", flat=True)[:_UNDONE]
 
 
-def _fold_last_record(entry: Entry, subject: str, state: State, actor: Actor) -> State:
-    """The state to audit an edit from. If it carries a record on, that record makes way for it."""
-    record = continued_record(actor, "edit_entry", subject)
-    if record is None or record.before is None:
-        return state
-    first = entry.revisions.filter(version=record.before["version"]).first()
-    # It may be of another entry with this name and id, or someone else may have edited since.
-    if first is None or _details(_state(first), state) != (record.before, record.after):
-        return state
-    record.delete()
-    return _state(first)
+def _fold_last_records(changes: Sequence[_Change], actor: Actor) -> dict[int, State]:
+    """By entry, the states to audit edits from. A record that one carries on makes way for it."""
+    records = continued_records(actor, "edit_entry", [change.subject for change in changes])
+    continuing = {
+        change.entry.pk: (change, record)
+        for change in changes
+        if (record := records.get(change.subject)) and record.before is not None
+    }
+    keys = [(pk, record.before["version"]) for pk, (_, record) in continuing.items()]
+    ids = [row[2] for row in look_up(Revision, ("entry", "version"), keys, ("id",))]
+    states, folded = {}, []
+    for first in Revision.objects.filter(pk__in=ids):
+        change, record = continuing[first.entry_id]
+        # It may be of another entry with this name and id, or someone else may have edited since.
+        if _details(_state(first), change.before) == (record.before, record.after):
+            states[first.entry_id] = _state(first)
+            folded.append(record.pk)
+    AuditRecord.objects.filter(pk__in=folded).delete()
+    return states
 
 
 def _state(row: Entry | Revision) -> State:

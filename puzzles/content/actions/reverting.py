@@ -1,6 +1,7 @@
 """Putting the draft back as a release had it. What it replaces stays in each entry's history."""
 
 from puzzles.content.actions.drafts import (
+    are_current,
     delete_snippets,
     store_entries,
     store_positions,
@@ -17,7 +18,10 @@ from stats.core.transactions import writing
 
 
 def revert_draft(release: Release, *, actor: Actor) -> None:
+    rows = Entry.objects.in_bulk()
     with writing():
+        if not are_current(rows.values(), Entry.objects.all()):
+            rows = Entry.objects.in_bulk()
         # Read under the lock, so that no server is renamed between this and the writes.
         current = Snapshot.of_draft()
         wanted = with_later_servers(draft_of(release), current, release)
@@ -27,7 +31,7 @@ def revert_draft(release: Release, *, actor: Actor) -> None:
         for snapshot in wanted.pages:
             if snapshot not in current.pages:
                 _revert_page(snapshot)
-        _revert_entries(wanted, actor)
+        _revert_entries(wanted, rows, actor)
         if current.snippets != wanted.snippets:
             delete_snippets(list(current.snippets))
             store_snippets(wanted.snippets)
@@ -52,8 +56,7 @@ def _revert_page(snapshot: PageSnapshot) -> None:
     store_page(page, fields)
 
 
-def _revert_entries(wanted: Snapshot, actor: Actor) -> None:
-    rows = Entry.objects.in_bulk()
+def _revert_entries(wanted: Snapshot, rows: dict[int, Entry], actor: Actor) -> None:
     changed, reordered = [], []
     for page in wanted.pages:
         for position, snapshot in enumerate(page.entries):

@@ -122,6 +122,19 @@ def test_an_upgrade_is_backed_up_first_and_newer_data_is_left_untouched(fresh_hu
 
 
 @pytest.mark.once
+def test_what_a_killed_backup_left_is_pruned(settings, tmp_path):
+    settings.DATA_FOLDER = tmp_path
+    backups.dated_path("daily").touch()
+    left = [".daily-20260309-120000-000001.zip.ab_1cd2e", ".hub.zip.ab_1cd2e.partial"]
+    for name in (*left, ".hub.zip.previous"):
+        (backups.folder() / name).touch()
+        os.utime(backups.folder() / name, (0, 0))
+    (backups.folder() / ".hub.zip.underway.partial").touch()
+    housekeeping.back_up_if_due()
+    found = {path.name for path in backups.folder().glob(".*.zip.*")}
+    assert found == {".hub.zip.previous", ".hub.zip.underway.partial"}
+
+
 def test_the_daily_backup_keeps_the_last_seven(transactional_db, settings, tmp_path, monkeypatch):
     settings.DATA_FOLDER = tmp_path
     url = Hub.on_test_database(tmp_path).env["PUZZLEHUB_DATABASE_URL"]

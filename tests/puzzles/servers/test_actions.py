@@ -11,10 +11,12 @@ from puzzles.content.actions.reverting import revert_draft
 from puzzles.content.models import Page, Release
 from puzzles.content.queries.releases import live_release_id, rulebook_of, snapshot_of
 from puzzles.content.queries.snapshot import Snapshot
+from puzzles.formats.live_import import merge_facts
+from puzzles.formats.typewriter.facts import FactValue
 from puzzles.play.protocol.framing import Close
 from puzzles.play.runtime import writer
 from puzzles.rules.entries.puzzle import Puzzle
-from puzzles.servers import names
+from puzzles.servers import names, tasks
 from puzzles.servers.actions import (
     add_server,
     register_server,
@@ -24,15 +26,17 @@ from puzzles.servers.actions import (
     server_named,
 )
 from puzzles.servers.models import GameServer, Stream
-from stats.actions.moderation import rebuild_standings
+from stats.actions.moderation import merge_players, rebuild_standings
 from stats.core.errors import RefusedError
+from stats.core.transactions import writing
 from stats.ingest import sources
 from stats.models import AuditRecord, Bucket, RankKey, Run, Source, Standing
 from stats.rankings import rank_keys
 from stats.rankings.definitions import MOST_SOLVES, Scope
 from stats.rankings.reading import ScopedRanking
 from tests.puzzles.play.turns import Socket
-from tests.stats.plays import ALEX, STEVE, counted, listed, on, play, read
+from tests.stats.plays import ALEX, DUCK, STEVE, counted, listed, on, play, read
+from tests.stats.rankings.test_standings import assert_a_rebuild_changes_nothing
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, levers, lock
 from tests.support.events import click, clicks, join, texts
@@ -121,6 +125,29 @@ def test_rankings_follow_and_are_what_a_rebuild_gives(monkeypatch):
     moved = derived()
     rebuild_standings(actor=ACTOR)
     assert derived() == moved
+
+
+def test_a_large_rename_follows_in_slices_and_counts_nothing_twice_meanwhile(monkeypatch):
+    def facts(name, value):
+        with writing():
+            return merge_facts(name, [FactValue("gate", str(STEVE), value, 1_700_000_000)])
+
+    listed("vault")
+    play(STEVE), play(ALEX), play(DUCK), facts("survival", 1)
+    read("survival", (STEVE, 3, 1, 900), (ALEX, 3, 1, 900))
+    monkeypatch.setattr(names, "BRIEF", 0)
+    rename("survival", "hall")
+    for refused in (lambda: server("survival"), lambda: rename("hall", "yard")):
+        with pytest.raises(RefusedError, match="survival are still being moved to hall"):
+            refused()
+    assert (read("hall", (STEVE, 3, 1, 900), reread=True), facts("hall", 1)) == (0, 0)
+    play(ALEX, server="hall")
+    merge_players(DUCK, ALEX, actor=ACTOR)
+    tasks.finish_renames()
+    assert (ranked_on("hall"), ranked_on("survival")) == ([4, 2], [])
+    names.check_unused("survival")
+    assert_a_rebuild_changes_nothing()
+    assert server("survival").name == "survival"
 
 
 def test_pages_follow_in_every_release_and_nothing_is_left_to_publish():
