@@ -21,5 +21,6 @@ urlpatterns = [
     path("import/", files.ImportView.as_view()),
     path("export/", files.ExportView.as_view()),
     path("servers/", releases.ServersView.as_view()),
+    path("world/", include("panel.api.world.urls")),
     path("", include("panel.playtest.urls")),
 ]

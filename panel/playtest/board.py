@@ -1,5 +1,6 @@
 """What the board view cannot read off an entry: the walls around it, and what its board draws."""
 
+from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
@@ -12,8 +13,9 @@ from rest_framework.views import APIView
 
 from panel.accounts.access import Power
 from panel.api.shapes import Count, ObjectField, Shape
+from panel.api.world.shapes import CellSerializer
 from panel.playtest import areas
-from panel.playtest.walls import ReportedWorld, blocks_around, walls_at
+from panel.playtest.walls import ReportedWorld, blocks_around, surroundings, walls_at
 from puzzles.content.models import Page
 from puzzles.rules import catalog, events
 from puzzles.rules.boards.laser_grid import LaserBoard, LaserGrid
@@ -21,18 +23,13 @@ from puzzles.rules.engine.in_memory_game import InMemoryGame
 from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.fake_client import FakeClient
+from puzzles.rules.footprints import boxes_of
 from puzzles.rules.rulebook import Rulebook
-from puzzles.rules.space import WORLD_EDGE, Block
+from puzzles.rules.space import Block, Box
 from puzzles.rules.terrain import Terrain
 
 #: The most that one request may trace and draw, since live play shares the process.
 _MOST_CELLS, _MOST_PIECES = 100_000, 1000
-
-
-class CellSerializer(Shape):
-    x = serializers.IntegerField(min_value=-WORLD_EDGE, max_value=WORLD_EDGE)
-    y = serializers.IntegerField(min_value=-WORLD_EDGE, max_value=WORLD_EDGE)
-    z = serializers.IntegerField(min_value=-WORLD_EDGE, max_value=WORLD_EDGE)
 
 
 class WhoseWorldSerializer(Shape):
@@ -81,7 +78,7 @@ class WallsView(APIView):
         """The real blocks that a game server last reported around a spot."""
         asked = SpotSerializer.read(request)
         spot = Block(asked["world"], asked["x"], asked["y"], asked["z"])
-        servers, server, terrain = _walls(spot, asked)
+        servers, server, terrain = _walls(spot, asked, [surroundings(spot)])
         blocks = blocks_around(spot, terrain)
         return Response({"servers": servers, "server": server, "blocks": blocks})
 
@@ -95,19 +92,20 @@ class BeamsView(APIView):
         asked = SketchSerializer.read(request)
         entry = catalog.parse(asked["entry"]).entry
         if isinstance(entry, Area):
-            terrain = _walls(entry.box.low, asked).terrain
+            terrain = _walls(entry.box.low, asked, boxes_of(entry)).terrain
             return Response(BeamsSerializer(areas.first_beams(entry, asked["entry"], terrain)).data)
         if not isinstance(entry, Puzzle) or not entry.anchors:
             return Response({"beams": [], "lit": 0})
         if not isinstance(entry, LaserGrid):
-            terrain = _walls(entry.anchors[0], asked).terrain
+            terrain = _walls(entry.anchors[0], asked, boxes_of(entry)).terrain
             return Response(BeamsSerializer(_first_picture(entry, asked["entry"], terrain)).data)
         # Lasers are traced even while pieces are missing, since the beams show where those go.
         if len(entry.emitters) * entry.beam_length > _MOST_CELLS:
             raise serializers.ValidationError({"detail": "There are too many beams to draw."})
         placed = tuple(emitter for emitter in entry.emitters if emitter.position.is_set)
         board = LaserBoard(entry.model_copy(update={"emitters": placed}))
-        lasers = board.traced(board.first_facings, _walls(entry.anchors[0], asked).terrain)
+        terrain = _walls(entry.anchors[0], asked, board.watched()).terrain
+        lasers = board.traced(board.first_facings, terrain)
         return Response(BeamsSerializer({"beams": board.lines(lasers), "lit": lasers.lit}).data)
 
 
@@ -131,7 +129,7 @@ def _first_picture(puzzle: Puzzle, data: catalog.EntryData, terrain: Terrain) ->
     }
 
 
-def _walls(spot: Block, asked: dict[str, Any]) -> ReportedWorld:
+def _walls(spot: Block, asked: dict[str, Any], boxes: Iterable[Box]) -> ReportedWorld:
     page = get_object_or_404(Page, pk=asked["page"])
     among = None if page.everywhere else [server.name for server in page.servers.all()]
-    return walls_at(spot, among, asked.get("server"))
+    return walls_at(spot, among, asked.get("server"), boxes)

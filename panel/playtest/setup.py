@@ -5,7 +5,7 @@ from functools import cached_property
 from math import dist
 
 from panel.playtest import areas
-from panel.playtest.walls import walls_at
+from panel.playtest.walls import surroundings, walls_at
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.link.validation import linked_servers
 from puzzles.rules import catalog
@@ -14,6 +14,7 @@ from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.facts import Fact, PlaceholderGroup
 from puzzles.rules.entries.fields import FactRef
 from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.footprints import boxes_of
 from puzzles.rules.rulebook import Rulebook, board_for
 from puzzles.rules.space import COMPASS, Block, Box
 from puzzles.rules.terrain import Terrain
@@ -107,7 +108,8 @@ def load_setup(row: int, server: str | None) -> PlaytestSetup:
     puzzle = parsed.entry
     if not isinstance(puzzle, Puzzle | Area) or not puzzle.anchors:
         raise RefusedError("Only a puzzle with pieces at fixed positions can be playtested.")
-    _, server, terrain = walls_at(puzzle.anchors[0], page.servers, server)
+    boxes = [surroundings(puzzle.anchors[0]), *boxes_of(puzzle)]
+    _, server, terrain = walls_at(puzzle.anchors[0], page.servers, server, boxes)
     if isinstance(puzzle, Puzzle):
         board_for(puzzle).assume_unreported(terrain)
     if server is None and page.servers:

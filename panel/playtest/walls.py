@@ -1,39 +1,36 @@
-"""The real blocks that game servers have reported around a puzzle."""
+"""The real blocks that are known around a puzzle."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from puzzles.rules.space import Block, Box
 from puzzles.rules.terrain import Terrain
-from puzzles.servers.models import TerrainColumn
-from puzzles.servers.terrain import load_terrain
+from puzzles.servers.blocks.reading import KnownWorld, servers_knowing
 
 #: How far from a puzzle its surroundings are shown, in blocks: across, and up and down.
 _REACH, _RISE = 48, 12
 
 
 class ReportedWorld(NamedTuple):
-    #: The game servers that have reported on the place.
+    #: The game servers that know the place.
     servers: list[str]
-    #: The one whose world this is. Without one, the world is empty.
+    #: The one whose world this is. Without one, it has only schematics and paint.
     server: str | None
     terrain: Terrain
 
 
 def walls_at(
-    spot: Block, among: Collection[str] | None, wanted: str | None = None
+    spot: Block, among: Collection[str] | None, wanted: str | None, boxes: Iterable[Box]
 ) -> ReportedWorld:
-    """The world of the wanted server if it knows the spot, or else of the first that does."""
-    world, x, z = spot.chunk
-    columns = TerrainColumn.objects.filter(
-        world=world, x__range=(x - 1, x + 1), z__range=(z - 1, z + 1)
-    )
-    if among is not None:
-        columns = columns.filter(server__name__in=among)
-    keys = dict(columns.order_by("server__name").values_list("server__name", "server"))
-    server = wanted if wanted in keys else next(iter(keys), None)
-    terrain = load_terrain(keys[server]).all_loaded() if server else Terrain()
-    return ReportedWorld(list(keys), server, terrain)
+    """These boxes of the wanted server's world if it knows the spot, or of the first that does.
+
+    Where none does, it is the world of schematics and paint alone.
+    """
+    knowing = servers_knowing(Box(spot, spot).grown(16, 0), among)
+    names = [server.name for server in knowing]
+    server = knowing[names.index(wanted) if wanted in names else 0] if knowing else None
+    terrain = KnownWorld(server).terrain(boxes)
+    return ReportedWorld(names, server.name if server else None, terrain)
 
 
 def surroundings(spot: Block) -> Box:

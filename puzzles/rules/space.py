@@ -1,7 +1,7 @@
 """Blocks, boxes and directions."""
 
 from collections.abc import Iterable, Iterator
-from math import floor, inf
+from math import floor, inf, prod
 from typing import Literal, NamedTuple, Self
 
 from typing_extensions import TypedDict
@@ -81,6 +81,44 @@ class Box(NamedTuple):
             Block(worlds[0], min(xs) - margin, min(ys), min(zs) - margin),
             Block(worlds[0], max(xs) + margin, max(ys), max(zs) + margin),
         )
+
+    @classmethod
+    def sized(cls, low: Block, size: Step) -> Self:
+        return cls(low, low.shifted(size[0] - 1, size[1] - 1, size[2] - 1))
+
+    @property
+    def size(self) -> Step:
+        low, high = self
+        return high.x - low.x + 1, high.y - low.y + 1, high.z - low.z + 1
+
+    @property
+    def volume(self) -> int:
+        return prod(self.size)
+
+    def grown(self, across: int, up: int) -> "Box":
+        low, high = self
+        return Box(low.shifted(-across, -up, -across), high.shifted(across, up, across))
+
+    def overlap(self, other: "Box") -> "Box | None":
+        """What two boxes of one world have in common."""
+        low = Block(self.low.world, *map(max, self.low[1:], other.low[1:]))
+        high = Block(self.low.world, *map(min, self.high[1:], other.high[1:]))
+        return Box(low, high) if low.x <= high.x and low.y <= high.y and low.z <= high.z else None
+
+    def without(self, other: "Box") -> Iterator["Box"]:
+        """What is left of this box outside another, as six boxes at most."""
+        if (cut := self.overlap(other)) is None:
+            yield self
+            return
+        world, low, high = self.low.world, list(self.low[1:]), list(self.high[1:])
+        for axis in (1, 2, 0):
+            start, end = cut.low[1:][axis], cut.high[1:][axis]
+            sides = (low[axis], start - 1), (end + 1, high[axis])
+            for first, last in sides:
+                low[axis], high[axis] = first, last
+                if first <= last:
+                    yield Box(Block(world, *low), Block(world, *high))
+            low[axis], high[axis] = start, end
 
     def holds(self, block: Block) -> bool:
         low, high = self

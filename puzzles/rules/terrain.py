@@ -10,6 +10,7 @@ from puzzles.rules.space import Block, Box, Chunk, Step
 
 T = TypeVar("T")
 _MOST_DERIVED = 512
+_MOST_BOXES = 256
 _AIR = frozenset({"AIR", "CAVE_AIR", "VOID_AIR"})
 
 
@@ -33,6 +34,8 @@ class Column:
     blocks: dict[Block, Real] = field(default_factory=dict)
     frames: dict[Block, Frame] = field(default_factory=dict)
     loaded: bool = True
+    #: The parts that were surveyed. With none, as an older hub stored it, all counts as surveyed.
+    boxes: list[Box] = field(default_factory=list)
 
 
 class Terrain:
@@ -137,6 +140,9 @@ class Terrain:
             frames = {one.block: Frame(one.item, one.rotation) for one in survey.frames}
             changed |= bool(_replace(column.blocks, box, blocks))
             self.changed_frames |= _replace(column.frames, box, frames)
+            if not any(each.holds(box.low) and each.holds(box.high) for each in column.boxes):
+                others = [old for old in column.boxes if not all(map(box.holds, old))]
+                column.boxes, changed = [*others[-_MOST_BOXES:], box], True
         if changed:
             self._note_change(box.low.chunk)
         return box

@@ -1,4 +1,4 @@
-"""These tables keep the names under which they were first released."""
+"""Tables that were first released elsewhere keep the names that they had there."""
 
 from datetime import timedelta
 from typing import Self
@@ -6,6 +6,7 @@ from typing import Self
 from django.db import models
 from django.utils import timezone
 
+from puzzles.rules.space import Block, Box
 from stats.core.database import JSONTextField
 
 #: The one feature of a linked server's stream.
@@ -127,6 +128,131 @@ class ItemFrame(models.Model):
 
     def __str__(self) -> str:
         return f"frame at {self.world} {self.x} {self.y} {self.z}"
+
+
+class World(models.Model):
+    """A world that was found in a server's folder."""
+
+    server = models.ForeignKey(GameServer, models.CASCADE, db_index=False)
+    #: Bukkit's name for it.
+    name = models.CharField(max_length=200)
+    #: With dashes, in lower case. Blank if it is not known.
+    uuid = models.CharField(max_length=36, blank=True)
+    #: The server's main world. Only a whole list of a server's worlds has one.
+    is_first = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ("-is_first", "name")
+        constraints = (models.UniqueConstraint(fields=("server", "name"), name="one_world"),)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class WorldChunk(models.Model):
+    """A chunk as it was last read from a server's files."""
+
+    server = models.ForeignKey(GameServer, models.CASCADE, db_index=False)
+    world = models.CharField(max_length=200)
+    x = models.IntegerField()
+    z = models.IntegerField()
+    #: Whatever lets its reader tell, from the files' headers, that it has not been saved since.
+    stamp = models.CharField(max_length=200, blank=True)
+    saved_at = models.DateTimeField(null=True)
+    read_at = models.DateTimeField()
+    #: ``import_world`` read it, so it cannot be read again unasked, and is never pruned.
+    is_imported = models.BooleanField(default=False)
+    #: Why nothing is known of its blocks, if nothing is.
+    unknown = models.TextField(blank=True)
+    #: A ``SavedChunk``; see ``puzzles.servers.blocks.packing``.
+    contents = models.BinaryField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("server", "world", "x", "z"), name="one_world_chunk"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.world} {self.x} {self.z}"
+
+
+class ViewedChunk(models.Model):
+    """A chunk of a linked server at which a builder has looked."""
+
+    server = models.ForeignKey(GameServer, models.CASCADE, db_index=False)
+    world = models.CharField(max_length=200)
+    x = models.IntegerField()
+    z = models.IntegerField()
+    viewed_at = models.DateTimeField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("server", "world", "x", "z"), name="one_viewed_chunk"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.world} {self.x} {self.z}"
+
+
+class WorldRefresh(models.Model):
+    """The last request that a linked server save its worlds, and that they be read again."""
+
+    server = models.OneToOneField(GameServer, models.CASCADE, primary_key=True)
+    asked_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True)
+    #: Whether the server saved first.
+    has_saved = models.BooleanField(default=False)
+    #: What fell short, as a sentence for the builder.
+    problem = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"refresh of server {self.pk}"
+
+
+class PlacedSchematic(models.Model):
+    #: Null for every server, and for a hub that has none.
+    server = models.ForeignKey(GameServer, models.CASCADE, null=True)
+    name = models.CharField(max_length=200)
+    world = models.CharField(max_length=200)
+    #: Its lowest corner.
+    x = models.IntegerField()
+    y = models.IntegerField()
+    z = models.IntegerField()
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+    length = models.PositiveIntegerField()
+    placed_at = models.DateTimeField(default=timezone.now)
+    #: A ``Schematic``; see ``puzzles.servers.blocks.packing``.
+    contents = models.BinaryField()
+
+    class Meta:
+        ordering = ("pk",)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def box(self) -> Box:
+        corner = Block(self.world, self.x, self.y, self.z)
+        return Box.sized(corner, (self.width, self.height, self.length))
+
+
+class PaintedBlock(models.Model):
+    """A block that a builder painted. It is there for every server."""
+
+    world = models.CharField(max_length=200)
+    x = models.IntegerField()
+    y = models.IntegerField()
+    z = models.IntegerField()
+    material = models.CharField(max_length=100)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("world", "x", "z", "y"), name="one_painted_block"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.material} at {self.world} {self.x} {self.y} {self.z}"
 
 
 class NoticeBatch(models.Model):

@@ -3,9 +3,10 @@
 import json
 import logging
 from dataclasses import dataclass, field
+from time import time
 from typing import Any
 
-from puzzles.rules.space import Block, Chunk
+from puzzles.rules.space import Block, Box, Chunk
 from puzzles.rules.terrain import Column, Frame, Real, Terrain
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import ItemFrame, TerrainColumn
@@ -28,8 +29,9 @@ class TerrainChanges:
         for chunk in terrain.changed:
             column = terrain.columns[chunk]
             blocks = [(*at[1:], r.material, r.solid, r.powered) for at, r in column.blocks.items()]
-            contents = to_json({"blocks": blocks, "loaded": column.loaded})
-            self.columns.append((server, *chunk, contents))
+            boxes = [(*low[1:], *high[1:]) for low, high in column.boxes]
+            contents = {"blocks": blocks, "loaded": column.loaded, "boxes": boxes, "at": time()}
+            self.columns.append((server, *chunk, to_json(contents)))
         for block in terrain.changed_frames:
             if frame := terrain.frame(block):
                 self.frames.append((server, *block, frame.item or "", frame.rotation))
@@ -50,7 +52,7 @@ def load_terrain(server: int) -> Terrain:
     stored = select(TerrainColumn, ("world", "x", "z", "contents"), server=server)
     for world, x, z, contents in stored:
         try:
-            columns[world, x, z] = _column(world, json.loads(contents))
+            columns[world, x, z] = column_of(world, json.loads(contents))
         except (KeyError, TypeError, ValueError):
             logger.exception("The stored chunk %s %s %s cannot be read.", world, x, z)
     for *at, item, rotation in select(ItemFrame, _FRAME_KEY[1:] + _FRAME, server=server):
@@ -59,6 +61,8 @@ def load_terrain(server: int) -> Terrain:
     return Terrain(columns)
 
 
-def _column(world: str, contents: dict[str, Any]) -> Column:
+def column_of(world: str, contents: dict[str, Any]) -> Column:
     blocks = {Block(world, *row[:3]): Real(*row[3:]) for row in contents["blocks"]}
-    return Column(blocks, loaded=contents["loaded"])
+    corners = contents.get("boxes", ())
+    boxes = [Box(Block(world, *row[:3]), Block(world, *row[3:])) for row in corners]
+    return Column(blocks, loaded=contents["loaded"], boxes=boxes)

@@ -34,7 +34,8 @@ IMPERSONAL = {
     "formats": "ExportedArtifact",
     "link": "Arrival Conflict Connection Link ServerFile",
     "play": "AreaRecord HubHeartbeat",
-    "servers": "GameServer ItemFrame Stream TerrainColumn",
+    "servers": "GameServer ItemFrame PaintedBlock PlacedSchematic Stream TerrainColumn "
+    "ViewedChunk World WorldChunk WorldRefresh",
     "words": "GlassingSwitch ListPart Structure Vocabulary",
 }
 

@@ -1,0 +1,1 @@
+"""The routes that read and change the store of blocks."""

@@ -1,0 +1,46 @@
+"""What a block state, such as ``minecraft:lever[face=wall]``, is to the rules."""
+
+import re
+from functools import lru_cache
+
+from puzzles.rules.terrain import Real
+
+AIR = frozenset({"AIR", "CAVE_AIR", "VOID_AIR"})
+
+#: What nobody bumps into. Any other block is solid, such as one that is newer than this list.
+_PASSABLE = re.compile(
+    r"""
+    .*_(BUTTON|PRESSURE_PLATE|SIGN|BANNER|SAPLING|TULIP|CORAL|CORAL_FAN|CORAL_WALL_FAN|VINES)
+    | (.*_)?(TORCH|RAIL|FIRE|PORTAL|SEAGRASS|FERN|EYEBLOSSOM|DANDELION) | .*_VINES_PLANT
+    | (ATTACHED_)?(MELON|PUMPKIN)_STEM | (CRIMSON|WARPED)_(FUNGUS|ROOTS) | (BROWN|RED)_MUSHROOM
+    | (SHORT_|TALL_)?(DRY_)?GRASS | (DEAD_|ROSE_|SWEET_BERRY_|FIREFLY_)?BUSH | (CAVE_|VOID_)?AIR
+    | LEVER | REDSTONE_WIRE | TRIPWIRE | TRIPWIRE_HOOK | WATER | LAVA | BUBBLE_COLUMN | COBWEB
+    | LIGHT | STRUCTURE_VOID | END_GATEWAY | MOVING_PISTON | SNOW | POWDER_SNOW | FROGSPAWN
+    | POPPY | BLUE_ORCHID | ALLIUM | AZURE_BLUET | OXEYE_DAISY | CORNFLOWER | LILY_OF_THE_VALLEY
+    | WITHER_ROSE | SUNFLOWER | LILAC | PEONY | TORCHFLOWER | TORCHFLOWER_CROP | PITCHER_PLANT
+    | PITCHER_CROP | PINK_PETALS | WILDFLOWERS | CACTUS_FLOWER | LEAF_LITTER | SPORE_BLOSSOM
+    | WHEAT | CARROTS | POTATOES | BEETROOTS | NETHER_WART | NETHER_SPROUTS | SUGAR_CANE
+    | KELP | KELP_PLANT | VINE | GLOW_LICHEN | SCULK_VEIN | RESIN_CLUMP | HANGING_ROOTS
+    | PALE_HANGING_MOSS | MANGROVE_PROPAGULE | SMALL_DRIPLEAF | BIG_DRIPLEAF_STEM
+    """,
+    re.VERBOSE,
+)
+
+
+def material_of(state: str) -> str:
+    """Bukkit's name for it, such as ``LEVER``. A mod's block keeps its namespace."""
+    return state.partition("[")[0].removeprefix("minecraft:").upper()
+
+
+def properties_of(state: str) -> dict[str, str]:
+    pairs = state.partition("[")[2].removesuffix("]").split(",")
+    return {name: value for name, _, value in (pair.partition("=") for pair in pairs) if name}
+
+
+@lru_cache(maxsize=8192)
+def real_of(state: str) -> Real | None:
+    """None for air."""
+    if (material := material_of(state)) in AIR:
+        return None
+    is_powered = properties_of(state).get("powered") == "true"
+    return Real(material, solid=not _PASSABLE.fullmatch(material), powered=is_powered)

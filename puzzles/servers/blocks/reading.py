@@ -1,0 +1,264 @@
+"""Reading the store, a few boxes at a time. The board view, playtests and solvers all do it here.
+
+Paint lies on top of schematics, and they lie on top of a server's own blocks. Of those, a survey
+wins unless the chunk's file was saved later. Hosted play goes by its server's surveys alone.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from django.db.models import Q
+from msgspec import structs
+
+from puzzles.rules.chunks import HungFrame, SavedChunk
+from puzzles.rules.materials import real_of
+from puzzles.rules.space import Block, Box, Chunk
+from puzzles.rules.terrain import Column, Frame, Terrain
+from puzzles.rules.volume import Kind, Schematic, Volume
+from puzzles.servers.blocks.packing import unpack
+from puzzles.servers.blocks.worlds import FoundWorld, world_called, worlds_of
+from puzzles.servers.models import (
+    GameServer,
+    ItemFrame,
+    PaintedBlock,
+    PlacedSchematic,
+    TerrainColumn,
+    WorldChunk,
+)
+from puzzles.servers.terrain import column_of
+
+logger = logging.getLogger(__name__)
+
+Source = Literal["files", "survey", "schematic", "paint"]
+#: A terrain is cut off after this many, which only a vast area reaches.
+_MOST_CELLS, _MOST_CHUNKS = 4_000_000, 4096
+
+
+class Unknown(NamedTuple):
+    box: Box
+    #: A sentence for the builder.
+    reason: str
+
+
+@dataclass
+class Reading:
+    """All that is known of one box."""
+
+    volume: Volume
+    #: The parts of which no source tells. A painted block may stand inside one.
+    unknown: list[Unknown] = field(default_factory=list)
+    sources: set[Source] = field(default_factory=set)
+    #: When the server last saved any of its chunks.
+    saved_at: datetime | None = None
+    #: Since when none of its chunks has gone unchecked against the files.
+    read_at: datetime | None = None
+
+    def cover(self, box: Box, source: Source) -> None:
+        self.sources.add(source)
+        self.unknown = [
+            Unknown(rest, reason) for old, reason in self.unknown for rest in old.without(box)
+        ]
+
+
+class _Survey(NamedTuple):
+    column: Column
+    at: datetime
+
+
+class KnownWorld:
+    """One server's worlds, or with None those of no server. It keeps the rows that it has read."""
+
+    def __init__(self, server: GameServer | None, *, with_drawn: bool = True) -> None:
+        """Without ``with_drawn``, schematics and paint are left out."""
+        self.server, self._with_drawn = server, with_drawn
+        self._files: dict[Chunk, tuple[WorldChunk, SavedChunk | None]] = {}
+        self._surveys: dict[Chunk, _Survey] = {}
+        self._paint: dict[Chunk, dict[Block, str]] = defaultdict(dict)
+        self._fetched: set[Chunk] = set()
+        self._unpacked: dict[int, Schematic | None] = {}
+
+    @cached_property
+    def worlds(self) -> list[FoundWorld]:
+        return worlds_of(self.server) if self.server else []
+
+    def lacks(self, world: str) -> bool:
+        """Whether the server is known to have no such world."""
+        is_listed = any(each.is_first for each in self.worlds)
+        return is_listed and world_called(world, self.worlds) is None
+
+    def read(self, box: Box) -> Reading:
+        """Its cost grows with the box, so the caller bounds that."""
+        self._fetch(box)
+        reading = Reading(Volume(box))
+        for chunk in box.chunks():
+            self._lay_own(reading, chunk)
+        for placed in self._schematics_in(box):
+            self._lay_schematic(reading, placed)
+        for chunk in box.chunks():
+            for block, material in self._paint.get(chunk, {}).items():
+                if box.holds(block):
+                    reading.volume.put(block, Kind(real_of(material), is_painted=True))
+                    reading.sources.add("paint")
+        return reading
+
+    def readings(self, boxes: Iterable[Box]) -> list[Reading]:
+        """Those of boxes that cover these, one in each chunk."""
+        corners: dict[Chunk, list[Block]] = defaultdict(list)
+        for box in boxes:
+            for chunk in box.chunks():
+                if len(corners) >= _MOST_CHUNKS:
+                    break
+                corners[chunk] += box.within(chunk)
+        parts = list(map(Box.around, corners.values()))
+        totals = zip(parts, accumulate(part.volume for part in parts), strict=True)
+        return [self.read(part) for part, cells in totals if cells <= _MOST_CELLS]
+
+    def terrain(self, boxes: Iterable[Box]) -> Terrain:
+        return terrain_of(self.readings(boxes))
+
+    def knows(self, box: Box) -> bool:
+        """Whether the server itself, or a schematic placed for it alone, tells of any of a box."""
+        self._fetch(box)
+        return any(
+            chunk in self._surveys or (chunk in self._files and self._files[chunk][1])
+            for chunk in box.chunks()
+        ) or any(placed.server_id for placed in self._schematics_in(box))
+
+    def _names(self, world: str) -> set[str]:
+        """All under which a world's rows may be stored."""
+        found = world_called(world, self.worlds)
+        return {world, found.name, found.uuid or world} if found else {world}
+
+    def _fetch(self, box: Box) -> None:
+        if self._fetched.issuperset(box.chunks()):
+            return
+        self._fetched.update(box.chunks())
+        (world, west, _, north), (_, east, _, south) = box
+        named = Q(world__in=self._names(world))
+        chunks = named & Q(x__range=(west >> 4, east >> 4), z__range=(north >> 4, south >> 4))
+        blocks = named & Q(x__range=(west & ~15, east | 15), z__range=(north & ~15, south | 15))
+        if self._with_drawn:
+            painted = PaintedBlock.objects.filter(blocks).values_list("x", "y", "z", "material")
+            for x, y, z, material in painted:
+                self._paint[world, x >> 4, z >> 4][Block(world, x, y, z)] = material
+        if self.server is None:
+            return
+        for row in WorldChunk.objects.filter(chunks, server=self.server):
+            saved = None if row.unknown else unpack(row.contents, SavedChunk)
+            self._files[world, row.x, row.z] = row, saved
+        self._fetch_surveys(world, Q(server=self.server) & chunks, Q(server=self.server) & blocks)
+
+    def _fetch_surveys(self, world: str, chunks: Q, blocks: Q) -> None:
+        found: dict[Chunk, _Survey] = {}
+        for row in TerrainColumn.objects.filter(chunks):
+            try:
+                at = datetime.fromtimestamp(row.contents.get("at", 0), UTC)
+                found[world, row.x, row.z] = _Survey(column_of(world, row.contents), at)
+            except (AttributeError, KeyError, TypeError, ValueError):
+                logger.exception("The stored chunk %s cannot be read.", row)
+        for hung in ItemFrame.objects.filter(blocks) if found else ():
+            block = Block(world, hung.x, hung.y, hung.z)
+            if block.chunk in found:
+                found[block.chunk].column.frames[block] = Frame(hung.item or None, hung.rotation)
+        for chunk, survey in found.items():
+            column = survey.column
+            if column.loaded or column.boxes or column.blocks or column.frames:
+                self._surveys[chunk] = survey
+
+    def _lay_own(self, reading: Reading, chunk: Chunk) -> None:
+        part = reading.volume.box.within(chunk)
+        row, saved = self._files.get(chunk, (None, None))
+        if row:
+            reading.read_at = min(row.read_at, reading.read_at or row.read_at)
+        if row and saved:
+            reading.sources.add("files")
+            if row.saved_at:
+                reading.saved_at = max(row.saved_at, reading.saved_at or row.saved_at)
+            _lay_saved(reading.volume, part, saved)
+        else:
+            reading.unknown.append(Unknown(part, self._why_unknown(chunk[0], row)))
+        survey = self._surveys.get(chunk)
+        if survey and not (row and saved and (row.saved_at or row.read_at) > survey.at):
+            _lay_survey(reading, part, survey.column)
+
+    def _why_unknown(self, world: str, row: WorldChunk | None) -> str:
+        if row:
+            return row.unknown or "The hub's copy of this chunk is damaged."
+        if self.server is None:
+            return "No server has shown this place. Place a schematic here, or paint its walls."
+        if self.lacks(world):
+            return f"{self.server} has no world named {world}."
+        return f"The hub has not read this part of the world of {self.server} yet."
+
+    @cached_property
+    def _schematics(self) -> list[PlacedSchematic]:
+        rows = PlacedSchematic.objects.filter(Q(server=None) | Q(server=self.server))
+        return list(rows.defer("contents")) if self._with_drawn else []
+
+    def _schematics_in(self, box: Box) -> list[PlacedSchematic]:
+        near = [each for each in self._schematics if box.overlap(each.box)]
+        return [each for each in near if self._names(each.world) & self._names(box.low.world)]
+
+    def _lay_schematic(self, reading: Reading, placed: PlacedSchematic) -> None:
+        if placed.pk not in self._unpacked:
+            stored = PlacedSchematic.objects.filter(pk=placed.pk).values_list("contents").first()
+            self._unpacked[placed.pk] = unpack(stored[0], Schematic) if stored else None
+        if schematic := self._unpacked[placed.pk]:
+            reading.volume.lay(placed.box, schematic.palette, schematic.indices)
+            reading.volume.hang(
+                structs.replace(one, x=one.x + placed.x, y=one.y + placed.y, z=one.z + placed.z)
+                for one in schematic.frames
+            )
+            reading.cover(placed.box, "schematic")
+
+
+def terrain_of(readings: Iterable[Reading]) -> Terrain:
+    """For the rules, from ``KnownWorld.readings``. It has no column where nothing is known."""
+    return Terrain({
+        each.volume.box.low.chunk: Column(
+            each.volume.reals(),
+            {at: Frame(one.item, one.rotation) for at, one in each.volume.frames.items()},
+        )
+        for each in readings
+        if each.sources
+    })  # fmt: skip
+
+
+def servers_knowing(box: Box, among: Collection[str] | None) -> list[GameServer]:
+    """By name, those of these servers, or of all, whose own blocks are known in any of a box."""
+    servers = GameServer.objects.all()
+    named = servers if among is None else servers.filter(name__in=among)
+    return [server for server in named if KnownWorld(server).knows(box)]
+
+
+def _lay_saved(volume: Volume, part: Box, saved: SavedChunk) -> None:
+    for y in range(part.low.y >> 4, (part.high.y >> 4) + 1):
+        cube = Box.sized(Block(part.low.world, saved.x * 16, y * 16, saved.z * 16), (16, 16, 16))
+        if section := saved.sections.get(y):
+            volume.lay(cube, section.palette, section.indices)
+        else:
+            volume.lay(cube)
+    volume.hang(saved.frames)
+
+
+def _lay_survey(reading: Reading, part: Box, column: Column) -> None:
+    volume = reading.volume
+    # A survey does not say which way a frame faces, so a file's word on that is kept.
+    facings = {block: frame.facing for block, frame in volume.frames.items()}
+    for box in filter(None, map(part.overlap, column.boxes or [part])):
+        volume.lay(box)
+        reading.cover(box, "survey")
+    for block, real in column.blocks.items():
+        if part.holds(block):
+            volume.put(block, Kind(real))
+            reading.sources.add("survey")
+    volume.hang(
+        HungFrame(*block[1:], facings.get(block, "UP"), frame.item, frame.rotation)
+        for block, frame in column.frames.items()
+    )
