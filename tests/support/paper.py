@@ -12,6 +12,8 @@ from copy import deepcopy
 from itertools import count
 from pathlib import Path
 
+from tests.support.worlds import SavedWorld
+
 DOOR = Path(__file__).parents[1] / "samples" / "door"
 ARTIFACT = "assets/artifacts/5b1f0c1e-8a47-4d2b-9c36-0e7d2a64f913.json"
 STEVE, ALEX = "aaaaaaaa-0000-4000-8000-000000000001", "bbbbbbbb-0000-4000-8000-000000000002"
@@ -31,6 +33,13 @@ class Files:
     def __init__(self, root, sample=DOOR):
         self.root, self.path = root, root / "plugins" / "Typewriter"
         shutil.copytree(sample, self.path) if sample else self.path.mkdir(parents=True)
+        self.worlds = {}
+
+    def world(self, name="world", **options):
+        """What is built there reaches the disk with its ``save``, or the console's save-all."""
+        if name not in self.worlds:
+            self.worlds[name] = SavedWorld(self.root, name, **options)
+        return self.worlds[name]
 
     def files(self):
         """The bytes of each file that is not the panel's, and when it was written."""
@@ -224,7 +233,12 @@ class PaperServer(Files):
         with self.lock:
             self.commands.append(command)
             words = re.sub("^typewriter ", "tw ", command)
-            if self.playing is None:
+            if command in ("save-all", "save-all flush"):
+                say("Saving the game (this may take a moment!)")
+                for world in self.worlds.values():
+                    world.save()
+                say("Saved the game")
+            elif self.playing is None:
                 say(f"{UNKNOWN}\n{command}<--[HERE]")
             elif words == "tw reload":
                 say("Typewriter » Reloading configuration...")
