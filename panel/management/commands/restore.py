@@ -28,5 +28,5 @@ class Command(HubCommand):
             self.stdout.write(
                 "A reward that may have been paid since the backup is held, so that nobody is paid "
                 "twice. More may be held as servers and players return. Release or discard them "
-                "in the console, under Rewards on hold (/console/rewards/)."
+                "in the console, under Rewards (/console/rewards/)."
             )
