@@ -1,0 +1,33 @@
+"""Whatever happens, and in whatever order, each player is paid what they earned and no more."""
+
+import os
+
+import pytest
+
+from puzzles.play.runtime import clock, runner, writer
+from tests.faults.rewards.network import Network
+
+SEEDS = int(os.environ.get("REWARD_SEEDS", "4"))
+STEPS = 300
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_each_reward_is_paid_once(db, monkeypatch, seed):
+    network = Network(seed)
+    for module in (clock, writer):
+        monkeypatch.setattr(module, "hub_date", lambda: network.date)
+    if seed % 2:
+        # So that turns end in the middle of batches.
+        monkeypatch.setattr(runner, "MOST_WORK", 20)
+    try:
+        network.set_up()
+        for _ in range(STEPS):
+            network.step()
+            assert not network.paid - network.ledger.most, "These were paid but not earned."
+        network.finish()
+        assert not network.paid - network.ledger.most, "These were paid but not earned."
+        assert not network.ledger.least - network.paid, "These were earned but not paid."
+        assert network.paid
+    finally:
+        print(*network.log, network.paid, sep="\n")  # noqa: T201 - shown if it fails
