@@ -31,7 +31,7 @@ DAY = 86_400_000
 #: How often each step is taken, relative to the others.
 STEPS = {
     "log_in": 8, "log_out": 3, "die": 1, "begin_code": 5, "end_code": 8, "solve": 10, "walk": 12,
-    "start_chain": 5, "order_parcel": 4, "spell": 3,
+    "start_chain": 5, "order_parcel": 4, "spell": 3, "earn_and_leave": 3,
     "cut": 2, "go_deaf": 1, "lose_answer": 1, "connect": 6, "connect_briefly": 1, "lapse": 3,
     "restart_server": 1, "restart_hub": 1, "set_clock": 1, "wait": 3,
     "publish": 1, "roll_back": 1, "merge": 1, "back_up": 2, "restore": 2,
@@ -41,9 +41,19 @@ STEPS = {
 class Network:
     def __init__(self, seed):
         self.random, self.date = Random(seed), 1_790_000_000_000
+        # Each seed has its own mix, so that rare steps meet one another.
+        self.weights = [usual * self.random.choice((0.3, 1, 1, 4)) for usual in STEPS.values()]
         self.ledger, self.paid = Ledger(), Counter()
         self.log, self.backup, self.has_restored = [], None, False
         self.versions, self.new_versions, self.heights = {}, count(2), count()
+
+    @property
+    def unearned(self):
+        return dict(self.paid - self.ledger.most)
+
+    @property
+    def unpaid(self):
+        return dict(self.ledger.least - self.paid)
 
     def set_up(self):
         vocabulary.upload_list("words.txt", b"cat\n", actor=ACTOR)
@@ -53,7 +63,7 @@ class Network:
             server.connect()
 
     def step(self):
-        (name,) = self.random.choices(list(STEPS), list(STEPS.values()))
+        (name,) = self.random.choices(list(STEPS), self.weights)
         server = self.random.choice(self.servers)
         self.log.append(f"{server.name}: {name}")
         self.date += 50
@@ -150,18 +160,24 @@ class Network:
             last = click(account, digit(key, CODE[-1] if is_right else content.WRONG))
             self._act(server, account, [last], ("end_code", key, is_right))
 
-    def solve(self, server):
-        if account := self._someone(server):
+    def solve(self, server, account=None):
+        if account := account or self._someone(server):
             self.begin_code(server, account)
             self.end_code(server, account)
+
+    def earn_and_leave(self, server):
+        if account := self._someone(server):
+            self.solve(server, account)
+            self.order_parcel(server, account)
+            self._log_out(server, account)
 
     def start_chain(self, server):
         if account := self._someone(server):
             key = self.random.choice(["round", "round", "tour"])
             self._act(server, account, [command(account, f"puzzle chain {key}")], ("start", key))
 
-    def order_parcel(self, server):
-        if account := self._someone(server):
+    def order_parcel(self, server, account=None):
+        if account := account or self._someone(server):
             self._act(server, account, [event("trigger", account, entry="parcel")], ("order",))
 
     def spell(self, server):
@@ -187,7 +203,7 @@ class Network:
 
     def lose_answer(self, server):
         if server.is_up:
-            self.solve(server)
+            self.earn_and_leave(server)
             server.is_up = False
             server.turn(server.saved)
 

@@ -64,6 +64,7 @@ class Server:
         hello = {"type": "hello", "protocol": 1, "stream": stream, "features": ["words"]}
         hello = framing.read(json.dumps(hello | {"applied": self.applied, "sent": sent}), 0)
         self.job, self.is_up = writer.Job(self.row, hello, None, [], leaving=False), True
+        self.network.log.append(f"  {self.name} connects: {stream}, {len(held)} saved of {sent}")
         self.network.ledger.hello(self.name, stream)
         if stream == self.stream and self.places:
             self.post_joins(list(self.places))
@@ -95,8 +96,8 @@ class Server:
         ack = max((each.get("ack", 0) for each in frames), default=0)
         for batch in batches:
             assert batch.seq <= ack
-            ledger.play(self.name, batch.seq, batch.deeds, is_saved=batch.seq <= job.hello.sent)
             self._note_release()
+            ledger.play(self.name, batch.seq, batch.deeds, is_saved=batch.seq <= job.hello.sent)
         self._note_release()
         if self.is_up:
             stream = job.hello.stream
@@ -128,5 +129,6 @@ class Server:
                 # A command for a player who is not here does nothing.
                 if account in self.places:
                     self.network.paid[person(account), *reward_in(effect)] += 1
+                    self.network.log.append(f"  {self.name} pays {account} {reward_in(effect)}")
         if self.applied > before:
             self.post(events, deeds)

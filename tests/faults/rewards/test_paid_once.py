@@ -24,10 +24,8 @@ def test_each_reward_is_paid_once(db, monkeypatch, seed):
         network.set_up()
         for _ in range(STEPS):
             network.step()
-            assert not network.paid - network.ledger.most, "These were paid but not earned."
+            assert network.unearned == {}
         network.finish()
-        assert not network.paid - network.ledger.most, "These were paid but not earned."
-        assert not network.ledger.least - network.paid, "These were earned but not paid."
-        assert network.paid
+        assert (network.unearned, network.unpaid) == ({}, {})
     finally:
         print(*network.log, network.paid, sep="\n")  # noqa: T201 - shown if it fails

@@ -1,5 +1,6 @@
 """Lapses, clocks that jump, restores and removed servers, in this process."""
 
+import itertools
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -172,6 +173,40 @@ def test_after_a_restore_nobody_stands_on_a_plate_and_those_who_left_are_gone():
     assert (paid(saved), "OBSIDIAN" in [each.get("material") for each in saved]) == (0, True)
     socket.send(join("Alex", OUTSIDE))
     assert [str(each.player) for each in Presence.objects.all()] == [uuid_of("Alex")]
+
+
+def test_a_publish_does_not_put_a_ghost_back_on_its_plate():
+    publish(area(plate(), victory=follows("plate"), onComplete="reward"), give())
+    socket = Socket()
+    socket.send(join("Steve", OUTSIDE), move("Steve", ON_PLATE), join("Alex", OUTSIDE))
+    socket.hello(sent=lose_batches(socket) + 1)
+    publish(levers())
+    socket.send()
+    assert socket.pays(move("Alex", INSIDE), move("Alex", OUTSIDE)) == 0
+
+
+def test_a_restore_is_not_forgotten_by_a_hello_that_showed_nothing():
+    publish(delay("wait", 5, "reward"), give())
+    socket = Socket()
+    socket.send(*WAIT)
+    socket.hello(sent=lose_batches(socket))
+    socket.hello("second", sent=0)
+    socket.seq = itertools.count(1)
+    assert socket.pays(WAIT[0]) + socket.pays(at=10_000) == 0
+
+
+@pytest.mark.parametrize("applied", [0, 1])
+def test_a_batch_that_is_played_again_after_a_restore_does_not_pay_on_another_server(applied):
+    """Its answer was lost, but the reward that it freed may have been paid elsewhere."""
+    publish(delay("wait", 5, "reward"), give())
+    socket = Socket()
+    socket.send(*WAIT)
+    socket.send(at=5000 * applied)
+    withhold_after_restore()
+    socket.hello(sent=3, applied=applied)
+    socket.send(event("quit", "Steve"), *[{"type": "undelivered", "id": 1}] * applied)
+    socket.send(at=10_000)
+    assert (Socket("lobby").pays(WAIT[0]), WithheldReward.objects.count()) == (0, 1)
 
 
 def test_after_a_restore_an_empty_server_that_sends_nothing_has_no_ghosts(hub_clock):
