@@ -66,7 +66,7 @@ class Stream(models.Model):
     connected = models.BooleanField(default=False)
     #: Whether its runs were counted as abandoned for want of a socket.
     lapsed = models.BooleanField(default=False)
-    #: It comes from a backup, and its server has not said hello since.
+    #: It comes from a backup, and its server has not yet shown whether batches are missing.
     restored = models.BooleanField(default=False)
     #: Batches are missing, so its players may have left; see ``puzzles.play.runtime.roll_call``.
     calls_roll = models.BooleanField(default=False)

@@ -20,34 +20,43 @@ class RollCall:
 
     def __init__(self, stream: Stream, hello: Hello, date: int) -> None:
         """Made before the stream takes the hello in."""
-        self.follows_restore, stream.restored = stream.restored, False
-        self._has_moved_on = hello.stream != stream.name or hello.applied > stream.last_effect
+        self._was_paid_since = hello.applied > stream.last_effect
         self._applied, self._until = hello.applied, date + JOIN_TIME
         self._heard: set[str] = set()
 
     def on_hello(self, stream: Stream, server_state: ServerState) -> None:
-        if self.follows_restore and self._has_moved_on:
+        if stream.restored:
+            outbox.withhold(stream, WithheldReward.Cause.RESTORE, up_to=self._applied)
+            outages.doubt_delays(
+                server_state, but=() if self._was_paid_since else server_state.players
+            )
+
+    def on_batch(
+        self, stream: Stream, server_state: ServerState, received: Received, *, saved: bool
+    ) -> None:
+        """Note who is in it. The joins that follow the saved batches name everyone."""
+        if received.batch.seq > stream.ack + 1:
             self.begin(stream, server_state)
-        elif self.follows_restore:
-            # These need no batch to end, and are paid on any server.
+        if not (stream.restored or stream.calls_roll):
+            return
+        self._heard.update(getattr(event, "player", "") for event in received.events)
+        if saved:
             outages.doubt_delays(server_state, but=server_state.players)
+        else:
+            has_joins = any(isinstance(event, Join) for event in received.events)
+            self.on_caught_up(stream, server_state, self._until if has_joins else received.date)
+
+    def on_caught_up(self, stream: Stream, server_state: ServerState, date: int) -> None:
+        if stream.restored:
+            # The delay of one who has left needs no batch to end, and is paid on any server.
+            outages.doubt_delays(server_state, but=server_state.players)
+            stream.restored = False
+        if stream.calls_roll and date >= self._until:
+            stream.calls_roll = False
+            outages.send_away(server_state, but=self._heard)
 
     def begin(self, stream: Stream, server_state: ServerState) -> None:
         outbox.withhold(stream, WithheldReward.Cause.RESTORE, up_to=self._applied)
         outages.doubt_delays(server_state)
         outages.unseat(server_state)
-        stream.calls_roll = bool(server_state.players)
-
-    def hear(
-        self, stream: Stream, server_state: ServerState, received: Received, *, saved: bool
-    ) -> None:
-        """Note who is in a batch. The joins that follow the saved ones name everyone."""
-        self._heard.update(getattr(event, "player", "") for event in received.events)
-        if not saved:
-            has_joins = any(isinstance(event, Join) for event in received.events)
-            self.end_if_due(stream, server_state, self._until if has_joins else received.date)
-
-    def end_if_due(self, stream: Stream, server_state: ServerState, date: int) -> None:
-        if stream.calls_roll and date >= self._until:
-            stream.calls_roll = False
-            outages.send_away(server_state, but=self._heard)
+        stream.restored, stream.calls_roll = False, bool(server_state.players)

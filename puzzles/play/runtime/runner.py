@@ -101,7 +101,7 @@ class ServerRunner:
         self._frames, self.is_stale = [], False
 
     def has_notices(self, head: int) -> bool:
-        return head > self.stream.cursor and not self._awaits_batches()
+        return head > self.stream.cursor and not (self._awaits_batches() or self.stream.calls_roll)
 
     def has_timer_due(self, date: int) -> bool:
         timers = self.server_state.timers
@@ -125,7 +125,7 @@ class ServerRunner:
         if batches:
             self._heard_date = commit.date
         elif self._held is not None and commit.date - self._heard_date > RESEND_PAUSE:
-            if self._roll_call.follows_restore and self._awaits_batches():
+            if stream.restored and self._awaits_batches():
                 self._roll_call.begin(stream, server_state)
             self._held = 0
         server_state.work, self.unfinished = 0, ()
@@ -136,7 +136,7 @@ class ServerRunner:
         server_state.date = commit.date
         waits = not batches and self._awaits_joins(commit.date)
         if not (batches or waits or self._resending(commit.date)):
-            self._roll_call.end_if_due(stream, server_state, commit.date)
+            self._roll_call.on_caught_up(stream, server_state, commit.date)
             now = clock.read(stream, commit.date)
             self._advance(now, clock.jump_after(server_state.now, now))
         if not (self.unfinished or waits):
@@ -175,6 +175,7 @@ class ServerRunner:
         dispatch.vacate(server_state)
         server_state.effects = [effect for effect in server_state.effects if "player" not in effect]
         stream.name, stream.ack, stream.events_done, stream.clock_at = name, 0, 0, None
+        stream.calls_roll = False
         session_facts = [fact.id for fact in server_state.rulebook.all(SessionFact)]
         written = Fact.objects.filter(entry__in=session_facts, origin=self.server.name)
         for fact, group in written.exclude(value=0).values_list("entry", "group"):
@@ -203,18 +204,16 @@ class ServerRunner:
     def _prepare_for(self, received: Received, commit: Commit, *, is_begun: bool) -> bool:
         """Bring the play up to a batch's time. False if the turn's work ran out first."""
         stream, server_state = self.stream, self.server_state
-        saved = self._resending(received.date)
+        held = self._held
+        saved = self._resending(received.date) if held is None else received.batch.seq <= held
         if not is_begun:
             clock.step(stream, int(received.batch.at), received.date, buffered=saved)
         server_state.date = clock.date_of_batch(stream) if saved else commit.date
-        if received.batch.seq > stream.ack + 1:
-            self._roll_call.begin(stream, server_state)
-        if stream.calls_roll:
-            self._roll_call.hear(stream, server_state, received, saved=saved)
+        self._roll_call.on_batch(stream, server_state, received, saved=saved)
         if is_begun:
             return True
         # A stream that began while the hub was away can be checked only against the date.
-        is_new = self._awaits_batches() and not self._first_ack
+        is_new = saved and held is not None and not self._first_ack
         known = stream.clock if is_new and received.batch.at <= commit.date else self._first_clock
         jump_at = clock.jump_after(max(known, server_state.now), stream.clock)
         if not self._advance(stream.clock, jump_at):
@@ -294,7 +293,7 @@ class ServerRunner:
     def _hear_notices(self, commit: Commit) -> None:
         """Take up the live release and others' notices; buffered batches predate both."""
         stream, server_state, faults = self.stream, self.server_state, self._faults
-        if self._awaits_batches() and (server_state.players or stream.ack):
+        if stream.calls_roll or (self._awaits_batches() and (server_state.players or stream.ack)):
             return
         if (number := commit.release.number) != stream.release and number not in faults.releases:
             stream.release = commit.store.release = number

@@ -59,7 +59,7 @@ class Ledger:
 
     def lose_batches(self, name):
         server = self.servers[name]
-        server.winners, server.unheard = set(), set(server.stays)
+        server.winners, server.unheard = set(), set(server.stays) or None
         for stay in server.stays.values():
             if stay.place not in LOCKS:
                 stay.place = None
@@ -81,7 +81,8 @@ class Ledger:
             server.unheard -= {account for account, *_ in deeds}
             if not is_saved and any(deed == "join" for _, deed, *_ in deeds):
                 self.call_roll(name)
-                self.catch_up(name)
+        if server.unheard is None and not is_saved:
+            self.catch_up(name)
         for account, deed, *details in deeds:
             if deed in ("join", "word") or account in server.stays:
                 getattr(self, f"_{deed}")(server, account, *details)

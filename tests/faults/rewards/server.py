@@ -107,7 +107,7 @@ class Server:
 
     def _note_release(self):
         known = self.network.ledger.servers[self.name]
-        if known.ack >= self.job.hello.sent and not known.unheard:
+        if known.ack >= self.job.hello.sent and known.unheard is None:
             self.network.ledger.catch_up(self.name)
 
     def _apply(self, effects):

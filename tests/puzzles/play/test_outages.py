@@ -249,7 +249,7 @@ def test_an_absent_members_share_of_a_solve_from_before_the_backup_is_withheld_f
     socket = Socket()
     assert socket.pays(join("Steve", NEAR_LEVERS, groups=RED), *clicks("Steve", LEVERS)) == 1
     withhold_after_restore()
-    socket.hello(applied=1)
+    socket.hello()
     assert (socket.pays(join("Alex", FAR, groups=RED)), WithheldReward.objects.count()) == (0, 1)
     GroupSolve.objects.update(in_doubt_until=timezone.now() - timedelta(seconds=1))
     assert socket.pays(join("Kai", FAR, groups=RED)) == 1
