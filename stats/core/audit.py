@@ -36,8 +36,11 @@ def audit(
 
 def audit_each(actor: Actor, changes: Iterable[tuple[str, str, Any, Any]]) -> None:
     """A record for each action, subject, and state before and after."""
-    name, now = actor_name(actor), timezone.now()
-    if AuditRecord.objects.bulk_create(AuditRecord(None, now, name, *each) for each in changes):
+    records = [
+        AuditRecord(actor=actor_name(actor), action=action, subject=subject, before=old, after=new)
+        for action, subject, old, new in changes
+    ]
+    if AuditRecord.objects.bulk_create(records):
         wake(CHANGED)
 
 

@@ -19,7 +19,7 @@ from stats.core.database import to_milliseconds
 from stats.core.sql import db_datetime, insert, look_up, upsert, uuid_hex
 from stats.ingest import renames, sources, wipes
 from stats.ingest.identities import Identities, erased_among, identify
-from stats.models import Growth, Leaderboard, Player, Source, Strike
+from stats.models import Growth, Leaderboard, Player, Source
 from stats.rankings import feed, recounts, standings
 from stats.rankings.definitions import Scope
 from stats.rankings.feed import NewSolve
@@ -104,16 +104,19 @@ def record_totals(
     _catch_up_with_rename(source, who)
     if not is_import:
         wipes.note(source, reported, now)
-    if not (
-        changes := histories.store(source, _unerased(reported, who), who.new, now, reread=reread)
-    ):
+    kept = _unerased(reported, who)
+    if not (changes := histories.store(source, kept, who.new, now, reread=reread)):
         return 0
     entries = {change.entry for change in changes}
-    Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
+    _add_leaderboards(entries)
     note_sources({(entry, source, True) for entry in entries})
     origin = sources.note_changes(source, artifact, changes, reported, now, is_import=is_import)
     # Nearly always each change simply counts, and the standings need not be read afresh.
-    if origin.removed or _has_strikes(entries) or copies.may_be_shared(origin, changes, now):
+    if (
+        origin.removed
+        or entries & counting.struck_entries()
+        or copies.may_be_shared(origin, changes, now)
+    ):
         _recount(source, changes, entries, who, now)
         return len(changes)
     solves, gains, today = [], Tally.of_ranked_periods(), When.at(now)
@@ -136,11 +139,10 @@ def record_carried(source: str, totals: Collection[Total], *, artifact: str) -> 
     who, carried = identify({player for player, _ in reported}), Growth.Cause.CARRIED
     _catch_up_with_rename(source, who)
     wipes.note(source, reported, now)
-    if changes := histories.store(
-        source, _unerased(reported, who), who.new, now, reread=True, cause=carried
-    ):
+    kept = _unerased(reported, who)
+    if changes := histories.store(source, kept, who.new, now, reread=True, cause=carried):
         entries = {change.entry for change in changes}
-        Leaderboard.objects.bulk_create(map(Leaderboard, entries), ignore_conflicts=True)
+        _add_leaderboards(entries)
         sources.note_carried(source, artifact, now)
 
 
@@ -179,14 +181,15 @@ def _unerased(
     return {key: score for key, score in reported.items() if key[0] in who.owners}
 
 
+def _add_leaderboards(entries: set[str]) -> None:
+    known = look_up(Leaderboard, ("entry_id",), [(entry,) for entry in entries])
+    Leaderboard.objects.bulk_create(map(Leaderboard, entries - {entry for (entry,) in known}))
+
+
 def _catch_up_with_rename(source: str, who: Identities) -> None:
     """Or totals that still have the server's old name would be taken for new ones."""
     for old in renames.former_names(source):
         renames.move_players([UUID(player) for player in who.owners], old, source)
-
-
-def _has_strikes(entries: Collection[str]) -> bool:
-    return Strike.objects.filter(leaderboard__in=entries).exists()
 
 
 def _recount(

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
+from stats.core.sql import select
 from stats.core.transactions import writing
 from stats.core.wakeups import CHANGED, wake
 from stats.models import TotalsSource
@@ -41,7 +42,7 @@ def note_changes(
     is_import: bool,
 ) -> TotalsSource:
     """Bring the source's row up to date, and find out whether it is a copy of another."""
-    had_totals = TotalsSource.objects.filter(source=source).exclude(first_read_at=None).exists()
+    had_totals = any(at for (at,) in select(TotalsSource, ("first_read_at",), source=source))
     origin = _note_read(source, artifact, now)
     is_watched = bool(origin.checked_at) or not is_import
     is_copied = copies.note_copied_growth(origin, changes, reported, now, is_watched=is_watched)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC
+from datetime import UTC, datetime
 from uuid import UUID
 
 from django.db.models import Q
@@ -29,7 +29,7 @@ def count_all() -> None:
 def _count(ids: Sequence[UUID]) -> None:
     columns = "pk", "leaderboard", "release", "player", "ended_at", "ending", "timeouts"
     runs = list(Run.objects.filter(UNTRIED, pk__in=ids).values_list(*columns))
-    strikes = defaultdict(list)
+    strikes: dict[tuple[str, UUID | None], list[datetime]] = defaultdict(list)
     concerned = Strike.objects.filter(Q(player=None) | Q(player__in={run[3] for run in runs}))
     for entry, player, at in concerned.values_list("leaderboard", "player", "at"):
         strikes[entry, player].append(at)

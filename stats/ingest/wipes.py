@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from uuid import UUID
 
-from stats.models import Strike, TotalsSource
+from stats.models import TotalsSource
 from stats.totals import counting, histories
 from stats.totals.copies import date_of
 from stats.totals.histories import Reading, Score
@@ -12,7 +12,7 @@ from stats.totals.histories import Reading, Score
 
 def note(source: str, reported: Mapping[tuple[str, str], Score], now: datetime) -> None:
     """Start the struck rows that have shrunk again from nothing, so that all their play counts."""
-    struck, chains = set(Strike.objects.values_list("leaderboard", flat=True)), counting.chains()
+    struck, chains = counting.struck_entries(), counting.chains()
     struck.update(step for chain in struck & chains.keys() for step in chains[chain])
     rows = [(UUID(player), entry) for player, entry in reported if entry in struck]
     if not (rows and (origin := TotalsSource.objects.filter(source=source).first())):

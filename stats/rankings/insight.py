@@ -78,8 +78,10 @@ def totals_only(entry: str) -> list[str]:
 
 def _add_untried(entry: str, found: dict[int, Insight]) -> None:
     counts = UntriedCount.objects.filter(~struck_since("last_at"), leaderboard=entry)
-    sums = map(Sum, ("starts", "abandons", "expiries", "timeouts"))
-    for release, *figures in counts.values_list("release").annotate(*sums):
+    sums = counts.values_list("release").annotate(
+        Sum("starts"), Sum("abandons"), Sum("expiries"), Sum("timeouts")
+    )
+    for release, *figures in sums:
         starts, abandons, expiries, timeouts = map(int, figures)
         its = found.setdefault(release, Insight(release, 0, 0, 0, 0, 0, 0, 0, 0))
         its.starts += starts

@@ -13,6 +13,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
+from stats.core.sql import select
 from stats.models import Growth, Overlap, TotalsSource
 from stats.totals import histories
 from stats.totals.histories import Change, Reading, Score
@@ -36,11 +37,14 @@ def may_be_shared(source: TotalsSource, changes: Collection[Change], now: dateti
 
     That is so of a server's row which has already grown since its clones were first read.
     """
+    if not (
+        select(Overlap, ("id",), earlier=source.pk) or select(Overlap, ("id",), later=source.pk)
+    ):
+        return False
     others = TotalsSource.objects.filter(
         Q(pk__in=source.overlaps.values("earlier")) | Q(overlaps__earlier=source)
     )
-    if not (found := list(others.values_list("is_named", "first_read_at"))):
-        return False
+    found = list(others.values_list("is_named", "first_read_at"))
     if not (source.is_named and all(is_named and read_at for is_named, read_at in found)):
         return True
     growth = Growth.objects.filter(

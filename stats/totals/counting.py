@@ -3,6 +3,7 @@
 All of it follows from stored rows, so a change by staff needs only a recount, and can be undone.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
@@ -10,10 +11,13 @@ from itertools import groupby
 from typing import NamedTuple
 from uuid import UUID
 
-from stats.models import Growth, Leaderboard, Overlap, Strike, TotalsSource
+from stats.core.sql import run
+from stats.models import Growth, Overlap, Strike, TotalsSource
 from stats.totals import copies, histories
 from stats.totals.copies import NEVER, Past, date_of
 from stats.totals.histories import Histories, Reading, Score
+
+_CHAINS = "SELECT entry_id, steps FROM stats_leaderboard WHERE steps <> '[]'"
 
 
 class Gain(NamedTuple):
@@ -43,7 +47,12 @@ class Strikes:
 
 def chains() -> dict[str, list[str]]:
     """Each chain's puzzles."""
-    return dict(Leaderboard.objects.exclude(steps=[]).values_list("pk", "steps"))
+    return {entry: json.loads(steps) for entry, steps in run(_CHAINS)}
+
+
+def struck_entries() -> set[str]:
+    """The leaderboards that have a strike."""
+    return {entry for (entry,) in run("SELECT DISTINCT leaderboard_id FROM stats_strike")}
 
 
 def chains_with(entries: Collection[str]) -> set[str]:

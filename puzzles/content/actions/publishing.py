@@ -55,8 +55,9 @@ def publish_draft(
     release = Release(note=note, trial_server=trial_server)
     release.trial_draft = draft.to_json() if trial_server else None
     listings = _listings(snapshot)
+    moved_on, release.digest = (digest or draft.digest) != draft.digest, snapshot.digest
     with writing():
-        moved_on = {digest or draft.digest, Snapshot.of_draft().digest} != {draft.digest}
+        moved_on |= Snapshot.of_draft() != draft
         if trial_server:
             is_there = GameServer.objects.filter(name=trial_server).exists()
             moved_on |= live_release_id() != previous or not is_there
