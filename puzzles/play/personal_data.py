@@ -59,7 +59,7 @@ def _erase(player: UUID, **_: Any) -> None:
     notice_batches.post([*(FactChanged(fact, group) for fact in facts), PlayerChanged(group)])
     for rows in _tables(player):
         rows.delete()
-    journal.strike_out(group)
+    journal.remove_player(group)
 
 
 def _tables(player: UUID) -> Iterator[QuerySet[Any]]:

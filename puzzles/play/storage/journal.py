@@ -109,7 +109,7 @@ def states_of(uuid: str) -> list[tuple[int, int, Raw]]:
     return [(server, number, states[uuid]) for server, _, number, states in _pages_with(uuid)]
 
 
-def strike_out(uuid: str, server: int | None = None) -> None:
+def remove_player(uuid: str, server: int | None = None) -> None:
     """From one server's pages, or else from all."""
     rows = [
         (*page, to_json({other: state for other, state in states.items() if other != uuid}))

@@ -109,7 +109,7 @@ class Changes:
         erased = erased_among(uuid for _, uuid in self.gone)
         for server, uuid in self.gone:
             if uuid in erased:
-                journal.strike_out(str(UUID(uuid)), server)
+                journal.remove_player(str(UUID(uuid)), server)
         upsert(Presence, ("server", "player"), ("lifespan_at",), self.presences)
         delete(Presence, ("server", "player"), self.gone)
         upsert(PendingDelay, ("id",), ("server", "player", "state"), self.delays)

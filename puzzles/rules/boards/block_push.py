@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from puzzles.rules.boards import block_push_search
-from puzzles.rules.boards.board import NO_WALLS, Board, BoardContext, Look, Outcome, Verdict
+from puzzles.rules.boards.board import NO_WALLS, Board, BoardContext, Look, Reaction, Verdict
 from puzzles.rules.boards.push_grid import YARD
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Material, Position, ProgressText
@@ -147,18 +147,18 @@ class PushBoard(Board[BlockPush, Pushes]):
 
     def on_input(
         self, state: Pushes, event: Input, context: BoardContext
-    ) -> Outcome[Pushes] | None:
+    ) -> Reaction[Pushes] | None:
         if not isinstance(event, Click) or (way := _way_of(event)) is None:
             return None
         index, target = state.blocks.index(event.block), event.block.beside(way)
         if target in state.blocks or not self.admits(index, target, context.terrain):
             if (index, way) in state.refused:
                 return None
-            return Outcome(replace(state, refused=(*state.refused, (index, way))), Verdict.SLIP)
+            return Reaction(replace(state, refused=(*state.refused, (index, way))), Verdict.SLIP)
         context.play(self.puzzle.push_sound)
         state = Pushes((*state.blocks[:index], target, *state.blocks[index + 1 :]))
         done = self.progress(state) == len(state.blocks) == self.puzzle.steps
-        return Outcome(state, Verdict.SOLVED if done else Verdict.NONE)
+        return Reaction(state, Verdict.SOLVED if done else Verdict.NONE)
 
     def solve(self, terrain: Terrain, effort: float) -> Answer:
         return block_push_search.solve(self, terrain, effort)

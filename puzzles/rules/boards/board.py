@@ -36,7 +36,7 @@ class Verdict(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome(Generic[S]):
+class Reaction(Generic[S]):
     state: S
     verdict: Verdict = Verdict.NONE
     #: What a verdict other than NONE adds to the ``attempts`` statistic.
@@ -165,19 +165,19 @@ class Board(Generic[P, S]):
         """Whether an input is a try at this board, which a lock or a cooldown would refuse."""
         return False
 
-    def on_input(self, state: S, event: Input, context: BoardContext) -> Outcome[S] | None:
+    def on_input(self, state: S, event: Input, context: BoardContext) -> Reaction[S] | None:
         return None
 
     def on_taken(
         self, state: S, token: int, item: Stack, context: BoardContext
-    ) -> Outcome[S] | None:
+    ) -> Reaction[S] | None:
         """Use an item that the server has taken. None gives it back to the player."""
         return None
 
-    def on_wake(self, state: S, context: BoardContext) -> Outcome[S] | None:
+    def on_wake(self, state: S, context: BoardContext) -> Reaction[S] | None:
         return None
 
-    def on_surroundings(self, state: S, context: BoardContext) -> Outcome[S] | None:
+    def on_surroundings(self, state: S, context: BoardContext) -> Reaction[S] | None:
         """Called on arrival, and whenever the watched blocks or the taken stations change."""
         return None
 

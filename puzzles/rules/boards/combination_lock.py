@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Annotated
 
-from puzzles.rules.boards.board import Board, BoardContext, Outcome, Verdict
+from puzzles.rules.boards.board import Board, BoardContext, Reaction, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Int, Position, ProgressText, widget
 from puzzles.rules.entries.puzzle import Puzzle, example_position
@@ -86,13 +86,13 @@ class LockBoard(Board[CombinationLock, int]):
     def wants(self, state: int, event: Input) -> bool:
         return isinstance(event, Click) and bool(self.answer) and event.block in self.digits
 
-    def on_input(self, state: int, event: Input, context: BoardContext) -> Outcome[int]:
+    def on_input(self, state: int, event: Input, context: BoardContext) -> Reaction[int]:
         if isinstance(event, Click) and event.block == self.answer[state]:
             context.play(self.puzzle.digit_press_sound)
             done = state + 1 == len(self.answer)
-            return Outcome(state + 1, Verdict.SOLVED if done else Verdict.STEP)
+            return Reaction(state + 1, Verdict.SOLVED if done else Verdict.STEP)
         context.play(self.puzzle.wrong_digit_sound)
-        return Outcome(0 if self.puzzle.reset_on_wrong else state, Verdict.MISTAKE)
+        return Reaction(0 if self.puzzle.reset_on_wrong else state, Verdict.MISTAKE)
 
     def solve(self, terrain: Terrain, effort: float) -> Answer:
         writer = SolutionWriter(self.puzzle, terrain)

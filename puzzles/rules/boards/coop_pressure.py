@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from puzzles.rules.boards.board import Board, BoardContext, Outcome, Verdict
+from puzzles.rules.boards.board import Board, BoardContext, Reaction, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import INT_MAX, Int, Position, ProgressText, widget
 from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
@@ -92,24 +92,24 @@ class CoopBoard(Board[CoopPressure, Hold]):
     def station(self, feet: Block) -> int | None:
         return self._plate_under.get(feet)
 
-    def on_surroundings(self, state: Hold, context: BoardContext) -> Outcome[Hold] | None:
+    def on_surroundings(self, state: Hold, context: BoardContext) -> Reaction[Hold] | None:
         held = 1 <= self.puzzle.required_players <= len(context.stations)
         if held == state.running:
             return None
         if not held:
             context.wake_in(None)
             context.play(self.puzzle.fail_sound)
-            return Outcome(Hold(), Verdict.MISTAKE)
+            return Reaction(Hold(), Verdict.MISTAKE)
         if context.cooldown_left:
             context.wake_in(context.cooldown_left)
             return None
         context.wake_in(max(0, round(self.puzzle.hold_duration * 1000)))
         context.play(self.puzzle.activate_sound)
-        return Outcome(Hold(running=True))
+        return Reaction(Hold(running=True))
 
-    def on_wake(self, state: Hold, context: BoardContext) -> Outcome[Hold] | None:
+    def on_wake(self, state: Hold, context: BoardContext) -> Reaction[Hold] | None:
         if state.running:
-            return Outcome(state, Verdict.SOLVED)
+            return Reaction(state, Verdict.SOLVED)
         return self.on_surroundings(state, context)
 
     def solve(self, terrain: Terrain, effort: float) -> Answer:

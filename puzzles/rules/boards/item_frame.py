@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Annotated
 
-from puzzles.rules.boards.board import Board, BoardContext, Outcome, Verdict, one_of
+from puzzles.rules.boards.board import Board, BoardContext, Reaction, Verdict, one_of
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import (
     Fields,
@@ -138,7 +138,7 @@ class FrameBoard(Board[ItemFrame, Marked]):
 
     def on_input(
         self, state: Marked, event: Input, context: BoardContext
-    ) -> Outcome[Marked] | None:
+    ) -> Reaction[Marked] | None:
         if not isinstance(event, Click):
             return None
         puzzle, block, index = self.puzzle, event.block, self.frames.index(event.block)
@@ -150,7 +150,7 @@ class FrameBoard(Board[ItemFrame, Marked]):
             return self._rotate(state, index, frame, context)
         elif frame.item:
             context.say(puzzle.wrong_item_message)
-            return Outcome(() if puzzle.reset_on_wrong else state, Verdict.MISTAKE)
+            return Reaction(() if puzzle.reset_on_wrong else state, Verdict.MISTAKE)
         elif event.held and event.held["material"] == wanted:
             context.say(puzzle.inserting_message)
             context.take(one_of(event.held), index)
@@ -160,7 +160,7 @@ class FrameBoard(Board[ItemFrame, Marked]):
 
     def on_taken(
         self, state: Marked, token: int, item: Stack, context: BoardContext
-    ) -> Outcome[Marked] | None:
+    ) -> Reaction[Marked] | None:
         if token >= len(self.frames):
             return None
         block, wanted = self.frames[token], self.puzzle.item_for(self.puzzle.frame_targets[token])
@@ -172,11 +172,11 @@ class FrameBoard(Board[ItemFrame, Marked]):
             {"type": "set_frame", "block": block.json(), "rotation": frame.rotation, "item": item}
         )
         context.say(self.puzzle.item_placed_message)
-        return Outcome(state)
+        return Reaction(state)
 
     def _rotate(
         self, state: Marked, index: int, frame: Frame, context: BoardContext
-    ) -> Outcome[Marked]:
+    ) -> Reaction[Marked]:
         puzzle, block, rotation = self.puzzle, self.frames[index], (frame.rotation + 1) % ANGLES
         context.terrain.set_frame(block, Frame(frame.item, rotation))
         context.emit({"type": "set_frame", "block": block.json(), "rotation": rotation})
@@ -186,7 +186,7 @@ class FrameBoard(Board[ItemFrame, Marked]):
         if rotation == puzzle.frame_targets[index].angle:
             context.play(puzzle.correct_sound)
             state += (index,)
-        return Outcome(state, Verdict.SOLVED if len(state) == puzzle.steps else Verdict.NONE)
+        return Reaction(state, Verdict.SOLVED if len(state) == puzzle.steps else Verdict.NONE)
 
     def solve(self, terrain: Terrain, effort: float) -> Answer:
         writer = SolutionWriter(self.puzzle, terrain)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, get_args
 
 from puzzles.rules.boards import beams, laser_grid_search
 from puzzles.rules.boards.beams import LONGEST, Color, Optics
-from puzzles.rules.boards.board import NO_WALLS, Board, BoardContext, Look, Outcome, Verdict
+from puzzles.rules.boards.board import NO_WALLS, Board, BoardContext, Look, Reaction, Verdict
 from puzzles.rules.effects import Line
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import (
@@ -240,23 +240,23 @@ class LaserBoard(Board[LaserGrid, Lasers]):
 
     def on_input(
         self, state: Lasers, event: Input, context: BoardContext
-    ) -> Outcome[Lasers] | None:
+    ) -> Reaction[Lasers] | None:
         if not isinstance(event, Click):
             return None
         facings, index = list(state.facings), self.turnable[event.block]
         facings[index] = beams.turned(facings[index], event.face)
         return self._judge(state, self.traced(tuple(facings), context.terrain))
 
-    def on_surroundings(self, state: Lasers, context: BoardContext) -> Outcome[Lasers] | None:
+    def on_surroundings(self, state: Lasers, context: BoardContext) -> Reaction[Lasers] | None:
         return self._judge(state, self.traced(state.facings, context.terrain))
 
     def adopt(self, own: Lasers, shared: Lasers, context: BoardContext) -> Lasers:
         return self.traced(shared.facings, context.terrain)
 
-    def _judge(self, old: Lasers, new: Lasers) -> Outcome[Lasers] | None:
+    def _judge(self, old: Lasers, new: Lasers) -> Reaction[Lasers] | None:
         if 0 < new.lit == len(self.receivers):
-            return Outcome(new, Verdict.SOLVED)
-        return None if new == old else Outcome(new)
+            return Reaction(new, Verdict.SOLVED)
+        return None if new == old else Reaction(new)
 
     def solve(self, terrain: Terrain, effort: float) -> Answer:
         return laser_grid_search.solve(self, terrain, effort)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from puzzles.rules.boards.board import Board, BoardContext, Look, Outcome, Verdict
+from puzzles.rules.boards.board import Board, BoardContext, Look, Reaction, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Int, Position, ProgressText, Text
 from puzzles.rules.entries.puzzle import Puzzle, example_position
@@ -112,17 +112,17 @@ class LeverBoard(Board[LeverOrder, Levers]):
             and event.block in self.order[state.flipped :]
         )
 
-    def on_input(self, state: Levers, event: Input, context: BoardContext) -> Outcome[Levers]:
+    def on_input(self, state: Levers, event: Input, context: BoardContext) -> Reaction[Levers]:
         if isinstance(event, Click) and event.block == self.order[state.flipped]:
             context.play(self.puzzle.correct_sound)
             state = Levers(state.resting, state.flipped + 1)
             done = state.flipped == len(self.order)
-            return Outcome(state, Verdict.SOLVED if done else Verdict.STEP)
+            return Reaction(state, Verdict.SOLVED if done else Verdict.STEP)
         context.play(self.puzzle.wrong_sound)
         if self.puzzle.reset_on_wrong:
             context.say(self.puzzle.wrong_order_message)
             state = self.restart(state, context)
-        return Outcome(state, Verdict.MISTAKE)
+        return Reaction(state, Verdict.MISTAKE)
 
     def adopt(self, own: Levers, shared: Levers, context: BoardContext) -> Levers:
         return replace(own, flipped=shared.flipped)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from puzzles.rules.boards.board import TICK, Board, BoardContext, Look, Outcome, Verdict
+from puzzles.rules.boards.board import TICK, Board, BoardContext, Look, Reaction, Verdict
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Int, Material, Position, ProgressText, Text, Ticks
 from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
@@ -149,7 +149,7 @@ class MemoryBoard(Board[MemorySequence, Memory]):
 
     def on_input(
         self, state: Memory, event: Input, context: BoardContext
-    ) -> Outcome[Memory] | None:
+    ) -> Reaction[Memory] | None:
         if not (state.listening and isinstance(event, Click)):
             return None
         puzzle, expected = self.puzzle, state.sequence[state.entered]
@@ -158,30 +158,30 @@ class MemoryBoard(Board[MemorySequence, Memory]):
             kept = Memory(state.sequence) if puzzle.reset_on_wrong else state
             cooldown = max(0, puzzle.cooldown_on_fail) * 1000
             state = self._replay(replace(kept, replays=state.replays + 1), context, cooldown)
-            return Outcome(state, Verdict.MISTAKE)
+            return Reaction(state, Verdict.MISTAKE)
         context.wake_in(None)
         context.play(puzzle.buttons[expected].click_sound)
         state = replace(state, entered=state.entered + 1, beat=_WAITING)
         if state.entered == len(state.sequence):
-            return Outcome(state, Verdict.SOLVED)
+            return Reaction(state, Verdict.SOLVED)
         context.say(puzzle.step_correct_message, progress=state.entered, total=len(state.sequence))
-        return Outcome(state, Verdict.STEP)
+        return Reaction(state, Verdict.STEP)
 
-    def on_wake(self, state: Memory, context: BoardContext) -> Outcome[Memory] | None:
+    def on_wake(self, state: Memory, context: BoardContext) -> Reaction[Memory] | None:
         puzzle, beat, length = self.puzzle, state.beat + 1, len(state.sequence)
         if not length:
             return None
         if beat == 0:
-            return Outcome(self._announce(state, context))
+            return Reaction(self._announce(state, context))
         if beat > 2 * length:
             context.say(puzzle.your_turn_message, progress=state.entered, total=length)
-            return Outcome(replace(state, beat=_WAITING, listening=True))
+            return Reaction(replace(state, beat=_WAITING, listening=True))
         if beat % 2:
             context.play(puzzle.buttons[state.sequence[beat // 2]].click_sound)
             context.wake_in(puzzle.lit_ms)
         else:
             context.wake_in(puzzle.gap_ms + (puzzle.delay_ms if beat == 2 * length else 0))
-        return Outcome(replace(state, beat=beat))
+        return Reaction(replace(state, beat=beat))
 
     def adopt(self, own: Memory, shared: Memory, context: BoardContext) -> Memory:
         """Each member has a playback of their own, and sees a new one if theirs is out of date."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated
 
-from puzzles.rules.boards.board import Board, BoardContext, Look, Outcome, Verdict, one_of
+from puzzles.rules.boards.board import Board, BoardContext, Look, Reaction, Verdict, one_of
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import Fields, Int, Material, Position, ProgressText, widget
 from puzzles.rules.entries.items import Stack
@@ -159,7 +159,7 @@ class PatternBoard(Board[PatternPlacement, Placements]):
 
     def on_input(
         self, state: Placements, event: Input, context: BoardContext
-    ) -> Outcome[Placements] | None:
+    ) -> Reaction[Placements] | None:
         if (placement := self._placement(state, event)) is None:
             return None
         cell, held = placement
@@ -168,12 +168,12 @@ class PatternBoard(Board[PatternPlacement, Placements]):
             return None
         context.play(self.puzzle.wrong_sound)
         if state.wrong < self.puzzle.tolerance:
-            return Outcome(replace(state, wrong=state.wrong + 1), Verdict.SLIP)
-        return Outcome(Placements(), Verdict.MISTAKE)
+            return Reaction(replace(state, wrong=state.wrong + 1), Verdict.SLIP)
+        return Reaction(Placements(), Verdict.MISTAKE)
 
     def on_taken(
         self, state: Placements, token: int, item: Stack, context: BoardContext
-    ) -> Outcome[Placements] | None:
+    ) -> Reaction[Placements] | None:
         puzzle, material = self.puzzle, item["material"]
         if token >= len(self.grid) or token in state.cells:
             return None
@@ -187,9 +187,9 @@ class PatternBoard(Board[PatternPlacement, Placements]):
         context.play(puzzle.correct_sound)
         context.say(puzzle.progress_message, progress=len(state.cells), total=puzzle.steps)
         if len(state.cells) < puzzle.steps:
-            return Outcome(state, Verdict.STEP)
+            return Reaction(state, Verdict.STEP)
         # The extension counts the last block as a step and as the solve.
-        return Outcome(state, Verdict.SOLVED, attempts=2)
+        return Reaction(state, Verdict.SOLVED, attempts=2)
 
     def _placement(self, state: Placements, event: Input) -> tuple[int, Stack] | None:
         """The open cell that an input puts a block into, and that block."""

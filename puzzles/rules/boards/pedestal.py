@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from math import dist
 
-from puzzles.rules.boards.board import Board, BoardContext, Outcome, Verdict, one_of
+from puzzles.rules.boards.board import Board, BoardContext, Reaction, Verdict, one_of
 from puzzles.rules.entries.fields import Blocks, Position, ProgressText
 from puzzles.rules.entries.items import Item, MatchedItem, Stack
 from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
@@ -14,7 +14,7 @@ from puzzles.rules.space import Block
 from puzzles.rules.terrain import Terrain
 
 _LEAST_RADIUS = 0.25
-_OFFERED = Outcome(True, Verdict.SOLVED)
+_OFFERED = Reaction(True, Verdict.SOLVED)
 
 
 class Pedestal(Puzzle):
@@ -92,7 +92,7 @@ class PedestalBoard(Board[Pedestal, bool]):
         near = distance <= max(puzzle.pickup_radius, _LEAST_RADIUS)
         return near and puzzle.required_item.matches(event.item)
 
-    def on_input(self, state: bool, event: Input, context: BoardContext) -> Outcome[bool] | None:
+    def on_input(self, state: bool, event: Input, context: BoardContext) -> Reaction[bool] | None:
         puzzle = self.puzzle
         match event:
             case Click(held=held) if puzzle.consume_item and held and held["material"] != "AIR":
@@ -108,7 +108,7 @@ class PedestalBoard(Board[Pedestal, bool]):
 
     def on_taken(
         self, state: bool, token: int, item: Stack, context: BoardContext
-    ) -> Outcome[bool] | None:
+    ) -> Reaction[bool] | None:
         """A pickup's token is its amount. A bridge may have taken only one of that."""
         if not self.puzzle.required_item.matches(item):
             return None

@@ -5,7 +5,7 @@ from math import ceil
 from typing import Any
 
 from puzzles.rules.areas import player_data
-from puzzles.rules.boards.board import Outcome, Verdict
+from puzzles.rules.boards.board import Reaction, Verdict
 from puzzles.rules.engine import chains, facts, sharing
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.play import Play
@@ -113,9 +113,9 @@ def on_taken(server_state: ServerState, player: Player, event: Taken) -> None:
             continue
         sharing.pull(play)
         if _may_act(play, quietly=True):
-            outcome = play.board.on_taken(play.session.state, int(token), event.item, play)
-            if outcome:
-                _conclude(play, outcome)
+            reaction = play.board.on_taken(play.session.state, int(token), event.item, play)
+            if reaction:
+                _conclude(play, reaction)
                 return
     if not event.free:
         PlayerMessenger(server_state, player).emit(
@@ -198,19 +198,19 @@ def _erased_by(play: Play, event: Input) -> tuple[Block, ...]:
     return ()
 
 
-def _conclude(play: Play, outcome: Outcome[Any] | None, *, personal: bool = False) -> None:
+def _conclude(play: Play, reaction: Reaction[Any] | None, *, personal: bool = False) -> None:
     """Apply a board's answer. A ``personal`` one, such as a playback, is not the group's move."""
-    if outcome is None:
+    if reaction is None:
         return
-    session, verdict, puzzle = play.session, outcome.verdict, play.puzzle
-    steps_done, steps = play.board.progress(session.state), play.board.progress(outcome.state)
-    session.state = outcome.state
+    session, verdict, puzzle = play.session, reaction.verdict, play.puzzle
+    steps_done, steps = play.board.progress(session.state), play.board.progress(reaction.state)
+    session.state = reaction.state
     session.run.progress = max(session.run.progress, steps)
     if verdict is Verdict.SOLVED:
         if personal and not (session.moved or play.board.cooperative):
-            _solve_unplayed(play, outcome.attempts)
+            _solve_unplayed(play, reaction.attempts)
         else:
-            _solve(play, outcome.attempts)
+            _solve(play, reaction.attempts)
         return
     wrong = verdict in _WRONG
     if wrong:
@@ -219,7 +219,7 @@ def _conclude(play: Play, outcome: Outcome[Any] | None, *, personal: bool = Fals
         session.run.failed_steps[steps_done] = session.run.failed_steps.get(steps_done, 0) + 1
     play.draw()
     if verdict is not Verdict.NONE:
-        _record(play, outcome.attempts)
+        _record(play, reaction.attempts)
     play.server_state.touch(play.player)
     if wrong and play.locked:
         play.reply("play.max_attempts")

@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from puzzles.play.models import ChainProgress, Completion, Fact, GroupSolve
+from stats.ingest import untried_runs
 from stats.models import AuditRecord
 from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, name, play
 from tests.support.draft import publish
@@ -133,3 +134,13 @@ def test_a_fact_and_a_reset_reach_a_player_who_is_online(hub, token, moderator):
     eventually(lambda: "Door Playing" in words(moderator.get(page)))
     assert solved in texts(wire.send(*clicks("Steve", LEVERS)))
     assert moderator.get(page).context["standings"].get().solves == 2
+
+
+def test_untried_runs_that_are_only_counted_are_mentioned(moderator, monkeypatch):
+    monkeypatch.setattr(untried_runs, "KEPT", 0)
+    for _ in range(2):
+        play(STEVE, ending="abandoned", attempts=0)
+    untried_runs.count_all()
+    page = words(moderator.get(PAGE))
+    assert "2 times when they came near" in page
+    assert "No runs yet" not in page

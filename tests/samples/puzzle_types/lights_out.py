@@ -4,7 +4,7 @@
 from functools import cached_property
 from itertools import combinations
 
-from puzzles.rules.boards.board import Board, Look, Outcome, Verdict
+from puzzles.rules.boards.board import Board, Look, Reaction, Verdict
 from puzzles.rules.entries.fields import Fields, Material, Position
 from puzzles.rules.entries.puzzle import Puzzle, example_position
 from puzzles.rules.events import Click
@@ -91,7 +91,7 @@ class LightsOutBoard(Board[LightsOut, tuple[bool, ...]]):
 
     def on_input(self, state, event, context):
         state = self.switched(state, event.block)
-        return Outcome(state, Verdict.NONE if any(state) else Verdict.SOLVED)
+        return Reaction(state, Verdict.NONE if any(state) else Verdict.SOLVED)
 
     def solve(self, terrain, effort):
         try:
