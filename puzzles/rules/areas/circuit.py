@@ -13,6 +13,8 @@ from puzzles.rules.space import STEPS, Block
 
 #: Each pass takes a change through one more laser or redstone link.
 MOST_PASSES = 100
+#: A large area gets fewer, since each pass looks at all of it: this much work, past the first few.
+_MOST_WORK, _FEWEST_PASSES = 10_000, 8
 #: When a change that needed more passes goes on.
 _RESUME_MS = 500
 #: These work only while someone is inside.
@@ -72,7 +74,11 @@ class Circuit:
             each.id for each in sensors if self.server_area.is_reported_powered(each.block)
         }
         seen: list[set[str]] = []
-        for _ in range(MOST_PASSES):
+        server_state = self.server_area.server_state
+        most_work = server_state.work + _MOST_WORK
+        for done in range(MOST_PASSES):
+            if done >= _FEWEST_PASSES and server_state.work >= most_work:
+                break
             seen.append(set(state.active))
             self._sense()
             self._follow(steady=False)
@@ -80,9 +86,7 @@ class Circuit:
                 continue
             if state.active != seen[-1]:
                 label = self.layout.area.label
-                self.server_area.server_state.warnings.add(
-                    f"A feedback loop in {label} was cut short."
-                )
+                server_state.warnings.add(f"A feedback loop in {label} was cut short.")
             if not self._commit():
                 return
             seen.clear()
@@ -117,6 +121,7 @@ class Circuit:
     def _sense(self) -> None:
         """Update the components that take no condition, from the blocks and beams as they are."""
         layout, state = self.layout, self.state
+        self.server_area.server_state.work += len(layout.parts) // 4
         colors = defaultdict(list)
         for sender, beam in self.server_area.beams().items():
             if beam.hit:

@@ -51,9 +51,11 @@ def let_fall(server_area: ServerArea) -> bool:
     cubes = server_area.state.cubes
     if not cubes or not _floor_is_known(server_area):
         return False
-    before = dict(cubes)
+    before, free = dict(cubes), _Space(server_area)
     for key in sorted(cubes, key=lambda key: cubes[key].y):
-        cubes[key] = _Space(server_area).under(cubes[key], server_area.layout.box.low.y)
+        cubes[key] = free.under(cubes[key], server_area.layout.box.low.y)
+        if cubes[key] != before[key]:
+            free = _Space(server_area)
     return cubes != before
 
 

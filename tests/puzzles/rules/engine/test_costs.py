@@ -1,6 +1,6 @@
 """What one event costs grows no faster than the players or the pieces that it concerns."""
 
-from tests.support.areas import INSIDE, area, box, part
+from tests.support.areas import INSIDE, AreaGame, area, box, follows, part
 from tests.support.boards import BESIDE, PLATES, plates
 from tests.support.entries import FAR, entry, fact, levers, setter, when
 from tests.support.game import Game
@@ -74,3 +74,20 @@ def test_entering_an_area_costs_little_more_for_beams_that_are_ten_times_as_long
         return lines_run_by(lambda: steve.walk_to(INSIDE))
 
     assert work(250) < 1.5 * work(25)
+
+
+def test_a_long_relay_of_lasers_is_bounded_in_each_step_and_still_reaches_its_end():
+    def work(size):
+        pieces = []
+        for n in range(size):
+            lit = follows(f"r{n - 1}") if n else None
+            pieces.append(part(f"s{n}", "LASER_SENDER", (n, 65, 0), lit, direction="SOUTH"))
+            pieces.append(part(f"r{n}", "LASER_RECEIVER", (n, 65, 5)))
+        game = AreaGame(area(*pieces, **box((0, 64, 0), (size, 70, 20))))
+        steve = game.join("Steve", FAR)
+        lines = lines_run_by(lambda: steve.walk_to(INSIDE))
+        game.wait(5)
+        assert game.block((size - 1, 65, 5)) == "REDSTONE_BLOCK"
+        return lines
+
+    assert work(100) < 1.5 * work(60)
