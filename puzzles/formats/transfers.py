@@ -1,6 +1,7 @@
 """Imports and exports that a browser asks for. A large one runs in a child process.
 
-Parsing or writing megabytes of JSON would otherwise hold the GIL against play.
+Parsing or writing megabytes of JSON would otherwise hold the GIL against play. The child keeps its
+priority, since play waits for it whenever it has the write lock.
 """
 
 import shutil
@@ -36,7 +37,7 @@ class Upload:
 
 def import_upload(upload: Upload) -> ImportReport:
     if upload.path.stat().st_size > SMALL:
-        answer = processes.call(_report_or_refusal, upload, with_django=True, nice=10)
+        answer = processes.call(_report_or_refusal, upload, with_django=True)
     else:
         answer = _report_or_refusal(upload)
     if isinstance(answer, str):
@@ -49,7 +50,7 @@ def export_download(target: IO[bytes], server: str | None) -> ExportReport:
         return export_zip(target, server=server)
     with TemporaryDirectory() as folder:
         path = Path(folder, "export.zip")
-        answer = processes.call(_export_or_refusal, path, server, with_django=True, nice=10)
+        answer = processes.call(_export_or_refusal, path, server, with_django=True)
         if isinstance(answer, str):
             raise RefusedError(answer)
         with path.open("rb") as file:

@@ -46,7 +46,8 @@ class _Slot(NamedTuple):
 
 
 def fill_arguments(marked: str, values: Sequence[str]) -> str:
-    parts, position, left = [], 0, iter(values)
+    parts: list[str] = []
+    position, left = 0, iter(values)
     for slot in _slots_of(marked):
         first, *rest = marked[slot.start : slot.end].split(MARK)
         own = [next(left) for _ in rest]
