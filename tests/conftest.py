@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from types import SimpleNamespace
@@ -28,6 +29,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker("database")
         if "browser" in fixtures:
             item.add_marker("browser")
+
+
+def pytest_collection_finish():
+    """All that is imported stays, so the collector need not keep walking it."""
+    gc.freeze()
 
 
 def require(*programs, hint):
@@ -101,9 +107,11 @@ def browser():
 
     # Every live page takes its socket from that build.
     build_editor()
-    chromium = require("chromium", "chromium-browser", "google-chrome", hint="apt install chromium")
+    # The shell is the same engine without a window's own pages, which each profile would load.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    chromium = require(*names, hint="apt install chromium-headless-shell")
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium)
+        launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
         yield launched
         launched.close()
 

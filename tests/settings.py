@@ -1,10 +1,12 @@
 """The product's settings, on a data folder of the test run's own."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 
+gc.set_threshold(50_000)
 os.environ["PUZZLEHUB_DATA"] = tempfile.mkdtemp(prefix="puzzlehub-")
 atexit.register(shutil.rmtree, os.environ["PUZZLEHUB_DATA"], ignore_errors=True)
 if redis := os.environ.get("PUZZLEHUB_REDIS_URL"):

@@ -36,7 +36,6 @@ def test_one_hub_on_sqlite(fresh_hub):
     asyncio.run(play_through(faults, [fresh_hub], tokens))
 
 
-@pytest.mark.long
 def test_two_hubs_a_worker_and_beat_on_postgresql_and_redis(tmp_path):
     with ExitStack() as stack:
         postgres, redis = stack.enter_context(Postgres()), stack.enter_context(Redis())

@@ -63,7 +63,6 @@ def solves(wire, name):
     return len(of_type(effects, "give_item"))
 
 
-@pytest.mark.long
 def test_servers_wait_only_for_what_they_share(network):
     play_goes_on_during_a_staff_write(network)
     a_frozen_hub_holds_up_only_what_shares_its_rows(network)

@@ -72,7 +72,8 @@ def owners_browser(hub, **options):
     password = hub.env["DJANGO_SUPERUSER_PASSWORD"] = secrets.token_hex()
     hub.run("createsuperuser", "--noinput", "--username", "alex", "--email", "alex@example.org")
     hub.start()
-    chromium = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    names = "chromium", "google-chrome", "chromium-headless-shell"
+    chromium = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         page = (
             playwright.chromium.launch(executable_path=chromium).new_context(**options).new_page()

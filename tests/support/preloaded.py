@@ -20,11 +20,11 @@ LIBRARIES = """
 OURS = "puzzles.rules", "puzzles.client", "puzzles.play.protocol"
 
 gc.disable()
+# The catalog first, as in a hub: it sets the order of the entry types.
+import_module("puzzles.rules.catalog")
 with warnings.catch_warnings(action="ignore", category=UserWarning):
     for name in LIBRARIES.split():
         import_module(name)
-# The catalog first, as in a hub: it sets the order of the entry types.
-import_module("puzzles.rules.catalog")
 for package in map(import_module, OURS):
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         import_module(module.name)

@@ -58,7 +58,6 @@ def all_have(release):
     return eventually(lambda: set(Stream.objects.values_list("release", flat=True)) == {release})
 
 
-@pytest.mark.long
 def test_three_servers_from_adoption_to_relinking(hub, host, tmp_path, stack):
     lobby, rented, survival = folders = [
         PaperServer(tmp_path / name) for name in ("lobby", "rented", "survival")

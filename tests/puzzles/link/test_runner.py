@@ -3,7 +3,6 @@
 from datetime import timedelta
 from uuid import UUID
 
-import pytest
 from anyio.from_thread import start_blocking_portal
 from django.utils import timezone
 
@@ -18,7 +17,6 @@ from tests.support.linking import connection_to, drafted, edit_draft, publish, s
 from tests.support.paper import STEVE, PaperServer
 
 
-@pytest.mark.long
 def test_each_link_runs_once_among_hubs_and_outlives_any_of_them(hub, host, tmp_path):
     papers = {name: PaperServer(tmp_path / name) for name in ("lobby", "survival")}
     lobby, survival = (
