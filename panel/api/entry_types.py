@@ -152,5 +152,5 @@ def _section(kind: type[Entry], name: str, hints: dict[str, Any]) -> str:
     if issubclass(kind, Ranked) and hints.get("$ref", "").endswith("/Sound"):
         return "Sounds"
     if issubclass(kind, Puzzle) and name in Puzzle.model_fields:
-        return "Reward" if name in ("fact", "amount", "solve_once") else "Rules"
+        return "Reward" if name in ("fact", "amount", "solve_once", "meant_to_repeat") else "Rules"
     return ""

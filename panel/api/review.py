@@ -46,6 +46,9 @@ class ProblemSerializer(Shape):
     )
     path = PathField()
     fix = FixSerializer(allow_null=True)
+    dismissal = FixSerializer(
+        allow_null=True, help_text="The change that says this is meant, and ends the warning."
+    )
 
 
 class VerdictSerializer(Shape):
@@ -93,11 +96,11 @@ class ReviewView(APIView):
 
 def _verdict(draft: Snapshot) -> dict[str, Any]:
     live, fixes = live_release_id(), Fixes(draft)
-    problems = [_problem(finding, fixes.of(finding)) for finding in validate(draft)]
+    problems = [_problem(finding, fixes) for finding in validate(draft)]
     return {"release": live.number, "is_live": live.digest == draft.digest, "problems": problems}
 
 
-def _problem(finding: Finding, fix: Fix | None) -> dict[str, Any]:
+def _problem(finding: Finding, fixes: Fixes) -> dict[str, Any]:
     problem = finding.problem
     return {
         "severity": problem.severity,
@@ -107,5 +110,10 @@ def _problem(finding: Finding, fix: Fix | None) -> dict[str, Any]:
         "entry": finding.entry and finding.entry.pk,
         "snippet": finding.snippet,
         "path": problem.path,
-        "fix": fix and vars(fix) | {"changes": list(map(vars, fix.changes))},
+        "fix": _fix(fixes.of(finding)),
+        "dismissal": _fix(fixes.dismissal_of(finding)),
     }
+
+
+def _fix(fix: Fix | None) -> dict[str, Any] | None:
+    return vars(fix) | {"changes": list(map(vars, fix.changes))} if fix else None

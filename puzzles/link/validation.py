@@ -12,13 +12,12 @@ from puzzles.link.draft import digest_of_entry
 from puzzles.link.items import FolderContents
 from puzzles.link.models import Arrival, Link
 from puzzles.rules import catalog
+from puzzles.rules.consequences import Consequences
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.facts import CronFact
 from puzzles.rules.entries.fields import AudienceRef
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
-from puzzles.rules.flow.gates import Gates
-from puzzles.rules.flow.graph import Graph
 from puzzles.rules.problems import Problem, error, warning
 from puzzles.rules.typewriter.checks import HARMFUL, stored_problems
 from puzzles.rules.typewriter.paying_once import is_guarded
@@ -75,11 +74,9 @@ def _problems(running: list[EntrySnapshot], minecraft: str) -> Iterator[tuple[in
         for path, ref in entry.references()
         if isinstance(ref, AudienceRef) or path[0] == "children"
     }
-    gates = Gates(Graph(parsed.values()), rechecks=False)
+    consequences = Consequences(parsed.values(), is_linked=True)
     for pk, entry in entries.items():
-        for problem in gates.problems(entry) if isinstance(entry, Puzzle) else ():
-            # Staff can copy a fact to that server from another.
-            yield pk, replace(problem, severity="warning")
+        yield from ((pk, problem) for problem in _consequences(entry, by_id, consequences))
         yield from ((pk, problem) for problem in _reference_problems(entry, by_id, left_out))
         yield from ((pk, problem) for problem in _own_problems(entry, by_id, filtered))
         yield from ((pk, problem) for problem in _harms(parsed[pk], by_id))
@@ -91,6 +88,21 @@ def _problems(running: list[EntrySnapshot], minecraft: str) -> Iterator[tuple[in
     if first and not any(isinstance(entry, Artifact) for entry in entries.values()):
         message = "No page has a Puzzle Artifact. Add one, or solves may never reach the hub."
         yield first, warning("no_artifact", (), message)
+
+
+def _consequences(
+    entry: Entry, entries: Mapping[str, Entry], consequences: Consequences
+) -> Iterator[Problem]:
+    # Only warnings, since staff can copy a fact to that server from another.
+    found = {each.path: replace(each, severity="warning") for each in consequences.problems(entry)}
+    if isinstance(entry, Puzzle) and entry.solve_once:
+        path, ignored = ("solveOnce",), "Solve once does nothing there"
+        if farmed := found.get(path):
+            found[path] = replace(farmed, code="solve_once", message=f"{ignored}. {farmed.message}")
+        elif not (is_guarded(entry, entries) or "SOLVE" in entry.meant_to_repeat):
+            message = f"{ignored}, so a player who rejoins can solve it again."
+            found[path] = warning("solve_once", path, message)
+    return iter(found.values())
 
 
 def _harms(parsed: catalog.Parsed, entries: Mapping[str, Entry]) -> Iterator[Problem]:
@@ -132,9 +144,6 @@ def _reference_problems(
 def _own_problems(
     entry: Entry, entries: Mapping[str, Entry], filtered: Collection[str]
 ) -> Iterator[Problem]:
-    if isinstance(entry, Puzzle) and entry.solve_once and not is_guarded(entry, entries):
-        message = "Solve once does nothing there, so a player who rejoins can be paid again."
-        yield warning("solve_once", ("solveOnce",), message)
     if isinstance(entry, Puzzle):
         yield from entry.extension_problems()
     if isinstance(entry, Chain):

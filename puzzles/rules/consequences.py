@@ -1,69 +1,47 @@
-"""What entries set off, taken together: rewards that can be farmed, and loops of triggers."""
+"""What entries set off, taken together: puzzles that never open, farmed rewards and loops."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
+from puzzles.rules import catalog
 from puzzles.rules.entries.actions.action import Action
-from puzzles.rules.entries.actions.commands import ConsoleCommand, PlayerCommand
 from puzzles.rules.entries.actions.flow import DelayedAction
-from puzzles.rules.entries.actions.items import DropItem, GiveItem
-from puzzles.rules.entries.entry import Entry, Foreign
-from puzzles.rules.entries.facts import CriteriaAudience, Fact
+from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.flow.farming import Farming
+from puzzles.rules.flow.gates import Gates
+from puzzles.rules.flow.graph import Graph
 from puzzles.rules.problems import Problem, warning
 
-_PAYING = GiveItem | DropItem | ConsoleCommand | PlayerCommand
 _MOST_LOOPS = 20
 
 
 class Consequences:
+    """Of entries that share their facts: those of all hosted servers, or of one linked server."""
+
+    def __init__(self, running: Iterable[catalog.Parsed], *, is_linked: bool = False) -> None:
+        self._gates = Gates(Graph(running), rechecks=not is_linked)
+        self._farming = Farming(self._gates, is_linked=is_linked)
+
+    def problems(self, entry: Entry) -> Iterator[Problem]:
+        # Of two entries with one id, only the later is looked at.
+        known = self._gates.graph.entries.get(entry.id)
+        if known is entry or known == entry:
+            yield from self._gates.problems(entry) if isinstance(entry, Puzzle) else ()
+            yield from self._farming.problems(entry)
+
+
+class Loops:
     def __init__(self, entries: Mapping[str, Entry]) -> None:
         self.entries = entries
 
     def problems(self, entry: Entry) -> Iterator[Problem]:
-        if isinstance(entry, Puzzle) and self._is_farmable(entry):
-            message = "A player can die or reconnect, solve it again and be rewarded again."
-            yield warning("farmable", ("solveOnce",), message)
         for loop in self._loops.get(entry.id, ()):
             names = " → ".join(self.entries[key].label for key in loop)
             message = f"These trigger each other with no delay, until the hub cuts in: {names}."
             yield warning("trigger_loop", ("triggers",), message)
-
-    def _is_farmable(self, puzzle: Puzzle) -> bool:
-        fact = self.entries.get(puzzle.fact)
-        if puzzle.solve_once or (puzzle.shares_progress and isinstance(fact, Fact) and fact.group):
-            return False
-        run = list(self._closure([puzzle.on_complete], self._unconditional_triggers))
-        done = [each for each in run if isinstance(each, Action) and not each.criteria]
-        written = {modifier.fact for action in done for modifier in action.modifiers}
-        if not puzzle.fact and not any(isinstance(action, _PAYING) for action in done):
-            return False
-        gates = self._closure([puzzle.id], lambda entry: self._filters.get(entry.id, ()))
-        read = {ref for gate in gates for path, ref in gate.references() if path[0] == "criteria"}
-        return read.isdisjoint({puzzle.fact, *written})
-
-    @staticmethod
-    def _unconditional_triggers(entry: Entry) -> Iterable[str]:
-        return entry.triggers if isinstance(entry, Action) and not entry.criteria else ()
-
-    def _closure(self, keys: list[str], links: Callable[[Entry], Iterable[str]]) -> Iterator[Entry]:
-        seen = set()
-        while keys:
-            if (entry := self.entries.get(keys.pop())) and entry.id not in seen:
-                seen.add(entry.id)
-                keys += links(entry)
-                yield entry
-
-    @cached_property
-    def _filters(self) -> dict[str, list[str]]:
-        filters = defaultdict(list)
-        for entry in self.entries.values():
-            if isinstance(entry, CriteriaAudience | Foreign):
-                for child in entry.children:
-                    filters[str(child)].append(entry.id)
-        return filters
 
     @cached_property
     def _loops(self) -> dict[str, list[list[str]]]:

@@ -27,6 +27,8 @@ class Problem:
     path: Path
     message: str
     correction: Correction | None = dataclass_field(default=None, compare=False)
+    #: The value by which the owner says that they mean it, which ends the warning.
+    dismissal: Correction | None = dataclass_field(default=None, compare=False)
 
     @property
     def field(self) -> str:

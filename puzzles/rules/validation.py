@@ -1,20 +1,18 @@
 """The checks that need to see all the entries that run on one server."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from puzzles.rules import catalog
-from puzzles.rules.consequences import Consequences
+from puzzles.rules.consequences import Consequences, Loops
 from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.fields import Ref, StoredFactRef
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
-from puzzles.rules.flow.gates import Gates
-from puzzles.rules.flow.graph import Graph
 from puzzles.rules.places import overlaps, world_problems
 from puzzles.rules.problems import Path, Problem, error, warning
 from puzzles.rules.typewriter.checks import stored_problems
@@ -40,18 +38,17 @@ class Placed(NamedTuple):
 
 
 def check(
-    placed: Sequence[Placed], elsewhere: Iterable[catalog.EntryData] = ()
+    placed: Sequence[Placed], network: Consequences | None = None
 ) -> Iterator[tuple[int, Problem]]:
     """Each problem, with the index of the entry that has it.
 
-    The entries that run only ``elsewhere``, on other servers, may write the same facts.
+    ``network`` also takes in the entries of other servers, which may write the same facts.
     """
     running = {index: catalog.parse(one.data) for index, one in enumerate(placed) if one.enabled}
     entries = {parsed.entry.id: parsed.entry for parsed in running.values() if parsed.entry}
     uses = Counter(parsed.data["id"] for parsed in running.values())
     off = {one.data["id"] for one in placed} - uses.keys()
-    consequences = Consequences(entries)
-    gates = Gates(Graph([*map(catalog.parse, elsewhere), *running.values()]))
+    consequences, loops = network or Consequences(running.values()), Loops(entries)
     yield from _artifact_problems(running)
     yield from overlaps(running)
     for index, parsed in running.items():
@@ -65,7 +62,7 @@ def check(
             problems += (problem for problem in links if problem.path not in reported)
             problems += consequences.problems(entry)
             problems += world_problems(parsed)
-            problems += gates.problems(entry) if isinstance(entry, Puzzle) else ()
+            problems += loops.problems(entry)
             if not isinstance(entry, Foreign) and entry.page_type != placed[index].page_type:
                 message = f"A {entry.title} belongs on a {entry.page_type} page."
                 problems.append(warning("page_type", (), message))

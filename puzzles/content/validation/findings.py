@@ -1,8 +1,9 @@
 """The problems of a snapshot, as each game server would meet them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from django.dispatch import Signal
@@ -14,6 +15,8 @@ from puzzles.content.validation.names import unknown_names
 from puzzles.content.validation.proofs import Proofs
 from puzzles.content.validation.sizes import oversized
 from puzzles.rules import catalog
+from puzzles.rules.consequences import Consequences
+from puzzles.rules.flow.farming import FARMABLE
 from puzzles.rules.flow.gates import CLOSES_ON_START, NEVER_OPENS
 from puzzles.rules.places import OUTSIDE_WORLD
 from puzzles.rules.problems import Problem, error, note
@@ -28,7 +31,7 @@ _CLASHES = frozenset({"duplicate_id", "duplicate_page", "second_artifact", "shar
 #: The warnings beside which "Solvable" would be untrue, if only on some servers.
 _DOUBTS = frozenset({NEVER_OPENS, CLOSES_ON_START, OUTSIDE_WORLD, "air_in_pattern"})
 #: Where hosted play has one of these too, it is not said again of linked servers.
-_AS_IN_HOSTED_PLAY = frozenset({NEVER_OPENS})
+_AS_IN_HOSTED_PLAY = frozenset({NEVER_OPENS, FARMABLE})
 _HOSTED_ONLY = frozenset({CLOSES_ON_START, TOO_LARGE})
 _NAMES = frozenset({"unknown_name", "name_version"})
 
@@ -57,14 +60,15 @@ def validate(snapshot: Snapshot) -> list[Finding]:
     findings = [*_as_run(snapshot, _views(snapshot, servers)), *_parked(snapshot, servers)]
     findings += (Finding(*each) for each in oversized(snapshot))
     broken = {each.entry.pk for each in findings if each.entry and _stops_solver(each.problem)}
+    parsed = {row.pk: catalog.parse(row.data) for page in snapshot.pages for row in page.enabled}
     rows = [(p, entry) for p in snapshot.pages for entry in p.enabled if entry.pk not in broken]
-    proofs = Proofs(servers).of([(entry.data, page.servers) for page, entry in rows])
+    proofs = Proofs(servers).of([(parsed[entry.pk], page.servers) for page, entry in rows])
     findings += (Finding(*rows[index], problem) for index, problem in proofs)
     findings += (
         Finding(page, entry, problem)
         for page in snapshot.pages
         for entry in page.enabled
-        for problem in unknown_names(catalog.parse(entry.data))
+        for problem in unknown_names(parsed[entry.pk])
     )
     findings = _with_linked(_where_hosted(findings, servers), snapshot)
     findings = _without_untrue_verdicts(findings)
@@ -159,11 +163,10 @@ def _views(snapshot: Snapshot, servers: Collection[str]) -> Views:
 def _as_run(snapshot: Snapshot, views: Views) -> Iterator[Finding]:
     found: dict[tuple[int, int | None, Problem], Finding] = {}
     seen_on = defaultdict(list)
+    networks = _networks(snapshot, views)
     for view in views:
-        for page, entry, problem in _check_together(
-            [p for p in snapshot.pages if p.pk in view],
-            [p for p in snapshot.pages if p.pk not in view and any(p.pk in v for v in views)],
-        ):
+        pages = [page for page in snapshot.pages if page.pk in view]
+        for page, entry, problem in _check_together(pages, networks[view]):
             key = page.pk, entry.pk if entry else None, problem
             found[key] = Finding(page, entry, problem)
             seen_on[key].append(view)
@@ -174,6 +177,23 @@ def _as_run(snapshot: Snapshot, views: Views) -> Iterator[Finding]:
             yield replace(finding, problem=replace(finding.problem, message=message))
         else:
             yield finding
+
+
+def _networks(snapshot: Snapshot, views: Views) -> dict[frozenset[int], Consequences | None]:
+    """All that runs anywhere. Where servers have different entries of one id, each has its own."""
+    if len(views) == 1:
+        return dict.fromkeys(views)
+    running = frozenset().union(*views)
+    rows = [(page.pk, row) for page in snapshot.pages if page.pk in running for row in page.enabled]
+    parsed = {row.pk: catalog.parse(row.data) for _, row in rows}
+    usual = {row.key: row.pk for _, row in rows}
+    rivals = [(page, row) for page, row in rows if usual[row.key] != row.pk]
+
+    @cache
+    def network(own: tuple[int, ...]) -> Consequences:
+        return Consequences(parsed[pk] for pk in (*usual.values(), *own))
+
+    return {view: network(tuple(row.pk for page, row in rivals if page in view)) for view in views}
 
 
 def _parked(snapshot: Snapshot, servers: Collection[str]) -> Iterator[Finding]:
@@ -187,7 +207,7 @@ def _parked(snapshot: Snapshot, servers: Collection[str]) -> Iterator[Finding]:
 
 
 def _check_together(
-    pages: list[PageSnapshot], elsewhere: Iterable[PageSnapshot] = ()
+    pages: list[PageSnapshot], network: Consequences | None = None
 ) -> Iterator[tuple[PageSnapshot, EntrySnapshot | None, Problem]]:
     keys = Counter(page.key.casefold() for page in pages)
     for page in pages:
@@ -196,5 +216,5 @@ def _check_together(
             yield page, None, error("duplicate_page", (), message)
     rows = [(page, entry) for page in pages for entry in page.entries]
     placed = [Placed(entry.data, page.type, entry.enabled) for page, entry in rows]
-    for index, problem in check(placed, (row.data for page in elsewhere for row in page.enabled)):
+    for index, problem in check(placed, network):
         yield *rows[index], problem

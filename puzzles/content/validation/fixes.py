@@ -11,8 +11,9 @@ from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapsh
 from puzzles.content.validation.findings import Finding
 from puzzles.rules import catalog
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
+from puzzles.rules.flow.farming import FARMABLE
 from puzzles.rules.problems import Path
-from puzzles.rules.typewriter.paying_once import Surroundings, guard_for
+from puzzles.rules.typewriter.paying_once import Surroundings, guard_for, guard_on
 from puzzles.rules.typewriter.values import is_variable, value_at, with_value
 from puzzles.servers.models import GameServer
 
@@ -52,17 +53,19 @@ class Fixes:
         if problem.code == "no_artifact":
             servers = self._lacking_an_artifact(page)
             return Fix(f"Add a {Artifact.title}", add=Artifact.blueprint, servers=servers)
-        puzzle = catalog.parse(entry.data).entry
-        if not isinstance(puzzle, Puzzle):
-            return None
-        match problem.code:
-            case "farmable" | "solve_once" if any(map(page.runs_on, self._linked)):
-                return self._guard(page, entry, puzzle)
-            case "farmable":
-                return _setting(PAY_ONCE, entry, {("solveOnce",): True})
-            case "amount" if not is_variable(entry.data.get("amount")):
+        if problem.code in (FARMABLE, "solve_once"):
+            return self._paying_once(page, entry, str(problem.path[0]))
+        if problem.code == "amount" and not is_variable(entry.data.get("amount")):
+            puzzle = catalog.parse(entry.data).entry
+            if isinstance(puzzle, Puzzle):
                 return _setting(f"Set amount to {puzzle.steps}", entry, {("amount",): puzzle.steps})
         return None
+
+    def dismissal_of(self, finding: Finding) -> Fix | None:
+        """The change by which the owner says that they mean what a warning is about."""
+        if not (finding.entry and (meant := finding.problem.dismissal)):
+            return None
+        return _setting(meant.label, finding.entry, {meant.path: meant.value})
 
     @cached_property
     def _linked(self) -> list[str]:
@@ -72,16 +75,26 @@ class Fixes:
     def _keys(self) -> set[str]:
         return {entry.key for page in self._draft.pages for entry in page.entries}
 
-    def _guard(self, page: PageSnapshot, entry: EntrySnapshot, puzzle: Puzzle) -> Fix:
+    def _paying_once(self, page: PageSnapshot, entry: EntrySnapshot, name: str) -> Fix | None:
+        """``name`` is the field that has the warning."""
+        is_hosted = not any(map(page.runs_on, self._linked))
+        if name == "rewardOnce" or (name == "solveOnce" and is_hosted):
+            return _setting(PAY_ONCE, entry, {(name,): True})
+
         def new_key(purpose: str) -> str:
             # The same at each validation, so that the editor sees nothing new in its answer.
             seeds = (f"{entry.pk} {entry.key} {purpose} {turn}" for turn in count())
             keys = (sha256(seed.encode()).hexdigest()[:15] for seed in seeds)
             return next(key for key in keys if key not in self._keys)
 
-        among = self._surroundings(None if page.servers is None else tuple(page.servers))
-        values, additions = guard_for(puzzle, entry.data, among, new_key)
-        fix = _setting(PAY_ONCE, entry, {(name,): value for name, value in values.items()})
+        if (paying := catalog.parse(entry.data).entry) is None:
+            return None
+        if isinstance(paying, Puzzle) and name in ("solveOnce", "onComplete"):
+            among = self._surroundings(None if page.servers is None else tuple(page.servers))
+            values, additions = guard_for(paying, entry.data, among, new_key)
+        else:
+            values, additions = guard_on(paying, entry.data, name, new_key)
+        fix = _setting(PAY_ONCE, entry, {(key,): value for key, value in values.items()})
         return Fix(fix.label, fix.changes, fix.values, additions=additions, servers=page.servers)
 
     def _running_on(self, servers: tuple[str, ...] | None) -> Surroundings:

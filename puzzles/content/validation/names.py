@@ -95,7 +95,7 @@ def _complaint(name: Name) -> str | None:
     if (is_sound or name.in_command) and not _nearest(name.kinds, name.text):
         return None
     noun = " or ".join(_NOUNS[kind] for kind in name.kinds)
-    result = "A Paper server fails on it."
+    result = "A game server fails on it."
     if name.in_command or is_sound:
         result = f"It works only if a {'resource pack' if is_sound else 'plugin'} adds it."
     elif name.kinds == ("effects",):

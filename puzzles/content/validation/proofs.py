@@ -24,13 +24,13 @@ class Proofs:
         self._walls = cache(lambda name: Walls(load_terrain(servers[name])))
 
     def of(
-        self, entries: Sequence[tuple[catalog.EntryData, list[str] | None]]
+        self, entries: Sequence[tuple[catalog.Parsed, list[str] | None]]
     ) -> Iterator[tuple[int, Problem]]:
         """Each entry comes with the servers that run it, and each problem with its index."""
         asked = [
             (index, server, question)
-            for index, (data, servers) in enumerate(entries)
-            for server, question in self._questions(catalog.parse(data), servers)
+            for index, (parsed, servers) in enumerate(entries)
+            for server, question in self._questions(parsed, servers)
         ]
         found: dict[int, dict[Problem, list[str]]] = defaultdict(lambda: defaultdict(list))
         given = answers([question for *_, question in asked])

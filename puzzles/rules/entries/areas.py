@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -54,6 +54,8 @@ class Area(Zone, Ranked):
     """Triggered by a win."""
     reward_once: bool = False
     """Whether only a player's first win, on any server, is rewarded and counts in a chain."""
+    meant_to_repeat: tuple[Literal["SOLVE"], ...] = ()
+    """Whether every win is meant to be rewarded, so that the hub does not warn of it."""
     show_stats: bool = True
     """Whether a winner is told their figures and records."""
     solve_sound: Sound = Sound.named("ui.toast.challenge_complete")

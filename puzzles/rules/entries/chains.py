@@ -1,7 +1,7 @@
 """The entries that list puzzles: chains and the menu."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated
+from typing import Annotated, Literal
 
 from puzzles.rules.entries.actions.action import Action, ActionContext
 from puzzles.rules.entries.entry import Entry, Ranked
@@ -27,6 +27,8 @@ class Chain(Ranked):
     """Triggered by a failure, a timeout or an expiry on the current puzzle."""
     reset_on_fail: bool = True
     """Whether a failure ends the chain, so that it must be started again."""
+    meant_to_repeat: tuple[Literal["SOLVE", "FAILURE"], ...] = ()
+    """What is meant to reward a player every time, so that the hub does not warn of it."""
     criteria: Annotated[tuple[Criterion, ...], widget("hidden")] = ()
     """Stored by the extension, and not used."""
     modifiers: Annotated[tuple[Modifier, ...], widget("hidden")] = ()
@@ -57,6 +59,8 @@ class Menu(Action):
     """One line for each puzzle."""
     footer_text: Text = "<gray>Use <white>/typewriter puzzle stop<gray> to stop all active puzzles."
     """The last line. Blank sends nothing."""
+    meant_to_repeat: tuple[Literal["START"], ...] = ()
+    """Whether every opening is meant to be rewarded, so that the hub does not warn of it."""
 
     def perform(self, context: ActionContext) -> None:
         context.tell(self.title_text)

@@ -106,6 +106,8 @@ class Puzzle(Ranked):
     """Played on the solve."""
     solve_once: Annotated[bool, HOSTED_ONLY] = False
     """Makes a solve last for good in hosted play. Otherwise a death or a disconnect ends it."""
+    meant_to_repeat: tuple[Literal["SOLVE", "START", "FAILURE", "TIMEOUT", "EXPIRY"], ...] = ()
+    """What is meant to reward a player every time, so that the hub does not warn of it."""
 
     @property
     def reward(self) -> int:

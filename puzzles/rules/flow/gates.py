@@ -35,7 +35,8 @@ class Reachable:
         self._gates, self._graph, self._is_helped = gates, gates.graph, with_outside_help
         self.nodes: set[Key] = set()
         self._values: dict[str, Values] = {}
-        self._waiting: dict[str, set[Key]] = defaultdict(set)
+        #: By fact, and by the value that they need if only one will do.
+        self._waiting: dict[str, dict[int | None, set[Key]]] = defaultdict(lambda: defaultdict(set))
         self._queue = list(gates.roots)
         while self._queue:
             self._try(self._queue.pop())
@@ -84,23 +85,29 @@ class Reachable:
         if key in self.nodes:
             return
         graph, gates = self._graph, self._gates
-        if (fact := self.unmet(graph.nodes[key].wanted)) is not None:
-            self._waiting[fact].add(key)
+        if (wanted := graph.nodes[key].wanted) and (fact := self.unmet(wanted)) is not None:
+            low, high, _ = wanted[fact]
+            self._waiting[fact][low if low == high else None].add(key)
             return
         is_filtered = key.act and not self._is_helped and key.entry not in gates.admitted
         if closed := self.closed_filters(key.entry) if is_filtered else ():
             for _, fact in closed:
-                self._waiting[fact].add(key)
+                self._waiting[fact][None].add(key)
             return
         if key.act == CHAIN_END and not self.nodes.issuperset(gates.sources[key]):
             return
         self.nodes.add(key)
         self._queue += gates.following[key]
         for write in gates.writes[key]:
-            values = self.values(write.fact)
-            is_many = len(values.constants) + len(values.steps) > _MOST_VALUES
-            if values.count(Write(write.fact, "?") if is_many else write):
-                self._queue += self._waiting.pop(write.fact, ())
+            self._write(write)
+
+    def _write(self, write: Write) -> None:
+        values, waiting = self.values(write.fact), self._waiting[write.fact]
+        is_many = len(values.constants) + len(values.steps) > _MOST_VALUES
+        if values.count(Write(write.fact, "?") if is_many else write):
+            is_exact = write.operator == "=" and not (values.steps or values.unknown)
+            for value in (write.value, None) if is_exact else list(waiting):
+                self._queue += waiting.pop(value, ())
 
 
 class Gates:
@@ -155,8 +162,16 @@ class Gates:
     def roots(self) -> list[Key]:
         """The acts, and all that no act leads to, which a command or an event may trigger."""
         acts = [key for key in self.graph.nodes if key.act and key.act != CHAIN_END]
-        led_to = set(_closure(acts, self.following.__getitem__))
+        led_to = set(closure(acts, self.following.__getitem__))
         return acts + [key for key in self.graph.nodes if key not in led_to]
+
+    @cached_property
+    def possible(self) -> set[Key]:
+        """All that can ever run."""
+        if not any(node.wanted for node in self.graph.nodes.values()):
+            return set(self.graph.nodes)
+        is_all = len(self.unhelped.nodes) == len(self.graph.nodes)
+        return self.unhelped.nodes if is_all else self.helped.nodes
 
     @cached_property
     def helped(self) -> Reachable:
@@ -214,7 +229,7 @@ class Gates:
 
         found: list[str] = []
         while len(found) < _MOST_NAMED and puzzle not in found:
-            above = _closure(closed(self.writers.get(fact, ())), lambda k: closed(self.sources[k]))
+            above = closure(closed(self.writers.get(fact, ())), lambda k: closed(self.sources[k]))
             acts = [key for key in islice(above, _MOST_VALUES) if self._is_puzzle(key)]
             if not (acts := [key for key in acts if key.entry not in found]):
                 break
@@ -284,7 +299,7 @@ def _path(puzzle: Puzzle, fact: str) -> Path:
     return "criteria", next(i for i, each in enumerate(puzzle.criteria) if each.fact == fact)
 
 
-def _closure(keys: Iterable[Key], links: Callable[[Key], Iterable[Key]]) -> Iterator[Key]:
+def closure(keys: Iterable[Key], links: Callable[[Key], Iterable[Key]]) -> Iterator[Key]:
     order = list(dict.fromkeys(keys))
     seen = set(order)
     for key in order:

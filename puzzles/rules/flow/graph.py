@@ -184,7 +184,7 @@ def _writes(modifiers: Iterable[Modifier], variable: frozenset[str]) -> Iterator
 def _of_foreign(entry: Foreign) -> Node:
     """By the fields that all extensions share."""
     data = entry.data
-    links = (str(ref) for path, ref in entry.references() if path[0] == "triggers")
+    links = _triggers_in(data | {"criteria": None})
     understood = {"id", "name", "type", "blueprintId", "criteria", "triggers"}
     modifiers = list(_readable(Modifier, data.get("modifiers")))
     if isinstance(data.get("modifiers"), list) and len(modifiers) == len(data["modifiers"]):
@@ -194,6 +194,16 @@ def _of_foreign(entry: Foreign) -> Node:
         tuple(_writes(modifiers, frozenset())), tuple(links), is_uncertain=True,
         mentions=frozenset(_texts_in([data[name] for name in data if name not in understood])),
     )  # fmt: skip
+
+
+def _triggers_in(value: Any) -> Iterator[str]:
+    """A dialogue's options have triggers too. Those behind criteria of their own are left out."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _triggers_in(item)
+    elif isinstance(value, dict) and not value.get("criteria"):
+        for name, item in value.items():
+            yield from _texts_in(item) if name == "triggers" else _triggers_in(item)
 
 
 def _readable(kind: type[M], items: Any) -> Iterator[M]:

@@ -10,13 +10,22 @@ from typing import Any, NamedTuple
 
 from puzzles.rules import catalog
 from puzzles.rules.entries.actions.action import Action
+from puzzles.rules.entries.actions.commands import ConsoleCommand, PlayerCommand
 from puzzles.rules.entries.actions.flow import SimpleAction
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.facts import Criterion, Fact, PermanentFact, PlayerGroup, SolvedFact
 from puzzles.rules.entries.fields import INT_MAX
 from puzzles.rules.entries.puzzle import Puzzle
+from puzzles.rules.flow.commands import read
 from puzzles.rules.typewriter.values import is_variable
+
+#: How the entries that guard each field are named.
+_HOOKS = {
+    "onStart": "start", "onComplete": "solve", "onFail": "failure", "onTimeout": "timeout",
+    "onLifespanExpire": "expiry", "onChainComplete": "end", "onChainFail": "failure",
+    "triggers": "opening",
+}  # fmt: skip
 
 
 class Guard(NamedTuple):
@@ -81,11 +90,18 @@ class Surroundings:
             for word in _words_in(value)
         )
         entries = self._entries.values()
+        commands = (e.command for e in entries if isinstance(e, ConsoleCommand | PlayerCommand))
         #: A death forgets a solve, so whatever waits for one needs the puzzle to stay playable.
+        #: So does a command that resets it.
         self.awaited = {
+            *(line.resets for command in commands for line in read(command)),
             *(key for each in entries if isinstance(each, Chain) for key in each.puzzle_entry_ids),
             *(each.puzzle_id for each in entries if isinstance(each, SolvedFact)),
         }
+
+    def is_shared(self, puzzle: Puzzle) -> bool:
+        fact = self._entries.get(puzzle.fact)
+        return puzzle.shares_progress and isinstance(fact, Fact) and fact.group in self._entries
 
     def has_one_writer(self, key: str) -> bool:
         """Whether a fact lasts, is each player's own, and is named by one field only."""
@@ -101,13 +117,14 @@ def guard_for(
     puzzle: Puzzle, data: catalog.EntryData, among: Surroundings, new_key: Callable[[str], str]
 ) -> Guard:
     """``new_key`` gives an unused id for each purpose."""
+    if puzzle.id in among.awaited and among.is_shared(puzzle):
+        # Its fact is what makes it shared.
+        return guard_on(puzzle, data, "onComplete", new_key)
     additions = []
     paid = str(puzzle.fact)
     if not among.has_one_writer(paid):
         paid = new_key("fact")
-        fact = catalog.new_entry(PermanentFact.blueprint, paid, f"{puzzle.label}_paid")
-        comment = f"Not 0 once {puzzle.label} has paid a player. Set it to 0 to pay them again."
-        additions.append(fact | {"comment": comment})
+        additions.append(_paid_fact(paid, puzzle.label))
     unpaid = {"fact": paid, "operator": "==", "value": 0}
     mark = {"fact": paid, "operator": "=", "value": 1}
     payment = catalog.new_entry(SimpleAction.blueprint, new_key("action"), f"{puzzle.label}_pay")
@@ -127,6 +144,26 @@ def guard_for(
         additions.append(payment | {"modifiers": [mark]})
         values["onComplete"] = payment["id"]
     return Guard(values, additions)
+
+
+def guard_on(
+    entry: Entry, data: catalog.EntryData, field: str, new_key: Callable[[str], str]
+) -> Guard:
+    """Put all that a field triggers behind an action that runs once for each player."""
+    name, paid, old = f"{entry.label}_{_HOOKS[field]}", new_key(f"{field} fact"), data[field]
+    payment = catalog.new_entry(SimpleAction.blueprint, new_key(f"{field} action"), f"{name}_pay")
+    payment |= {
+        "criteria": [{"fact": paid, "operator": "==", "value": 0}],
+        "modifiers": [{"fact": paid, "operator": "=", "value": 1}],
+        "triggers": old if isinstance(old, list) else [old],
+    }
+    new = [payment["id"]] if isinstance(old, list) else payment["id"]
+    return Guard({field: new}, [_paid_fact(paid, name), payment])
+
+
+def _paid_fact(key: str, name: str) -> catalog.EntryData:
+    comment = f"Not 0 once {name} has paid a player. Set it to 0 to pay them again."
+    return catalog.new_entry(PermanentFact.blueprint, key, f"{name}_paid") | {"comment": comment}
 
 
 def _words_in(value: Any) -> Iterator[str]:

@@ -3,7 +3,7 @@ import pytest
 from puzzles.rules import catalog
 from puzzles.rules.validation import Placed, check
 from tests.support import boards
-from tests.support.entries import LEVERS, at, entry, fact, give, levers, lock, say
+from tests.support.entries import LEVERS, at, entry, fact, give, levers, lock, say, when
 
 ARTIFACT = entry("artifact", "puzzle_artifact", artifactId="puzzle-states")
 UNOPENED = [{"fact": "opened", "operator": "==", "value": 0}]
@@ -79,6 +79,12 @@ def test_puzzles_need_exactly_one_artifact():
         [levers(onComplete="cheer"), say("cheer", triggers=["reward"]), give()],
         [levers(fact="other", criteria=UNOPENED), fact("other")],
         [boards.plates(fact="opened")],
+        [
+            levers(fact="opened"),
+            entry("gate", "criteria_audience", children=["door"], criteria=UNOPENED),
+        ],
+        [levers(onComplete="reward"), give(criteria=UNOPENED)],
+        [levers(onComplete="reward", criteria=UNOPENED), give(modifiers=[{"fact": "opened"}])],
     ],
 )
 def test_a_reward_that_dying_brings_back_is_farmable(entries):
@@ -92,16 +98,12 @@ def test_a_reward_that_dying_brings_back_is_farmable(entries):
         [levers(fact="opened", solveOnce=True)],
         [levers(fact="opened", criteria=UNOPENED)],
         [
-            levers(fact="opened"),
-            entry("gate", "criteria_audience", children=["door"], criteria=UNOPENED),
-        ],
-        [
             levers(fact="ours", isShared=True),
             fact("ours", group="all"),
             entry("all", "global_group"),
         ],
-        [levers(onComplete="reward"), give(criteria=UNOPENED)],
-        [levers(onComplete="reward", criteria=UNOPENED), give(modifiers=[{"fact": "opened"}])],
+        [levers(onComplete="reward"), give(criteria=UNOPENED, modifiers=when("opened", "="))],
+        [levers(onComplete="reward", criteria=UNOPENED), give(modifiers=when("opened", "+"))],
     ],
 )
 def test_a_guarded_reward_or_a_mere_message_is_not(entries):

@@ -1,5 +1,5 @@
 /** Problems, on a field and in the list of all. */
-import { Wrench, X } from "lucide-react";
+import { Check, Wrench, X } from "lucide-react";
 import { useState } from "react";
 import { IconButton } from "../controls/IconButton";
 import { Link } from "../controls/Link";
@@ -37,22 +37,24 @@ export function worstOf(problems: readonly Problem[]): "error" | "warning" | und
 }
 
 function FixButton({ problem, onFix }: { problem: Problem; onFix?(): void }) {
-  const { fix } = problem;
+  const { fix, dismissal } = problem;
   const [busy, setBusy] = useState(false);
   if (!fix || !may("edit")) return null;
-  function apply() {
+  function apply(chosen: Problem["fix"]) {
     setBusy(true);
-    return applyFix(problem).finally(() => setBusy(false));
+    attempt(() => applyFix({ ...problem, fix: chosen }).finally(() => setBusy(false))).then(onFix);
   }
   return (
-    <button
-      type="button"
-      className="small"
-      disabled={busy}
-      onClick={() => attempt(apply).then(onFix)}
-    >
-      <Wrench /> {fix.label}
-    </button>
+    <>
+      <button type="button" className="small" disabled={busy} onClick={() => apply(fix)}>
+        <Wrench /> {fix.label}
+      </button>{" "}
+      {dismissal && (
+        <button type="button" className="small" disabled={busy} onClick={() => apply(dismissal)}>
+          <Check /> {dismissal.label}
+        </button>
+      )}
+    </>
   );
 }
 
