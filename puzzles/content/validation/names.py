@@ -83,8 +83,8 @@ def unknown_names(parsed: catalog.Parsed) -> Iterator[Problem]:
             if not _ITEM_FLAG.fullmatch(name.text):
                 message = f"{name.text:.60} is not an item flag, such as HIDE_ENCHANTS."
                 yield warning("unknown_name", name.path, message)
-        elif not name.span and (message := _complaint(name)):
-            yield _suggesting(name, message, parsed.data)
+        elif not name.span and (complaint := _complaint(name)):
+            yield _suggesting(name, complaint, parsed.data)
 
 
 def _complaint(name: Name) -> str | None:
@@ -109,7 +109,9 @@ def _complaint(name: Name) -> str | None:
 def _suggesting(name: Name, message: str, data: catalog.EntryData) -> Problem:
     if not (near := _nearest(name.kinds, name.text)):
         return warning("unknown_name", name.path, message)
-    value = near = near.lower() if name.in_command or name.kinds == ("effects",) else near
+    if name.in_command or name.kinds == ("effects",):
+        near = near.lower()
+    value = near
     if name.in_command:
         word = rf"(?<![\w.%]){re.escape(name.in_command)}(?![\w.%])"
         value = re.sub(word, near, value_at(data, name.path))

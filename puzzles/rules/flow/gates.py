@@ -126,8 +126,8 @@ class Gates:
                 self._add_unknowns(key)
         for entry in graph.entries.values():
             if isinstance(entry, CriteriaAudience):
-                for child in entry.children:
-                    self.filters[child].append(entry)
+                for below in entry.children:
+                    self.filters[below].append(entry)
             elif isinstance(entry, StatusFact):
                 self._add_status(entry)
             elif isinstance(entry, Chain):
@@ -206,7 +206,7 @@ class Gates:
         label = self.graph.label(fact)
         if wanted.is_empty:
             return f"Its criteria on {label} cannot all hold at once."
-        need = f"It needs {label} to be {wanted}"
+        need = f"It needs the fact {label} to be {wanted}"
         if fact not in self.writers:
             return f"{need}, and no entry that runs sets that fact. Staff or a plugin must."
         if not (circle := self._waits_for(puzzle.id, fact, reachable)):
@@ -253,8 +253,8 @@ class Gates:
                 yield warning(CLOSES_ON_START, path, message)
             elif (most := self._most(fact, puzzle.id)) is not None and most < wanted[fact].low:
                 message = (
-                    f"It may never open. It needs {label} to be {wanted[fact]}, and the other "
-                    f"puzzles, which pay once each, raise that to {most}."
+                    f"It may never open. It needs the fact {label} to be {wanted[fact]}, and the "
+                    f"other puzzles, which pay once each, raise that to {most}."
                 )
                 yield warning(NEVER_OPENS, path, message)
 

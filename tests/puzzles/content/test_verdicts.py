@@ -51,7 +51,7 @@ def needing(key="opened", operator=">=", value=1, **fields):
 
 
 CLOSED = {
-    "error: It can never open. It needs opened to be at least 1, which only playing this puzzle": [
+    "error: It can never open. It needs the fact opened to be at least 1, which only playing": [
         [needing(fact="opened")],
         [needing(onComplete="wait"), delay("wait", 5, "set"), setter("set", "opened")],
         [needing(onStart="set"), setter("set", "opened")],
@@ -62,23 +62,23 @@ CLOSED = {
         ],
         [needing(onComplete="talk"), entry("talk", "spoken", modifiers=when("opened", "="))],
     ],
-    "error: It can never open. It needs done to be 1, which only playing": [
+    "error: It can never open. It needs the fact done to be 1, which only playing": [
         [needing("done", "=="), entry("done", kind, puzzleId="door")]
         for kind in ("puzzle_solved_fact", "puzzle_active_fact")
     ],
-    "error: It can never open. It needs opened to be at least 1, so it waits for lock, which "
-    "waits for this puzzle.": [
+    "error: It can never open. It needs the fact opened to be at least 1, so it waits for lock, "
+    "which waits for this puzzle.": [
         [needing(fact="b"), lock(fact="opened", criteria=when("b", ">", 0)), fact("b")]
     ],
-    "error: It can never open. It needs opened to be 1, and nothing that a player can do gives "
-    "it such a value. It rises by 3.": [[needing(operator="=="), lock(fact="opened")]],
+    "error: It can never open. It needs the fact opened to be 1, and nothing that a player can "
+    "do gives it such a value. It rises by 3.": [[needing(operator="=="), lock(fact="opened")]],
     "error: It can never open. Its criteria on opened cannot all hold": [
         [levers(criteria=when("opened") + when("opened", "<"))]
     ],
-    "warning: It may never open. It needs opened to be at least 1, and no entry that runs": [
+    "warning: It may never open. It needs the fact opened to be at least 1, and no entry": [
         [needing()]
     ],
-    "warning: It may never open. It needs opened to be at least 6, and the other puzzles": [
+    "warning: It may never open. It needs the fact opened to be at least 6, and the other": [
         [needing(value=6, fact="opened", solveOnce=True), lock(fact="opened", solveOnce=True)]
     ],
     "warning: It is offered to nobody": [

@@ -7,6 +7,7 @@ import { type Entry, type Problem, useDraft } from "../draft/store";
 import { colourOf } from "../form/materials";
 import { api, ask } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
+import { isVerdict } from "../inspector/problems";
 import { BrushBar, PieceBar, SiteBar, WholeBar } from "./bars";
 import { idOf } from "./cells";
 import { Plan } from "./Plan";
@@ -15,19 +16,6 @@ import { asDrawn, type Piece, type Toolset } from "./toolset";
 import { toolsetOf } from "./toolsetOf";
 import { type Builder, type Tool, useBuilder } from "./useBuilder";
 import { useWalls } from "./walls";
-
-/** The problems that say whether a puzzle can be solved, and if not, why. */
-const VERDICTS = new Set([
-  "solvable",
-  "unsolvable",
-  "undecided",
-  "old_walls",
-  "sealed_start",
-  "never_opens",
-  "closes_on_start",
-  "outside_world",
-  "air_in_pattern",
-]);
 
 const inBrief = ({ severity, message }: Problem) =>
   severity === "note" ? message.split(". ")[0]?.replace(/\.$/, "") : message;
@@ -69,7 +57,7 @@ export default function Board({ entry }: { entry: Entry }) {
     failure ??
       (!picture?.blocks && picture?.beams.length && `Receivers lit at the start: ${picture.lit}`),
   ].filter(Boolean);
-  const verdict = problems?.find(({ code }) => VERDICTS.has(code));
+  const verdict = problems?.find(isVerdict);
   return (
     <div className="board">
       {editable && (

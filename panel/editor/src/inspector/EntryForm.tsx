@@ -10,7 +10,7 @@ import { inWords } from "../draft/words";
 import { controlFor } from "../form/controlFor";
 import { Field, partOf } from "../form/Field";
 import { type FieldProps, FormContext, useForm } from "../form/props";
-import { ProblemNote, problemsOf, worstOf } from "./problems";
+import { isVerdict, ProblemNote, problemsOf, worstOf } from "./problems";
 
 type Section = EntryType["sections"][number];
 
@@ -43,7 +43,7 @@ export function EntryForm({ entry }: { entry: Entry }) {
       <div ref={form}>
         <div className="section">
           {problems
-            .filter((problem) => !shown.has(String(problem.path[0])))
+            .filter((problem) => isVerdict(problem) || !shown.has(String(problem.path[0])))
             .map((problem, index) => (
               <ProblemNote key={index} problem={problem} />
             ))}

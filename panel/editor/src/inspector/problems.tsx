@@ -18,6 +18,21 @@ export const allProblems = (state: Draft) => state.verdict?.problems ?? NONE;
 /** Errors and warnings. Notes, such as that a puzzle is solvable, show on their entry alone. */
 export const useFaults = () => useDraft(allProblems).filter(({ severity }) => severity !== "note");
 
+/** The problems that say whether a puzzle can be solved, and if not, why. */
+const VERDICTS = new Set([
+  "solvable",
+  "unsolvable",
+  "undecided",
+  "old_walls",
+  "sealed_start",
+  "never_opens",
+  "closes_on_start",
+  "outside_world",
+  "air_in_pattern",
+]);
+
+export const isVerdict = ({ code }: Problem) => VERDICTS.has(code);
+
 /** An entry's problems, worst first. */
 export function problemsOf(state: Draft, entry: number): Problem[] {
   const all = allProblems(state);
@@ -45,7 +60,7 @@ function FixButton({ problem, onFix }: { problem: Problem; onFix?(): void }) {
     attempt(() => applyFix({ ...problem, fix: chosen }).finally(() => setBusy(false))).then(onFix);
   }
   return (
-    <>
+    <span>
       <button type="button" className="small" disabled={busy} onClick={() => apply(fix)}>
         <Wrench /> {fix.label}
       </button>{" "}
@@ -54,7 +69,7 @@ function FixButton({ problem, onFix }: { problem: Problem; onFix?(): void }) {
           <Check /> {dismissal.label}
         </button>
       )}
-    </>
+    </span>
   );
 }
 
