@@ -12,6 +12,7 @@ from django.db.models import Max
 from panel.accounts.consumers import StaffSocket
 from puzzles.content.actions.drafts import DRAFT
 from puzzles.content.models import Revision
+from puzzles.servers.blocks.changes import blocks_version
 from stats.core.wakeups import listen
 from stats.models import AuditRecord
 
@@ -21,10 +22,11 @@ _EDITORS = "editors"
 
 
 @database_sync_to_async
-def _last_write() -> list[int]:
-    """Grows with every staff write, since each leaves a revision or an audit record."""
+def _last_write() -> list[object]:
+    """Changes with the known blocks, and with each staff write, since that leaves a row."""
     tables = (Revision.objects, AuditRecord.objects)
-    return [rows.aggregate(last=Max("pk", default=0))["last"] for rows in tables]
+    lasts = [rows.aggregate(last=Max("pk", default=0))["last"] for rows in tables]
+    return [*lasts, blocks_version()]
 
 
 class EditorSocket(StaffSocket):

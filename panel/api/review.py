@@ -44,6 +44,9 @@ class ProblemSerializer(Shape):
     snippet = serializers.CharField(
         allow_null=True, help_text="The key of the snippet that has it."
     )
+    assumed = serializers.BooleanField(
+        help_text="True for a verdict that was reached without knowing the puzzle's room."
+    )
     path = PathField()
     fix = FixSerializer(allow_null=True)
     dismissal = FixSerializer(
@@ -106,6 +109,7 @@ def _problem(finding: Finding, fixes: Fixes) -> dict[str, Any]:
         "severity": problem.severity,
         "code": problem.code,
         "message": problem.message,
+        "assumed": problem.is_assumed,
         "page": finding.page and finding.page.pk,
         "entry": finding.entry and finding.entry.pk,
         "snippet": finding.snippet,

@@ -29,6 +29,8 @@ class Problem:
     correction: Correction | None = dataclass_field(default=None, compare=False)
     #: The value by which the owner says that they mean it, which ends the warning.
     dismissal: Correction | None = dataclass_field(default=None, compare=False)
+    #: For a verdict: whether it takes blocks that are not known to be as the puzzle needs them.
+    is_assumed: bool = False
 
     @property
     def field(self) -> str:

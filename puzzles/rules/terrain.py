@@ -11,7 +11,7 @@ from puzzles.rules.space import Block, Box, Chunk, Step
 T = TypeVar("T")
 _MOST_DERIVED = 512
 _MOST_BOXES = 256
-_AIR = frozenset({"AIR", "CAVE_AIR", "VOID_AIR"})
+AIR = frozenset({"AIR", "CAVE_AIR", "VOID_AIR"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +135,7 @@ class Terrain:
         column = self._column(box.low.chunk)
         changed, column.loaded = column.loaded != survey.loaded, survey.loaded
         if survey.loaded:
-            reals = (real for real in survey.blocks if real.material not in _AIR)
+            reals = (real for real in survey.blocks if real.material not in AIR)
             blocks = {real.block: Real(real.material, real.solid, real.powered) for real in reals}
             frames = {one.block: Frame(one.item, one.rotation) for one in survey.frames}
             changed |= bool(_replace(column.blocks, box, blocks))

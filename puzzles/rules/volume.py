@@ -68,8 +68,8 @@ class Volume:
         self._places: dict[Kind, int] = {}
         self._width, _, self._depth = box.size
 
-    def at(self, block: Block) -> Kind:
-        return self.palette[self.cells[self._index(block.x, block.y, block.z)]]
+    def place_at(self, block: Block) -> int:
+        return self.cells[self._index(block.x, block.y, block.z)]
 
     def put(self, block: Block, kind: Kind) -> None:
         if self.box.holds(block):
@@ -110,6 +110,7 @@ class Volume:
         return {
             Block(world, x, y, z): real
             for y, z, row in self.rows()
+            if max(row) > EMPTY
             for x, place in enumerate(row, west)
             if (real := reals[place])
         }

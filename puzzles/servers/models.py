@@ -255,6 +255,16 @@ class PaintedBlock(models.Model):
         return f"{self.material} at {self.world} {self.x} {self.y} {self.z}"
 
 
+class BlocksVersion(models.Model):
+    """The one row that changes whenever chunks, worlds, schematics or paint do."""
+
+    #: Random, since a count would repeat itself after a restore.
+    mark = models.CharField(max_length=16)
+
+    def __str__(self) -> str:
+        return self.mark
+
+
 class NoticeBatch(models.Model):
     """Notices for every game server's play, but that of their origin."""
 

@@ -8,7 +8,5 @@ name_changed = Signal()
 removing = Signal()
 #: After a server is added or removed, or its token is issued or revoked.
 servers_changed = Signal()
-#: With ``server``, which is None for all, after chunks, worlds, schematics or paint are written.
-blocks_changed = Signal()
 #: With ``server``, after a builder looks at a new place of its world, or asks for a refresh.
 blocks_asked_for = Signal()

@@ -29,7 +29,7 @@ from panel.api.world.shapes import (
 from puzzles.content.models import Page
 from puzzles.rules.materials import properties_of
 from puzzles.rules.space import Block, Box
-from puzzles.rules.volume import Kind, Volume, packed
+from puzzles.rules.volume import EMPTY, Kind, Volume, packed
 from puzzles.servers.blocks.reading import KnownWorld, Reading, Source, servers_knowing
 from puzzles.servers.blocks.requests import note_view
 from puzzles.servers.models import GameServer
@@ -189,8 +189,9 @@ def _rows_as_json(volume: Volume) -> Iterator[str]:
     """Row by row, since one call that encodes a million blocks would keep the GIL from play."""
     materials = [json.dumps(kind.real.material) if kind.real else "" for kind in volume.palette]
     for y, z, row in volume.rows():
-        yield ",".join(
-            f'{{"x":{x},"y":{y},"z":{z},"material":{materials[place]}}}'
-            for x, place in enumerate(row, volume.box.low.x)
-            if materials[place]
-        )
+        if max(row) > EMPTY:
+            yield ",".join(
+                f'{{"x":{x},"y":{y},"z":{z},"material":{materials[place]}}}'
+                for x, place in enumerate(row, volume.box.low.x)
+                if materials[place]
+            )

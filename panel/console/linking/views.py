@@ -10,6 +10,7 @@ from panel.console.linking.sides import differing_fields
 from panel.console.refusals import cleaned, reported
 from panel.console.server_rows import server_rows
 from puzzles.client.link.faults import Kind
+from puzzles.content.validation.live_rooms import broken_rooms
 from puzzles.link import differences
 from puzzles.link.commands import cancel_command
 from puzzles.link.connections import retry_connection
@@ -49,6 +50,7 @@ def status(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "row": row,
         "mark": mark,
+        "broken_rooms": broken_rooms(only=pk),
         "socket": f"{get_script_prefix()}ws/console/?server={pk}",
         "link": link,
         "pages": sum(item.startswith(PAGE) for item in sides.theirs),

@@ -14,6 +14,7 @@ from panel.console.refusals import reported
 from panel.console.server_rows import server_rows
 from puzzles.content.models import Entry
 from puzzles.content.queries.releases import live_release_id, snapshot_of
+from puzzles.content.validation.live_rooms import broken_rooms
 from puzzles.examples import temple
 from puzzles.examples.loading import example_pages, load_example, remove_example
 from puzzles.servers.models import GameServer, Stream
@@ -45,6 +46,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     }
     context = live_context() | {
         "socket": f"{get_script_prefix()}ws/console/",
+        "broken_rooms": broken_rooms(),
         "done": done,
         "ready": all(done.values()),
         "example": _example(),

@@ -18,6 +18,7 @@ from puzzles.rules import catalog
 from puzzles.rules.consequences import Consequences
 from puzzles.rules.flow.farming import FARMABLE
 from puzzles.rules.flow.gates import CLOSES_ON_START, NEVER_OPENS
+from puzzles.rules.needs import MISSING_BLOCK
 from puzzles.rules.places import OUTSIDE_WORLD
 from puzzles.rules.problems import Problem, error, note
 from puzzles.rules.size_limits import TOO_LARGE
@@ -29,7 +30,7 @@ from puzzles.servers.models import GameServer
 Views = dict[frozenset[int], list[str]]
 _CLASHES = frozenset({"duplicate_id", "duplicate_page", "second_artifact", "shared_block"})
 #: The warnings beside which "Solvable" would be untrue, if only on some servers.
-_DOUBTS = frozenset({NEVER_OPENS, CLOSES_ON_START, OUTSIDE_WORLD, "air_in_pattern"})
+_DOUBTS = frozenset({NEVER_OPENS, CLOSES_ON_START, OUTSIDE_WORLD, MISSING_BLOCK, "air_in_pattern"})
 #: Where hosted play has one of these too, it is not said again of linked servers.
 _AS_IN_HOSTED_PLAY = frozenset({NEVER_OPENS, FARMABLE})
 _HOSTED_ONLY = frozenset({CLOSES_ON_START, TOO_LARGE})
@@ -62,7 +63,7 @@ def validate(snapshot: Snapshot) -> list[Finding]:
     broken = {each.entry.pk for each in findings if each.entry and _stops_solver(each.problem)}
     parsed = {row.pk: catalog.parse(row.data) for page in snapshot.pages for row in page.enabled}
     rows = [(p, entry) for p in snapshot.pages for entry in p.enabled if entry.pk not in broken]
-    proofs = Proofs(servers).of([(parsed[entry.pk], page.servers) for page, entry in rows])
+    proofs = Proofs().of([(parsed[entry.pk], page.servers) for page, entry in rows])
     findings += (Finding(*rows[index], problem) for index, problem in proofs)
     findings += (
         Finding(page, entry, problem)

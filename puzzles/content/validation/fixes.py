@@ -9,6 +9,7 @@ from typing import Any
 from puzzles.content.queries.differences import FieldChange
 from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.content.validation.findings import Finding
+from puzzles.content.validation.worlds import NO_SUCH_WORLD, in_world
 from puzzles.rules import catalog
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
 from puzzles.rules.flow.farming import FARMABLE
@@ -48,6 +49,9 @@ class Fixes:
             return Fix(correction.label, [FieldChange((), before, correction.value)])
         if not (page and entry):
             return None
+        if correction and problem.code == NO_SUCH_WORLD:
+            positions = in_world(catalog.parse(entry.data), problem.path, correction.value)
+            return _setting(correction.label, entry, positions)
         if correction:
             return _setting(correction.label, entry, {correction.path: correction.value})
         if problem.code == "no_artifact":

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 #: The share of a search's bound that takes a few milliseconds, and is not worth a process.
 _GLANCE = 0.003
 _REMEMBERED = 20_000
-_FAILED = Undecided("The search failed; the hub's log says why.")
+FAILED = Undecided("The search failed; the hub's log says why.")
 
 _chunks: dict[str, tuple[Chunk, ...]] = {}
 _searching = Lock()
@@ -41,7 +41,9 @@ class Walls:
     @cached_property
     def hashes(self) -> dict[Chunk, int]:
         return {
-            chunk: hash(frozenset((at, real.solid) for at, real in column.blocks.items()))
+            chunk: hash(
+                frozenset((at, real.material, real.solid) for at, real in column.blocks.items())
+            )
             for chunk, column in self.terrain.columns.items()
         }
 
@@ -97,7 +99,7 @@ def answers(questions: Sequence[Question]) -> list[Answer]:
             found |= remembered.get_many(hard)
             left = [key for key in hard if key not in found]
             found |= zip(left, _in_child([unknown[key] for key in left]), strict=True)
-            remembered.set_many({key: found[key] for key in left if found[key] is not _FAILED})
+            remembered.set_many({key: found[key] for key in left if found[key] is not FAILED})
     return [found[key] for key in keys]
 
 
@@ -115,7 +117,7 @@ def _in_child(questions: list[Question]) -> list[Answer]:
         return processes.call(_search, work)
     except OSError as cause:
         logger.warning("A search failed: %s", cause)
-        return [_FAILED] * len(questions)
+        return [FAILED] * len(questions)
 
 
 def _search(work: list[tuple[catalog.EntryData, Terrain]]) -> list[Answer]:

@@ -83,6 +83,8 @@ def _read(data: bytes) -> Schematic | str:
         return str(fault)
     except ValidationError as fault:
         return f"is not a whole schematic: {fault}"
+    except UnicodeError:
+        return "has a name in it that is not text"
 
 
 def _schematic(root: dict[str, Any]) -> Schematic:

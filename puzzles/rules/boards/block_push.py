@@ -12,6 +12,7 @@ from puzzles.rules.entries.fields import Fields, Material, Position, ProgressTex
 from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
 from puzzles.rules.entries.sounds import Sound
 from puzzles.rules.events import Click, Input
+from puzzles.rules.needs import MISPLACED, Need, is_empty
 from puzzles.rules.problems import Problem, error, warning
 from puzzles.rules.solvers.answers import Answer
 from puzzles.rules.space import COMPASS, OPPOSITE, Block, Box, Face
@@ -42,6 +43,14 @@ class BlockPush(Puzzle):
         "pushBlocks": Piece("Block", "bricks", material="blockMaterial", drawn=True),
     }
     advice = "Place the holes, and as many blocks to push into them."
+    real_blocks = {
+        "pushBlocks": Need(
+            "A block must start in air, but there is {found} at {at}.",
+            is_empty,
+            "empty cell",
+            code=MISPLACED,
+        )
+    }
     example = {
         "pushBlocks": [{"position": example_position(2, 1)}, {"position": example_position(2, 3)}],
         "targetHoles": [{"position": example_position(4, 2)}, {"position": example_position(4, 3)}],

@@ -10,6 +10,7 @@ from puzzles.rules.entries.fields import Int, Position, ProgressText, widget
 from puzzles.rules.entries.puzzle import Puzzle, example_position
 from puzzles.rules.entries.sounds import BASS, PLING, Sound
 from puzzles.rules.events import Click, Input
+from puzzles.rules.needs import Need, ending_in, is_filled
 from puzzles.rules.problems import Problem, error
 from puzzles.rules.solvers.answers import Answer
 from puzzles.rules.solvers.writer import SolutionWriter
@@ -25,6 +26,14 @@ class CombinationLock(Puzzle):
     hub_only = False
     needs = {"digits": 1, "code": 1}
     extension_always_resets = True
+    real_blocks = {
+        "digits": Need(
+            "There is nothing to click at {at}, only air.",
+            is_filled,
+            "switch",
+            ending_in("_BUTTON", "LEVER"),
+        )
+    }
     example = {
         "digits": [example_position(x, 1) for x in range(1, 5)],
         "code": [2, 0, 3],

@@ -12,6 +12,7 @@ from puzzles.rules.entries.entry import Entry
 from puzzles.rules.entries.fields import INT_MAX, Int, Position, ProgressText, widget
 from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
 from puzzles.rules.entries.sounds import BASS, PLING, Sound
+from puzzles.rules.needs import MISPLACED, Need, ending_in, is_filled
 from puzzles.rules.problems import Problem, counted, error
 from puzzles.rules.solvers.answers import Answer
 from puzzles.rules.solvers.writer import SolutionWriter
@@ -29,6 +30,15 @@ class CoopPressure(Puzzle):
     extension_fails_when_locked = False
     pieces = {"plates": Piece("Plate", "plate", colour="#e6c14f")}
     advice = "Place a plate for each player who must stand on one."
+    real_blocks = {
+        "plates": Need(
+            "There is no plate at {at}, only air, so players cannot see where to stand.",
+            is_filled,
+            "plate",
+            ending_in("_PRESSURE_PLATE"),
+            MISPLACED,
+        )
+    }
     example = {"plates": [example_position(1, 1), example_position(5, 1)]}
 
     puzzle_type: str = "COOP_PRESSURE"

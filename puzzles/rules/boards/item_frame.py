@@ -19,6 +19,7 @@ from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.puzzle import Puzzle, example_position
 from puzzles.rules.entries.sounds import CHIME, Sound
 from puzzles.rules.events import Click, Input
+from puzzles.rules.needs import Need, has_frame
 from puzzles.rules.problems import Problem, warning
 from puzzles.rules.solvers.answers import Answer, Undecided
 from puzzles.rules.solvers.writer import SolutionWriter
@@ -50,6 +51,7 @@ class ItemFrame(Puzzle):
     title = "Item Frame"
     hub_only = False
     needs = {"frame_targets": 1}
+    real_blocks = {"frameTargets": Need("No item frame hangs at {at}.", has_frame, "frame")}
     example = {
         "frameTargets": [
             {"position": example_position(x, 1), "correctRotation": angle, "requiredItem": "ARROW"}

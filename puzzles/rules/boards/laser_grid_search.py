@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from puzzles.rules.boards.beams import LONGEST, Color, Optics, Stretch
+from puzzles.rules.needs import found_at
 from puzzles.rules.solvers.answers import Answer, Budget, ExhaustedError, NoSolution, Undecided
 from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import COMPASS, OPPOSITE, STEPS, Block, Face, Step
@@ -103,7 +104,7 @@ def solve(board: "LaserBoard", terrain: Terrain, effort: float) -> Answer:
     if search.best is not None:
         writer = _turning(board, terrain, search.best)
         return writer.solution(shortest=shortest, starts_solved=not search.best)
-    if culprit := _dark_receiver(board, optics, Budget(MOST_POSITIONS * effort)):
+    if culprit := _dark_receiver(board, terrain, Budget(MOST_POSITIONS * effort)):
         return culprit
     if shortest:
         return NoSolution("No way of turning the mirrors lights every receiver at once.")
@@ -123,8 +124,9 @@ def _colour_shortage(puzzle: "LaserGrid") -> NoSolution | None:
     return None
 
 
-def _dark_receiver(board: "LaserBoard", optics: Optics, budget: Budget) -> NoSolution | None:
+def _dark_receiver(board: "LaserBoard", terrain: Terrain, budget: Budget) -> NoSolution | None:
     """The first receiver that cannot be lit even by itself."""
+    optics = board.optics(board.first_facings, terrain)
     search = _Search(board, optics, budget)
     further = _Search(board, replace(optics, longest=LONGEST, reflections=LONGEST), budget)
     found = None
@@ -135,10 +137,28 @@ def _dark_receiver(board: "LaserBoard", optics: Optics, budget: Budget) -> NoSol
                 found = NoSolution(reason, ("receivers", index, "position"))
                 if further.light([goal]):
                     reason += " One could with a higher maxBeamLength or maxReflections."
+                elif wall := _wall_in_the_way(board, terrain, goal, budget):
+                    reason += f" The {found_at(terrain, wall)} at {wall} is in the beam's way."
                 return replace(found, reason=reason)
     except ExhaustedError:
         return found
     return None
+
+
+def _wall_in_the_way(
+    board: "LaserBoard", terrain: Terrain, goal: Goal, budget: Budget
+) -> Block | None:
+    """The first real block on the path that a beam would take to a receiver in an empty world."""
+    optics = board.optics(board.first_facings, Terrain())
+    search = _Search(board, optics, budget)
+    if not search.light([goal]):
+        return None
+    optics = replace(optics, mirrors={**optics.mirrors, **(search.best or {})})
+    emitters = (each for each in search.emitters if each.color == goal[1])
+    beams = (optics.trace(each.position.block, each.step) for each in emitters)
+    cells = (cell for beam in beams if beam.hit == goal[0] for cell in beam.cells())
+    open_cells = (at for at in cells if at not in optics.mirrors and at not in optics.targets)
+    return next(filter(terrain.is_solid, open_cells), None)
 
 
 def _turning(board: "LaserBoard", terrain: Terrain, turns: dict[Block, Face]) -> SolutionWriter:

@@ -10,6 +10,7 @@ from puzzles.rules.entries.fields import Fields, Int, Position, ProgressText, Te
 from puzzles.rules.entries.puzzle import Puzzle, example_position
 from puzzles.rules.entries.sounds import BASS, CHIME, Sound
 from puzzles.rules.events import Click, Input
+from puzzles.rules.needs import Need, ending_in
 from puzzles.rules.problems import Problem, warning
 from puzzles.rules.solvers.answers import Answer
 from puzzles.rules.solvers.writer import SolutionWriter
@@ -34,6 +35,9 @@ class LeverOrder(Puzzle):
     hub_only = False
     needs = {"levers": 1}
     extension_always_resets = True
+    real_blocks = {
+        "levers": Need("There is no lever at {at}, only {found}.", ending_in("LEVER"), "lever")
+    }
     example = {
         "levers": [
             {"position": example_position(x, 1), "orderIndex": turn}

@@ -12,11 +12,18 @@ from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.puzzle import Puzzle, example_position
 from puzzles.rules.entries.sounds import BASS, CHIME, Sound
 from puzzles.rules.events import Click, Input, Place
+from puzzles.rules.needs import MISPLACED, Need, Needed
 from puzzles.rules.problems import Path, Problem, error, warning
 from puzzles.rules.solvers.answers import Answer
 from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import Block
 from puzzles.rules.terrain import Terrain
+
+_FREE_CELL = Need(
+    "Players place a block at {at}, where there is {found} already.",
+    lambda terrain, block: not terrain.is_solid(block),
+    code=MISPLACED,
+)
 
 
 class Cell(Fields):
@@ -76,6 +83,11 @@ class PatternPlacement(Puzzle):
         origin, columns = self.grid_origin.block, self.columns
         cells = (origin.shifted(i % columns, 0, i // columns) for i in range(len(self.pattern)))
         return dict.fromkeys(cells, ("gridOrigin",))
+
+    def world_needs(self) -> Iterator[Needed]:
+        for (block, path), cell in zip(self.blocks.items(), self.pattern, strict=False):
+            if cell.material != "AIR":
+                yield Needed(_FREE_CELL, path, block)
 
     def problems(self, entries: Mapping[str, Entry]) -> Iterator[Problem]:
         yield from super().problems(entries)

@@ -8,6 +8,7 @@ from puzzles.rules.entries.fields import Blocks, Position, ProgressText
 from puzzles.rules.entries.items import Item, MatchedItem, Stack
 from puzzles.rules.entries.puzzle import Piece, Puzzle, example_position
 from puzzles.rules.events import Click, Drop, Input, Pickup
+from puzzles.rules.needs import MISPLACED, Need, is_filled
 from puzzles.rules.solvers.answers import Answer
 from puzzles.rules.solvers.writer import SolutionWriter
 from puzzles.rules.space import Block
@@ -26,6 +27,11 @@ class Pedestal(Puzzle):
     extension_fails_when_locked = False
     pieces = {"targetPosition": Piece("Pedestal", "pedestal", colour="#b79be0")}
     advice = "Click where the pedestal stands. Choose its item in the form."
+    real_blocks = {
+        "targetPosition": Need(
+            "There is no block at {at} to be the pedestal.", is_filled, "block", code=MISPLACED
+        )
+    }
     example = {
         "targetPosition": example_position(1, 1),
         "requiredItem": {

@@ -20,6 +20,7 @@ from puzzles.rules.entries.fields import (
     widget,
 )
 from puzzles.rules.entries.sounds import Sound
+from puzzles.rules.needs import Need, Needed
 from puzzles.rules.problems import Path, Problem, counted, error, warning
 from puzzles.rules.space import Block
 
@@ -59,6 +60,8 @@ class Puzzle(Ranked):
     advice: ClassVar[str] = "Pick a piece in the top row, then click where it goes."
     #: The fewest positions with which the puzzle can run, for each list of pieces.
     needs: ClassVar[Mapping[str, int]] = {}
+    #: By stored field name, what the real world must have at each position in that field.
+    real_blocks: ClassVar[Mapping[str, Need]] = {}
     #: Whether the extension clears the progress after a mistake, whatever ``resetOnWrong`` says.
     extension_always_resets: ClassVar[bool] = False
     #: Whether the extension counts each click after the last attempt as another failure.
@@ -163,6 +166,12 @@ class Puzzle(Ranked):
             yield warning(
                 "nothing_shared", ("isShared",), "Nothing is shared until the fact has a group."
             )
+
+    def world_needs(self) -> Iterator[Needed]:
+        """What the real world must have for this puzzle. By default, what ``real_blocks`` says."""
+        for path, position in self.positions.items():
+            if position.is_set and (need := self.real_blocks.get(str(path[0]))):
+                yield Needed(need, path, position.block)
 
     def extension_departures(self) -> Iterator[str]:
         """Sentences on how the extension plays this type otherwise than the hub."""

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from puzzles.rules.space import WORLD_EDGE, Block, Box
 from puzzles.rules.volume import Schematic
+from puzzles.servers.blocks.changes import note_change
 from puzzles.servers.blocks.packing import pack
 from puzzles.servers.models import GameServer, PaintedBlock, PlacedSchematic
-from puzzles.servers.signals import blocks_changed
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 from stats.core.sql import delete, upsert
@@ -37,7 +37,7 @@ def place_schematic(
             **place, width=width, height=height, length=length, contents=contents
         )
         audit(actor, "place_schematic", placed.name, after=_described(placed))
-        blocks_changed.send(GameServer, server=server)
+        note_change()
     return placed
 
 
@@ -46,7 +46,7 @@ def remove_schematic(key: int, *, actor: Actor) -> None:
         if (placed := PlacedSchematic.objects.defer("contents").filter(pk=key).first()) is None:
             raise RefusedError("That schematic has been removed already.")
         audit(actor, "remove_schematic", placed.name, before=_described(placed))
-        blocks_changed.send(GameServer, server=placed.server)
+        note_change()
         placed.delete()
 
 
@@ -65,7 +65,7 @@ def paint_blocks(blocks: Collection[Block], material: str | None, *, actor: Acto
                 )
         done = {"blocks": len(keys), "from": str(low), "to": str(high), "material": material}
         audit(actor, "paint_blocks" if material else "erase_paint", low.world, after=done)
-        blocks_changed.send(GameServer, server=None)
+        note_change()
 
 
 def _described(placed: PlacedSchematic) -> dict[str, str | None]:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -21,6 +21,7 @@ from puzzles.rules.materials import real_of
 from puzzles.rules.space import Block, Box, Chunk
 from puzzles.rules.terrain import Column, Frame, Terrain
 from puzzles.rules.volume import Kind, Schematic, Volume
+from puzzles.servers.blocks.changes import blocks_version
 from puzzles.servers.blocks.packing import unpack
 from puzzles.servers.blocks.worlds import FoundWorld, world_called, worlds_of
 from puzzles.servers.models import (
@@ -32,12 +33,15 @@ from puzzles.servers.models import (
     WorldChunk,
 )
 from puzzles.servers.terrain import column_of
+from stats.core.sql import select
 
 logger = logging.getLogger(__name__)
 
 Source = Literal["files", "survey", "schematic", "paint"]
 #: A terrain is cut off after this many, which only a vast area reaches.
-_MOST_CELLS, _MOST_CHUNKS = 4_000_000, 4096
+_MOST_CELLS, _MOST_CHUNKS = 1_000_000, 4096
+#: An unpacked chunk takes up to 200 kB.
+_MOST_UNPACKED = 64
 
 
 class Unknown(NamedTuple):
@@ -74,10 +78,10 @@ class _Survey(NamedTuple):
 class KnownWorld:
     """One server's worlds, or with None those of no server. It keeps the rows that it has read."""
 
-    def __init__(self, server: GameServer | None, *, with_drawn: bool = True) -> None:
-        """Without ``with_drawn``, schematics and paint are left out."""
-        self.server, self._with_drawn = server, with_drawn
-        self._files: dict[Chunk, tuple[WorldChunk, SavedChunk | None]] = {}
+    def __init__(self, server: GameServer | None) -> None:
+        self.server = server
+        self._files: dict[Chunk, WorldChunk] = {}
+        self._saved = lru_cache(_MOST_UNPACKED)(self._unpack)
         self._surveys: dict[Chunk, _Survey] = {}
         self._paint: dict[Chunk, dict[Block, str]] = defaultdict(dict)
         self._fetched: set[Chunk] = set()
@@ -87,14 +91,26 @@ class KnownWorld:
     def worlds(self) -> list[FoundWorld]:
         return worlds_of(self.server) if self.server else []
 
+    @cached_property
+    def version(self) -> str:
+        """Differs if any of its blocks do, within this process. Blank if it has none."""
+        mark, key = blocks_version(), self.server.pk if self.server else 0
+        surveys = select(TerrainColumn, ("world", "x", "z", "contents"), server=key)
+        frames = select(ItemFrame, ("world", "x", "y", "z", "item", "rotation"), server=key)
+        return f"{key}.{mark}.{hash((*surveys, *frames))}" if mark or surveys else ""
+
+    @property
+    def has_list(self) -> bool:
+        """Whether ``worlds`` has all of them."""
+        return any(each.is_first for each in self.worlds)
+
     def lacks(self, world: str) -> bool:
         """Whether the server is known to have no such world."""
-        is_listed = any(each.is_first for each in self.worlds)
-        return is_listed and world_called(world, self.worlds) is None
+        return self.has_list and world_called(world, self.worlds) is None
 
     def read(self, box: Box) -> Reading:
         """Its cost grows with the box, so the caller bounds that."""
-        self._fetch(box)
+        self._fetch(box.chunks())
         reading = Reading(Volume(box))
         for chunk in box.chunks():
             self._lay_own(reading, chunk)
@@ -115,6 +131,7 @@ class KnownWorld:
                 if len(corners) >= _MOST_CHUNKS:
                     break
                 corners[chunk] += box.within(chunk)
+        self._fetch(corners)
         parts = list(map(Box.around, corners.values()))
         totals = zip(parts, accumulate(part.volume for part in parts), strict=True)
         return [self.read(part) for part, cells in totals if cells <= _MOST_CELLS]
@@ -124,9 +141,9 @@ class KnownWorld:
 
     def knows(self, box: Box) -> bool:
         """Whether the server itself, or a schematic placed for it alone, tells of any of a box."""
-        self._fetch(box)
+        self._fetch(box.chunks())
         return any(
-            chunk in self._surveys or (chunk in self._files and self._files[chunk][1])
+            chunk in self._surveys or (chunk in self._files and not self._files[chunk].unknown)
             for chunk in box.chunks()
         ) or any(placed.server_id for placed in self._schematics_in(box))
 
@@ -135,23 +152,25 @@ class KnownWorld:
         found = world_called(world, self.worlds)
         return {world, found.name, found.uuid or world} if found else {world}
 
-    def _fetch(self, box: Box) -> None:
-        if self._fetched.issuperset(box.chunks()):
-            return
-        self._fetched.update(box.chunks())
-        (world, west, _, north), (_, east, _, south) = box
+    def _fetch(self, wanted: Iterable[Chunk]) -> None:
+        new = set(wanted) - self._fetched
+        self._fetched |= new
+        for world in {chunk[0] for chunk in new}:
+            xs, zs = ({chunk[axis] for chunk in new if chunk[0] == world} for axis in (1, 2))
+            self._fetch_rows(world, xs, zs)
+
+    def _fetch_rows(self, world: str, xs: set[int], zs: set[int]) -> None:
         named = Q(world__in=self._names(world))
-        chunks = named & Q(x__range=(west >> 4, east >> 4), z__range=(north >> 4, south >> 4))
-        blocks = named & Q(x__range=(west & ~15, east | 15), z__range=(north & ~15, south | 15))
-        if self._with_drawn:
-            painted = PaintedBlock.objects.filter(blocks).values_list("x", "y", "z", "material")
-            for x, y, z, material in painted:
-                self._paint[world, x >> 4, z >> 4][Block(world, x, y, z)] = material
+        chunks = named & Q(x__in=xs, z__in=zs)
+        along_x, along_z = ((min(each) * 16, max(each) * 16 + 15) for each in (xs, zs))
+        blocks = named & Q(x__range=along_x, z__range=along_z)
+        painted = PaintedBlock.objects.filter(blocks).values_list("x", "y", "z", "material")
+        for x, y, z, material in painted:
+            self._paint[world, x >> 4, z >> 4][Block(world, x, y, z)] = material
         if self.server is None:
             return
         for row in WorldChunk.objects.filter(chunks, server=self.server):
-            saved = None if row.unknown else unpack(row.contents, SavedChunk)
-            self._files[world, row.x, row.z] = row, saved
+            self._files[world, row.x, row.z] = row
         self._fetch_surveys(world, Q(server=self.server) & chunks, Q(server=self.server) & blocks)
 
     def _fetch_surveys(self, world: str, chunks: Q, blocks: Q) -> None:
@@ -171,9 +190,13 @@ class KnownWorld:
             if column.loaded or column.boxes or column.blocks or column.frames:
                 self._surveys[chunk] = survey
 
+    def _unpack(self, chunk: Chunk) -> SavedChunk | None:
+        row = self._files.get(chunk)
+        return unpack(row.contents, SavedChunk) if row and not row.unknown else None
+
     def _lay_own(self, reading: Reading, chunk: Chunk) -> None:
         part = reading.volume.box.within(chunk)
-        row, saved = self._files.get(chunk, (None, None))
+        row, saved = self._files.get(chunk), self._saved(chunk)
         if row:
             reading.read_at = min(row.read_at, reading.read_at or row.read_at)
         if row and saved:
@@ -199,7 +222,7 @@ class KnownWorld:
     @cached_property
     def _schematics(self) -> list[PlacedSchematic]:
         rows = PlacedSchematic.objects.filter(Q(server=None) | Q(server=self.server))
-        return list(rows.defer("contents")) if self._with_drawn else []
+        return list(rows.defer("contents"))
 
     def _schematics_in(self, box: Box) -> list[PlacedSchematic]:
         near = [each for each in self._schematics if box.overlap(each.box)]

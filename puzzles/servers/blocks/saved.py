@@ -8,9 +8,10 @@ from django.utils import timezone
 from msgspec import structs
 
 from puzzles.rules.chunks import SavedChunk
+from puzzles.servers.blocks.changes import note_change
 from puzzles.servers.blocks.packing import pack
 from puzzles.servers.models import GameServer, WorldChunk
-from puzzles.servers.signals import blocks_changed
+from stats.core.sql import look_up
 from stats.core.transactions import writing
 
 #: A chunk's x and z.
@@ -44,13 +45,16 @@ def store_chunks(
             for spot, chunk in some.items()
         ]  # fmt: skip
         with writing():
+            before = _contents(server, world, some)
             WorldChunk.objects.bulk_create(
                 rows,
                 update_conflicts=True,
                 unique_fields=("server", "world", "x", "z"),
                 update_fields=_CHANGING,
             )
-            blocks_changed.send(GameServer, server=server)
+            # A server saves a chunk again and again while a player is near it.
+            if _contents(server, world, some) != before:
+                note_change()
 
 
 def stamps_of(server: GameServer, world: str) -> dict[Spot, str]:
@@ -79,3 +83,10 @@ def drop_chunks_but(server: GameServer, wanted: Mapping[str, Collection[Spot]]) 
     for start in range(0, len(keys), _AT_ONCE):
         with writing():
             rows.filter(pk__in=keys[start : start + _AT_ONCE]).delete()
+            note_change()
+
+
+def _contents(server: GameServer, world: str, spots: Iterable[Spot]) -> set[tuple[int, int, bytes]]:
+    keys = [(server.pk, world, *spot) for spot in spots]
+    rows = look_up(WorldChunk, ("server", "world", "x", "z"), keys, ("contents",))
+    return {(x, z, bytes(contents)) for _, _, x, z, contents in rows}

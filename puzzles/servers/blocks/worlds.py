@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from puzzles.servers.blocks.changes import note_change
 from puzzles.servers.models import GameServer, World, WorldChunk
-from puzzles.servers.signals import blocks_changed
 from stats.core.transactions import writing
 
 
@@ -29,7 +29,7 @@ def store_worlds(server: GameServer, found: Iterable[FoundWorld], *, is_whole: b
         World.objects.filter(server=server).delete()
         World.objects.bulk_create(World(server=server, **each._asdict()) for each in given.values())
         WorldChunk.objects.filter(server=server, world__in=before.keys() - given.keys()).delete()
-        blocks_changed.send(GameServer, server=server)
+        note_change()
 
 
 def worlds_of(server: GameServer) -> list[FoundWorld]:

@@ -47,8 +47,9 @@ def test_the_walls_last_reported_decide_on_each_server_and_block_a_publish():
     report("survival", (5, 3), loaded=False)
     register_server("silent", actor=ACTOR)
     basis = "This goes by the blocks last reported by"
+    wall = "The stone at 5 64 3 is in the beam's way."
     assert found() == [
-        ("error", f"No red beam can reach this receiver. {basis} survival."),
+        ("error", f"No red beam can reach this receiver. {wall} {basis} survival."),
         ("note", f"Solvable in 1 move. {basis} lobby."),
     ]
     with pytest.raises(InvalidDraftError, match=r"receivers\[0\].position: No red beam"):

@@ -7,7 +7,7 @@ import { type Entry, type Problem, useDraft } from "../draft/store";
 import { colourOf } from "../form/materials";
 import { api, ask } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
-import { isVerdict } from "../inspector/problems";
+import { isVerdict, toneOf } from "../inspector/problems";
 import { BrushBar, PieceBar, SiteBar, WholeBar } from "./bars";
 import { idOf } from "./cells";
 import { Plan } from "./Plan";
@@ -17,8 +17,10 @@ import { toolsetOf } from "./toolsetOf";
 import { type Builder, type Tool, useBuilder } from "./useBuilder";
 import { useWalls } from "./walls";
 
-const inBrief = ({ severity, message }: Problem) =>
-  severity === "note" ? message.split(". ")[0]?.replace(/\.$/, "") : message;
+function inBrief({ severity, message, assumed }: Problem): string {
+  const first = message.split(". ")[0]?.replace(/\.$/, "");
+  return severity === "note" ? `${first}${assumed ? ", but its room is not known" : ""}` : message;
+}
 
 export default function Board({ entry }: { entry: Entry }) {
   const builder = useBuilder(entry, toolsetOf(entry) as Toolset);
@@ -102,7 +104,7 @@ export default function Board({ entry }: { entry: Entry }) {
           {summary.map((line) => (
             <p key={String(line)}>{line}</p>
           ))}
-          {verdict && <p className={`verdict ${verdict.severity}`}>{inBrief(verdict)}</p>}
+          {verdict && <p className={`verdict ${toneOf(verdict)}`}>{inBrief(verdict)}</p>}
         </div>
         <div className="plan-bars">
           {editable && !pieces.length && <SiteBar builder={builder} />}

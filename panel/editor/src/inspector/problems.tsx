@@ -24,6 +24,8 @@ const VERDICTS = new Set([
   "unsolvable",
   "undecided",
   "old_walls",
+  "room_changed",
+  "missing_block",
   "sealed_start",
   "never_opens",
   "closes_on_start",
@@ -32,6 +34,9 @@ const VERDICTS = new Set([
 ]);
 
 export const isVerdict = ({ code }: Problem) => VERDICTS.has(code);
+
+/** A verdict that was reached without knowing the room is not green. */
+export const toneOf = ({ severity, assumed }: Problem) => (assumed ? "warning" : severity);
 
 /** An entry's problems, worst first. */
 export function problemsOf(state: Draft, entry: number): Problem[] {
@@ -75,8 +80,8 @@ function FixButton({ problem, onFix }: { problem: Problem; onFix?(): void }) {
 
 export function ProblemNote({ problem }: { problem: Problem }) {
   return (
-    <div className={`problem ${problem.severity}`}>
-      <SeverityMark severity={problem.severity} />
+    <div className={`problem ${toneOf(problem)}`}>
+      <SeverityMark severity={toneOf(problem)} />
       <span>
         {problem.message} <FixButton problem={problem} />
       </span>
