@@ -16,6 +16,7 @@ from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, chain, fact, give, levers
 from tests.support.events import click, clicks, event, join, of_type
 from tests.support.hub import Hub
+from tests.support.saved_world import save_world
 
 ODD = {"id": "odd", "name": "\0 ᴀ", "type": "other_extension", "z": 1.0, "a": None}
 SOLVE = (join("Steve", NEAR_LEVERS), *clicks("Steve", LEVERS), event("quit", "Steve"))
@@ -56,6 +57,7 @@ def test_a_backup_made_while_serving_restores_on_either_database_and_servers_res
     wire = hub.wire(add_server("survival", actor=ACTOR))
     wire.send(*SOLVE, join("Alex", NEAR_LEVERS), *clicks("Alex", LEVERS[:2]))
     wire.applied = 1
+    save_world("survival", {(1, 64, 1): "lever"}, spots=[(0, 0)])
     hub.run("backup", tmp_path / "first.zip")
     wire.send(*SOLVE)
     wire.applied = 2
@@ -69,6 +71,7 @@ def test_a_backup_made_while_serving_restores_on_either_database_and_servers_res
     assert tables(tmp_path / "second.zip") == tables(tmp_path / "first.zip")
     for table in ("totalssource", "overlap", "strike", "strike_chains"):
         assert tables(tmp_path / "second.zip")[f"stats.{table}.jsonl"][1:], table
+    assert tables(tmp_path / "second.zip")["servers.worldchunk.jsonl"][1:]
     connection.close()
     assert "before-restore" in hub.run("restore", tmp_path / "second.zip").stdout
 
