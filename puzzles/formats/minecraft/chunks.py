@@ -28,7 +28,7 @@ _ID = r"([a-z0-9_.-]{1,64}:)?[a-z0-9_./-]{1,100}"
 _PROPERTY = r"[a-z0-9_]{1,40}=[a-z0-9_-]{1,40}"
 _STATE = re.compile(rf"{_ID}(\[{_PROPERTY}(,{_PROPERTY}){{0,15}}\])?")
 #: All that a section with no blocks has. Such sections lie just above and below the world.
-_NO_BLOCKS = re.compile(r"Y|biomes|.*light.*", re.IGNORECASE)
+_NO_BLOCKS = re.compile(r"Y|biomes|.*light.*", re.IGNORECASE | re.DOTALL)
 
 
 class _State(Struct, forbid_unknown_fields=True):
