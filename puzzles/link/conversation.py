@@ -12,6 +12,7 @@ from puzzles.client.link import frames
 from puzzles.link import commands, figures, reloads
 from puzzles.link.claims import Claim
 from puzzles.link.syncing import Sync
+from puzzles.link.worlds import WorldSync
 from puzzles.play.protocol.framing import Close, HangUpError
 
 logger = logging.getLogger(__name__)
@@ -31,7 +32,7 @@ class Conversation:
     """With one agent. The answers use the database, so ``ask`` works them out in a thread."""
 
     def __init__(self, claim: Claim) -> None:
-        self.claim, self._sync = claim, Sync(claim)
+        self.claim, self._sync, self.worlds = claim, Sync(claim), WorldSync(claim)
 
     def welcome(self) -> frames.Welcome:
         return frames.Welcome(server=self.claim.server.name, read=self.claim.link(light=True).read)
@@ -40,7 +41,11 @@ class Conversation:
         claim = self.claim
         match frame:
             case frames.Survey():
-                return self._sync.answer(frame)
+                orders = self._sync.answer(frame)
+                orders.world = None if orders.need else self.worlds.order(frame)
+                return orders
+            case frames.Saved() | frames.Worlds() | frames.Chunks() | frames.Looked():
+                return self.worlds.answer(frame)
             case frames.Totals():
                 figures.store_totals(claim, frame)
             case frames.Facts():

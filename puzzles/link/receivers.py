@@ -8,6 +8,10 @@ from puzzles.content.signals import draft_reverted, finding_in_use, validating
 from puzzles.link.holds import put_back_in_draft
 from puzzles.link.models import Link
 from puzzles.link.validation import Found, linked_problems, unchanged_arrivals, unchanged_snippets
+from puzzles.link.worlds import ASKED, why_unread
+from puzzles.servers.models import GameServer
+from puzzles.servers.signals import blocks_asked_for, explaining_unread
+from stats.core.wakeups import wake
 
 
 @receiver(validating)
@@ -26,3 +30,13 @@ def _in_use(
 def _keep_servers_edits(**_: Any) -> None:
     for link in Link.objects.current().exclude(held={}):
         put_back_in_draft(link)
+
+
+@receiver(blocks_asked_for)
+def _end_rests(**_: Any) -> None:
+    wake(ASKED)
+
+
+@receiver(explaining_unread)
+def _why_unread(server: GameServer, has_worlds: bool, **_: Any) -> str:
+    return why_unread(server, has_worlds=has_worlds)

@@ -26,6 +26,7 @@ from puzzles.link.connections import console_of, folder_of
 from puzzles.link.conversation import Conversation, HubFaultError, in_thread
 from puzzles.link.credentials import Credentials
 from puzzles.link.models import Command, Connection
+from puzzles.link.worlds import requests_of
 from puzzles.play.protocol.framing import HangUpError
 from puzzles.servers.models import HEARTBEAT
 
@@ -116,8 +117,9 @@ def _wanted() -> dict[int, _Wanted]:
     rows = Connection.objects.current().values_list(
         "pk", "version", "sealed", "link__version", "link__reload_asked"
     )
+    asked = requests_of([row[0] for row in rows])
     return {
-        pk: _Wanted((version, sealed), (live, *orders, commands.get(pk)))
+        pk: _Wanted((version, sealed), (live, *orders, commands.get(pk), asked.get(pk)))
         for pk, version, sealed, *orders in rows
     }
 

@@ -12,8 +12,10 @@ from puzzles.client.link import frames
 from puzzles.link import claims
 from puzzles.link.claims import Claim
 from puzzles.link.conversation import Conversation, in_thread
+from puzzles.link.worlds import ASKED
 from puzzles.play.protocol.framing import Close, HangUpError
 from puzzles.servers.models import HEARTBEAT, GameServer
+from stats.core.wakeups import listen
 
 Send = Callable[[str], Awaitable[None]]
 _WATCH = 0.5
@@ -24,6 +26,7 @@ class LinkSocket:
         self._conversation, self._claim, self._send = conversation, conversation.claim, send
         self._parts: list[str] = []
         self._length = 0
+        self._is_asked = asyncio.Event()
 
     @classmethod
     async def open(cls, server: GameServer, send: Send) -> Self:
@@ -43,11 +46,15 @@ class LinkSocket:
                 return
             whole, self._parts, self._length = "".join(self._parts), [], 0
             frame = await asyncio.to_thread(_read, whole)
-        await self._reply(await self._conversation.ask(frame))
+        if isinstance(frame, frames.Rest):
+            await self._reply(await self._rest(frame.seconds))
+        else:
+            await self._reply(await self._conversation.ask(frame))
 
     async def watch(self) -> HangUpError:
         """Keep the server online, and return why the socket must close once it must."""
         beaten_at = time.monotonic()
+        listening = asyncio.create_task(listen(ASKED, self._is_asked.set))
         try:
             while True:
                 await asyncio.sleep(_WATCH)
@@ -57,10 +64,19 @@ class LinkSocket:
                     await in_thread(lambda: claims.beat([self._claim]))
         except HangUpError as reason:
             return reason
+        finally:
+            listening.cancel()
 
     async def close(self) -> None:
         with suppress(HangUpError):
             await in_thread(lambda: claims.release([self._claim]))
+
+    async def _rest(self, seconds: float) -> frames.Rested:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._is_asked.wait(), seconds)
+            self._is_asked.clear()
+            return frames.Rested(wanted=await in_thread(self._conversation.worlds.is_asked_for))
+        return frames.Rested()
 
     async def _reply(self, answer: frames.Answer) -> None:
         # If the agent has gone, it will ask again.

@@ -33,5 +33,6 @@ class SavedChunk(Struct, frozen=True):
     frames: tuple[HungFrame, ...] = ()
     #: When the server saved it, in epoch seconds, or 0 if that is not known.
     saved_at: int = 0
-    #: If nothing is known of its blocks: why, as a sentence for the owner.
+    #: If it is unknown: why, as a sentence for the owner. It may still have frames, or the blocks
+    #: of nearly finished ground, but none of it counts as air.
     unknown: str = ""

@@ -79,12 +79,19 @@ class Volume:
         spots = ((Block(self.box.low.world, each.x, each.y, each.z), each) for each in frames)
         self.frames.update((block, frame) for block, frame in spots if self.box.holds(block))
 
-    def lay(self, where: Box, palette: Sequence[str] = ("air",), indices: bytes = b"") -> None:
+    def lay(
+        self,
+        where: Box,
+        palette: Sequence[str] = ("air",),
+        indices: bytes = b"",
+        *,
+        air: int = EMPTY,
+    ) -> None:
         """Replace the blocks and frames of a box. With no indices, it is all one block state."""
         if (part := self.box.overlap(where)) is None:
             return
         self.frames = {at: frame for at, frame in self.frames.items() if not part.holds(at)}
-        places = [self._place_of_state(state) for state in palette]
+        places = [self._place_of_state(state, air) for state in palette]
         (low, high), length = part, part.size[0]
         width, _, depth = where.size
         numbers, row = unpacked(indices), array("H", places[:1]) * length
@@ -119,8 +126,8 @@ class Volume:
         low = self.box.low
         return ((y - low.y) * self._depth + z - low.z) * self._width + x - low.x
 
-    def _place_of_state(self, state: str) -> int:
-        return self._place(Kind(real, state)) if (real := real_of(state)) else EMPTY
+    def _place_of_state(self, state: str, air: int) -> int:
+        return self._place(Kind(real, state)) if (real := real_of(state)) else air
 
     def _place(self, kind: Kind) -> int:
         if kind not in self._places:

@@ -10,3 +10,5 @@ removing = Signal()
 servers_changed = Signal()
 #: With ``server``, after a builder looks at a new place of its world, or asks for a refresh.
 blocks_asked_for = Signal()
+#: With ``server`` and ``has_worlds``. A receiver may return why its world is not being read.
+explaining_unread = Signal()

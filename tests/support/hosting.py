@@ -33,6 +33,8 @@ class Host(ExitStack):
         self.passwords, self.sign_ins = [], 0
         #: Called with each change that it is asked for, and the path, before it makes it.
         self.before_change = lambda verb, path: None
+        #: The path, start and length of each read that it has answered.
+        self.reads = []
         self.servers, self._rcons, self._connections, self._panel = {}, {}, [], None
         self.loop = asyncio.new_event_loop()
 
@@ -182,6 +184,11 @@ class _Files(asyncssh.SFTPServer):
         if flags & asyncssh.FXF_WRITE:
             self._make_room(self._change("open", path))
         return super().open(path, flags, attrs)
+
+    def read(self, file, offset, size):
+        data = super().read(file, offset, size)
+        self._host.reads.append((os.fsdecode(self.reverse_map_path(file.name)), offset, len(data)))
+        return data
 
     def remove(self, path):
         self._change("remove", path).unlink()

@@ -1,4 +1,4 @@
-"""The agent's round: survey the folder, do what the hub orders, send what play has changed.
+"""The agent's round: survey the folder, do what the hub orders, send what has changed.
 
 It is the same whether ``puzzlehub link`` runs it over a socket, or the hub runs it itself.
 """
@@ -17,6 +17,7 @@ from puzzles.client.link.faults import Kind, LinkError, OutageError, Troubles
 from puzzles.client.link.figures import Figures
 from puzzles.client.link.folder import Folder
 from puzzles.client.link.server_log import ServerLog
+from puzzles.client.link.worlds import WorldReader
 
 #: Gives the hub a frame, and returns its answer.
 Ask = Callable[[frames.Frame], Awaitable[frames.Frame]]
@@ -40,6 +41,9 @@ class Agent:
         self.content = Content(folder, troubles)
         self.figures = Figures(folder, troubles)
         self._commands = Commands(console, log, troubles) if console else None
+        self._worlds = WorldReader(folder, self._commands)
+        #: Whether the hub knows the frame with which an agent waits for it.
+        self._may_rest_at_hub = False
         self.rounds = 0
         self._scanned: object = None
         self._retry_at: dict[Kind, float] = {}
@@ -51,13 +55,16 @@ class Agent:
         """Go on through the server's outages, until a ``SetupError`` or a fault of ``ask``."""
         self.figures.meet(welcome.read)
         while True:
-            await self.round_and_rest(ask)
+            await self.round_and_rest(ask, is_remote=True)
 
-    async def round_and_rest(self, ask: Ask) -> None:
+    async def round_and_rest(self, ask: Ask, *, is_remote: bool = False) -> None:
         self.is_wanted.clear()
         is_busy = await self.round(ask)
         self.rounds += 1
         await asyncio.sleep(min(_SOON, self.poll))
+        if is_remote and self._may_rest_at_hub and not is_busy and self.poll > LOCAL_POLL:
+            await _rest_at_hub(self.poll - _SOON, ask)
+            return
         with suppress(TimeoutError):
             async with asyncio.timeout(0 if is_busy else self.poll - _SOON):
                 await self.is_wanted.wait()
@@ -78,6 +85,9 @@ class Agent:
             pages = [each for each in orders.writes if each not in staged]
             is_busy = await self._write(pages, Kind.WRITING)
             is_busy |= await self._write(staged, Kind.STAGING)
+        self._may_rest_at_hub = orders.world is not None
+        if readable and orders.world:
+            is_busy |= await self._worlds.carry_out(orders.world, ask)
         if readable and orders.artifacts is not None:
             await self.figures.send_changes(orders.artifacts, ask)
         return is_busy or (readable and survey.files is None)
@@ -163,3 +173,11 @@ class Agent:
         if kind is Kind.WRITING:
             self._page_loads = self._log.loads
         return True
+
+
+async def _rest_at_hub(seconds: float, ask: Ask) -> None:
+    end = time.monotonic() + seconds
+    while (left := end - time.monotonic()) > 0:
+        rested = await ask(frames.Rest(seconds=min(left, frames.LONGEST_REST)))
+        if frames.Rested.model_validate(rested).wanted:
+            return

@@ -1,4 +1,4 @@
-"""The agent's work at the console: reloads, resets and facts."""
+"""The agent's work at the console: reloads, resets, facts and saves."""
 
 import time
 from collections.abc import Callable
@@ -18,6 +18,7 @@ _RETRY_RELOAD = 2
 _RELOAD_TIME, _BLIND_RELOAD_TIME = 10, 1
 _NOT_RUNNING = "Typewriter is off or still loading: the console does not know its command."
 _NO_ANSWER = "tw reload was sent, but nothing shows that it ran. Look in the server's console."
+_NOT_SAVED = "save-all was sent, but nothing shows that it has ended."
 _NOT_IN_LOG = (
     "A console took tw reload, but this server's log does not show that Typewriter loaded. "
     "Check that the console's address is this server's."
@@ -58,6 +59,17 @@ class Commands:
             commands[fact.id] = partial(console.fact_command, fact.player, fact.fact, fact.value)
         for number in sorted(commands):
             await send(await self._run(number, commands[number]))
+
+    async def save_worlds(self) -> frames.Saved:
+        try:
+            answer = await self._console.run(console.SAVE, console.SAVED)
+        except OutageError as cause:
+            self._note(cause)
+            return frames.Saved(problem=one_line(str(cause)))
+        self._note(None)
+        if console.SAVED.search(answer):
+            return frames.Saved()
+        return frames.Saved(problem=f"Its console said “{answer}”." if answer else _NOT_SAVED)
 
     def check_soon(self) -> None:
         self._check_at = 0.0

@@ -9,6 +9,9 @@ from typing import Protocol
 from puzzles.client.link.faults import OutageError
 
 RELOAD, VERSION = "tw reload", "tw version"
+#: Without "flush", Paper answers before the files are written.
+SAVE = "save-all flush"
+SAVED = re.compile(r"Saved the game")
 #: Minecraft's answer while Typewriter is off or reloading, or lacks the Puzzle extension.
 UNKNOWN = re.compile(r"Unknown (or incomplete )?command|Incorrect argument for command")
 #: The player is not online.

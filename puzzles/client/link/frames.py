@@ -11,11 +11,14 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstrai
 
 from puzzles.formats.typewriter import limits
 from puzzles.rules.entries.fields import Int
+from puzzles.rules.space import Face
 
 #: The feature with which a hello asks for link mode.
 FEATURE = "link"
 #: From 2 on, an agent writes beside ``staging/``, reads the log, and sets facts.
-AGENT_VERSION = 2
+AGENT_VERSION = 3
+#: The first version that reads worlds.
+READS_WORLDS = 3
 PAGES, STAGING = "pages", "staging"
 #: Characters to a part. Even with each one escaped, a part fits the socket's frames.
 PART = 512 * 1024
@@ -23,6 +26,8 @@ PART = 512 * 1024
 LONGEST = 2 * limits.ALL_PAGES_BYTES
 #: Rows to a frame, and so to a transaction at the hub.
 SLICE = 1000
+#: In seconds. While an agent rests at the hub, the hub does not notice that it has gone.
+LONGEST_REST = 2
 
 _PLAIN = r"^[^\x00]*$"
 Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
@@ -127,6 +132,58 @@ class ResetDone(Frame):
     sent: bool = True
 
 
+class Saved(Frame):
+    """The server has been asked to save its worlds."""
+
+    type: Literal["saved"] = "saved"
+    #: Why it may not have. Blank if it said that it has.
+    problem: Words = ""
+
+
+class Worlds(Frame):
+    type: Literal["worlds"] = "worlds"
+    #: The name and the UUID of each, the main one first.
+    rows: Annotated[list[tuple[Id, UUID | None]], Field(max_length=SLICE)]
+
+
+class ChunkSection(Frame):
+    y: Annotated[int, Field(ge=-128, le=127)]
+    palette: Annotated[list[Words], Field(min_length=1, max_length=4096)]
+    #: A ``Section``'s, packed with zlib.
+    indices: bytes = b""
+
+
+class ChunkRow(Frame):
+    x: Int
+    z: Int
+    #: Changes when the server saves it. Blank if it is to be read again in any case.
+    stamp: Id
+    saved_at: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    unknown: Words = ""
+    sections: Annotated[list[ChunkSection], Field(max_length=256)] = []
+    #: Each item frame's x, y, z, facing, item and rotation.
+    frames: Annotated[list[tuple[Int, Int, Int, Face, Id | None, Int]], Field(max_length=4096)] = []
+
+
+class Chunks(Frame):
+    type: Literal["chunks"] = "chunks"
+    world: Id
+    rows: Annotated[list[ChunkRow], Field(max_length=16)]
+
+
+class Looked(Frame):
+    """Of the chunks last ordered, those that have changed have all been sent."""
+
+    type: Literal["looked"] = "looked"
+
+
+class Rest(Frame):
+    """The hub answers after this long, or as soon as a builder asks something of a world."""
+
+    type: Literal["rest"] = "rest"
+    seconds: Annotated[float, Field(ge=0, le=LONGEST_REST)]
+
+
 class Welcome(Frame):
     type: Literal["welcome"] = "welcome"
     protocol: int = 1
@@ -156,6 +213,15 @@ class FactOrder(Frame):
     value: int
 
 
+class WorldOrder(Frame):
+    """The next step in reading the server's worlds."""
+
+    type: Literal["world_order"] = "world_order"
+    step: Literal["none", "save", "list", "read"] = "none"
+    #: To read: by world, each chunk's x and z, and the stamp that the hub has for it.
+    chunks: dict[str, list[tuple[int, int, str]]] = {}
+
+
 class Orders(Frame):
     type: Literal["orders"] = "orders"
     #: Files to send with the next survey.
@@ -167,10 +233,18 @@ class Orders(Frame):
     reload: int | None = None
     resets: list[ResetOrder] = []
     facts: list[FactOrder] = []
+    #: None from a hub that reads no worlds, which must be sent no frame about them, nor a rest.
+    world: WorldOrder | None = None
 
 
 class Stored(Frame):
     type: Literal["stored"] = "stored"
+
+
+class Rested(Frame):
+    type: Literal["rested"] = "rested"
+    #: Whether the agent should make its next round at once.
+    wanted: bool = False
 
 
 class Error(Frame):
@@ -178,8 +252,9 @@ class Error(Frame):
     message: str
 
 
-Request = Survey | Totals | Facts | Names | Read | Reloaded | ResetDone
-Answer = Welcome | Orders | Stored
+WorldReport = Saved | Worlds | Chunks | Looked
+Request = Survey | Totals | Facts | Names | Read | Reloaded | ResetDone | WorldReport | Rest
+Answer = Welcome | Orders | Stored | WorldOrder | Rested
 REQUESTS: TypeAdapter[Request | Part] = TypeAdapter(
     Annotated[Request | Part, Field(discriminator="type")], config=ConfigDict(defer_build=True)
 )

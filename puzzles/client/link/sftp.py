@@ -65,6 +65,7 @@ class SftpFolder:
         self._login, self.root = login, root
         self._connection: asyncssh.SSHClientConnection | None = None
         self._client: SFTPClient | None = None
+        self._connecting = asyncio.Lock()
         self._has_connected = False
         self._refused_until = 0.0
 
@@ -159,8 +160,9 @@ class SftpFolder:
         return real if relative.startswith("..") else relative
 
     async def connect(self) -> SFTPClient:
-        self._client = self._client or await self._connect()
-        return self._client
+        async with self._connecting:
+            self._client = self._client or await self._connect()
+            return self._client
 
     async def close(self) -> None:
         if self._connection:

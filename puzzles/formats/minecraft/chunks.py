@@ -15,20 +15,31 @@ from puzzles.rules.chunks import HungFrame, Section
 from puzzles.rules.space import Face
 
 T = TypeVar("T")
-#: The most item frames in one chunk.
-MAX_FRAMES = 4096
+#: The most that one chunk may have: item frames, and entries in all its palettes.
+MAX_FRAMES, MAX_STATES = 4096, 32_768
 #: The data version of the snapshot of 1.18 in which chunks took their present form.
 _OLDEST = 2844
 _BLOCKS = 16**3
 _AIR = ("minecraft:air",)
+#: The chunk has its own blocks, but its neighbours may yet grow trees and houses into it.
+_NEARLY_FULL = ("features", "initialize_light", "light", "spawn", "heightmaps")
 _FRAMES = ("minecraft:item_frame", "minecraft:glow_item_frame")
 #: By Minecraft's number for each.
 FACINGS: tuple[Face, ...] = ("DOWN", "UP", "NORTH", "SOUTH", "WEST", "EAST")
 _ID = r"([a-z0-9_.-]{1,64}:)?[a-z0-9_./-]{1,100}"
 _PROPERTY = r"[a-z0-9_]{1,40}=[a-z0-9_-]{1,40}"
-_STATE = re.compile(rf"{_ID}(\[{_PROPERTY}(,{_PROPERTY}){{0,15}}\])?")
+STATE = rf"{_ID}(\[{_PROPERTY}(,{_PROPERTY}){{0,15}}\])?"
 #: All that a section with no blocks has. Such sections lie just above and below the world.
 _NO_BLOCKS = re.compile(r"Y|biomes|.*light.*", re.IGNORECASE | re.DOTALL)
+
+
+class UnfinishedError(NbtError):
+    def __init__(self, sections: dict[int, Section]) -> None:
+        super().__init__(
+            "is unfinished ground. Go there in the game, and the server will finish it"
+        )
+        #: The blocks that are there to stay.
+        self.sections = sections
 
 
 class _State(Struct, forbid_unknown_fields=True):
@@ -62,7 +73,7 @@ class _Item(Struct):
 
 
 class _Frame(Struct):
-    block_pos: tuple[int, int, int]
+    block_pos: tuple[int, Annotated[int, Meta(ge=-(2**31), lt=2**31)], int]
     facing: Annotated[int, Meta(ge=0, le=5)] = field(name="Facing")
     item: _Item | None = field(name="Item", default=None)
     rotation: int = field(name="ItemRotation", default=0)
@@ -83,12 +94,18 @@ def read_sections(root: dict[str, Any], x: int, z: int) -> dict[int, Section]:
         )
     chunk = _shaped(root, _Chunk)
     _check_place((chunk.x, chunk.z), (x, z))
-    if chunk.status.removeprefix("minecraft:") != "full":
-        raise NbtError("is unfinished ground. Go there in the game, and the server will finish it")
+    status = chunk.status.removeprefix("minecraft:")
+    if status not in ("full", *_NEARLY_FULL):
+        raise UnfinishedError({})
     filled = (each for each in chunk.sections if not all(map(_NO_BLOCKS.fullmatch, each)))
-    shaped = (_shaped(each, _Section) for each in filled)
+    shaped = [_shaped(each, _Section) for each in filled]
+    if sum(len(each.block_states.palette) for each in shaped) > MAX_STATES:
+        raise NbtError(f"has more than {MAX_STATES:,} entries in its palettes")
     sections = {each.y: _section(each.block_states) for each in shaped}
-    return {y: section for y, section in sections.items() if section.palette != _AIR}
+    sections = {y: section for y, section in sections.items() if section.palette != _AIR}
+    if status != "full":
+        raise UnfinishedError(sections)
+    return sections
 
 
 def read_frames(root: dict[str, Any], x: int, z: int) -> tuple[HungFrame, ...]:
@@ -98,7 +115,7 @@ def read_frames(root: dict[str, Any], x: int, z: int) -> tuple[HungFrame, ...]:
     found = [each for each in chunk.entities if each.get("id") in _FRAMES]
     if len(found) > MAX_FRAMES:
         raise NbtError(f"has more than {MAX_FRAMES:,} item frames")
-    frames = map(_frame, found)
+    frames = (each for each in map(_frame, found) if (each.x >> 4, each.z >> 4) == (x, z))
     return tuple(sorted(frames, key=lambda frame: (frame.x, frame.y, frame.z, frame.facing)))
 
 
@@ -121,7 +138,7 @@ def _state(entry: str | _State) -> str:
         pairs = sorted((entry.properties or entry.old_properties).items())
         listed = ",".join(f"{name}={value}" for name, value in pairs)
         entry = (entry.id or entry.old_id) + (listed and f"[{listed}]")
-    if not _STATE.fullmatch(entry):
+    if not re.fullmatch(STATE, entry):
         raise _unknown_format()
     return entry if ":" in entry else f"minecraft:{entry}"
 

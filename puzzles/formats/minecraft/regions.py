@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from puzzles.formats.minecraft import nbt
-from puzzles.formats.minecraft.chunks import read_frames, read_sections
+from puzzles.formats.minecraft.chunks import UnfinishedError, read_frames, read_sections
 from puzzles.formats.minecraft.compression import unpack
 from puzzles.formats.minecraft.files import Files
 from puzzles.rules.chunks import SavedChunk
@@ -142,9 +142,11 @@ class _Region(NamedTuple):
         entries = [entry for file in self if any(entry := file.entry(column))]
         faults = [each for each in (sections, frames) if isinstance(each, BaseException)]
         reasons = [*map(_reason, faults), NEVER_SAVED if sections is None else ""]
+        if isinstance(sections, UnfinishedError):
+            sections = sections.sections
         chunk = SavedChunk(
             *column,
-            sections=sections if isinstance(sections, dict) and not faults else {},
+            sections=sections if isinstance(sections, dict) else {},
             frames=frames if isinstance(frames, tuple) else (),
             saved_at=max((entry.saved_at for entry in entries), default=0),
             unknown=reasons[0],

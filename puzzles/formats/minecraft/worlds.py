@@ -4,12 +4,13 @@ import asyncio
 import posixpath
 import re
 import struct
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 from uuid import UUID
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from puzzles.formats.minecraft import nbt
 from puzzles.formats.minecraft.files import Files
@@ -76,19 +77,6 @@ async def worlds_in(files: Files, folder: str, name: str) -> list[World]:
     return [first, *(w._replace(uuid=u) for w, u in zip(found[1:], uuids[2:], strict=True))]
 
 
-def world_named(worlds: Sequence[World], name: str) -> World | None:
-    """As Typewriter looks for one: by UUID, by name, then in any case."""
-    matches = (
-        *(world for world in worlds if world.uuid and world.uuid == name.lower()),
-        *(world for world in worlds if world.name == name),
-        *(world for world in worlds if world.name.lower() == name.lower()),
-        # From 26.1, a world's folder keeps only this much of its name.
-        *(world for world in worlds if world.folder.endswith(f"/minecraft/{_key(name)}")
-          and world.name == _key(name)),
-    )  # fmt: skip
-    return next(iter(matches), None)
-
-
 def _key(name: str) -> str:
     return name.lower().replace(" ", "_")
 
@@ -121,7 +109,8 @@ async def _container(files: Files) -> str:
     text = await _read(files, "bukkit.yml")
     if b"world-container" in text:
         with suppress(YAMLError, LookupError, TypeError, ValueError, RecursionError):
-            return posixpath.normpath(YAML(typ="safe").load(text)["settings"]["world-container"])
+            folder: str = YAML(typ="safe").load(text)["settings"]["world-container"]
+            return posixpath.normpath(folder)
     return "."
 
 

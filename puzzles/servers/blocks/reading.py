@@ -20,7 +20,7 @@ from puzzles.rules.chunks import HungFrame, SavedChunk
 from puzzles.rules.materials import real_of
 from puzzles.rules.space import Block, Box, Chunk
 from puzzles.rules.terrain import Column, Frame, Terrain
-from puzzles.rules.volume import Kind, Schematic, Volume
+from puzzles.rules.volume import EMPTY, UNKNOWN, Kind, Schematic, Volume
 from puzzles.servers.blocks.changes import blocks_version
 from puzzles.servers.blocks.packing import unpack
 from puzzles.servers.blocks.worlds import FoundWorld, world_called, worlds_of
@@ -32,6 +32,7 @@ from puzzles.servers.models import (
     TerrainColumn,
     WorldChunk,
 )
+from puzzles.servers.signals import explaining_unread
 from puzzles.servers.terrain import column_of
 from stats.core.sql import select
 
@@ -206,6 +207,8 @@ class KnownWorld:
             _lay_saved(reading.volume, part, saved)
         else:
             reading.unknown.append(Unknown(part, self._why_unknown(chunk[0], row)))
+            if row and (glimpse := unpack(row.contents, SavedChunk)):
+                _lay_saved(reading.volume, part, glimpse, air=UNKNOWN)
         survey = self._surveys.get(chunk)
         if survey and not (row and saved and (row.saved_at or row.read_at) > survey.at):
             _lay_survey(reading, part, survey.column)
@@ -217,7 +220,13 @@ class KnownWorld:
             return "No server has shown this place. Place a schematic here, or paint its walls."
         if self.lacks(world):
             return f"{self.server} has no world named {world}."
-        return f"The hub has not read this part of the world of {self.server} yet."
+        return self._why_unread
+
+    @cached_property
+    def _why_unread(self) -> str:
+        said = explaining_unread.send(GameServer, server=self.server, has_worlds=bool(self.worlds))
+        usual = f"The hub has not read this part of the world of {self.server} yet."
+        return next((text for _, text in said if text), usual)
 
     @cached_property
     def _schematics(self) -> list[PlacedSchematic]:
@@ -260,13 +269,13 @@ def servers_knowing(box: Box, among: Collection[str] | None) -> list[GameServer]
     return [server for server in named if KnownWorld(server).knows(box)]
 
 
-def _lay_saved(volume: Volume, part: Box, saved: SavedChunk) -> None:
+def _lay_saved(volume: Volume, part: Box, saved: SavedChunk, air: int = EMPTY) -> None:
     for y in range(part.low.y >> 4, (part.high.y >> 4) + 1):
         cube = Box.sized(Block(part.low.world, saved.x * 16, y * 16, saved.z * 16), (16, 16, 16))
         if section := saved.sections.get(y):
-            volume.lay(cube, section.palette, section.indices)
+            volume.lay(cube, section.palette, section.indices, air=air)
         else:
-            volume.lay(cube)
+            volume.lay(cube, air=air)
     volume.hang(saved.frames)
 
 

@@ -9,7 +9,10 @@ from django.utils import timezone
 from puzzles.link import figures, runner
 from puzzles.link.commands import queue_reset
 from puzzles.link.connections import add_linked_server, disconnect_server
+from puzzles.rules.space import Block, Box
 from puzzles.servers.actions import remove_server, rename_server
+from puzzles.servers.blocks.reading import KnownWorld
+from puzzles.servers.blocks.requests import note_view
 from puzzles.servers.models import Stream
 from tests.support.hosting import API_KEY, PASSWORD
 from tests.support.hub import Hub, eventually
@@ -84,13 +87,14 @@ def test_a_fault_in_the_hub_shows_and_holds_up_no_publish(
         running.cancel()
 
 
-def test_a_resting_link_is_woken_by_a_publish_and_by_a_command(
+def test_a_resting_link_is_woken_by_a_publish_a_command_and_a_builders_look(
     transactional_db, host, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(runner, "SFTP_POLL", 3600)
     paper = PaperServer(tmp_path / "lobby")
     paper.name(Steve=STEVE)
-    add_linked_server("lobby", connection_to(paper, host, "rcon"), actor="test")
+    paper.world().put((900, 64, 900), "lever").save()
+    lobby = add_linked_server("lobby", connection_to(paper, host, "rcon"), actor="test")
     with start_blocking_portal() as portal:
         running = portal.start_task_soon(runner.Runner().run)
         eventually(lambda: "It is linked" in status_of("lobby").text)
@@ -100,4 +104,7 @@ def test_a_resting_link_is_woken_by_a_publish_and_by_a_command(
         assert paper.plays("DoorLevers")["timeLimit"] == 22
         queue_reset("DoorLevers", UUID(STEVE), actor="test")
         eventually(lambda: "typewriter puzzle admin reset Steve DoorLevers" in paper.commands)
+        lever = Block("world", 900, 64, 900)
+        note_view(lobby, Box(lever, lever))
+        eventually(lambda: KnownWorld(lobby).read(Box(lever, lever)).volume.at(lever).real)
         running.cancel()

@@ -116,6 +116,13 @@ def test_what_is_not_understood_is_unknown(tmp_path, change, reason):
     assert chunk.sections == {}
 
 
+def test_nearly_finished_ground_is_unknown_but_keeps_its_blocks(tmp_path):
+    world = room(tmp_path)
+    world.write(HERE, world.chunk(HERE) | {"Status": "minecraft:initialize_light"})
+    chunk = chunk_of(world)
+    assert ("unfinished" in chunk.unknown, state_at(chunk, -3, -20, 37)) == (True, LEVER)
+
+
 def test_a_chunk_that_was_never_saved_is_unknown(tmp_path):
     world = room(tmp_path)
     world.file((40, 40)).touch()

@@ -3,7 +3,8 @@ import asyncio
 import pytest
 
 from puzzles.formats.minecraft.files import LocalFiles
-from puzzles.formats.minecraft.worlds import find_worlds, world_named
+from puzzles.formats.minecraft.worlds import find_worlds
+from puzzles.servers.blocks.worlds import world_called
 from tests.support.worlds import SavedWorld
 
 XMAS = "f6905df7-0de0-4ec6-8ba4-d8e1a2c3b56b"
@@ -52,9 +53,9 @@ def test_the_layout_from_26_wins_over_what_an_upgrade_left(tmp_path):
 def test_a_world_is_found_by_uuid_or_by_name_in_any_case(tmp_path, version):
     worlds = found(server(tmp_path, version))
     for name in (XMAS, XMAS.upper(), "Xmas Town", "xmas town"):
-        assert world_named(worlds, name).uuid == XMAS
+        assert world_called(name, worlds).uuid == XMAS
     for name in ("", "xmas", "overworld", "../world"):
-        assert world_named(worlds, name) is None
+        assert world_called(name, worlds) is None
 
 
 @pytest.mark.parametrize("version", ["1.21.4", "26.1"])
