@@ -35,6 +35,7 @@ STEPS = {
     "cut": 2, "go_deaf": 1, "lose_answer": 1, "connect": 6, "connect_briefly": 1, "lapse": 3,
     "restart_server": 1, "restart_hub": 1, "set_clock": 1, "wait": 3,
     "publish": 1, "roll_back": 1, "merge": 1, "back_up": 2, "restore": 2,
+    "play_through_lapse": 2, "leave_plate_before_restore": 1,
 }  # fmt: skip
 
 
@@ -284,3 +285,24 @@ class Network:
             withheld.withhold_after_restore()
             self.ledger, self.has_restored = self.ledger.restored(ledger, paid, self.paid), True
             self.log.append("  restored")
+
+    # Sequences that chance alone would seldom make
+
+    def play_through_lapse(self, server):
+        self.connect(server)
+        self.begin_code(server)
+        self.lapse(server)
+        self.end_code(server)
+
+    def leave_plate_before_restore(self, server):
+        self.connect(server)
+        if len(server.places) > 1:
+            leaver, other = self.random.sample(list(server.places), 2)
+            self._go(server, leaver, "plate")
+            self.settle()
+            self.back_up(server)
+            self._log_out(server, leaver)
+            self.settle()
+            self.restore(server)
+            self._go(server, other, "room")
+            self._go(server, other, "porch")

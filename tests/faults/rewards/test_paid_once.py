@@ -7,7 +7,7 @@ import pytest
 from puzzles.play.runtime import clock, runner, writer
 from tests.faults.rewards.network import Network
 
-SEEDS = int(os.environ.get("REWARD_SEEDS", "4"))
+SEEDS = int(os.environ.get("REWARD_SEEDS", "6"))
 STEPS = 300
 
 
