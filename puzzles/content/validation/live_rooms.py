@@ -42,6 +42,8 @@ def _broken_on(server: GameServer) -> Iterator[BrokenRoom]:
     rooms = rooms_of([visit for *_, visit in visits])
     for (page, row, visit), room in zip(visits, rooms, strict=True):
         if room.sources & {"files", "survey"} and (reason := _reason(visit, room)):
+            if room.sources & {"schematic", "paint"}:
+                reason += " This also goes by paint or a schematic, which players do not meet."
             yield BrokenRoom(server, page, row, visit.puzzle, reason)
 
 

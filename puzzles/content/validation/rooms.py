@@ -18,7 +18,7 @@ from puzzles.rules.solvers.answers import Answer, Solution
 from puzzles.rules.space import Block, Box
 from puzzles.rules.terrain import Terrain
 from puzzles.rules.typewriter.values import value_at
-from puzzles.rules.volume import UNKNOWN
+from puzzles.rules.volume import EMPTY, UNKNOWN
 from puzzles.servers.blocks.reading import KnownWorld, Reading, Source, terrain_of
 
 
@@ -110,11 +110,13 @@ def _used(puzzle: Puzzle, answer: Answer) -> Box:
 
 def _unmet(visit: Visit, readings: list[Reading], terrain: Terrain) -> Iterator[Problem]:
     parsed, puzzle, _ = visit
-    volumes = {each.volume.box.low.chunk: each.volume for each in readings}
+    by_chunk = {each.volume.box.low.chunk: each for each in readings}
 
     def is_known(block: Block) -> bool:
-        volume = volumes.get(block.chunk)
-        return bool(volume and volume.box.holds(block) and volume.place_at(block) != UNKNOWN)
+        if not ((reading := by_chunk.get(block.chunk)) and reading.volume.box.holds(block)):
+            return False
+        place = reading.volume.place_at(block)
+        return place != UNKNOWN and not (place == EMPTY and reading.has_doubtful_air)
 
     def correction(path: Path, sought: str, to: Block) -> Correction:
         position = puzzle.positions[path]

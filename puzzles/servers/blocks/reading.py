@@ -63,6 +63,8 @@ class Reading:
     saved_at: datetime | None = None
     #: Since when none of its chunks has gone unchecked against the files.
     read_at: datetime | None = None
+    #: An older hub kept no boxes with a survey, so what looks like air may never have been seen.
+    has_doubtful_air: bool = False
 
     def cover(self, box: Box, source: Source) -> None:
         self.sources.add(source)
@@ -281,6 +283,7 @@ def _lay_saved(volume: Volume, part: Box, saved: SavedChunk, air: int = EMPTY) -
 
 def _lay_survey(reading: Reading, part: Box, column: Column) -> None:
     volume = reading.volume
+    reading.has_doubtful_air |= not column.boxes
     # A survey does not say which way a frame faces, so a file's word on that is kept.
     facings = {block: frame.facing for block, frame in volume.frames.items()}
     for box in filter(None, map(part.overlap, column.boxes or [part])):

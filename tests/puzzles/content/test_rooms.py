@@ -17,6 +17,7 @@ from puzzles.servers.blocks.changes import blocks_version
 from puzzles.servers.blocks.drawn import paint_blocks, place_schematic
 from puzzles.servers.models import WorldChunk
 from tests.support import boards
+from tests.support.board_view import report, stone
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import at, entry, levers, lock
 from tests.support.saved_world import UUID, save_world
@@ -120,6 +121,12 @@ def test_nothing_is_said_of_a_block_that_is_not_known():
     save_world("survival", {}, spots=[(5, 5)])
     paint_blocks([Block("world", 1, 63, 1)], "STONE", actor=ACTOR)
     draft(levers(blocks=SPOTS))
+    assert codes() == [("note", "solvable")]
+
+
+def test_a_survey_that_an_older_hub_stored_does_not_prove_that_a_block_is_missing():
+    report("lobby", stone((9, 64, 9)))
+    draft(lock(blocks=SPOTS, code=[0, 1]))
     assert codes() == [("note", "solvable")]
 
 
