@@ -159,8 +159,8 @@ class KnownWorld:
         new = set(wanted) - self._fetched
         self._fetched |= new
         for world in {chunk[0] for chunk in new}:
-            xs, zs = ({chunk[axis] for chunk in new if chunk[0] == world} for axis in (1, 2))
-            self._fetch_rows(world, xs, zs)
+            spots = [(x, z) for name, x, z in new if name == world]
+            self._fetch_rows(world, {x for x, _ in spots}, {z for _, z in spots})
 
     def _fetch_rows(self, world: str, xs: set[int], zs: set[int]) -> None:
         named = Q(world__in=self._names(world))
