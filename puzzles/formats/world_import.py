@@ -47,9 +47,11 @@ def import_world(
     worlds, is_whole = _worlds_at(path, world)
     found = [FoundWorld(e.name, e.uuid, is_whole and e is worlds[0]) for e in worlds]
     chosen = world_called(world, found) if world else found[0]
+    names = ", ".join(each.name for each in worlds)
     if chosen is None:
-        names = ", ".join(each.name for each in worlds)
         raise RefusedError(f"{path} has no world named {world}. It has {names}.")
+    if corners and not world and not worlds[0].is_main and len(worlds) > 1:
+        raise RefusedError(f"The main world of {path} is missing. Give --world: one of {names}.")
     spots = _spots_between(corners) if corners else []
     own = register_server(server, actor=actor)
     found = _keep_worlds(own, found, is_whole=is_whole)
@@ -84,9 +86,10 @@ def _worlds_at(path: Path, name: str | None) -> tuple[list[World], bool]:
         if name and not world_called(name, [FoundWorld(each.name, each.uuid) for each in worlds]):
             return asyncio.run(worlds_in(files, ".", name))[:1], False
         _check_name(own_name)
-        return worlds, False
+        return [worlds[0]._replace(is_main=True), *worlds[1:]], False
     if worlds := asyncio.run(find_worlds(files)):
-        return worlds, (path / "server.properties").is_file() or (path / "plugins").is_dir()
+        is_server = (path / "server.properties").is_file() or (path / "plugins").is_dir()
+        return worlds, is_server and worlds[0].is_main
     raise RefusedError(
         f"{path} holds no world. Give a server's folder, or one world's, such as world/."
     )

@@ -44,7 +44,13 @@ class Conversation:
                 orders = self._sync.answer(frame)
                 orders.world = None if orders.need else self.worlds.order(frame)
                 return orders
-            case frames.Saved() | frames.Worlds() | frames.Chunks() | frames.Looked():
+            case (
+                frames.Saved()
+                | frames.Worlds()
+                | frames.Chunks()
+                | frames.Looked()
+                | frames.Woken()
+            ):
                 return self.worlds.answer(frame)
             case frames.Totals():
                 figures.store_totals(claim, frame)

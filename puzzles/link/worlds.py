@@ -75,6 +75,7 @@ class _Refresh:
 class WorldSync:
     def __init__(self, claim: Claim) -> None:
         self._claim, self._server = claim, claim.server
+        self._agent, self._has_console = READS_WORLDS, False
         #: As the agent last listed them.
         self._worlds: list[FoundWorld] = []
         self._must_list = True
@@ -93,10 +94,14 @@ class WorldSync:
         return self._requests_now() != self._requests
 
     def order(self, survey: frames.Survey) -> WorldOrder:
+        self._agent, self._has_console = survey.agent, survey.rcon
+        return self._order()
+
+    def _order(self) -> WorldOrder:
         before, self._requests = self._requests, self._requests_now()
         if self._requests[1] != before[1] and (asked_at := requests.pending_refresh(self._server)):
-            self._start_refresh(asked_at, survey)
-        if survey.agent < READS_WORLDS:
+            self._start_refresh(asked_at)
+        if self._agent < READS_WORLDS:
             return WorldOrder()
         now = time.monotonic()
         if now >= self._all_at and not self._waiting:
@@ -113,6 +118,8 @@ class WorldSync:
     def answer(self, frame: frames.WorldReport) -> frames.Answer:
         self._claim.check()
         match frame:
+            case frames.Woken():
+                return self._order() if self.is_asked_for() else WorldOrder()
             case frames.Chunks():
                 sent = {(frame.world, row.x, row.z) for row in frame.rows}
                 if not sent <= self._ordered:
@@ -135,11 +142,11 @@ class WorldSync:
     def _requests_now(self) -> Requests:
         return requests_of([self._server.pk]).get(self._server.pk, (None, None))
 
-    def _start_refresh(self, asked_at: datetime, survey: frames.Survey) -> None:
+    def _start_refresh(self, asked_at: datetime) -> None:
         server, self._must_list = self._server, True
-        if survey.agent < READS_WORLDS:
+        if self._agent < READS_WORLDS:
             requests.finish_refresh(server, asked_at, has_saved=False, problem=_too_old(server))
-        elif survey.rcon:
+        elif self._has_console:
             self._refresh = _Refresh(asked_at)
         else:
             self._refresh = _Refresh(

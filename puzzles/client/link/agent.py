@@ -42,8 +42,8 @@ class Agent:
         self.figures = Figures(folder, troubles)
         self._commands = Commands(console, log, troubles) if console else None
         self._worlds = WorldReader(folder, self._commands)
-        #: Whether the hub knows the frame with which an agent waits for it.
-        self._may_rest_at_hub = False
+        #: An older hub does not, and knows none of the frames for that, nor the one for a rest.
+        self._hub_reads_worlds = False
         self.rounds = 0
         self._scanned: object = None
         self._retry_at: dict[Kind, float] = {}
@@ -62,12 +62,17 @@ class Agent:
         is_busy = await self.round(ask)
         self.rounds += 1
         await asyncio.sleep(min(_SOON, self.poll))
-        if is_remote and self._may_rest_at_hub and not is_busy and self.poll > LOCAL_POLL:
-            await _rest_at_hub(self.poll - _SOON, ask)
-            return
-        with suppress(TimeoutError):
-            async with asyncio.timeout(0 if is_busy else self.poll - _SOON):
-                await self.is_wanted.wait()
+        seconds = 0 if is_busy else self.poll - _SOON
+        if is_remote and self._hub_reads_worlds and self.poll > LOCAL_POLL:
+            is_woken = await _rest_at_hub(seconds, ask)
+        else:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self.is_wanted.wait()
+            is_woken = self.is_wanted.is_set()
+        if is_woken and self._hub_reads_worlds and self._scanned is not None:
+            order = frames.WorldOrder.model_validate(await ask(frames.Woken()))
+            await self._worlds.carry_out(order, ask)
 
     async def round(self, ask: Ask) -> bool:
         """Returns whether a change is under way."""
@@ -85,7 +90,7 @@ class Agent:
             pages = [each for each in orders.writes if each not in staged]
             is_busy = await self._write(pages, Kind.WRITING)
             is_busy |= await self._write(staged, Kind.STAGING)
-        self._may_rest_at_hub = orders.world is not None
+        self._hub_reads_worlds = orders.world is not None
         if readable and orders.world:
             is_busy |= await self._worlds.carry_out(orders.world, ask)
         if readable and orders.artifacts is not None:
@@ -175,9 +180,11 @@ class Agent:
         return True
 
 
-async def _rest_at_hub(seconds: float, ask: Ask) -> None:
+async def _rest_at_hub(seconds: float, ask: Ask) -> bool:
+    """Returns whether the hub cut it short."""
     end = time.monotonic() + seconds
     while (left := end - time.monotonic()) > 0:
         rested = await ask(frames.Rest(seconds=min(left, frames.LONGEST_REST)))
         if frames.Rested.model_validate(rested).wanted:
-            return
+            return True
+    return False

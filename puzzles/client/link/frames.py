@@ -177,6 +177,12 @@ class Looked(Frame):
     type: Literal["looked"] = "looked"
 
 
+class Woken(Frame):
+    """It asks for a builder's look ahead of the survey, which is slow on a distant host."""
+
+    type: Literal["woken"] = "woken"
+
+
 class Rest(Frame):
     """The hub answers after this long, or as soon as a builder asks something of a world."""
 
@@ -252,7 +258,7 @@ class Error(Frame):
     message: str
 
 
-WorldReport = Saved | Worlds | Chunks | Looked
+WorldReport = Saved | Worlds | Chunks | Looked | Woken
 Request = Survey | Totals | Facts | Names | Read | Reloaded | ResetDone | WorldReport | Rest
 Answer = Welcome | Orders | Stored | WorldOrder | Rested
 REQUESTS: TypeAdapter[Request | Part] = TypeAdapter(

@@ -3,8 +3,7 @@
 import asyncio
 import struct
 import time
-from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from puzzles.formats.minecraft import nbt
@@ -45,22 +44,27 @@ async def read_chunks(
     files: Files, folder: str, versions: Mapping[Column, str]
 ) -> AsyncIterator[list[Reading]]:
     """Those chunks whose version is no longer the one given, a few at a time."""
-    regions = defaultdict[Column, list[Column]](list)
-    for x, z in versions:
-        regions[x >> 5, z >> 5].append((x, z))
-    for place, columns in regions.items():
-        region = await _Region.open(files, folder, place)
-        changed = [each for each in columns if not region.is_at(each, versions[each])]
-        for start in range(0, len(changed), _AT_ONCE):
-            batch = changed[start : start + _AT_ONCE]
-            readings = await asyncio.gather(*map(region.read, batch))
-            if not all(each.version for each in readings):
-                # A running server moves a chunk as it saves it, and uses the old place for another.
-                before, region = region, await _Region.open(files, folder, place)
-                for number, column in enumerate(batch):
-                    if region.version(column) != before.version(column):
-                        readings[number] = await region.read(column)
-            yield readings
+    regions = await _open_regions(files, folder, versions)
+    changed = [each for each in versions if not regions[each].is_at(each, versions[each])]
+    for start in range(0, len(changed), _AT_ONCE):
+        batch = changed[start : start + _AT_ONCE]
+        found = await asyncio.gather(*(regions[each].read(each) for each in batch))
+        readings = dict(zip(batch, found, strict=True))
+        # A running server moves a chunk as it saves it, and uses the old place for another.
+        doubtful = [each for each in batch if not readings[each].version]
+        for column, region in (await _open_regions(files, folder, doubtful)).items():
+            if region.version(column) != regions[column].version(column):
+                readings[column] = await region.read(column)
+        yield list(readings.values())
+
+
+async def _open_regions(
+    files: Files, folder: str, columns: Collection[Column]
+) -> dict[Column, "_Region"]:
+    places = list(dict.fromkeys((x >> 5, z >> 5) for x, z in columns))
+    opened = await asyncio.gather(*(_Region.open(files, folder, place) for place in places))
+    regions = dict(zip(places, opened, strict=True))
+    return {(x, z): regions[x >> 5, z >> 5] for x, z in columns}
 
 
 class _RegionFile:

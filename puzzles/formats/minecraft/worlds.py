@@ -14,6 +14,7 @@ from ruamel.yaml.error import YAMLError
 
 from puzzles.formats.minecraft import nbt
 from puzzles.formats.minecraft.files import Files
+from puzzles.rules.texts.files import BadFileError, decode
 
 #: The most folders that are looked into, and so about the most worlds.
 MAX_WORLDS = 200
@@ -32,6 +33,8 @@ class World(NamedTuple):
     #: The folder that holds its ``region/`` and ``entities/``.
     folder: str
     uuid: str = ""
+    #: It is the one that server.properties names.
+    is_main: bool = False
 
 
 async def find_worlds(files: Files) -> list[World]:
@@ -48,6 +51,7 @@ async def find_worlds(files: Files) -> list[World]:
     ))  # fmt: skip
     # Before 26.1, Paper moved the Nether out of the main folder. From then on, it moves it back.
     is_new = bool(main) and main[0].folder.endswith(_OVERWORLD)
+    main[:1] = [world._replace(is_main=True) for world in main[:1]]
     own = [worlds[0] for worlds in rest if worlds]
     by_key: dict[str, World] = {}
     for world in [*main, *own] if is_new else [*main[:1], *own, *main[1:]]:
@@ -96,7 +100,7 @@ async def _dimensions(files: Files, folder: str) -> list[str]:
 
 
 async def _level_name(files: Files) -> str:
-    text = (await _read(files, "server.properties")).decode(errors="replace")
+    text = await _text(files, "server.properties")
     if not (found := _LEVEL_NAME.findall(text)):
         return "world"
     return re.sub(
@@ -106,8 +110,8 @@ async def _level_name(files: Files) -> str:
 
 async def _container(files: Files) -> str:
     """The folder that holds the worlds, which bukkit.yml can move."""
-    text = await _read(files, "bukkit.yml")
-    if b"world-container" in text:
+    text = await _text(files, "bukkit.yml")
+    if "world-container" in text:
         with suppress(YAMLError, LookupError, TypeError, ValueError, RecursionError):
             folder: str = YAML(typ="safe").load(text)["settings"]["world-container"]
             return posixpath.normpath(folder)
@@ -133,6 +137,12 @@ async def _folders(files: Files, path: str) -> Collection[str]:
     with suppress(OSError, ValueError):
         return await files.folders(path)
     return ()
+
+
+async def _text(files: Files, path: str) -> str:
+    with suppress(BadFileError):
+        return decode(path, data) if (data := await _read(files, path)) else ""
+    return ""
 
 
 async def _read(files: Files, path: str) -> bytes:

@@ -57,6 +57,15 @@ def test_one_worlds_folder_takes_the_name_that_is_given(root, look, capsys):
     assert look("-2,64,-2") == (["STONE"], False)
 
 
+def test_a_box_is_not_read_from_some_other_world_when_the_main_one_is_missing(root, capsys):
+    SavedWorld(root, "arena")
+    SavedWorld(root, "hall")
+    (root / "server.properties").write_text("level-name=gone")
+    with pytest.raises(SystemExit, match="1"):
+        run(root, *BOX)
+    assert "is missing. Give --world: one of " in capsys.readouterr().err
+
+
 def test_nearly_finished_ground_shows_its_blocks_and_no_air(tmp_path, look):
     world = SavedWorld(tmp_path).put((-2, 64, -2), "oak_button").hang((-1, 64, -1), "UP").save()
     world.write((-1, -1), world.chunk((-1, -1)) | {"Status": "minecraft:light"})

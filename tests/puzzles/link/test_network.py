@@ -16,12 +16,14 @@ from puzzles.link.differences import Comparison, settle_conflicts
 from puzzles.link.models import Command, Link
 from puzzles.play.models import Fact, Presence
 from puzzles.servers.actions import add_server, revoke_token
+from puzzles.servers.blocks.requests import ask_refresh
 from puzzles.servers.models import GameServer, Stream
 from tests.support import entries, events
 from tests.support.hosting import API_KEY, PASSWORD, RCON_PASSWORD
 from tests.support.hub import PATIENCE, Hub, Wire, eventually
 from tests.support.linking import drafted, edit_draft, publish, status_of
 from tests.support.paper import ALEX, ARTIFACT, NEWCOMER, STEVE, PaperServer
+from tests.support.staff import cookie_of, signed_in
 
 
 @pytest.fixture
@@ -192,3 +194,25 @@ def test_a_server_has_one_socket_whether_hosted_or_linked(hub, tmp_path):
         assert refusal == "The hub refused this link: The token is missing or not valid.\n"
         refusal = agent.run("link", folder, "--hub", f"{hub.url}/typo", status=1).stderr
         assert refusal.endswith("/typo: it answers HTTP 403, not as a hub does.\n")
+
+
+@pytest.mark.once
+def test_a_resting_agent_reads_a_local_world_when_a_builder_asks(hub, host, tmp_path, stack):
+    paper, lever = PaperServer(tmp_path / "lobby"), (900, 64, 900)
+    paper.world().put(lever, "lever").save()
+    agent = Agent(tmp_path / "agent", hub, "lobby", paper.path, "--rcon", host.rcon_address(paper))
+    agent.arguments[-1] = "3600"
+    stack.enter_context(agent).start()
+    server, cookie = GameServer.objects.get(), cookie_of(signed_in())
+
+    def shows(material):
+        query = {"from": "900,64,900", "to": "900,64,900"}
+        blocks = hub.get("/api/v1/world/blocks/", params=query, headers=cookie).json()["blocks"]
+        return [each["material"] for each in blocks] == [material]
+
+    eventually(lambda: link_of("lobby").read_at)
+    eventually(lambda: shows("LEVER"))
+    paper.world().put(lever, "stone")
+    ask_refresh(server, actor="test")
+    eventually(lambda: shows("STONE"))
+    assert paper.commands == ["save-all flush"]
