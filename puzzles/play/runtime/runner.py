@@ -209,6 +209,7 @@ class ServerRunner:
         if not is_begun:
             clock.step(stream, int(received.batch.at), received.date, buffered=saved)
         server_state.date = clock.date_of_batch(stream) if saved else commit.date
+        awaited_joins = stream.calls_roll
         self._roll_call.on_batch(stream, server_state, received, saved=saved)
         if is_begun:
             return True
@@ -218,7 +219,9 @@ class ServerRunner:
         jump_at = clock.jump_after(max(known, server_state.now), stream.clock)
         if not self._advance(stream.clock, jump_at):
             return False
-        self._hear_notices(commit)
+        # Until this batch's joins are played, a new release would seat players where they were.
+        if not awaited_joins:
+            self._hear_notices(commit)
         return True
 
     def _apply_events(self, received: Received, start: int, commit: Commit) -> int:

@@ -185,6 +185,15 @@ def test_a_publish_does_not_put_a_ghost_back_on_its_plate():
     assert socket.pays(move("Alex", INSIDE), move("Alex", OUTSIDE)) == 0
 
 
+def test_a_publish_does_not_put_a_player_back_on_a_plate_just_before_they_join_elsewhere():
+    publish(area(plate(), victory=follows("plate"), onComplete="reward"), give())
+    socket = Socket()
+    socket.send(join("Steve", OUTSIDE), move("Steve", ON_PLATE))
+    socket.hello(sent=lose_batches(socket) + 1)
+    publish(levers())
+    assert socket.pays() + socket.pays(join("Steve", FAR)) == 0
+
+
 def test_a_restore_is_not_forgotten_by_a_hello_that_showed_nothing():
     publish(delay("wait", 5, "reward"), give())
     socket = Socket()
