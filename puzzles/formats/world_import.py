@@ -50,7 +50,8 @@ def import_world(
     names = ", ".join(each.name for each in worlds)
     if chosen is None:
         raise RefusedError(f"{path} has no world named {world}. It has {names}.")
-    if corners and not world and not worlds[0].is_main and len(worlds) > 1:
+    is_doubtful = len(worlds) > 1 or (path / "server.properties").exists()
+    if corners and not world and not worlds[0].is_main and is_doubtful:
         raise RefusedError(f"The main world of {path} is missing. Give --world: one of {names}.")
     spots = _spots_between(corners) if corners else []
     own = register_server(server, actor=actor)
