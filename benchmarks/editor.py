@@ -2,6 +2,8 @@
 
 Opening runs from the start of navigation to the first frame with the graph and the form in it,
 with an empty cache. A keystroke runs from the key's event to the end of the frame that shows it.
+A room runs from a press on 3D, with an empty cache, to the first frame with its blocks in it. Its
+cold figure starts from the navigation instead, and so includes the editor and the blocks.
 """
 
 import argparse
@@ -9,12 +11,16 @@ import json
 import random
 import statistics
 import tempfile
+from itertools import product
 from pathlib import Path
 
 from puzzles.rules.catalog import new_entry
 from tests.support import entries
 from tests.support.editor import field, owners_browser, wait_until_saved
 from tests.support.hub import Hub
+from tests.support.worlds import SavedWorld
+
+FURNITURE = "oak_planks", "glass", "oak_stairs[facing=east]", "stone_slab", "oak_fence", "torch"
 
 PROBES = """
 const afterFrame = (then) => requestAnimationFrame(() => setTimeout(then));
@@ -23,6 +29,12 @@ window.opened = new Promise((done) => new MutationObserver((_, observer) => {
   observer.disconnect();
   afterFrame(() => done(performance.now()));
 }).observe(document, { childList: true, subtree: true }));
+window.roomShown = new Promise((done) => new MutationObserver((_, observer) => {
+  if (!document.querySelector('.scene-pane[aria-busy="false"]')) return;
+  observer.disconnect();
+  afterFrame(() => done(performance.now()));
+}).observe(document, { childList: true, subtree: true, attributeFilter: ["aria-busy"] }));
+addEventListener("click", (event) => { window.pressedAt = event.timeStamp; }, true);
 window.keystrokes = [];
 addEventListener("keydown", (event) => {
   afterFrame(() => keystrokes.push(performance.now() - event.timeStamp));
@@ -56,6 +68,34 @@ def write_pages(folder):
         (folder / "pages" / f"{name}.json").write_text(json.dumps(page))
 
 
+def write_room(folder):
+    """48 by 48 by 24 around the first door: four storeys, with a tenth of their air filled."""
+    chance, world = random.Random(2), SavedWorld(folder)
+    for x, y, z in product(range(-12, 36), range(56, 80), range(-34, 14)):
+        is_shell = x in (-12, 35) or z in (-34, 13) or y % 6 == 3
+        if is_shell or chance.random() < 0.1:
+            world.put((x, y, z), "stone_bricks" if is_shell else chance.choice(FURNITURE))
+    for lever in entries.LEVERS:
+        world.put(lever, "lever[face=wall,facing=south]")
+    world.save()
+
+
+def time_room(hub, page, devtools, cpu, opens):
+    for label, layout in (("A room in 3D", "plan"), ("A room in 3D, cold", "scene")):
+        times, spent = [], 0
+        for _ in range(opens):
+            page.evaluate("layout => localStorage.setItem('puzzlehub.layout', layout)", layout)
+            devtools.send("Network.clearBrowserCache")
+            page.goto(f"{hub.url}/editor/entries/door_0?view=board")
+            if layout == "plan":
+                page.get_by_text("Walls from").wait_for()
+                spent -= cpu()
+                page.get_by_role("button", name="3D", exact=True).click()
+            times.append(page.evaluate("roomShown.then(at => at - (window.pressedAt ?? 0))"))
+            spent += cpu()
+        report(label, times, spent)
+
+
 def report(label, times, cpu):
     slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
     print(
@@ -71,6 +111,9 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, Hub(Path(scratch)) as hub:
         write_pages(Path(scratch, "Typewriter"))
         hub.run("import_typewriter", Path(scratch, "Typewriter"))
+        write_room(Path(scratch, "server"))
+        box = "--from=-12,56,-34", "--to=35,79,13"
+        hub.run("import_world", Path(scratch, "server"), "--server", "lobby", *box)
         with owners_browser(hub, viewport={"width": 1440, "height": 900}) as page:
             page.add_init_script(PROBES)
             devtools = page.context.new_cdp_session(page)
@@ -99,6 +142,7 @@ def main():
                 report(
                     f"Keystroke in {label}", page.evaluate("keystrokes.splice(0)"), cpu() - before
                 )
+            time_room(hub, page, devtools, cpu, opens)
 
 
 if __name__ == "__main__":

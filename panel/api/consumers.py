@@ -78,7 +78,7 @@ class EditorSocket(StaffSocket):
                 woken.clear()
                 if (last := await _last_write()) != announced:
                     announced = last
-                    await self.send_json({"type": "changed"})
+                    await self.send_json({"type": "changed", "blocks": last[-1]})
                 with suppress(TimeoutError):
                     await asyncio.wait_for(woken.wait(), POLL)
         except DatabaseError:

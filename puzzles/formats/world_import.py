@@ -45,7 +45,7 @@ def import_world(
     """A box, or else what lies around every position in the draft. Returns a report."""
     _check_name(world)
     worlds, is_whole = _worlds_at(path, world)
-    found = [FoundWorld(e.name, e.uuid, is_whole and e is worlds[0]) for e in worlds]
+    found = [FoundWorld(e.name, e.uuid, is_whole and e is worlds[0], e.spawn) for e in worlds]
     chosen = world_called(world, found) if world else found[0]
     names = ", ".join(each.name for each in worlds)
     if chosen is None:
@@ -103,7 +103,7 @@ def _keep_worlds(
     known = [] if is_whole else worlds_of(server)
     same = (world_called(e.uuid or e.name, known) or world_called(e.name, known) for e in found)
     kept = [
-        FoundWorld(old.name, new.uuid or old.uuid) if old else new
+        FoundWorld(old.name, new.uuid or old.uuid, spawn=new.spawn or old.spawn) if old else new
         for old, new in zip(same, found, strict=True)
     ]
     store_worlds(server, kept, is_whole=is_whole)

@@ -158,7 +158,7 @@ class WorldSync:
     def _note_worlds(self, frame: frames.Worlds) -> None:
         before = self._worlds
         self._worlds = [
-            FoundWorld(name, str(uuid or ""), is_first=not number)
+            FoundWorld(name, str(uuid or ""), is_first=not number, spawn=frame.spawns.get(name))
             for number, (name, uuid) in enumerate(dict(frame.rows).items())
         ]
         self._must_list, self._waiting, self._ordered = False, {}, set()

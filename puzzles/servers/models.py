@@ -140,6 +140,8 @@ class World(models.Model):
     uuid = models.CharField(max_length=36, blank=True)
     #: The server's main world. Only a whole list of a server's worlds has one.
     is_first = models.BooleanField(default=False)
+    #: Its x, y and z, if they are known.
+    spawn = models.JSONField(null=True, blank=True)
 
     class Meta:
         ordering = ("-is_first", "name")

@@ -1,10 +1,14 @@
 """Putting blocks in the store, as if they had been read from a server's files."""
 
+import time
 from collections import defaultdict
+from itertools import product
 
-from puzzles.rules.chunks import SavedChunk, Section
+from puzzles.examples import building, plan
+from puzzles.examples.loading import SERVER, load_example
+from puzzles.rules.chunks import HungFrame, SavedChunk, Section
 from puzzles.rules.volume import packed
-from puzzles.servers.actions import register_server
+from puzzles.servers.actions import register_server, server_named
 from puzzles.servers.blocks.saved import store_chunks
 from puzzles.servers.blocks.worlds import FoundWorld, store_worlds
 
@@ -27,7 +31,20 @@ def save_world(name, blocks, frames=(), *, spots=AROUND_ORIGIN, saved_at=1_700_0
         )
         for spot in spots
     ]
-    server = register_server(name, actor="test")
+    server = server_named(name) or register_server(name, actor="test")
     store_worlds(server, [FoundWorld("world", UUID, is_first=True), FoundWorld("Xmas")])
     store_chunks(server, "world", chunks, **options)
     return server
+
+
+def save_temple():
+    """The example's pages, on a server whose world has the temple on a lawn."""
+    spots, lawn = product(range(-3, 3), range(-6, 2)), product(range(-48, 48), [63], range(-96, 32))
+    blocks = dict.fromkeys(lawn, "grass_block") | {
+        block[1:]: real.material.lower() + "[face=wall,facing=north]" * (real.material == "LEVER")
+        for column in building.terrain().columns.values()
+        for block, real in column.blocks.items()
+    }
+    frames = [HungFrame(*block[1:], "EAST", None, 0) for block in plan.FRAMES]
+    load_example(actor="example")
+    save_world(SERVER, blocks, frames, spots=list(spots), saved_at=int(time.time()))

@@ -91,10 +91,18 @@ class SavedWorld:
         else:
             self.folder = root / name / {"_nether": "DIM-1", "_the_end": "DIM1"}.get(suffix, "")
             marker, content = root / name / "uid.dat", uuid and UUID(uuid).bytes
+        self._level = root / (level if "dimensions" in self.folder.parts else name) / "level.dat"
         (self.folder / "region").mkdir(parents=True, exist_ok=True)
         if content:
             marker.parent.mkdir(parents=True, exist_ok=True)
             marker.write_bytes(content)
+
+    def spawn_at(self, position):
+        level = {f"Spawn{axis}": at for axis, at in zip("XYZ", position, strict=True)}
+        if self._data_version >= DATA_VERSIONS["26.1"]:
+            level = {"spawn": {"pos": Ints(position), "dimension": "minecraft:overworld"}}
+        self._level.write_bytes(gzip.compress(to_nbt({"Data": level})))
+        return self
 
     def put(self, position, state):
         x, y, z = position

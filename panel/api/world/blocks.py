@@ -53,6 +53,12 @@ class WorldQuerySerializer(WithFrom):
     page = Count(required=False, help_text="Only the servers that run this page are chosen from.")
 
 
+class VolumeQuerySerializer(WorldQuerySerializer):
+    have = serializers.CharField(
+        required=False, help_text="A `version`. If it is still the same, `cells` is left blank."
+    )
+
+
 class WorldBlockSerializer(CellSerializer):
     material = serializers.CharField(help_text="Such as OAK_BUTTON.")
 
@@ -126,7 +132,7 @@ class BlocksView(APIView):
 
 class VolumeView(APIView):
     @extend_schema(
-        parameters=[WorldQuerySerializer], responses={200: VolumeSerializer, 400: REFUSALS[400]}
+        parameters=[VolumeQuerySerializer], responses={200: VolumeSerializer, 400: REFUSALS[400]}
     )
     def get(self, request: Request) -> Response:
         """What `world/blocks/` gives, in a compact form that has each block's state too."""
@@ -135,10 +141,11 @@ class VolumeView(APIView):
         palette = [_described_kind(kind) for kind in volume.palette]
         palette[0]["material"] = "UNKNOWN"
         version = zlib.crc32(repr((volume.box, volume.palette, volume.frames)).encode() + cells)
+        is_had = request.query_params.get("have") == f"{version:08x}"
         answer = _described(server, reading) | corners_of(volume.box)
         answer |= {
             "palette": palette,
-            "cells": b64encode(cells).decode(),
+            "cells": "" if is_had else b64encode(cells).decode(),
             "version": f"{version:08x}",
             "servers": [each.name for each in servers],
             "linked": server in GameServer.objects.linked(),

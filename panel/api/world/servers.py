@@ -37,6 +37,9 @@ class WorldSerializer(Shape):
     name = serializers.CharField()
     uuid = serializers.CharField(allow_blank=True)
     is_first = serializers.BooleanField(help_text="Whether it is the server's main world.")
+    spawn = serializers.ListField(
+        child=serializers.IntegerField(), allow_null=True, help_text="Its x, y and z, if known."
+    )
 
 
 class ServerWorldsSerializer(Shape):

@@ -144,6 +144,7 @@ class Worlds(Frame):
     type: Literal["worlds"] = "worlds"
     #: The name and the UUID of each, the main one first.
     rows: Annotated[list[tuple[Id, UUID | None]], Field(max_length=SLICE)]
+    spawns: Annotated[dict[Id, tuple[Int, Int, Int]], Field(max_length=SLICE)] = {}
 
 
 class ChunkSection(Frame):

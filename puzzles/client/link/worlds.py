@@ -53,7 +53,8 @@ class WorldReader:
             worlds = await find_worlds(files)
             self._folders = {world.name: world.folder for world in worlds}
             rows = [(each.name, UUID(each.uuid) if each.uuid else None) for each in worlds]
-            return frames.Worlds(rows=rows)
+            spawns = {each.name: each.spawn for each in worlds if each.spawn}
+            return frames.Worlds(rows=rows, spawns=spawns)
         for world, chunks in order.chunks.items():
             stamps = {(x, z): stamp for x, z, stamp in chunks}
             async for readings in read_chunks(files, self._folders[world], stamps):

@@ -14,6 +14,7 @@ from ruamel.yaml.error import YAMLError
 
 from puzzles.formats.minecraft import nbt
 from puzzles.formats.minecraft.files import Files
+from puzzles.rules.space import WORLD_EDGE, Step
 from puzzles.rules.texts.files import BadFileError, decode
 
 #: The most folders that are looked into, and so about the most worlds.
@@ -35,6 +36,7 @@ class World(NamedTuple):
     uuid: str = ""
     #: It is the one that server.properties names.
     is_main: bool = False
+    spawn: Step | None = None
 
 
 async def find_worlds(files: Files) -> list[World]:
@@ -77,7 +79,7 @@ async def worlds_in(files: Files, folder: str, name: str) -> list[World]:
     if not found:
         return []
     uuids = await asyncio.gather(_old_uuid(files, folder), *(_uuid(files, e.folder) for e in found))
-    first = World(name, found[0].folder, uuids[1] or uuids[0])
+    first = World(name, found[0].folder, uuids[1] or uuids[0], spawn=await _spawn(files, folder))
     return [first, *(w._replace(uuid=u) for w, u in zip(found[1:], uuids[2:], strict=True))]
 
 
@@ -130,6 +132,17 @@ async def _uuid(files: Files, folder: str) -> str:
             numbers = nbt.parse(nbt.inflate(data))["data"]["uuid"]
             return str(UUID(bytes=struct.pack(">4i", *numbers)))
     return ""
+
+
+async def _spawn(files: Files, folder: str) -> Step | None:
+    """Minecraft 1.21.9 moved it from three numbers into ``spawn``."""
+    data = await _read(files, f"{folder}/level.dat")
+    with suppress(nbt.NbtError, LookupError, TypeError, ValueError):
+        level = nbt.parse(nbt.inflate(data))["Data"]
+        x, y, z = level["spawn"]["pos"] if "spawn" in level else (level[f"Spawn{a}"] for a in "XYZ")
+        if all(type(each) is int and abs(each) <= WORLD_EDGE for each in (x, y, z)):
+            return x, y, z
+    return None
 
 
 async def _folders(files: Files, path: str) -> Collection[str]:

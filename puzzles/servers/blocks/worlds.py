@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from puzzles.rules.space import Step
 from puzzles.servers.blocks.changes import note_change
 from puzzles.servers.models import GameServer, World, WorldChunk
 from stats.core.transactions import writing
@@ -14,6 +15,7 @@ class FoundWorld(NamedTuple):
     #: With dashes. Blank if it is not known.
     uuid: str = ""
     is_first: bool = False
+    spawn: Step | None = None
 
 
 def store_worlds(server: GameServer, found: Iterable[FoundWorld], *, is_whole: bool = True) -> None:
@@ -34,8 +36,8 @@ def store_worlds(server: GameServer, found: Iterable[FoundWorld], *, is_whole: b
 
 def worlds_of(server: GameServer) -> list[FoundWorld]:
     """The first world, then the others by name. Empty if its folder was never read."""
-    rows = World.objects.filter(server=server).values_list("name", "uuid", "is_first")
-    return [FoundWorld(*row) for row in rows]
+    rows = World.objects.filter(server=server)
+    return [FoundWorld(e.name, e.uuid, e.is_first, e.spawn and tuple(e.spawn)) for e in rows]
 
 
 def world_called(given: str, worlds: Sequence[FoundWorld]) -> FoundWorld | None:

@@ -187,3 +187,10 @@ def test_a_world_follows_its_server_through_a_rename_and_goes_with_it(editor):
     assert editor.get("/api/v1/world/servers/").json()["names"] == ["world", "Xmas"]
     remove_server(server, actor="test")
     assert not WorldChunk.objects.exists()
+
+
+def test_cells_that_the_editor_has_are_not_sent_again(editor, world):
+    have = look(editor, "volume").json()["version"]
+    assert look(editor, "volume", have=have).json()["cells"] == ""
+    paint(editor, "GLASS", (3, 64, 3))
+    assert look(editor, "volume", have=have).json()["cells"]

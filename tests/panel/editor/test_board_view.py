@@ -143,7 +143,7 @@ def test_each_type_is_edited_by_hand_or_by_key_and_undone(open_editor):
     assert stored(page, key="lock")["code"] == [1, 1, 0]
 
     open_entry(page, "push")
-    expect(page.locator(".walls rect")).to_have_count(1)
+    expect(page.locator(".walls path")).to_have_attribute("d", "M6 3h1v1h-1z")
     expect(page.get_by_text("Walls from survival")).to_be_visible()
     drag_cells(page, (2, 2), (2, 3), (3, 4))
     assert spots(stored(page, key="push")["pushBlocks"]) == [(3, 64, 4)]

@@ -1,6 +1,6 @@
 /** The board view: a puzzle's pieces, placed and moved by hand. */
 import { ListOrdered, MousePointer2, Move } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { CaptureButton } from "../capture/CaptureButton";
 import { same, startsWith } from "../draft/json";
 import { type Entry, type Problem, useDraft } from "../draft/store";
@@ -8,14 +8,17 @@ import { colourOf } from "../form/materials";
 import { api, ask } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import { isVerdict, toneOf } from "../inspector/problems";
+import { sortsFor } from "../world/fixtures";
+import { UseFixtures } from "../world/UseFixtures";
+import { useStart } from "../world/useStart";
+import { useWalls } from "../world/useWalls";
 import { BrushBar, PieceBar, SiteBar, WholeBar } from "./bars";
-import { idOf } from "./cells";
+import { type Cell, idOf, NOWHERE, sameCell } from "./cells";
 import { Plan } from "./Plan";
 import { Chip } from "./Token";
 import { asDrawn, type Piece, type Toolset } from "./toolset";
 import { toolsetOf } from "./toolsetOf";
 import { type Builder, type Tool, useBuilder } from "./useBuilder";
-import { useWalls } from "./walls";
 
 function inBrief({ severity, message, assumed }: Problem): string {
   const first = message.split(". ")[0]?.replace(/\.$/, "");
@@ -26,10 +29,18 @@ export default function Board({ entry }: { entry: Entry }) {
   const builder = useBuilder(entry, toolsetOf(entry) as Toolset);
   const { toolset, pieces, cursor, tool, kind, chosen, clicked, editable } = builder;
   const walls = useWalls(entry.page, pieces[0]?.cell.world ? pieces[0].cell : cursor);
-  const body = { entry: entry.data, page: entry.page, server: walls.server ?? undefined };
+  const [site, setSite] = useState<Cell>();
+  function goTo(cell: Cell) {
+    if (pieces.length) return;
+    builder.point(cell);
+    setSite(cell);
+  }
+  useStart(entry.page, !pieces.length && !site && sameCell(cursor, NOWHERE), goTo);
+  if (site && pieces.length) setSite(undefined);
+  const body = { entry: entry.data, page: entry.page, server: walls.about?.server ?? undefined };
   const { answer: picture, failure } = useAnswer(
     async () => (toolset.asksHub ? ask(api.POST("/api/v1/board/beams/", { body })) : undefined),
-    toolset.asksHub && JSON.stringify(body),
+    toolset.asksHub && JSON.stringify([body, walls.blocks?.version]),
   );
   const problems = useDraft((all) => all.verdict?.problems)?.filter((p) => p.entry === entry.id);
   const isFaulty = (piece: Piece) =>
@@ -88,7 +99,12 @@ export default function Board({ entry }: { entry: Entry }) {
       <Plan
         label="Board"
         help={helpFor(builder)}
-        {...{ cursor, walls, things }}
+        {...{ cursor, walls, things, site }}
+        goTo={pieces.length ? undefined : goTo}
+        paints
+        shown={[entry.id]}
+        wanted={sortsFor(kind)}
+        aim={kind && kind.look.glyph !== "pedestal" ? "air" : "block"}
         setCursor={builder.point}
         subject={pieces.map(({ cell }) => cell)}
         beams={picture?.beams ?? []}
@@ -107,7 +123,8 @@ export default function Board({ entry }: { entry: Entry }) {
           {verdict && <p className={`verdict ${toneOf(verdict)}`}>{inBrief(verdict)}</p>}
         </div>
         <div className="plan-bars">
-          {editable && !pieces.length && <SiteBar builder={builder} />}
+          {editable && <UseFixtures {...{ builder, walls }} />}
+          {editable && !pieces.length && <SiteBar builder={builder} go={goTo} />}
           {kind?.brushes && <BrushBar builder={builder} brushes={kind.brushes} />}
           {tool === "whole" && pieces[0] && <WholeBar builder={builder} first={pieces[0]} />}
           {chosen && editable && <PieceBar builder={builder} piece={shown(chosen)} />}

@@ -1,6 +1,4 @@
 /** What a plan draws. One unit is a block, counted from `origin`, since SVG's numbers are short. */
-import { memo } from "react";
-import { colourOf } from "../form/materials";
 import type { Shapes } from "../hub/client";
 import type { Camera, Viewport } from "./camera";
 import { boundsOf, type Cell, idOf } from "./cells";
@@ -15,26 +13,11 @@ export interface Thing {
   mood?: string;
 }
 
+/** An entry's name, at the middle of its north side. */
+export type Title = Origin & { text: string };
+
 /** The world's x and z at the drawing's zero, and the layer that is shown. */
 type Origin = Omit<Cell, "world">;
-
-export const Ground = memo(({ blocks, x, y, z }: { blocks: Shapes["RealBlock"][] } & Origin) => {
-  const squares = (layer: number) =>
-    blocks
-      .filter((block) => block.y === layer && (block.solid || layer === y))
-      .map((block) => {
-        const inset = block.solid ? 0 : 0.3;
-        const [left, top, side] = [block.x - x + inset, block.z - z + inset, 1 - 2 * inset];
-        const fill = colourOf(block.material);
-        return <rect key={idOf(block)} x={left} y={top} width={side} height={side} fill={fill} />;
-      });
-  return (
-    <>
-      <g className="floor">{squares(y - 1)}</g>
-      <g className="walls">{squares(y)}</g>
-    </>
-  );
-});
 
 export function Markings({ marks, x, z }: { marks: Marks } & Origin) {
   const boxes = marks.boxes.map(({ from, to, name }, index) => {
@@ -101,7 +84,7 @@ export function Things({ things, x, y, z }: { things: readonly Thing[] } & Origi
           className={`thing ${mood} ${rise ? "elsewhere" : ""} ${isStacked ? "stacked" : ""}`}
           data-name={name}
           data-cell={idOf(cell)}
-          data-layer={isStacked ? cell.y : undefined}
+          data-layer={isStacked || mood.includes("wanted") ? cell.y : undefined}
           transform={`translate(${left} ${top}) scale(${share / 24})`}
         >
           <g className="body">
@@ -116,6 +99,24 @@ export function Things({ things, x, y, z }: { things: readonly Thing[] } & Origi
         </g>
       );
     });
+}
+
+/** Entries' names. Its unit is a pixel. */
+export function Titles(props: { titles: readonly Title[]; camera: Camera; viewport: Viewport }) {
+  const { camera, viewport } = props;
+  return (
+    <g className="titles">
+      {props.titles.map(({ text, x, z }, index) => (
+        <text
+          key={index}
+          x={viewport.width / 2 + (x - camera.x) * camera.size}
+          y={viewport.height / 2 + (z - camera.z) * camera.size - 10}
+        >
+          {text}
+        </text>
+      ))}
+    </g>
+  );
 }
 
 /** The grid's lines, with x along the top and z down the side. Its unit is a pixel. */

@@ -2,7 +2,7 @@
 const ring = (r: number) => `M${12 - r} 12a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 
 /** Those that point, point north. */
-const GLYPHS = {
+export const GLYPHS = {
   lever: "M7 18h10v-3H7zM12 15L8.5 7.5M8 6.5v.1",
   flipped: "M7 18h10v-3H7zM12 15l3.5-7.5M16 6.5v.1",
   button: "M7.5 9.5h9v5h-9z",
@@ -35,7 +35,7 @@ export interface Look {
   pinned?: boolean;
 }
 
-function inkOn(colour: string): string {
+export function inkOn(colour: string): string {
   const [r = 0, g = 0, b = 0] = [1, 3, 5].map((at) =>
     Number.parseInt(colour.slice(at, at + 2), 16),
   );

@@ -10,6 +10,7 @@ import { inWords } from "../draft/words";
 import { colourOf } from "../form/materials";
 import { chooseName, Swatch } from "../form/NamePicker";
 import { parsePosition } from "../form/positions";
+import { pastedWorld } from "../world/worlds";
 import { type Cell, constantOf, idOf, stepTo } from "./cells";
 import { Chip } from "./Token";
 import type { Option, Piece } from "./toolset";
@@ -126,6 +127,7 @@ export function WholeBar({ builder, first }: { builder: Builder; first: Piece })
         <IconButton icon={ArrowDown} label="Lower" onClick={lift(-1)} />
       </span>
       <Destination
+        page={builder.entry.page}
         label={first.kind.move ? `${first.name.split(",")[0]} to` : "North-west corner to"}
         action="Move all"
         from={first.cell}
@@ -135,10 +137,16 @@ export function WholeBar({ builder, first }: { builder: Builder; first: Piece })
   );
 }
 
-export function SiteBar({ builder }: { builder: Builder }) {
+export function SiteBar({ builder, go }: { builder: Builder; go(cell: Cell): void }) {
   return (
     <fieldset aria-label="Site">
-      <Destination label="Build near" action="Go" from={builder.cursor} go={builder.point} />
+      <Destination
+        page={builder.entry.page}
+        label="Build near"
+        action="Go"
+        from={builder.cursor}
+        go={go}
+      />
       {typeOf(builder.entry)?.example && (
         <button type="button" onClick={() => attempt(builder.placeExample)}>
           Start from an example
@@ -148,16 +156,20 @@ export function SiteBar({ builder }: { builder: Builder }) {
   );
 }
 
-function Destination(props: { label: string; action: string; from: Cell; go(cell: Cell): void }) {
+function Destination(props: {
+  page: number;
+  label: string;
+  action: string;
+  from: Cell;
+  go(cell: Cell): void;
+}) {
   const [text, setText] = useState("");
   function submit() {
     const { x, y, z, world } = parsePosition(text) ?? {};
     if (x === undefined || y === undefined || z === undefined) {
       return notify("Type x y z, or paste a /tp line or what F3+C or F3+I copies.", true);
     }
-    // The game calls every main world "overworld", whatever its folder's name.
-    const own = props.from.world || "world";
-    const named = world === "world" ? own.replace(/_(nether|the_end)$/, "") : (world ?? own);
+    const named = pastedWorld(props.page, world, props.from.world || "world");
     props.go({ world: named, x: Math.floor(x), y: Math.floor(y), z: Math.floor(z) });
     setText("");
   }

@@ -16,6 +16,7 @@ export interface Viewport {
 }
 
 const [SMALLEST, LARGEST, LARGEST_FITTED] = [8, 96, 52];
+const [ROOM, SMALLEST_AROUND] = [22, 16];
 
 export function useViewport(element: RefObject<Element | null>): Viewport {
   const [viewport, setViewport] = useState({ width: 0, height: 0 });
@@ -34,6 +35,12 @@ export function fitted(cells: readonly Cell[], { width, height }: Viewport): Cam
   const sizes = [width / (east - west + 7), height / (south - north + 6), LARGEST_FITTED];
   const size = Math.max(SMALLEST, Math.floor(Math.min(...sizes)));
   return { x: (west + east + 1) / 2, z: (north + south + 1) / 2, size };
+}
+
+/** A room's worth of the world around a cell. */
+export function around({ x, z }: Cell, { width, height }: Viewport): Camera {
+  const size = Math.max(SMALLEST_AROUND, Math.floor(Math.min(width, height) / ROOM));
+  return { x: x + 0.5, z: z + 0.5, size };
 }
 
 /** The place that is `right` and `down` pixels from the middle stays where it is. */

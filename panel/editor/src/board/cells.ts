@@ -10,6 +10,9 @@ export interface Cell {
 }
 export type Step = Partial<Pick<Cell, "x" | "y" | "z">>;
 
+/** Where a view starts when nothing tells it of a better place. */
+export const NOWHERE: Cell = { world: "world", x: 0, y: 64, z: 0 };
+
 export const idOf = ({ x, y, z }: Omit<Cell, "world">) => `${x} ${y} ${z}`;
 export const sameColumn = (a: Cell, b: Cell) => a.x === b.x && a.z === b.z;
 export const sameCell = (a: Cell, b: Cell) => sameColumn(a, b) && a.y === b.y;
@@ -85,4 +88,13 @@ export function wayFrom(from: Cell, to: Cell): Way {
   const { x, z } = stepTo(from, to);
   if (Math.abs(x) > Math.abs(z)) return x > 0 ? "EAST" : "WEST";
   return z > 0 ? "SOUTH" : "NORTH";
+}
+
+/** A quick drag skips cells, which a brush must not. */
+export function cellsAlong(from: Cell, to: Cell): Cell[] {
+  const { x, z } = stepTo(from, to);
+  const count = Math.max(Math.abs(x), Math.abs(z), 1);
+  return Array.from({ length: count + 1 }, (_, n) =>
+    shifted(from, { x: Math.round((x * n) / count), z: Math.round((z * n) / count) }),
+  );
 }

@@ -4,7 +4,16 @@ import { changeEntry } from "../draft/edits";
 import { type Fields, same } from "../draft/json";
 import { IDENTITY } from "../draft/schema";
 import { draft, type Entry, liveEntries, may, typeOf } from "../draft/store";
-import { type Cell, nearestIn, type Step, sameCell, shifted, stepTo } from "./cells";
+import {
+  type Cell,
+  cellsAlong,
+  NOWHERE,
+  nearestIn,
+  type Step,
+  sameCell,
+  shifted,
+  stepTo,
+} from "./cells";
 import type { Drag } from "./Plan";
 import { type Kind, type Piece, piecesOf, type Toolset } from "./toolset";
 import { toolsetOf } from "./toolsetOf";
@@ -25,7 +34,7 @@ export function startingCell(entry: Entry): Cell {
   const own = layers.sort((a, b) => b.length - a.length)[0]?.[0];
   if (own) return { ...own, world: own.world || "world" };
   const [other] = liveEntries().flatMap((each) => (each.page === entry.page ? cellsOf(each) : []));
-  return other?.world ? other : { world: "world", x: 0, y: 64, z: 0 };
+  return other?.world ? other : NOWHERE;
 }
 
 export function useBuilder(entry: Entry, toolset: Toolset) {
@@ -175,13 +184,4 @@ export function useBuilder(entry: Entry, toolset: Toolset) {
   const state = { toolset, entry, pieces, cursor, tool, kind, brush, chosen, clicked, editable };
   const actions = { pick, point, setBrush, edit, place, turn, remove, rotate, moveWhole };
   return { ...state, ...actions, placeExample, onTap, onPress, onShove };
-}
-
-/** A quick drag skips cells, which a brush must not. */
-function cellsAlong(from: Cell, to: Cell): Cell[] {
-  const { x, z } = stepTo(from, to);
-  const count = Math.max(Math.abs(x), Math.abs(z), 1);
-  return Array.from({ length: count + 1 }, (_, n) =>
-    shifted(from, { x: Math.round((x * n) / count), z: Math.round((z * n) / count) }),
-  );
 }

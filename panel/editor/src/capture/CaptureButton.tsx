@@ -69,8 +69,9 @@ function CaptureDialog({ onCapture }: Receiver) {
       ) : (
         players && (
           <p role="status">
-            Nobody is online on a hosted server. Join one, and you will be listed here. Or look at
-            the block in game, press <kbd>F3 I</kbd>, and paste that into the field.
+            Nobody is online on a hosted server. Join one, and you will be listed here. On a linked
+            server, use <b>Pick from the world</b> or click the block on the board. Or look at it in
+            game, press <kbd>F3 I</kbd>, and paste that into the field.
           </p>
         )
       )}

@@ -10,11 +10,12 @@ const HEARTBEAT = 10_000;
 const FORGOTTEN = 75_000;
 
 type Frame =
-  | { type: "changed" }
+  | { type: "changed"; blocks: string }
   | { type: "left"; tab: string }
   | ({ type: "here"; tab: string } & Omit<Colleague, "seen">);
 
 let socket: ReturnType<typeof lastingSocket> | undefined;
+let blocksVersion: string | undefined;
 
 export function goLive(): void {
   connect();
@@ -41,6 +42,8 @@ function connect(): void {
 function hear(frame: Frame): void {
   if (frame.type === "changed") {
     void refresh();
+    if (frame.blocks !== blocksVersion) useDraft.setState({ blocksHeard: draft().blocksHeard + 1 });
+    blocksVersion = frame.blocks;
   } else if (frame.type === "left") {
     meet(frame.tab, undefined);
   } else {

@@ -12,7 +12,7 @@ export interface Route {
   screen?: Screen;
   page?: number;
   entry?: number;
-  /** The id of an `EntryView`; without one, the graph. */
+  /** The id of an `EntryView`, or `world`; without one, the graph. */
   view?: string;
   /** A field to bring into sight. It is not part of the address. */
   field?: Path;
@@ -25,8 +25,9 @@ const home = `${root}editor/`;
 
 export function addressOf(route: Route): string {
   const entry = draft().entries.get(route.entry ?? 0);
-  if (!entry) return home + (route.screen ?? (route.page ? `pages/${route.page}` : ""));
   const query = new URLSearchParams(route.view ? { view: route.view } : {});
+  const page = route.page ? `pages/${route.page}${query.size ? `?${query}` : ""}` : "";
+  if (!entry) return home + (route.screen ?? page);
   if (entryWithKey(keyOf(entry))?.id !== entry.id) query.set("row", String(entry.id));
   return `${home}entries/${encodeURIComponent(keyOf(entry))}${query.size ? `?${query}` : ""}`;
 }
@@ -55,7 +56,7 @@ function routeAt({ pathname, search }: Location): Route {
   const query = new URLSearchParams(search);
   const screen = SCREENS.find((name) => name === first);
   if (screen) return { screen };
-  if (first === "pages") return { page: Number(rest[0]) };
+  if (first === "pages") return { page: Number(rest[0]), view: query.get("view") ?? undefined };
   if (first !== "entries") return { page: livePages()[0]?.id };
   const key = decoded(rest.join("/"));
   const entry =

@@ -46,6 +46,8 @@ export interface Draft {
   trouble: "unreachable" | "signed out" | "forbidden" | null;
   verdict: Shapes["Verdict"] | null;
   colleagues: ReadonlyMap<string, Colleague>;
+  /** Grows whenever the hub may have new blocks, so that what shows them can ask again. */
+  blocksHeard: number;
 }
 
 export const useDraft = create<Draft>(() => ({
@@ -62,6 +64,7 @@ export const useDraft = create<Draft>(() => ({
   trouble: null,
   verdict: null,
   colleagues: new Map(),
+  blocksHeard: 0,
 }));
 
 export const draft = useDraft.getState;

@@ -8,6 +8,7 @@ import { write } from "../draft/sync";
 import { api, ask, root, type Shapes } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import { askServers } from "../publishing/Rollout";
+import { askToPlace } from "../world/Schematics";
 
 export function Files() {
   const release = useDraft((state) => state.verdict?.release);
@@ -86,7 +87,7 @@ export function listenForDrops(): void {
     event.preventDefault();
     const { files, items } = event.dataTransfer as DataTransfer;
     if (files[0] && files.length === 1 && !items[0]?.webkitGetAsEntry()?.isDirectory) {
-      askToImport(files[0]);
+      (/\.schem(atic)?$/i.test(files[0].name) ? askToPlace : askToImport)(files[0]);
     } else {
       notify("Drop one file at a time. To import a folder, zip it first.", true);
     }

@@ -1,6 +1,6 @@
 /** The middle of the editor: a page's graph, or another view of its open entry. */
 import { ClipboardPaste, Plus, Settings2, Trash2 } from "lucide-react";
-import { Suspense } from "react";
+import { lazy, Suspense } from "react";
 import { Link } from "../controls/Link";
 import { Menu, MenuItem } from "../controls/Menu";
 import { PAGE_TYPES, PageMark } from "../controls/marks";
@@ -20,6 +20,9 @@ import { PageGraph } from "../graph/PageGraph";
 import { paste } from "../inspector/entryActions";
 import { askToAddEntry } from "../shell/Palette";
 import { askForPage, askToDeletePage } from "./PageDialog";
+
+const PageWorld = lazy(() => import("../world/PageWorld"));
+const WORLD = { id: "world", title: "World" };
 
 export function PageScreen({ page, entry }: { page: Page; entry?: Entry }) {
   const wanted = useRoute((route) => route.view);
@@ -52,20 +55,19 @@ export function PageScreen({ page, entry }: { page: Page; entry?: Entry }) {
           </Menu>
         )}
         <nav className="tabs" aria-label="Views">
-          {views.length > 0 &&
-            [{ id: undefined, title: "Graph" }, ...views].map(({ id, title }) => (
-              <Link
-                key={title}
-                to={{ page: page.id, entry: entry?.id, view: id }}
-                aria-current={id === view?.id}
-              >
-                {title}
-              </Link>
-            ))}
+          {[{ id: undefined, title: "Graph" }, ...views, WORLD].map(({ id, title }) => (
+            <Link
+              key={title}
+              to={{ page: page.id, entry: entry?.id, view: id }}
+              aria-current={id === (wanted === WORLD.id ? wanted : view?.id)}
+            >
+              {title}
+            </Link>
+          ))}
         </nav>
         {may("edit") && (
-          <button type="button" onClick={askToAddEntry}>
-            <Plus /> Add entry
+          <button type="button" aria-label="Add entry" title="Add entry" onClick={askToAddEntry}>
+            <Plus /> <span className="if-wide">Add entry</span>
           </button>
         )}
       </header>
@@ -73,6 +75,10 @@ export function PageScreen({ page, entry }: { page: Page; entry?: Entry }) {
         {view && entry ? (
           <Suspense>
             <view.Component key={entry.id} entry={entry} />
+          </Suspense>
+        ) : wanted === WORLD.id ? (
+          <Suspense>
+            <PageWorld key={page.id} page={page.id} entry={entry} />
           </Suspense>
         ) : isEmpty ? (
           <div className="empty">

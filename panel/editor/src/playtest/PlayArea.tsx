@@ -4,7 +4,6 @@ import { useState } from "react";
 import {
   type Cell,
   COMPASS,
-  idOf,
   nearestIn,
   type Step,
   sameColumn,
@@ -16,13 +15,13 @@ import { type Drag, Plan } from "../board/Plan";
 import { piecesOf, type Toolset } from "../board/toolset";
 import { toolsetOf } from "../board/toolsetOf";
 import { startingCell } from "../board/useBuilder";
-import { useWalls } from "../board/walls";
 import { IconButton } from "../controls/IconButton";
 import { attempt } from "../controls/notices";
 import type { Entry } from "../draft/store";
 import { counted, inWords } from "../draft/words";
 import { Message } from "../form/Message";
 import { chooseName, Swatch } from "../form/NamePicker";
+import { useWalls } from "../world/useWalls";
 import { clock } from "./panes";
 import type { Player, Send, ViewState } from "./session";
 import { cellIn, thingsIn } from "./things";
@@ -51,8 +50,6 @@ export function PlayArea({ entry, viewState, round, send }: Props) {
   const pieces = piecesOf(toolsetOf(entry) as Toolset, entry.data);
   const [cursor, setCursor] = useState(() => startingCell(entry));
   const known = useWalls(entry.page, pieces[0]?.cell ?? cursor, round);
-  const changed = new Set(viewState.built.map(idOf));
-  const blocks = known.blocks.filter((block) => !changed.has(idOf(block)));
   const player = viewState.players[viewState.watched] as Player;
   const [feet, isHolding] = [cellIn(player), viewState.inventory.some(({ held }) => held)];
   const among = (cells: Cell[], at: Cell) =>
@@ -124,7 +121,8 @@ export function PlayArea({ entry, viewState, round, send }: Props) {
       help="Click a piece, or drag from it to push or aim. Click the floor, or press W A S D, to walk."
       {...{ cursor, setCursor, onTap, onPress, onShove, keys }}
       subject={pieces.map(({ cell }) => cell)}
-      walls={changed.size ? { ...known, blocks } : known}
+      walls={known}
+      gone={viewState.built}
       things={thingsIn(viewState, pieces)}
       beams={viewState.beams}
       marks={toolsetOf(entry)?.marks?.(entry.data)}

@@ -1,12 +1,12 @@
 /** A playtest's socket. The shapes are those of panel/playtest/view_state.py and commands.py. */
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Cell, Way } from "../board/cells";
-import { useServer } from "../board/walls";
 import { notify } from "../controls/notices";
 import type { Entry } from "../draft/store";
 import { saveNow } from "../draft/sync";
 import { root, type Shapes } from "../hub/client";
 import { socketUrl } from "../hub/socket";
+import { useServer } from "../world/useWalls";
 
 export interface Player extends Cell {
   name: string;

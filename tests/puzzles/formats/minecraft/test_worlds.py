@@ -78,3 +78,11 @@ def test_a_nether_in_the_main_folder_counts_only_if_it_has_no_folder_of_its_own(
     assert folders(tmp_path) == {"world": "world", "world_nether": "world/DIM-1"}
     SavedWorld(tmp_path, "world_nether")
     assert folders(tmp_path)["world_nether"] == "world_nether/DIM-1"
+
+
+@pytest.mark.parametrize("version", ["1.18", "26.1"])
+def test_a_worlds_spawn_is_read_unless_its_file_is_damaged(tmp_path, version):
+    SavedWorld(tmp_path, version=version).spawn_at((-120, 71, 4000))
+    assert found(tmp_path)[0].spawn == (-120, 71, 4000)
+    (tmp_path / "world" / "level.dat").write_bytes(b"not gzip")
+    assert [(each.name, each.spawn) for each in found(tmp_path)] == [("world", None)]
