@@ -95,7 +95,9 @@ def _session_states(server: str | None) -> defaultdict[str, dict[str, Any]]:
     """The ``states`` of the players who are online."""
     states: defaultdict[str, dict[str, Any]] = defaultdict(dict)
     edition = live_release_id()
-    streams = Stream.objects.filter(server__name=server) if server else Stream.objects.all()
+    streams = Stream.objects.filter(lapsed=False)
+    if server:
+        streams = streams.filter(server__name=server)
     columns = streams.order_by("pk").values_list("pk", "server__name", "clock_offset")
     for key, name, offset in columns:
         for player in journal.players_on(key):

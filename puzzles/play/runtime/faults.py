@@ -32,7 +32,7 @@ class Faults:
     timers_wait: bool = False
     #: Something could not be encoded, so each step's results are tried, to find which.
     checks_each_step: bool = False
-    #: Its stored players could not be taken up, or sent away, at its hello.
+    #: Its stored players could not be taken up, or sent away.
     drops_players: bool = False
 
     def end_turn(self) -> None:

@@ -5,6 +5,7 @@ Its stored players may have left since, and what was on its way to them may have
 
 from puzzles.play.models import WithheldReward
 from puzzles.play.protocol.framing import Hello, Received
+from puzzles.play.runtime.fault_handler import FaultHandler
 from puzzles.play.storage import outbox
 from puzzles.rules.engine import outages
 from puzzles.rules.engine.server_state import ServerState
@@ -18,10 +19,11 @@ JOIN_TIME = 10_000
 class RollCall:
     """One socket's part in that. It begins only on a sign that batches are missing."""
 
-    def __init__(self, stream: Stream, hello: Hello, date: int) -> None:
+    def __init__(self, stream: Stream, hello: Hello, date: int, handler: FaultHandler) -> None:
         """Made before the stream takes the hello in."""
         self._was_paid_since = hello.applied > stream.last_effect
         self._applied, self._until = hello.applied, date + JOIN_TIME
+        self._sent, self._fault_handler = hello.sent or 0, handler
         self._heard: set[str] = set()
 
     def on_hello(self, stream: Stream, server_state: ServerState) -> None:
@@ -36,7 +38,7 @@ class RollCall:
     ) -> None:
         """Note who is in it. The joins that follow the saved batches name everyone."""
         if received.batch.seq > stream.ack + 1:
-            self.begin(stream, server_state)
+            self._begin(stream, server_state)
         if not (stream.restored or stream.calls_roll):
             return
         self._heard.update(getattr(event, "player", "") for event in received.events)
@@ -53,10 +55,17 @@ class RollCall:
             stream.restored = False
         if stream.calls_roll and date >= self._until:
             stream.calls_roll = False
-            outages.send_away(server_state, but=self._heard)
+            with self._fault_handler.stored_players(server_state):
+                outages.send_away(server_state, but=self._heard)
 
-    def begin(self, stream: Stream, server_state: ServerState) -> None:
+    def on_silence(self, stream: Stream, server_state: ServerState) -> None:
+        """The batches that the hello named are no longer waited for."""
+        if stream.restored and stream.ack < self._sent:
+            self._begin(stream, server_state)
+
+    def _begin(self, stream: Stream, server_state: ServerState) -> None:
         outbox.withhold(stream, WithheldReward.Cause.RESTORE, up_to=self._applied)
         outages.doubt_delays(server_state)
-        outages.unseat(server_state)
+        with self._fault_handler.stored_players(server_state):
+            outages.unseat(server_state)
         stream.restored, stream.calls_roll = False, bool(server_state.players)

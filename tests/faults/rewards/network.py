@@ -12,7 +12,7 @@ from puzzles.content.actions.publishing import publish_draft, restore_release
 from puzzles.content.models import Release
 from puzzles.play.actions import withheld
 from puzzles.play.models import WithheldReward
-from puzzles.play.runtime.runner import RESEND_PAUSE
+from puzzles.play.runtime.resends import RESEND_PAUSE
 from puzzles.words import vocabulary
 from stats.actions.moderation import merge_players
 from stats.ingest.projector import drain

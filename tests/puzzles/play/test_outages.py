@@ -9,10 +9,15 @@ from django.utils import timezone
 
 from puzzles.content.actions.publishing import restore_release
 from puzzles.content.models import Release
+from puzzles.formats import live_export
 from puzzles.play.actions.withheld import release_rewards, withhold_after_restore
-from puzzles.play.models import GroupSolve, Presence, WithheldReward
-from puzzles.play.runtime import runner, writer
-from puzzles.servers.actions import remove_server
+from puzzles.play.models import Fact, GroupSolve, Presence, WithheldReward
+from puzzles.play.runtime import resends, writer
+from puzzles.play.runtime.commits import Commit
+from puzzles.rules.engine import outages
+from puzzles.servers import names
+from puzzles.servers.actions import remove_server, rename_server
+from stats.core.transactions import ClashError
 from stats.models import Run
 from tests.puzzles.play.turns import Socket, lapse
 from tests.stats.plays import counted
@@ -28,9 +33,11 @@ from tests.support.entries import (
     RED,
     chain,
     delay,
+    entry,
     give,
     levers,
     lock,
+    setter,
 )
 from tests.support.events import clicks, event, join, move, of_type, uuid_of
 
@@ -159,7 +166,7 @@ def test_a_loop_does_not_pay_for_the_day_that_its_server_was_off(hub_clock):
     hub_clock.date += DAY
     socket.hello(sent=2)
     assert socket.pays(at=1000) + paid(socket.turn()) == 0
-    hub_clock.date += runner.RESEND_TIME
+    hub_clock.date += resends.RESEND_TIME
     assert paid(socket.turn()) == 1
 
 
@@ -223,7 +230,7 @@ def test_after_a_restore_an_empty_server_that_sends_nothing_has_no_ghosts(hub_cl
     socket = Socket()
     socket.send(join("Steve", NEAR_LEVERS))
     socket.hello(sent=lose_batches(socket))
-    hub_clock.date += runner.RESEND_PAUSE + 1
+    hub_clock.date += resends.RESEND_PAUSE + 1
     socket.turn()
     assert not Presence.objects.exists()
 
@@ -271,3 +278,52 @@ def test_a_removed_servers_rewards_are_not_lost_with_it():
     remove_server(socket.server, actor=ACTOR)
     assert lobby.pays(WAIT[0]) == 1
     assert WithheldReward.objects.get().effect["item"]["material"] == "APPLE"
+
+
+def test_a_roll_call_that_was_rolled_back_begins_again(hub_clock, monkeypatch):
+    def clash_once(commit):
+        monkeypatch.setattr(Commit, "write", write)
+        raise ClashError
+
+    publish(levers())
+    socket, write = Socket(), Commit.write
+    socket.send(join("Steve", NEAR_LEVERS))
+    socket.hello(sent=lose_batches(socket))
+    hub_clock.date += resends.RESEND_PAUSE + 1
+    monkeypatch.setattr(Commit, "write", clash_once)
+    socket.turn()
+    assert not Presence.objects.exists()
+
+
+@pytest.mark.parametrize("step", ["unseat", "send_away"])
+def test_players_on_whom_a_roll_call_fails_are_dropped_and_their_server_plays_on(monkeypatch, step):
+    def fail_on_steve(server_state, **fields):
+        assert uuid_of("Steve") not in server_state.players
+        usual(server_state, **fields)
+
+    publish(lock(onComplete="reward"), give())
+    socket, usual = Socket(), getattr(outages, step)
+    socket.send(join("Steve", NEAR_DIGITS))
+    socket.hello(sent=lose_batches(socket))
+    monkeypatch.setattr(outages, step, fail_on_steve)
+    assert socket.pays(join("Alex", NEAR_DIGITS), *(e | {"player": uuid_of("Alex")} for e in CODE))
+    assert [str(each.player) for each in Presence.objects.all()] == [uuid_of("Alex")]
+
+
+def test_a_restart_clears_session_facts_while_its_server_is_still_being_renamed(monkeypatch):
+    publish(entry("open", "session_fact"), setter("on", "open"))
+    socket = Socket()
+    socket.send(WAIT[0], event("trigger", "Steve", entry="on"))
+    monkeypatch.setattr(names, "BRIEF", -1)
+    rename_server(socket.server, "lobby", actor=ACTOR)
+    socket.hello("second")
+    assert Fact.objects.get().value == 0
+
+
+def test_an_export_has_no_sessions_of_a_server_that_has_lapsed():
+    publish(levers())
+    socket = Socket()
+    socket.send(join("Steve", NEAR_LEVERS))
+    assert list(live_export.artifact_rest(None)["states"]) == [uuid_of("Steve")]
+    lapse(socket.server)
+    assert not live_export.artifact_rest(None).get("states")

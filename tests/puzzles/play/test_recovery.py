@@ -9,7 +9,7 @@ from django.utils import timezone
 from puzzles.play.actions.resets import reset_puzzle
 from puzzles.play.models import HeldReward, JournalPage, Presence
 from puzzles.play.protocol.framing import Hello
-from puzzles.play.runtime import deadlines, runner, writer
+from puzzles.play.runtime import deadlines, resends, writer
 from puzzles.rules.engine import dispatch
 from puzzles.servers import notice_batches
 from puzzles.servers.models import NoticeBatch, Stream, TerrainColumn
@@ -88,7 +88,7 @@ def test_deadlines_do_not_wait_for_ever_for_batches_that_a_restore_lost(socket, 
     socket.send(STEVE, event("trigger", "Steve", entry="wait"))
     socket.hello(sent=50)
     assert not socket.job.runner.has_notices(notice_batches.notify_servers())
-    later = writer.hub_date() + 60_000 + runner.RESEND_PAUSE
+    later = writer.hub_date() + 60_000 + resends.RESEND_PAUSE
     monkeypatch.setattr(writer, "hub_date", lambda: later)
     assert len(of_type(socket.turn(), "give_item")) == 1
 
