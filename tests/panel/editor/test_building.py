@@ -135,7 +135,7 @@ def test_each_control_stores_what_typewriter_reads(open_editor):
 
     door = stored(key="door")
     in_nether = entries.at(1.5, 64, -2.25, "world_nether") | {"yaw": 90.5, "pitch": 10}
-    assert door["levers"][1] == {"position": in_nether, "orderIndex": 0}
+    assert door["levers"][1] == {"position": in_nether, "orderIndex": 1}
     assert (door["timeLimit"], door["fromTheFuture"]) == (variable, {"kept": [1]})
     assert door["criteria"] == [{"fact": "opened", "operator": ">=", "value": 0}]
     assert door["wrongSound"]["soundId"] == {

@@ -24,20 +24,23 @@ import { asOneStep, remember, type Step, useUndo } from "./undo";
 type States = Map<number, EntryState>;
 /** A pause this long, in milliseconds, ends a gesture. */
 const GESTURE = 1500;
-let last: { step: Step; after: States; gesture: string; at: number } | undefined;
+/** A symbol stands for one that ends by itself, such as a drag, however long it pauses. */
+export type Gesture = string | symbol;
+let last: { step: Step; after: States; gesture: Gesture; at: number } | undefined;
 
 /**
  * Change an entry's data. Calls in quick succession that name the same `gesture`, such as the
  * keystrokes in one field or the moves of one drag, are undone together.
  */
-export function changeEntry(id: number, change: (data: Fields) => Fields, gesture?: string): void {
-  changeEntries([id], (state) => ({ data: change(state.data) }), gesture && `${id}:${gesture}`);
+export function changeEntry(id: number, change: (data: Fields) => Fields, gesture?: Gesture): void {
+  const own = gesture && typeof gesture === "string" ? `${id}:${gesture}` : gesture;
+  changeEntries([id], (state) => ({ data: change(state.data) }), own);
 }
 
 export function changeEntries(
   ids: readonly number[],
   change: (entry: Entry) => Partial<EntryState>,
-  gesture = "",
+  gesture: Gesture = "",
 ): void {
   const [before, after]: [States, States] = [new Map(), new Map()];
   for (const entry of ids.flatMap((id) => draft().entries.get(id) ?? [])) {
@@ -50,7 +53,12 @@ export function changeEntries(
   show(after);
   const { done, undone } = useUndo.getState();
   const goesOn = last?.gesture === gesture && last.step === done.at(-1) && !undone.length;
-  if (gesture && last && goesOn && Date.now() - last.at < GESTURE) {
+  if (
+    gesture &&
+    last &&
+    goesOn &&
+    (typeof gesture === "symbol" || Date.now() - last.at < GESTURE)
+  ) {
     for (const [id, state] of after) last.after.set(id, state);
     last.at = Date.now();
   } else {

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp, GripVertical, Plus, X } from "lucide-react";
 import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { IconButton } from "../controls/IconButton";
-import { asFields, asList, setAt, startsWith } from "../draft/json";
+import { asFields, asList, isVariable, setAt, startsWith } from "../draft/json";
 import { blankOf, guessSchema, resolve } from "../draft/schema";
 import { may } from "../draft/store";
 import { Field } from "./Field";
@@ -31,7 +31,12 @@ export function ListFields({ schema, value, path, label, update }: ControlProps)
   function move(from: number, to: number) {
     if (to < 0 || to >= items.length) return;
     showAll(showsAll || to >= SHOWN);
-    rearrange((old) => old.toSpliced(from, 1).toSpliced(to, 0, old[from]));
+    // Levers take their turns as they now lie, or moving one would change nothing in play.
+    const inTurn = (item: unknown, place: number) =>
+      itemSchema.properties?.orderIndex && !isVariable(item)
+        ? setAt(item, ["orderIndex"], place)
+        : item;
+    rearrange((old) => old.toSpliced(from, 1).toSpliced(to, 0, old[from]).map(inTurn));
     focus(to, `:scope > .tools > [data-step="${Math.sign(to - from)}"]`);
   }
 
