@@ -13,12 +13,12 @@ import random
 import statistics
 import tempfile
 import time
-from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
 import django
 
+from benchmarks.watching import processor_seconds, until
 from tests.support.hosting import Host
 from tests.support.hub import Hub
 from tests.support.paper import PaperServer
@@ -27,7 +27,6 @@ REGIONS, REGION_BYTES = 32, 10 * 2**20
 #: Across four regions and sixteen chunks, which is the most that a room of this size can touch.
 ROOM, FIRST_CORNER = (48, 24, 48), (490, 50, 490)
 ROCKS = ["stone"] * 12 + ["andesite", "granite", "gravel", "tuff", "coal_ore", "iron_ore", "air"]
-PATIENCE = 300
 #: Seconds. It is the time between an idle link's looks at its rooms.
 MINUTE = 60
 
@@ -74,15 +73,6 @@ def build_world(paper, rooms):
             column = (west >> 4) + x, (north >> 4) + z
             world.write(column, ground | {"xPos": column[0], "zPos": column[1]})
     return sum(file.stat().st_size for file in world.folder.glob("region/*"))
-
-
-def until(check):
-    began = time.perf_counter()
-    while not check():
-        if time.perf_counter() - began > PATIENCE:
-            raise TimeoutError("The link never got there.")
-        time.sleep(0.1)
-    return time.perf_counter() - began
 
 
 def link(paper, host, wire):
@@ -157,17 +147,6 @@ def idle(hub, host, wire, folder, links):
         paper.world().save()
     until(lambda: WorldChunk.objects.values("server").distinct().count() == links)
     measure("with a room each")
-
-
-def processor_seconds(hub):
-    """Of the hub and its children, on Linux."""
-    ticks = 0
-    for file in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):
-            fields = file.read_text().rpartition(")")[2].split()
-            if str(hub.process.pid) in (file.parent.name, fields[1]):
-                ticks += int(fields[11]) + int(fields[12])
-    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def main():
