@@ -6,6 +6,7 @@ the hub does not cut its work short.
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -63,6 +64,9 @@ def _answer_parent() -> None:
         # Read only now, since this imports the function's module.
         function, arguments = pickle.load(sys.stdin.buffer)  # noqa: S301
         answer = function(*arguments)
+    # If the hub has stopped meanwhile, end without a traceback in its log.
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     pickle.dump(answer, sys.stdout.buffer)
 
 
