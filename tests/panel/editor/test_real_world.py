@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from puzzles.content.models import Entry
 from puzzles.link.connections import add_linked_server
 from tests.support.board_view import click_cell, drag_cells, open_view, thing
-from tests.support.editor import choose, field, serious_faults, wait_until_saved
 from tests.support.draft import draft
+from tests.support.editor import choose, field, serious_faults, wait_until_saved
 from tests.support.entries import at, entry, levers
 from tests.support.hub import eventually
 from tests.support.linking import connection_to, status_of

@@ -106,5 +106,5 @@ def test_a_resting_link_is_woken_by_a_publish_a_command_and_a_builders_look(
         eventually(lambda: "typewriter puzzle admin reset Steve DoorLevers" in paper.commands)
         lever = Block("world", 900, 64, 900)
         note_view(lobby, Box(lever, lever))
-        eventually(lambda: KnownWorld(lobby).read(Box(lever, lever)).volume.reals())
+        eventually(lambda: list(KnownWorld(lobby).read(Box(lever, lever)).volume.reals()))
         running.cancel()
