@@ -62,6 +62,8 @@ class Session(_Stored):
     moved: bool = False
     #: The id of its earlier run, which was counted as abandoned while its server was away.
     lapsed_run: str | None = None
+    #: It was counted as abandoned, and nothing has happened in it since.
+    dormant: bool = False
 
 
 class AreaRun(Run):

@@ -11,18 +11,25 @@ from puzzles.rules.engine import audience, dispatch, presence, sessions, trigger
 from puzzles.rules.engine.play import Play
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.origin import Origin
-from puzzles.rules.state import Run, Session, Visit
+from puzzles.rules.state import Run
 
 
 def report_lapse(server_state: ServerState) -> None:
     """Count every run as abandoned. The play itself is kept, for batches that may yet come."""
     for player in server_state.players.values():
-        stays: list[Session | Visit] = [*player.sessions.values(), *player.visits.values()]
-        for stay in stays:
-            if stay.run:
-                time_ms = max(1, server_state.now - stay.started_at)
-                ended = structs.replace(stay.run, ending="abandoned", time_ms=time_ms)
-                server_state.store.record(ended)
+        for session in player.sessions.values():
+            if not session.dormant:
+                _report_abandoned(server_state, session.run, session.started_at)
+                session.dormant = True
+                server_state.touch(player)
+        for visit in player.visits.values():
+            if visit.run:
+                _report_abandoned(server_state, visit.run, visit.started_at)
+
+
+def _report_abandoned(server_state: ServerState, run: Run, started_at: int) -> None:
+    time_ms = max(1, server_state.now - started_at)
+    server_state.store.record(structs.replace(run, ending="abandoned", time_ms=time_ms))
 
 
 def resume(server_state: ServerState) -> None:

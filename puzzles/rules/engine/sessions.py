@@ -55,7 +55,8 @@ def end(play: Play, ending: Ending = "abandoned", attempts: int = 0) -> None:
         run.time_ms += play.session.head_start
     del play.player.sessions[key]
     play.erase()
-    _record(play, attempts)
+    if not (play.session.dormant and ending == "abandoned"):
+        _record(play, attempts)
     facts.status_changed(server_state, play.player, key)
     if play.stand_on(None):
         _stations_changed(server_state, key)
@@ -69,9 +70,7 @@ def end_all(server_state: ServerState, player: Player) -> None:
 def end_lapsed(server_state: ServerState, player: Player) -> None:
     """End the sessions that no saved batch has gone on with since their server lapsed."""
     for play in Play.of_player(server_state, player):
-        session = play.session
-        if session.lapsed_run and not (session.run.attempts or expire_if_due(play)):
-            session.run.id = session.lapsed_run
+        if play.session.dormant and not expire_if_due(play):
             end(play)
 
 
@@ -95,6 +94,8 @@ def on_input(server_state: ServerState, player: Player, event: Input) -> None:
         board, state = play.board, play.session.state
         erased = _erased_by(play, event)
         if board.wants(state, event) and _may_act(play, quietly=not erased):
+            play.session.dormant = False
+            server_state.touch(player)
             if play.session.timeout_at is None:
                 _start_try(play)
             _conclude(play, board.on_input(state, event, play))
@@ -128,6 +129,7 @@ def on_moved(server_state: ServerState, player: Player) -> None:
         station = server_state.board(player, key).station(player.position.block)
         if (session := player.sessions.get(key)) and session.station != station:
             server_state.touch(player)
+            session.dormant = False
             if Play(server_state, player, session).stand_on(station):
                 _stations_changed(server_state, key)
 
@@ -324,6 +326,7 @@ def _celebrate(server_state: ServerState, player: Player, puzzle: Puzzle) -> Non
 
 def _record(play: Play, attempts: int = 0) -> None:
     play.session.run.attempts += attempts
+    play.session.dormant = False
     play.server_state.store.record(play.session.run)
     play.server_state.touch(play.player)
 

@@ -18,9 +18,11 @@ from puzzles.rules.engine import outages
 from puzzles.servers import names
 from puzzles.servers.actions import remove_server, rename_server
 from stats.core.transactions import ClashError
-from stats.models import Run
+from stats.ingest import untried_runs
+from stats.models import Run, UntriedCount
 from tests.puzzles.play.turns import Socket, lapse
 from tests.stats.plays import counted
+from tests.support import boards
 from tests.support.areas import INSIDE, OUTSIDE, area, count, door, follows, plate
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import (
@@ -39,7 +41,7 @@ from tests.support.entries import (
     lock,
     setter,
 )
-from tests.support.events import clicks, event, join, move, of_type, uuid_of
+from tests.support.events import click, clicks, event, join, move, of_type, uuid_of
 
 pytestmark = pytest.mark.django_db
 MINUTE, DAY = 60_000, 86_400_000
@@ -102,6 +104,66 @@ def test_a_session_that_saved_batches_went_on_with_outlasts_the_repeated_join():
     socket.hello(sent=2)
     socket.send(CODE[1])
     assert socket.pays(join("Steve", NEAR_DIGITS), CODE[2]) == 1
+
+
+def test_a_push_in_a_saved_batch_stands_though_it_is_no_attempt():
+    publish(boards.push(onComplete="reward"), give())
+    socket, arrival = Socket(), join("Steve", boards.BESIDE)
+    socket.send(arrival)
+    lapse(socket.server)
+    socket.hello(sent=2)
+    socket.send(click("Steve", boards.cell(2, 2), facing="EAST"))
+    assert socket.pays(arrival, click("Steve", boards.cell(3, 2), facing="EAST")) == 1
+
+
+def test_an_offering_in_a_saved_batch_pays_when_it_is_taken_after_the_repeated_join():
+    publish(boards.pedestal(consumeItem=True, onComplete="reward"), give())
+    socket, arrival = Socket(), join("Steve", boards.BESIDE)
+    socket.send(arrival)
+    lapse(socket.server)
+    socket.hello(sent=2)
+    offered = socket.send(click("Steve", boards.ALTAR, held={"material": "DIAMOND"}))
+    [take] = of_type(offered, "take_item")
+    taken = event("taken", "Steve", ticket=take["ticket"], item=take["item"])
+    [given] = of_type(socket.send(arrival, taken), "give_item")
+    assert given["item"]["material"] == "EMERALD"
+
+
+def test_a_hold_that_began_in_a_saved_batch_outlasts_the_repeated_joins():
+    publish(boards.plates(onComplete="reward"), give())
+    socket, places = Socket(), dict(zip(("Steve", "Alex"), boards.PLATES, strict=False))
+    socket.send(*(join(name, boards.BESIDE) for name in places))
+    lapse(socket.server)
+    socket.hello(sent=2)
+    socket.send(*(move(*each) for each in places.items()))
+    socket.send(*(join(*each) for each in places.items()))
+    assert socket.pays(at=30_000) == 2
+    assert not counted(Run).filter(mistakes__gt=0).exists()
+
+
+@pytest.mark.parametrize("stream", ["first", "second"])
+def test_a_visit_that_a_lapse_ended_counts_once_however_it_really_ends(monkeypatch, stream):
+    publish(lock())
+    socket = Socket()
+    socket.send(join("Steve", NEAR_DIGITS))
+    lapse(socket.server)
+    assert counted(Run).get().ending == "abandoned"
+    monkeypatch.setattr(untried_runs, "KEPT", 0)
+    untried_runs.count_all()
+    socket.hello(stream, sent=2)
+    socket.send(event("quit", "Steve"))
+    assert (counted(Run).count(), UntriedCount.objects.get().starts) == (0, 1)
+
+
+def test_a_timeout_during_a_lapse_leaves_no_run_open():
+    publish(lock(timeLimit=5))
+    socket = Socket()
+    socket.send(join("Steve", NEAR_DIGITS))
+    lapse(socket.server)
+    socket.hello(sent=2)
+    socket.send(at=6000)
+    socket.send(join("Steve", NEAR_DIGITS), event("quit", "Steve"), at=6000)
+    assert not counted(Run).filter(ending="open").exists()
 
 
 def test_saved_batches_of_a_server_that_was_empty_are_played_under_its_release():
