@@ -14,7 +14,7 @@ from puzzles.play import models
 from puzzles.play.runtime.clock import hub_date
 from puzzles.play.storage.journal import player_on
 from puzzles.play.storage.shared_store import DatabaseStore
-from puzzles.rules.engine import facts, sharing
+from puzzles.rules.engine import facts
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.facts import GlobalGroup, PlayerGroup, StoredFact, Written
 from puzzles.rules.entries.puzzle import Puzzle
@@ -129,7 +129,7 @@ class PlayerProgress:
         store, fact_rows = DatabaseStore(), self.facts()
         completions = store.completions(self._uuid)
         for key, (puzzle, rulebook) in published(Puzzle, self.server).items():
-            kind = sharing.group_kind(_server_state(rulebook), puzzle)
+            kind = puzzle.shared_by(rulebook.entries)
             group = kind and (self._group(rulebook, kind) or completions.get(key))
             session = self._player.sessions.get(key) if self._player else None
             lasting = key in completions and bool(puzzle.solve_once or puzzle.shares_progress)

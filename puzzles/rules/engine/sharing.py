@@ -10,7 +10,6 @@ from puzzles.rules.engine import facts
 from puzzles.rules.engine.play import Play
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.engine.shared_store import GroupRecord
-from puzzles.rules.entries.facts import Fact
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.notices import GroupMoved
 from puzzles.rules.state import Player
@@ -22,24 +21,18 @@ def codec(state_type: Any) -> TypeAdapter[Any]:
     return TypeAdapter(state_type)
 
 
-def group_kind(server_state: ServerState, puzzle: Puzzle) -> str | None:
-    """The group entry by which a puzzle is shared, if it is."""
-    fact = server_state.rulebook.get(puzzle.fact, Fact) if puzzle.shares_progress else None
-    return fact.group if fact and fact.group in server_state.rulebook.entries else None
-
-
 def lasts(server_state: ServerState, puzzle: Puzzle) -> bool:
     """Whether a solve is for good. A shared puzzle's is, even for a player who has no group."""
-    return puzzle.solve_once or group_kind(server_state, puzzle) is not None
+    return puzzle.solve_once or puzzle.shared_by(server_state.rulebook.entries) is not None
 
 
 def group_of(server_state: ServerState, player: Player, puzzle: Puzzle) -> str | None:
-    kind = group_kind(server_state, puzzle)
+    kind = puzzle.shared_by(server_state.rulebook.entries)
     return kind and facts.group_id(server_state, player, kind)
 
 
 def members(server_state: ServerState, puzzle: Puzzle, group: str) -> list[Player]:
-    kind = group_kind(server_state, puzzle)
+    kind = puzzle.shared_by(server_state.rulebook.entries)
     return facts.members(server_state, kind, group) if kind else []
 
 

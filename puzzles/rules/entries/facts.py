@@ -87,6 +87,10 @@ class Fact(Entry):
     group: GroupRef = GroupRef()
     """Who shares one value. With no group, each player has their own."""
 
+    def is_everyones(self, entries: Mapping[str, Entry]) -> bool:
+        """False if a player may be in no group of its kind, so that for them it is always 0."""
+        return isinstance(entries.get(self.group), PlayerGroup | GlobalGroup | WorldGroup | None)
+
 
 class StoredFact(Fact):
     """A fact that can be written: what Typewriter calls cachable."""

@@ -185,6 +185,11 @@ class Puzzle(Ranked):
     def shares_progress(self) -> bool:
         return self.is_shared
 
+    def shared_by(self, entries: Mapping[str, Entry]) -> str | None:
+        """The group entry by which it is shared, if it is."""
+        fact = entries.get(self.fact) if self.shares_progress else None
+        return fact.group if isinstance(fact, Fact) and fact.group in entries else None
+
     def _placement_problems(self) -> Iterator[Problem]:
         for name, fewest in self.needs.items():
             if len(getattr(self, name)) < fewest:

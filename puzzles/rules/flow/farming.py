@@ -70,7 +70,7 @@ class Farming:
             return "rewardOnce", "step back in and win it again"
         if resetter := self._repeats.resetter(entry.id):
             return SOLVE, f"solve it again whenever {self._graph.label(resetter.entry)} resets it"
-        alone = " while they have no group" if self._repeats.is_shared(entry) else ""
+        alone = " while they have no group" if entry.shared_by(self._graph.entries) else ""
         return "solveOnce", _ACTS[act][1] + alone
 
     def _route(self, entry: Entry, start: Key) -> str:
@@ -84,7 +84,7 @@ class Farming:
                 path = " → ".join([*names, *["…"] * way.is_abridged, last])
                 return f"{path}, which {way.reward}.{self._leaks(start, way)}"
         # A shared puzzle's fact is its group's, and is what makes it shared.
-        is_shared = isinstance(entry, Puzzle) and self._repeats.is_shared(entry)
+        is_shared = isinstance(entry, Puzzle) and entry.shared_by(self._graph.entries)
         if is_win and not is_shared and (raised := self._raising(start)):
             return f"{entry.label} {raised}.{self._leaks(start, None)}"
         return ""

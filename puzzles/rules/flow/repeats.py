@@ -10,15 +10,8 @@ from itertools import count
 
 from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.chains import Chain, Menu
-from puzzles.rules.entries.entry import Foreign
-from puzzles.rules.entries.facts import (
-    Fact,
-    GlobalGroup,
-    PlayerGroup,
-    StoredFact,
-    TimedFact,
-    WorldGroup,
-)
+from puzzles.rules.entries.entry import Entry, Foreign
+from puzzles.rules.entries.facts import Fact, StoredFact, TimedFact
 from puzzles.rules.entries.fields import INT_MAX, INT_MIN
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.flow.fact_values import Values, Wanted
@@ -29,6 +22,12 @@ from puzzles.rules.flow.graph import CHAIN_END, CHAIN_FAIL, EXPIRY, FAIL, SOLVE,
 _MOST_SEARCHED = 100
 #: In milliseconds. Nobody rejoins and solves a puzzle again during so short a delay.
 _BRIEF = 5000
+
+
+def is_shared_by_everyone(puzzle: Puzzle, entries: Mapping[str, Entry]) -> bool:
+    """The extension keeps a shared solve only for a player who is in a group."""
+    fact = entries.get(puzzle.fact)
+    return bool(puzzle.shared_by(entries)) and isinstance(fact, Fact) and fact.is_everyones(entries)
 
 
 class Repeats:
@@ -71,13 +70,8 @@ class Repeats:
         if not isinstance(entry, Puzzle):
             return isinstance(entry, Area) and entry.reward_once
         if self._is_linked:
-            return self.is_shared(entry) and self._is_everyones(entry.fact)
-        return entry.solve_once or self.is_shared(entry)
-
-    def is_shared(self, puzzle: Puzzle) -> bool:
-        fact = self.graph.entries.get(puzzle.fact)
-        is_grouped = isinstance(fact, Fact) and fact.group in self.graph.entries
-        return puzzle.shares_progress and is_grouped
+            return is_shared_by_everyone(entry, self.graph.entries)
+        return entry.solve_once or bool(entry.shared_by(self.graph.entries))
 
     def _strike_out(self, waiting: list[Key]) -> None:
         while waiting:
@@ -133,13 +127,7 @@ class Repeats:
         fact = self.graph.entries.get(key)
         if not isinstance(fact, StoredFact) or (isinstance(fact, TimedFact) and fact.duration <= 0):
             return False
-        # For a player with no group it is always 0.
-        return self._is_everyones(key) or not wanted.accepts(0)
-
-    def _is_everyones(self, key: str) -> bool:
-        fact = self.graph.entries[key]
-        group = self.graph.entries.get(fact.group) if isinstance(fact, Fact) else None
-        return isinstance(group, PlayerGroup | GlobalGroup | WorldGroup | None)
+        return fact.is_everyones(self.graph.entries) or not wanted.accepts(0)
 
     def _comes_back(self, key: Key, fact: str, wanted: Wanted) -> bool:
         """Whether the writes that repeat can give the fact a wanted value for ever."""

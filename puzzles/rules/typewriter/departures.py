@@ -30,6 +30,8 @@ def departures(entry: Entry, entries: Mapping[str, Entry]) -> Iterator[str]:
 def _of_settings(puzzle: Puzzle, entries: Mapping[str, Entry]) -> Iterator[str]:
     if puzzle.solve_once and not is_guarded(puzzle, entries):
         yield "Solve once is ignored, so a player who rejoins can be paid again."
+    elif puzzle.shared_by(entries) and not is_guarded(puzzle, entries):
+        yield "A player who has no group can solve it again after rejoining."
     if puzzle.time_limit > 0:
         yield "When the time limit runs out the board stays, and the player can still finish."
     if puzzle.lifespan > 0:

@@ -14,10 +14,11 @@ from puzzles.rules.entries.actions.commands import ConsoleCommand, PlayerCommand
 from puzzles.rules.entries.actions.flow import SimpleAction
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry
-from puzzles.rules.entries.facts import Criterion, Fact, PermanentFact, PlayerGroup, SolvedFact
+from puzzles.rules.entries.facts import Criterion, PermanentFact, PlayerGroup, SolvedFact
 from puzzles.rules.entries.fields import INT_MAX
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.flow.commands import read
+from puzzles.rules.flow.repeats import is_shared_by_everyone
 from puzzles.rules.typewriter.values import is_variable
 
 #: How the entries that guard each field are named.
@@ -39,20 +40,23 @@ def is_guarded(puzzle: Puzzle, entries: Mapping[str, Entry]) -> bool:
 
     def close_for_good(criteria: Iterable[Criterion], written: Mapping[str, int]) -> bool:
         return any(
-            isinstance(entries.get(each.fact), PermanentFact)
+            isinstance(fact := entries.get(each.fact), PermanentFact)
+            and fact.is_everyones(entries)
             and each.holds(0)
             and not each.holds(written.get(each.fact, 0))
             for each in criteria
         )
 
-    fact, first = entries.get(puzzle.fact), entries.get(puzzle.on_complete)
-    if puzzle.shares_progress and isinstance(fact, Fact) and fact.group:
+    if is_shared_by_everyone(puzzle, entries):
         return True
+    first = entries.get(puzzle.on_complete)
+    # A shared puzzle raises its fact once for a group, and never for a player who has none.
+    raises_again = puzzle.fact and not puzzle.shared_by(entries)
     written: dict[str, int] = {}
     if isinstance(first, Action):
         written = {modifier.fact: modifier.applied_to(0) for modifier in first.modifiers}
         if first.criteria:
-            if not puzzle.fact and close_for_good(first.criteria, written):
+            if not raises_again and close_for_good(first.criteria, written):
                 return True
             written = {}
     return close_for_good(puzzle.criteria, written | {puzzle.fact: puzzle.reward})
@@ -80,7 +84,7 @@ class Surroundings:
 
     def __init__(self, stored: Iterable[catalog.EntryData]) -> None:
         parsed = [catalog.parse(data) for data in stored]
-        self._entries = {each.entry.id: each.entry for each in parsed if each.entry}
+        self.entries = {each.entry.id: each.entry for each in parsed if each.entry}
         # A command or another extension may write a fact by any field, so all but criteria count.
         self._mentions = Counter(
             word
@@ -89,7 +93,7 @@ class Surroundings:
             if name not in ("id", "name", "criteria")
             for word in _words_in(value)
         )
-        entries = self._entries.values()
+        entries = self.entries.values()
         commands = (e.command for e in entries if isinstance(e, ConsoleCommand | PlayerCommand))
         #: A death forgets a solve, so whatever waits for one needs the puzzle to stay playable.
         #: So does a command that resets it.
@@ -99,16 +103,12 @@ class Surroundings:
             *(each.puzzle_id for each in entries if isinstance(each, SolvedFact)),
         }
 
-    def is_shared(self, puzzle: Puzzle) -> bool:
-        fact = self._entries.get(puzzle.fact)
-        return puzzle.shares_progress and isinstance(fact, Fact) and fact.group in self._entries
-
     def has_one_writer(self, key: str) -> bool:
         """Whether a fact lasts, is each player's own, and is named by one field only."""
-        fact = self._entries.get(key)
+        fact = self.entries.get(key)
         if not isinstance(fact, PermanentFact):
             return False
-        if fact.group and not isinstance(self._entries.get(fact.group), PlayerGroup):
+        if fact.group and not isinstance(self.entries.get(fact.group), PlayerGroup):
             return False
         return sum(self._mentions[word] for word in {key, fact.label}) == 1
 
@@ -117,7 +117,7 @@ def guard_for(
     puzzle: Puzzle, data: catalog.EntryData, among: Surroundings, new_key: Callable[[str], str]
 ) -> Guard:
     """``new_key`` gives an unused id for each purpose."""
-    if puzzle.id in among.awaited and among.is_shared(puzzle):
+    if puzzle.id in among.awaited and puzzle.shared_by(among.entries):
         # Its fact is what makes it shared.
         return guard_on(puzzle, data, "onComplete", new_key)
     additions = []

@@ -15,6 +15,7 @@ from tests.support.paper_rows import linked
 
 pytestmark = pytest.mark.django_db
 UNPAID, MARK = when("paid", "==", 0), when("paid", "=", 1)
+PAID, IGNORED = "is paid each time", "Solve once does nothing there"
 RESET = "tw puzzle admin reset %player_name% door"
 
 
@@ -29,7 +30,7 @@ def command(key, line, **fields):
     return entry(key, "console_run_command", command=line, **fields)
 
 
-def warnings(entries):
+def warnings(entries, saying=PAID):
     """Each one's message, its fix and its dismissal."""
     rows = [EntrySnapshot(pk, data, enabled=True) for pk, data in enumerate(entries, 1)]
     snapshot = Snapshot([PageSnapshot(1, "page", "page", "manifest", "", 0, {}, None, rows)])
@@ -37,14 +38,14 @@ def warnings(entries):
     return [
         (each, fixes.of(each), fixes.dismissal_of(each))
         for each in validate(snapshot)
-        if "is paid each time" in each.problem.message
+        if saying in each.problem.message
     ]
 
 
-def mended(entries, choice=1):
+def mended(entries, choice=1, saying=PAID):
     """As an owner who presses one button until there is none."""
     for _ in range(20):
-        if not (found := warnings(entries)):
+        if not (found := warnings(entries, saying)):
             return entries
         key, fix = found[0][0].entry.key, found[0][choice]
         entries = [each | fix.values if each["id"] == key else each for each in entries]
@@ -183,6 +184,18 @@ def test_a_player_with_no_group_is_paid_once_by_a_shared_puzzle_but_not_by_a_gro
     linked()
     assert "while they have no group" in warnings(shared)[0][0].problem.message
     assert payments(mended(shared), is_linked=True) == 1
+
+
+@pytest.mark.parametrize("group", ["party_group", "global_group"])
+@pytest.mark.parametrize("guard", [{"isShared": True}, {"criteria": UNPAID}])
+def test_solve_once_warns_on_a_linked_server_if_its_guard_needs_a_group(guard, group):
+    linked()
+    door = small_lock(solveOnce=True, fact="paid", onComplete="cheer", **guard)
+    entries = [door, say("cheer"), entry("party", group), fact("paid", group="party")]
+    assert bool(warnings(entries, IGNORED)) == (group == "party_group")
+    # The fix differs for a puzzle that a chain waits for.
+    for draft in (entries, [*entries, chain("door")]):
+        assert not warnings(mended(draft, saying=IGNORED), IGNORED)
 
 
 def test_paths_run_through_dialogues_and_end_at_a_fact_that_is_spent():
