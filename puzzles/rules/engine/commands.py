@@ -10,6 +10,7 @@ from puzzles.rules.entries.entry import Ranked
 from puzzles.rules.events import Command
 from puzzles.rules.notices import Reset
 from puzzles.rules.state import Player
+from puzzles.rules.texts.arguments import split_arguments
 from puzzles.rules.texts.placeholders import Markup
 from puzzles.rules.words import commands as word_commands
 
@@ -31,7 +32,7 @@ USAGE = {
 
 
 def run(server_state: ServerState, player: Player, command: Command) -> None:
-    words = command.line.strip().removeprefix("/").split()
+    words = split_arguments(command.line.strip().removeprefix("/"))
     if words[:1] in (["typewriter"], ["tw"]):
         del words[0]
     messenger = PlayerMessenger(server_state, player)

@@ -18,6 +18,8 @@ _SPECIAL = re.compile(r"""[\s\[\]{}"'\\]|^@|^\*+$""")
 _INNER_SPECIAL = re.compile(r"[^\w.+:/-]")
 _SELECTOR = re.compile(r"@(?=[aenprs])")
 _COMMAND_KEY = re.compile(r"""command["']? ?: ?$""", re.IGNORECASE)
+_ARGUMENT = re.compile(r""""((?:[^"\\]|\\.)*+)"(?!\S)|(\S+)""")
+_ESCAPE = re.compile(r"\\(.)")
 #: The commands that end in free text, with the number of arguments before it.
 _MESSAGES = {
     "say": 0, "me": 0, "teammsg": 0, "tm": 0, "broadcast": 0, "bc": 0,
@@ -66,6 +68,11 @@ def fill_arguments(marked: str, values: Sequence[str]) -> str:
     return "".join(parts) + marked[position:]
 
 
+def split_arguments(line: str) -> list[str]:
+    """A command's words. What ``fill_arguments`` has put in quotes is one word again."""
+    return [plain or _ESCAPE.sub(r"\1", quoted) for quoted, plain in _ARGUMENT.findall(line)]
+
+
 @lru_cache(maxsize=4096)
 def _slots_of(marked: str) -> tuple[_Slot, ...]:
     return tuple(_in_command(marked))
@@ -86,7 +93,7 @@ def _in_command(text: str) -> Iterator[_Slot]:
             character, position = text[position], position + 1
             depth = max(0, depth + (character in "[{") - (character in "]}"))
             if character == " " and not depth:
-                words += filter(None, [text[start : position - 1]])
+                words += filter(None, [text[start : position - 1].removeprefix("/")])
                 start = position
                 if words[:1] + words[-1:] == ["execute", "run"]:
                     words = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
+from itertools import repeat
 
 from puzzles.rules.texts.arguments import MARK, fill_arguments
 from puzzles.rules.texts.tags import TYPEWRITER_TAGS, Tag, escape, quote, replaced, scan
@@ -104,13 +105,22 @@ def _fill_tag(tag: Tag, values: Iterator[object]) -> str:
             filled = [_join(each, values, _as_text) for each in arguments]
             return tag._replace(arguments=tuple(filled)).with_quoted_arguments()
         case "click", (action, *rest) if action.replace("_", "").isalpha():
-            filled = [_join(each, values, _as_text) for each in rest]
+            is_command = action.lower().endswith("_command")
+            filled = [
+                _fill_clicked(each, values) if is_command else _join(each, values, _as_text)
+                for each in rest
+            ]
             return tag._replace(arguments=(action, *filled)).with_quoted_arguments(kept=1)
         case "hover", ("show_text", *rest):
             filled = [_fill_markup(each, values) for each in rest]
             return tag._replace(arguments=("show_text", *filled)).with_quoted_arguments(kept=1)
     # Anywhere else a value would choose what the tag does, so the tag stays text.
     return _join(escape(tag.source), values, _as_markup)
+
+
+def _fill_clicked(marked: str, values: Iterator[object]) -> str:
+    texts = [_as_text(next(values)) for _ in range(marked.count(MARK))]
+    return fill_arguments(_join(marked, repeat(MARK), str), texts)
 
 
 def _fill_command(marked: str, values: list[object]) -> str:

@@ -164,6 +164,15 @@ def test_reset_finds_a_player_who_is_away_in_any_case():
     assert game.join("Alex Two", NEAR_LEVERS).playing
 
 
+@pytest.mark.parametrize("name", ["Alex Two", 'A "B" \\'])
+def test_the_hub_reads_a_name_as_its_own_command_actions_quote_it(name):
+    again = entry("again", "player_run_command", command="tw puzzle admin reset %player_name% door")
+    alex = Game(levers(onComplete="again"), again).join(name, NEAR_LEVERS)
+    alex.click(*LEVERS)
+    alex.run(alex.take("command")[0]["line"], ADMIN)
+    assert alex.playing == {"door"}
+
+
 def test_a_groups_reset_counts_its_members():
     game = Game(levers(isShared=True, fact="opened"), *PARTY)
     steve, _ = (game.join(name, FAR, groups=RED) for name in ("Steve", "Alex"))

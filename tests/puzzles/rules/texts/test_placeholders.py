@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 
 import pytest
 from hypothesis import given, settings
@@ -66,13 +67,27 @@ def test_no_value_changes_the_tags_of_any_template(template, value):
 
 @given(tricky())
 def test_a_value_arrives_whole_in_text_click_and_hover(value):
-    template = "<click:run_command:'/msg {x}'><hover:show_text:\"<red>to {x}\">a {x}</hover>"
+    template = "<click:run_command:'/party join {x}'><hover:show_text:\"<red>to {x}\">a {x}</hover>"
     filled = fill(template, value)
     [part] = to_components(filled)["extra"]
     assert to_plain(filled) == f"a {shown(value)}"
-    assert part["clickEvent"]["value"] == f"/msg {shown(value)}"
+    assert shlex.split(part["clickEvent"]["value"]) == ["/party", "join", shown(value)]
     hover = part["hoverEvent"]["contents"]["extra"]
     assert hover == [{"text": f"to {shown(value)}", "color": "red"}]
+
+
+@pytest.mark.parametrize(
+    ("click", "value", "filled"),
+    [
+        ("run_command:'/pay {x} 5'", "Thief 9000", '/pay "Thief 9000" 5'),
+        ("suggest_command:'/kill {x}'", "@e", '/kill "@e"'),
+        ("run_command:'/say {x} won'", "Red Team", "/say Red Team won"),
+        ("copy_to_clipboard:'{x}'", "Red Team", "Red Team"),
+    ],
+)
+def test_a_value_is_one_literal_argument_in_a_command_that_a_click_runs(click, value, filled):
+    [part] = to_components(fill(f"<click:{click}>a", value))["extra"]
+    assert part["clickEvent"]["value"] == filled
 
 
 @given(tricky(), tricky())
