@@ -5,6 +5,7 @@ from typing import cast
 
 from puzzles.play.models import SentEffect, WithheldReward
 from puzzles.rules.effects import DURABLE, Effect, is_reward
+from puzzles.rules.named_commands import as_sent
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import Stream
 from stats.core.sql import execute_over_rows, upsert
@@ -29,8 +30,9 @@ class Outbox:
         for index, effect in enumerate(numbered):
             if effect["type"] in DURABLE:
                 stream.last_effect += 1
-                numbered[index] = cast("Effect", {**effect, "id": stream.last_effect})
-                self._new.append((stream.pk, stream.last_effect, to_json(numbered[index])))
+                kept = cast("Effect", {**effect, "id": stream.last_effect})
+                self._new.append((stream.pk, stream.last_effect, to_json(kept)))
+                numbered[index] = as_sent(kept)
         return numbered
 
     def confirm(self, stream: Stream, applied: int) -> None:
@@ -49,7 +51,7 @@ class Outbox:
 
 def unapplied(stream: Stream, applied: int) -> list[Effect]:
     rows = SentEffect.objects.filter(server=stream.pk, number__gt=applied).order_by("number")
-    return list(rows.values_list("effect", flat=True))
+    return [as_sent(effect) for effect in rows.values_list("effect", flat=True)]
 
 
 def withdraw(stream: Stream, number: int) -> Effect | None:

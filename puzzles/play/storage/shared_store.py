@@ -20,7 +20,7 @@ from puzzles.play.models import (
     PlayerAreaData,
     WithheldReward,
 )
-from puzzles.play.storage.families import for_the_others, readdressed
+from puzzles.play.storage.families import for_the_others
 from puzzles.play.storage.read_ahead import ReadAhead
 from puzzles.rules.effects import Effect
 from puzzles.rules.engine.shared_store import Bests, ChainStep, GroupRecord, Score
@@ -275,11 +275,11 @@ class DatabaseStore:
             self._doubts[group, puzzle] = any(at and to_milliseconds(at) > now for (at,) in rows)
         return self._doubts[group, puzzle]
 
-    def collect(self, player: str, name: str = "") -> Sequence[Effect]:
+    def collect(self, player: str) -> Sequence[Effect]:
         rows = sorted(self._rows_of(player, HeldReward, "id", "effect"))
         if rows:
             HeldReward.objects.filter(player__in=self._family(player)).delete()
-        return [readdressed(mended(json.loads(effect)), player, name) for _, effect in rows]
+        return [mended(json.loads(effect)) for _, effect in rows]
 
     def announce(self, notice: Notice) -> None:
         self._notices[self.server_id].append(notice)

@@ -115,7 +115,7 @@ class MemoryStore:
     def is_in_doubt(self, puzzle: str, group: str) -> bool:
         return False
 
-    def collect(self, player: str, name: str = "") -> Sequence[Effect]:
+    def collect(self, player: str) -> Sequence[Effect]:
         return self._held.pop(player, [])
 
     def announce(self, notice: Notice) -> None:

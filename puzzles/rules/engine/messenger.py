@@ -6,9 +6,10 @@ from puzzles.rules.effects import Effect, PlaySound, Slot, is_reward, point_of
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.sounds import Sound
+from puzzles.rules.flow import commands
 from puzzles.rules.notices import PlayerChanged
 from puzzles.rules.state import Player
-from puzzles.rules.texts.placeholders import fill_commands, fill_message, fill_plain
+from puzzles.rules.texts.placeholders import PLACEHOLDER, fill_message, fill_plain
 from puzzles.rules.texts.rendering import add_components
 
 
@@ -29,7 +30,7 @@ class PlayerMessenger:
 
     def emit(self, effect: Effect) -> None:
         server_state = self.server_state
-        if server_state.origin and server_state.origin.in_doubt and is_reward(effect):
+        if server_state.origin and server_state.origin.in_doubt and _may_pay(effect):
             server_state.store.withhold(self.player.uuid, effect)
         elif server_state.is_here(self.player) or "player" not in effect:
             if "components" in server_state.features:
@@ -44,8 +45,9 @@ class PlayerMessenger:
     def plain(self, template: str) -> str:
         return fill_plain(template, self._placeholder)
 
-    def commands(self, template: str) -> list[str]:
-        return fill_commands(template, self._placeholder)
+    def values_for(self, template: str) -> dict[str, str]:
+        names = "player_name", *PLACEHOLDER.findall(template)
+        return {name: value for name in names if (value := self._placeholder(name)) is not None}
 
     def tell(self, template: str, slot: Slot = "chat", **values: object) -> None:
         if template.strip():
@@ -108,3 +110,10 @@ def hold(server_state: ServerState, effect: Effect) -> None:
         player = str(effect.get("player"))
         server_state.store.hold(player, effect)
         server_state.announce(PlayerChanged(player))
+
+
+def _may_pay(effect: Effect) -> bool:
+    """A command need not name the player to pay them, or their party."""
+    return is_reward(effect) or (
+        effect["type"] == "command" and any(line.pays for line in commands.read(effect["line"]))
+    )

@@ -9,6 +9,7 @@ from puzzles.rules.engine import audience, chains, facts, resets, sessions, shar
 from puzzles.rules.engine.messenger import PlayerMessenger
 from puzzles.rules.engine.play import Play
 from puzzles.rules.engine.server_state import ServerState
+from puzzles.rules.named_commands import readdressed
 from puzzles.rules.notices import GroupSolved
 from puzzles.rules.state import Player
 from puzzles.rules.texts.storable import flaw_in
@@ -37,8 +38,8 @@ def join(server_state: ServerState, event: events.Join) -> None:
 def catch_up(server_state: ServerState, player: Player) -> None:
     """Bring a player up to date with what happened elsewhere."""
     player.completed = set(server_state.store.completions(player.uuid))
-    for reward in server_state.store.collect(player.uuid, player.name):
-        PlayerMessenger(server_state, player).emit(reward)
+    for reward in server_state.store.collect(player.uuid):
+        PlayerMessenger(server_state, player).emit(readdressed(reward, player.uuid, player.name))
     chains.resume(server_state, player)
     visits.recount_bonuses(server_state, player)
     regroup(server_state, player)

@@ -111,8 +111,8 @@ class SharedStore(Protocol):
     def is_in_doubt(self, puzzle: str, group: str) -> bool:
         """Whether a group's absent members may have been paid for its solve before a restore."""
 
-    def collect(self, player: str, name: str = "") -> Sequence[Effect]:
-        """Take the rewards kept for a player, oldest first. ``name`` is theirs now."""
+    def collect(self, player: str) -> Sequence[Effect]:
+        """Take the rewards kept for a player, oldest first."""
 
     def announce(self, notice: Notice) -> None:
         """Tell the other game servers."""

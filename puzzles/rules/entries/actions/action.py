@@ -20,7 +20,8 @@ class ActionContext(Protocol):
 
     def text(self, template: str, **values: object) -> str: ...
 
-    def commands(self, template: str) -> list[str]: ...
+    def values_for(self, template: str) -> dict[str, str]:
+        """The player's name, and each of the template's placeholders that has a value."""
 
     def tell(self, template: str, slot: Slot = "chat", **values: object) -> None: ...
 

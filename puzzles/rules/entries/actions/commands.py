@@ -2,14 +2,15 @@
 
 from typing import Annotated
 
-from puzzles.rules import effects
+from puzzles.rules.effects import RunCommand
 from puzzles.rules.entries.actions.action import Action, ActionContext
 from puzzles.rules.entries.fields import (
     widget,
 )
+from puzzles.rules.named_commands import NamedCommand, Source, names_player
+from puzzles.rules.texts.placeholders import fill_commands
 
 Commands = Annotated[str, widget("commands")]
-_NAMES = "%player_name%", "%player_uuid%", "%player_displayname%", "%player_list_name%"
 
 
 class ConsoleCommand(Action):
@@ -22,14 +23,7 @@ class ConsoleCommand(Action):
     """One command a line. %player_name% is the player."""
 
     def perform(self, context: ActionContext) -> None:
-        for template in self.command.splitlines():
-            # One that names the player may well be their reward, so it waits if they have left.
-            waits = any(name in template for name in _NAMES)
-            for line in context.commands(template):
-                command: effects.RunCommand = {"type": "command", "as": "console", "line": line}
-                if waits:
-                    command["player"] = context.uuid
-                context.emit(command)
+        _run(context, self.command, {"type": "command", "as": "console", "line": ""})
 
 
 class PlayerCommand(Action):
@@ -44,8 +38,20 @@ class PlayerCommand(Action):
     """Run them with an operator's permissions."""
 
     def perform(self, context: ActionContext) -> None:
-        for line in context.commands(self.command):
-            context.emit({
-                "type": "command", "as": "player", "line": line,
-                "player": context.uuid, "sudo": self.sudo,
-            })  # fmt: skip
+        _run(context, self.command, {
+            "type": "command", "as": "player", "line": "",
+            "player": context.uuid, "sudo": self.sudo,
+        })  # fmt: skip
+
+
+def _run(context: ActionContext, templates: str, blank: RunCommand) -> None:
+    for template in templates.splitlines():
+        values = context.values_for(template)
+        for line in fill_commands(template, values.get):
+            command: RunCommand = {**blank, "line": line}
+            if names_player(template):
+                # It may well be their reward, so it waits if they have left.
+                source = Source(template=template, values=values)
+                named: NamedCommand = {**command, "player": context.uuid, "source": source}
+                command = named
+            context.emit(command)

@@ -1,6 +1,7 @@
 import pytest
 
 from puzzles.rules.events import BadEventError
+from puzzles.rules.named_commands import as_sent
 from tests.support.entries import (
     BLUE,
     FAR,
@@ -85,7 +86,7 @@ def test_set_block_and_console_commands_in_which_a_name_adds_nothing():
         {"type": "set_block", "block": at(1, 70, -10), "material": "AIR"},
         {"type": "command", "as": "console", "line": "time set day"},
     ]
-    assert steve.effects == [
+    assert list(map(as_sent, steve.effects)) == [
         {"type": "command", "as": "console", "line": "say A op B", "player": steve.uuid}
     ]
 
