@@ -21,7 +21,7 @@ with tempfile.TemporaryDirectory() as folder, Hub(Path(folder)) as hub:
         hub.run("shell", "--command", LOAD)
         page.goto(f"{hub.url}/editor/entries/temple_light?view=board")
         page.locator('[data-name^="Mirror 1"]').click()
-        for awaited in (".beam", ".walls rect", ".plan-notes >> text=Solvable"):
+        for awaited in (".beam", ".walls path", ".plan-notes >> text=Solvable"):
             page.locator(awaited).first.wait_for(state="attached")
         page.screenshot(path=PICTURES / "board.png", animations="disabled")
 

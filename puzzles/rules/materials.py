@@ -31,8 +31,11 @@ def material_of(state: str) -> str:
 
 
 def properties_of(state: str) -> dict[str, str]:
+    """From Minecraft 26.3, a block in its default state is saved with none."""
     pairs = state.partition("[")[2].removesuffix("]").split(",")
-    return {name: value for name, _, value in (pair.partition("=") for pair in pairs) if name}
+    given = {name: value for name, _, value in (pair.partition("=") for pair in pairs) if name}
+    is_switch = material_of(state).endswith(("LEVER", "_BUTTON"))
+    return {"face": "wall", "facing": "north"} | given if is_switch else given
 
 
 @lru_cache(maxsize=8192)

@@ -111,13 +111,14 @@ class Volume:
                 start = self._index(low.x, y, z)
                 yield y, z, self.cells[start : start + self._width]
 
-    def reals(self) -> dict[Block, Real]:
+    def reals(self, unknown: Real | None = None) -> dict[Block, Real]:
+        """All that is not air. Each unknown block is left out, or taken to be ``unknown``."""
         world, west = self.box.low[:2]
-        reals = [kind.real for kind in self.palette]
+        reals = [unknown, *(kind.real for kind in self.palette[EMPTY:])]
         return {
             Block(world, x, y, z): real
             for y, z, row in self.rows()
-            if max(row) > EMPTY
+            if unknown or max(row) > EMPTY
             for x, place in enumerate(row, west)
             if (real := reals[place])
         }

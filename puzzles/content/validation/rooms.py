@@ -14,12 +14,14 @@ from puzzles.rules.footprints import boxes_of
 from puzzles.rules.needs import found_at, unmet
 from puzzles.rules.problems import Correction, Path, Problem, warning
 from puzzles.rules.rulebook import board_for
-from puzzles.rules.solvers.answers import Answer, Solution
+from puzzles.rules.solvers.answers import Answer, Solution, Undecided
 from puzzles.rules.space import Block, Box
-from puzzles.rules.terrain import Terrain
+from puzzles.rules.terrain import Real, Terrain
 from puzzles.rules.typewriter.values import value_at
 from puzzles.rules.volume import EMPTY, UNKNOWN
 from puzzles.servers.blocks.reading import KnownWorld, Reading, Source, terrain_of
+
+_WALL = Real("BEDROCK")
 
 
 class Visit(NamedTuple):
@@ -49,22 +51,25 @@ def rooms_of(visits: Sequence[Visit]) -> list[Room]:
     remembered = caches["solutions"]
     found: dict[str, Room] = remembered.get_many([visit.key for visit in visits])
     new = [visit for visit in visits if visit.key not in found]
-    asked: list[tuple[Visit, Question, list[Box]]] = []
+    asked: list[tuple[Visit, Question]] = []
+    partly_known: dict[str, list[Reading]] = {}
     for visit in new:
         readings = _readings(visit)
-        terrain, gaps = terrain_of(readings), _gaps(visit.puzzle, readings)
+        terrain = terrain_of(readings)
         sources = frozenset(source for each in readings for source in each.sources)
         found[visit.key] = Room(sources, tuple(_unmet(visit, readings, terrain)))
         kind = catalog.board_type(visit.puzzle)
+        if not (sources and kind.assumption):
+            continue
+        is_known = _is_all_known(visit.puzzle, readings)
         # A search takes unknown blocks for air. Any other solver needs all that it watches.
-        if sources and kind.assumption and (kind.searches or not gaps):
-            asked.append((visit, Question(visit.parsed, visit.puzzle, Walls(terrain)), gaps))
-    given = answers([question for _, question, _ in asked])
-    for (visit, _, gaps), answer in zip(asked, given, strict=True):
-        room, used = found[visit.key], _used(visit.puzzle, answer)
-        # Whoever paints walls says that the rest is open.
-        has_gaps = any(map(used.overlap, gaps)) and "paint" not in room.sources
-        found[visit.key] = replace(room, answer=answer, has_gaps=has_gaps)
+        if kind.searches or is_known:
+            asked.append((visit, Question(visit.parsed, visit.puzzle, Walls(terrain))))
+        if not (is_known or _is_painted(sources, terrain)):
+            partly_known[visit.key] = readings
+    for (visit, _), answer in zip(asked, answers([each for _, each in asked]), strict=True):
+        has_gaps = visit.key in partly_known and _needs_gaps(visit, answer, partly_known[visit.key])
+        found[visit.key] = replace(found[visit.key], answer=answer, has_gaps=has_gaps)
     remembered.set_many({v.key: found[v.key] for v in new if found[v.key].answer is not FAILED})
     return [found[visit.key] for visit in visits]
 
@@ -88,24 +93,37 @@ def _readings(visit: Visit) -> list[Reading]:
     return world.readings(boxes_of(visit.puzzle))
 
 
-def _gaps(puzzle: Puzzle, readings: list[Reading]) -> list[Box]:
-    """The unknown parts of what its board watches."""
-    unknown = {each.volume.box.low.chunk: each.unknown for each in readings if each.unknown}
-    watched = board_for(puzzle).watched() if unknown else ()
-    parts = (
-        box.overlap(gap.box)
-        for box in watched
+def _is_all_known(puzzle: Puzzle, readings: list[Reading]) -> bool:
+    """Whether all that its board watches is known."""
+    gaps = {each.volume.box.low.chunk: each.unknown for each in readings}
+    return all(
+        chunk in gaps and not any(box.overlap(gap.box) for gap in gaps[chunk])
+        for box in board_for(puzzle).watched()
         for chunk in box.chunks()
-        for gap in unknown.get(chunk, ())
     )
-    return list(filter(None, parts))
 
 
-def _used(puzzle: Puzzle, answer: Answer) -> Box:
-    """Around its pieces, and each cell from which its solution clicks."""
-    steps = answer.steps if isinstance(answer, Solution) else ()
-    sides = (Block(**s["block"]).beside(s["face"]) for s in steps if s["type"] == "click")
-    return Box.around([*puzzle.anchors, *sides])
+def _is_painted(sources: frozenset[Source], terrain: Terrain) -> bool:
+    """Whoever paints walls where no server tells of any says that the rest is open."""
+    has_walls = any(column.blocks for column in terrain.columns.values())
+    return has_walls and "paint" in sources and not sources & {"files", "survey"}
+
+
+def _needs_gaps(visit: Visit, found: Answer, readings: list[Reading]) -> bool:
+    """Whether it is no longer solved as well once each unknown block is a wall."""
+    if not isinstance(found, Solution):
+        return isinstance(found, Undecided)
+    walled = terrain_of(readings, unknown=_WALL)
+    question = Question(visit.parsed, visit.puzzle, Walls(walled))
+    is_cut_off = not walled.columns.keys() >= {*question.chunks}
+    if is_cut_off or any(walled.at(piece) is _WALL for piece in visit.puzzle.anchors):
+        return True
+    [worst] = answers([question])
+    return not (
+        isinstance(worst, Solution)
+        and worst.moves <= found.moves
+        and worst.starts_in_pocket <= found.starts_in_pocket
+    )
 
 
 def _unmet(visit: Visit, readings: list[Reading], terrain: Terrain) -> Iterator[Problem]:

@@ -15,7 +15,7 @@ from puzzles.rules.chunks import HungFrame, Section
 from puzzles.rules.space import Face
 
 T = TypeVar("T")
-#: The most that one chunk may have: item frames, and entries in all its palettes.
+#: The most that one chunk or schematic may have: item frames, and entries in all its palettes.
 MAX_FRAMES, MAX_STATES = 4096, 32_768
 #: The data version of the snapshot of 1.18 in which chunks took their present form.
 _OLDEST = 2844
@@ -23,9 +23,9 @@ _BLOCKS = 16**3
 _AIR = ("minecraft:air",)
 #: The chunk has its own blocks, but its neighbours may yet grow trees and houses into it.
 _NEARLY_FULL = ("features", "initialize_light", "light", "spawn", "heightmaps")
-_FRAMES = ("minecraft:item_frame", "minecraft:glow_item_frame")
+_FRAMES = ("item_frame", "glow_item_frame")
 #: By Minecraft's number for each.
-FACINGS: tuple[Face, ...] = ("DOWN", "UP", "NORTH", "SOUTH", "WEST", "EAST")
+_FACINGS: tuple[Face, ...] = ("DOWN", "UP", "NORTH", "SOUTH", "WEST", "EAST")
 _ID = r"([a-z0-9_.-]{1,64}:)?[a-z0-9_./-]{1,100}"
 _PROPERTY = r"[a-z0-9_]{1,40}=[a-z0-9_-]{1,40}"
 STATE = rf"{_ID}(\[{_PROPERTY}(,{_PROPERTY}){{0,15}}\])?"
@@ -112,11 +112,25 @@ def read_frames(root: dict[str, Any], x: int, z: int) -> tuple[HungFrame, ...]:
     """From a chunk of ``entities/``. Raises ``NbtError``."""
     chunk = _shaped(root, _Entities)
     _check_place(chunk.position or (x, z), (x, z))
-    found = [each for each in chunk.entities if each.get("id") in _FRAMES]
+    found = map(frame_of, frames_among(chunk.entities, "id"))
+    frames = (each for each in found if (each.x >> 4, each.z >> 4) == (x, z))
+    return tuple(sorted(frames, key=lambda frame: (frame.x, frame.y, frame.z, frame.facing)))
+
+
+def frames_among(entities: list[dict[str, Any]], key: str) -> list[dict[str, Any]]:
+    """``key`` is the name under which an entity has its type."""
+    found = [each for each in entities if str(each.get(key)).removeprefix("minecraft:") in _FRAMES]
     if len(found) > MAX_FRAMES:
         raise NbtError(f"has more than {MAX_FRAMES:,} item frames")
-    frames = (each for each in map(_frame, found) if (each.x >> 4, each.z >> 4) == (x, z))
-    return tuple(sorted(frames, key=lambda frame: (frame.x, frame.y, frame.z, frame.facing)))
+    return found
+
+
+def frame_of(entity: dict[str, Any]) -> HungFrame:
+    before_1_21_5 = {"block_pos": [entity.get(f"Tile{axis}") for axis in "XYZ"]}
+    frame = _shaped(before_1_21_5 | entity | {"Item": entity.get("Item") or None}, _Frame)
+    item = frame.item.id.rpartition(":")[2].upper() if frame.item else "AIR"
+    facing = _FACINGS[frame.facing]
+    return HungFrame(*frame.block_pos, facing, None if item == "AIR" else item, frame.rotation % 8)
 
 
 def _section(states: _States) -> Section:
@@ -141,14 +155,6 @@ def _state(entry: str | _State) -> str:
     if not re.fullmatch(STATE, entry):
         raise _unknown_format()
     return entry if ":" in entry else f"minecraft:{entry}"
-
-
-def _frame(entity: dict[str, Any]) -> HungFrame:
-    before_1_21_5 = {"block_pos": [entity.get(f"Tile{axis}") for axis in "XYZ"]}
-    frame = _shaped(before_1_21_5 | entity | {"Item": entity.get("Item") or None}, _Frame)
-    item = frame.item.id.rpartition(":")[2].upper() if frame.item else "AIR"
-    facing = FACINGS[frame.facing]
-    return HungFrame(*frame.block_pos, facing, None if item == "AIR" else item, frame.rotation % 8)
 
 
 def _check_place(found: tuple[int, int], wanted: tuple[int, int]) -> None:

@@ -8,20 +8,19 @@ from typing import IO, Any
 from msgspec import Struct, ValidationError, convert, field
 
 from puzzles.formats.minecraft import nbt
+from puzzles.formats.minecraft.chunks import MAX_STATES, STATE, frame_of, frames_among
 from puzzles.rules.chunks import HungFrame
-from puzzles.rules.space import Face, Step
+from puzzles.rules.space import Step
 from puzzles.rules.volume import Schematic, packed
 from stats.core import processes
 from stats.core.errors import RefusedError
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_BLOCKS = 2**22
-MAX_STATES = 2**15
 #: Unpacked. More is read in a child process, since it would hold the GIL that play needs.
 _QUICK_BYTES = 100_000
-_STATE = re.compile(r"([a-z0-9_.-]{1,64}:)?[a-z0-9_./-]{1,100}(\[[a-z0-9_=,.-]{0,400}\])?")
-_FRAMES = ("item_frame", "glow_item_frame")
-_FACINGS: tuple[Face, ...] = ("DOWN", "UP", "NORTH", "SOUTH", "WEST", "EAST")
+#: Minecraft's number for the way that a frame faces unless it says otherwise.
+_SOUTH = 3
 
 
 class _Blocks(Struct, rename="pascal"):
@@ -47,15 +46,9 @@ class _File(Struct, rename="pascal"):
     entities: list[dict[str, Any]] = []
 
 
-class _Item(Struct):
-    id: str = ""
-
-
-class _Frame(Struct, rename="pascal"):
+class _Entity(Struct, rename="pascal"):
     pos: tuple[float, float, float]
-    facing: int = 3
-    item: _Item = field(default_factory=_Item)
-    item_rotation: int = 0
+    data: dict[str, Any] = {}
 
 
 def read_schematic(file: IO[bytes], name: str) -> Schematic:
@@ -123,7 +116,7 @@ def _blocks(blocks: _Blocks, count: int) -> tuple[tuple[str, ...], bytes]:
     if len(blocks.palette) > MAX_STATES:
         raise nbt.NbtError(f"has more than {MAX_STATES:,} kinds of block")
     for state in blocks.palette:
-        if not _STATE.fullmatch(state):
+        if not re.fullmatch(STATE, state):
             raise nbt.NbtError(f"names a block that cannot exist: {state[:80]!a}")
     places = {number: place for place, number in enumerate(blocks.palette.values())}
     if len(places) != len(blocks.palette):
@@ -154,16 +147,12 @@ def _frames(
     entities: list[dict[str, Any]], size: Step, corners: Sequence[Step]
 ) -> Iterator[HungFrame]:
     """The format counts from the corner, but WorldEdit's version 2 has the world's coordinates."""
-    for entity in entities:
-        if str(entity.get("Id")).removeprefix("minecraft:") not in _FRAMES:
-            continue
-        data = entity.get("Data")
-        frame = convert((data if isinstance(data, dict) else {}) | entity, _Frame)
-        if not (all(map(isfinite, frame.pos)) and 0 <= frame.facing < len(_FACINGS)):
+    for entity in frames_among(entities, "Id"):
+        own = convert(entity, _Entity)
+        if not all(map(isfinite, own.pos)):
             raise nbt.NbtError("has an item frame that hangs nowhere")
-        item = frame.item.id.removeprefix("minecraft:").upper()[:200] or None
         for corner in corners:
-            x, y, z = spot = [floor(n) - low for n, low in zip(frame.pos, corner, strict=True)]
+            spot = [floor(n) - low for n, low in zip(own.pos, corner, strict=True)]
             if all(0 <= n < side for n, side in zip(spot, size, strict=True)):
-                yield HungFrame(x, y, z, _FACINGS[frame.facing], item, frame.item_rotation % 8)
+                yield frame_of({"Facing": _SOUTH} | own.data | entity | {"block_pos": spot})
                 break

@@ -6,6 +6,7 @@ from puzzles.rules.space import WORLD_EDGE, Block, Box
 from puzzles.rules.volume import Schematic
 from puzzles.servers.blocks.changes import note_change
 from puzzles.servers.blocks.packing import pack
+from puzzles.servers.blocks.worlds import names_of, worlds_of
 from puzzles.servers.models import GameServer, PaintedBlock, PlacedSchematic
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
@@ -52,18 +53,19 @@ def remove_schematic(key: int, *, actor: Actor) -> None:
 
 def paint_blocks(blocks: Collection[Block], material: str | None, *, actor: Actor) -> None:
     """Paint blocks of one world. With no material, take their paint off."""
-    keys = {(world, x, z, y) for world, x, y, z in blocks}
+    cells = {(x, z, y) for _, x, y, z in blocks}
     low, high = Box.around(blocks)
+    names = names_of(low.world, worlds_of(None))
     with writing():
-        if material is None:
-            delete(PaintedBlock, _PAINT_KEY, keys)
-        else:
-            upsert(PaintedBlock, _PAINT_KEY, ("material",), [(*key, material) for key in keys])
+        delete(PaintedBlock, _PAINT_KEY, {(name, *cell) for name in names for cell in cells})
+        if material:
+            rows = [(names[0], *cell, material) for cell in cells]
+            upsert(PaintedBlock, _PAINT_KEY, ("material",), rows)
             if PaintedBlock.objects.count() > MOST_PAINTED:
                 raise RefusedError(
                     f"The hub keeps {MOST_PAINTED:,} painted blocks. Erase some first."
                 )
-        done = {"blocks": len(keys), "from": str(low), "to": str(high), "material": material}
+        done = {"blocks": len(cells), "from": str(low), "to": str(high), "material": material}
         audit(actor, "paint_blocks" if material else "erase_paint", low.world, after=done)
         note_change()
 

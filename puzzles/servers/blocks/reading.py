@@ -19,11 +19,11 @@ from msgspec import structs
 from puzzles.rules.chunks import HungFrame, SavedChunk
 from puzzles.rules.materials import real_of
 from puzzles.rules.space import Block, Box, Chunk
-from puzzles.rules.terrain import Column, Frame, Terrain
+from puzzles.rules.terrain import Column, Frame, Real, Terrain
 from puzzles.rules.volume import EMPTY, UNKNOWN, Kind, Schematic, Volume
 from puzzles.servers.blocks.changes import blocks_version
 from puzzles.servers.blocks.packing import unpack
-from puzzles.servers.blocks.worlds import FoundWorld, world_called, worlds_of
+from puzzles.servers.blocks.worlds import FoundWorld, names_of, world_called, worlds_of
 from puzzles.servers.models import (
     GameServer,
     ItemFrame,
@@ -150,10 +150,13 @@ class KnownWorld:
             for chunk in box.chunks()
         ) or any(placed.server_id for placed in self._schematics_in(box))
 
-    def _names(self, world: str) -> set[str]:
-        """All under which a world's rows may be stored."""
-        found = world_called(world, self.worlds)
-        return {world, found.name, found.uuid or world} if found else {world}
+    def _drawn_names(self, world: str) -> set[str]:
+        """Paint and schematics are for every server, so any server's names for a world count."""
+        return {*names_of(world, self.worlds), *names_of(world, self._all_worlds)}
+
+    @cached_property
+    def _all_worlds(self) -> list[FoundWorld]:
+        return worlds_of(None)
 
     def _fetch(self, wanted: Iterable[Chunk]) -> None:
         new = set(wanted) - self._fetched
@@ -163,18 +166,19 @@ class KnownWorld:
             self._fetch_rows(world, {x for x, _ in spots}, {z for _, z in spots})
 
     def _fetch_rows(self, world: str, xs: set[int], zs: set[int]) -> None:
-        named = Q(world__in=self._names(world))
+        named, drawn = Q(world__in=names_of(world, self.worlds)), self._drawn_names(world)
         chunks = named & Q(x__in=xs, z__in=zs)
         along_x, along_z = ((min(each) * 16, max(each) * 16 + 15) for each in (xs, zs))
-        blocks = named & Q(x__range=along_x, z__range=along_z)
-        painted = PaintedBlock.objects.filter(blocks).values_list("x", "y", "z", "material")
-        for x, y, z, material in painted:
+        blocks = Q(x__range=along_x, z__range=along_z)
+        painted = PaintedBlock.objects.filter(blocks, world__in=drawn)
+        for x, y, z, material in painted.values_list("x", "y", "z", "material"):
             self._paint[world, x >> 4, z >> 4][Block(world, x, y, z)] = material
         if self.server is None:
             return
         for row in WorldChunk.objects.filter(chunks, server=self.server):
             self._files[world, row.x, row.z] = row
-        self._fetch_surveys(world, Q(server=self.server) & chunks, Q(server=self.server) & blocks)
+        own = Q(server=self.server)
+        self._fetch_surveys(world, own & chunks, own & named & blocks)
 
     def _fetch_surveys(self, world: str, chunks: Q, blocks: Q) -> None:
         found: dict[Chunk, _Survey] = {}
@@ -237,7 +241,7 @@ class KnownWorld:
 
     def _schematics_in(self, box: Box) -> list[PlacedSchematic]:
         near = [each for each in self._schematics if box.overlap(each.box)]
-        return [each for each in near if self._names(each.world) & self._names(box.low.world)]
+        return [e for e in near if self._drawn_names(e.world) & self._drawn_names(box.low.world)]
 
     def _lay_schematic(self, reading: Reading, placed: PlacedSchematic) -> None:
         if placed.pk not in self._unpacked:
@@ -252,15 +256,18 @@ class KnownWorld:
             reading.cover(placed.box, "schematic")
 
 
-def terrain_of(readings: Iterable[Reading]) -> Terrain:
-    """For the rules, from ``KnownWorld.readings``. It has no column where nothing is known."""
+def terrain_of(readings: Iterable[Reading], unknown: Real | None = None) -> Terrain:
+    """For the rules, from ``KnownWorld.readings``.
+
+    It has no column where nothing is known, unless ``unknown`` is to fill all that is not.
+    """
     return Terrain({
         each.volume.box.low.chunk: Column(
-            each.volume.reals(),
+            each.volume.reals(unknown),
             {at: Frame(one.item, one.rotation) for at, one in each.volume.frames.items()},
         )
         for each in readings
-        if each.sources
+        if each.sources or unknown
     })  # fmt: skip
 
 

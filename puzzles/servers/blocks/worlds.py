@@ -34,9 +34,12 @@ def store_worlds(server: GameServer, found: Iterable[FoundWorld], *, is_whole: b
         note_change()
 
 
-def worlds_of(server: GameServer) -> list[FoundWorld]:
-    """The first world, then the others by name. Empty if its folder was never read."""
-    rows = World.objects.filter(server=server)
+def worlds_of(server: GameServer | None) -> list[FoundWorld]:
+    """The first world, then the others by name. Empty if its folder was never read.
+
+    With None, they are those of every server.
+    """
+    rows = World.objects.filter(server=server) if server else World.objects.all()
     return [FoundWorld(e.name, e.uuid, e.is_first, e.spawn and tuple(e.spawn)) for e in rows]
 
 
@@ -51,3 +54,9 @@ def world_called(given: str, worlds: Sequence[FoundWorld]) -> FoundWorld | None:
         or [each for each in worlds if each.name == key]
     )
     return found[0] if found else None
+
+
+def names_of(given: str, worlds: Sequence[FoundWorld]) -> list[str]:
+    """All under which a world's rows may be stored, its own name first."""
+    found = world_called(given, worlds)
+    return list(dict.fromkeys((found.name, found.uuid or given, given))) if found else [given]

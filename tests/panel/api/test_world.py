@@ -45,9 +45,9 @@ def post(client, route, **body):
     return client.post(f"/api/v1/world/{route}/", body, content_type="application/json")
 
 
-def paint(client, material, *cells):
+def paint(client, material, *cells, world="world"):
     spots = [dict(zip("xyz", cell, strict=True)) for cell in cells]
-    return post(client, "paint", world="world", material=material, cells=spots)
+    return post(client, "paint", world=world, material=material, cells=spots)
 
 
 def unknown_cells(answer):
@@ -128,8 +128,25 @@ def test_paint_needs_no_server_lies_on_top_and_comes_off(editor):
     assert AuditRecord.objects.filter(action__contains="paint").count() == 3
 
 
+@pytest.mark.parametrize("name", ["WORLD", UUID])
+def test_paint_is_seen_and_erased_by_any_name_of_its_world(editor, name):
+    save_world("survival", {}, spots=[])
+    for first, second in ((name, "world"), ("world", name)):
+        paint(editor, "BRICKS", (0, 64, 0), world=first)
+        assert materials(editor, world=second) == {(0, 64, 0): "BRICKS"}
+        paint(editor, None, (0, 64, 0), world=second)
+        assert materials(editor, world=first) == {}
+
+
+def test_a_lever_with_no_properties_is_in_its_default_state(editor):
+    save_world("survival", {(0, 64, 0): "minecraft:lever"})
+    lever = look(editor, "volume").json()["palette"][2]
+    assert lever["properties"] == {"face": "wall", "facing": "north"}
+
+
 def test_blocks_are_for_staff_and_only_editors_change_them():
-    assert look(Client()).status_code == look(Client(), "volume").status_code == 403
+    for route in ("blocks", "volume", "servers", "schematics"):
+        assert look(Client(), route).status_code == 403
     viewer = signed_in("viewer")
     assert look(viewer).status_code == 200
     assert paint(viewer, "STONE", (0, 0, 0)).status_code == 403
@@ -189,7 +206,8 @@ def test_a_world_follows_its_server_through_a_rename_and_goes_with_it(editor):
     assert not WorldChunk.objects.exists()
 
 
-def test_cells_that_the_editor_has_are_not_sent_again(editor, world):
+def test_cells_that_the_editor_has_are_not_sent_again(editor):
+    save_world("survival", ROOM)
     have = look(editor, "volume").json()["version"]
     assert look(editor, "volume", have=have).json()["cells"] == ""
     paint(editor, "GLASS", (3, 64, 3))

@@ -11,6 +11,7 @@ from tests.support.entries import at, entry, levers
 from tests.support.hub import eventually
 from tests.support.linking import connection_to, status_of
 from tests.support.paper import PaperServer
+from tests.support.saved_world import save_world
 from tests.support.worlds import Ints, to_nbt
 
 LEVERS = [(503, 71, 801), (505, 71, 801), (507, 72, 801)]
@@ -91,17 +92,32 @@ def test_a_door_is_built_on_real_levers_and_a_new_wall_spoils_a_block_push(
     press("Block")
     click_cell(page, 503, 805)
     verdict = main.locator(".verdict")
-    expect(verdict).to_have_text("Solvable in 3 pushes")
+    expect(verdict).to_have_text("Solvable in 3 moves")
     world.fill((505, 70, 801), (505, 70, 807), "cobblestone")
     press("Refresh")
     expect(main.locator('.walls [data-material="COBBLESTONE"]')).to_be_visible()
     expect(verdict).to_contain_class("error")
+    expect(verdict).to_contain_text("This block cannot be pushed to any hole.")
     assert any(each.startswith("save-all") for each in paper.commands)
 
     assert not any("/Scene-" in url for url in scripts)
     press("3D")
     expect(main.get_by_role("button", name="Real lever at 507 71 809")).to_be_visible()
     assert any("/Scene-" in url for url in scripts)
+
+
+def test_a_chosen_server_is_not_shown_on_a_page_that_it_does_not_run(open_editor):
+    for server in ("lobby", "survival"):
+        save_world(server, {})
+    draft(levers("shared"))
+    draft(levers("own"), servers=["lobby"])
+    page = open_editor("entries/shared?view=board")
+    page.get_by_label("Whose walls").select_option("survival")
+    expect(page.get_by_text("Walls from survival")).to_be_visible()
+    page.keyboard.press("Control+k")
+    choose(page, "own")
+    open_view(page, "Board")
+    expect(page.get_by_text("Walls from lobby")).to_be_visible()
 
 
 def test_with_no_server_and_no_webgl_walls_are_dropped_and_painted(open_editor):
@@ -115,6 +131,7 @@ def test_with_no_server_and_no_webgl_walls_are_dropped_and_painted(open_editor):
     wait_until_saved(page)
     assert Entry.objects.get(key="gate").data["location"]["world"] == "xmas"
     expect(main.get_by_text("No walls known.")).to_be_visible()
+    main.get_by_role("application", name="World").press("ArrowDown")
     expect(main.locator(".whereabouts")).to_contain_text("Unknown. No server has shown this place.")
 
     size = {"Width": 2, "Height": 1, "Length": 1, "Offset": Ints([9, 65, -11])}

@@ -13,6 +13,7 @@ from puzzles.content.validation.fixes import Fixes
 from puzzles.rules.chunks import HungFrame
 from puzzles.rules.space import Block
 from puzzles.rules.volume import Schematic
+from puzzles.servers.blocks import reading
 from puzzles.servers.blocks.changes import blocks_version
 from puzzles.servers.blocks.drawn import paint_blocks, place_schematic
 from puzzles.servers.models import WorldChunk
@@ -179,6 +180,30 @@ def test_a_verdict_is_assumed_until_all_of_the_room_is_known():
     save_world("survival", {}, spots=[(1, 0)])
     [problem] = problems()
     assert (problem.is_assumed, problem.message) == (False, f"Solvable in 3 moves. {BASIS}")
+
+
+def test_a_walk_through_unknown_ground_is_assumed():
+    draft(boards.push(blocks=[(7, 4), (7, 6)], holes=[(8, 4), (8, 6)]))
+    for length, is_assumed in ((15, False), (16, True)):
+        save_world("survival", {(x, 64, 5): "stone" for x in range(length)}, spots=[(0, 0)])
+        assert [(each.code, each.is_assumed) for each in problems()] == [("solvable", is_assumed)]
+
+
+def test_paint_vouches_for_no_unknown_chunk_and_painted_air_is_no_room():
+    draft(boards.push(blocks=[(14, 2)], holes=[(17, 2)]))
+    paint_blocks([Block("world", 9, 64, 9)], "AIR", actor=ACTOR)
+    assert [each.is_assumed for each in problems()] == [True]
+    paint_blocks([Block("world", 9, 64, 9)], "STONE", actor=ACTOR)
+    assert [each.is_assumed for each in problems()] == [False]
+    save_world("survival", {}, spots=[(0, 0)])
+    assert [each.is_assumed for each in problems()] == [True]
+
+
+def test_what_is_too_vast_to_be_read_is_not_taken_for_air(monkeypatch):
+    monkeypatch.setattr(reading, "_MOST_CELLS", 1000)
+    save_world("survival", {})
+    draft(boards.push(blocks=[(14, 2)], holes=[(17, 2)]))
+    assert [each.is_assumed for each in problems()] == [True]
 
 
 def test_a_wall_blocks_a_publish_only_while_it_is_fresh_and_not_painted_over():

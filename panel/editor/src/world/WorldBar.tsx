@@ -63,16 +63,17 @@ export function WorldBar({ walls, cursor, goTo, painter }: WorldBarProps) {
   const middle = { ...cursor, ...walls.focus, world };
   const trouble = walls.failure || (hasAsked && !refresh?.waiting && refresh?.problem);
   const reason = whyUnknown(walls, middle);
+  const servers = about?.server ? [...new Set([...about.servers, about.server])] : [];
   return (
     <section className="world-bar" aria-label="World">
       <div className="world-source">
-        {about && about.servers.length > 1 && (
+        {servers.length > 1 && (
           <select
             aria-label="Whose walls"
-            value={about.server ?? ""}
+            value={about?.server ?? ""}
             onChange={(event) => useServer.setState({ name: event.target.value })}
           >
-            {[...new Set([...about.servers, about.server ?? ""])].map((name) => (
+            {servers.map((name) => (
               <option key={name}>{name}</option>
             ))}
           </select>

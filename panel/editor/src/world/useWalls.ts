@@ -7,6 +7,7 @@ import { draft, useDraft } from "../draft/store";
 import { api, ask, type Shapes } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import { type Blocks, decoded, holds, type Spot } from "./blocks";
+import { useWorlds } from "./worlds";
 
 export interface Walls {
   page: number;
@@ -31,7 +32,9 @@ const [BELOW, ABOVE] = [12, 19];
 const [POLL, POLL_WHILE_WAITING] = [15_000, 700];
 
 export function useWalls(page: number, { world }: Cell, occasion?: unknown): Walls {
-  const server = useServer((chosen) => chosen.name);
+  const chosen = useServer(({ name }) => name);
+  // The choice outlives the page on which it was made, and that server may not run this one.
+  const server = useWorlds(page)?.servers.find(({ name }) => name === chosen)?.name;
   const changes = useDraft((state) => state.blocksHeard);
   const [view, setView] = useState<{ focus: Spot; reach: number }>();
   const [polls, setPolls] = useState(0);

@@ -75,6 +75,7 @@ def test_a_large_one_is_read_the_same_in_a_child_process():
         (second(BlockData=DATA + b"\xff"), "has a block's number that never ends"),
         (second(Palette=PALETTE | {"minecraft:dirt": 0}), "gives two blocks the same number"),
         (second(Palette=PALETTE | {"<b>": 2}), "names a block that cannot exist"),
+        (second(Entities=[{"Id": "item_frame", "Pos": [0, 0, 0]}] * 4097), "has more than 4,096"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
