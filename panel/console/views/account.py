@@ -6,7 +6,6 @@ from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
 
@@ -15,6 +14,7 @@ from panel.accounts.api_tokens import create_api_token, revoke_api_token
 from panel.accounts.models import ApiToken
 from panel.accounts.passwords import change_password
 from panel.console.refusals import reported
+from panel.console.secret_pages import makes_secret, show_secret
 
 
 class TokenForm(forms.Form):
@@ -42,15 +42,15 @@ def set_password(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@never_cache
 @needs(Power.VIEW)
+@makes_secret(back_to="console:account")
 def create_token(request: HttpRequest) -> HttpResponse:
     form = TokenForm(request.POST)
     if not form.is_valid():
         return _page(request, token_form=form)
     name = form.cleaned_data["name"]
-    context = {"name": name, "secret": create_api_token(name, actor=acting_user(request))}
-    return render(request, "console/secrets/api_token.html", context)
+    token = create_api_token(name, actor=acting_user(request))
+    return show_secret(request, "api_token", token, name=name)
 
 
 @require_POST

@@ -3,12 +3,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import get_script_prefix
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
 from panel.accounts.links import absolute
 from panel.console.refusals import refusal_on, reported
+from panel.console.secret_pages import makes_secret, show_secret
 from panel.console.server_rows import server_rows
 from puzzles.link.connections import add_server_for_agent
 from puzzles.link.models import Link
@@ -37,8 +37,8 @@ def servers(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@never_cache
 @needs(Power.ADMINISTER)
+@makes_secret(back_to="console:servers")
 def add(request: HttpRequest) -> HttpResponse:
     """One that connects with a token. The link pages add those that the hub dials."""
     form = NameForm(request.POST)
@@ -76,8 +76,8 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
-@never_cache
 @needs(Power.ADMINISTER)
+@makes_secret(back_to="console:servers")
 def rotate(request: HttpRequest, pk: int) -> HttpResponse:
     server = get_object_or_404(GameServer, pk=pk)
     return _show_token(request, server.name, rotate_token(server, actor=acting_user(request)))
@@ -99,10 +99,6 @@ def _list(request: HttpRequest, form: NameForm) -> HttpResponse:
 
 
 def _show_token(request: HttpRequest, name: str, token: str) -> HttpResponse:
-    context = {
-        "name": name,
-        "secret": token,
-        "address": absolute(get_script_prefix(), request).rstrip("/"),
-        "is_linked": Link.objects.current().filter(server__name=name).exists(),
-    }
-    return render(request, "console/secrets/server.html", context)
+    address = absolute(get_script_prefix(), request).rstrip("/")
+    is_linked = Link.objects.current().filter(server__name=name).exists()
+    return show_secret(request, "server", token, name=name, address=address, is_linked=is_linked)

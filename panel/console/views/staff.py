@@ -3,7 +3,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts import invitations
@@ -13,6 +12,7 @@ from panel.accounts.models import ApiToken, Invitation, Role, User
 from panel.accounts.passwords import issue_recovery_link
 from panel.accounts.staff import change_role, deactivate_account, reactivate_account
 from panel.console.refusals import reported
+from panel.console.secret_pages import makes_secret, show_secret
 
 
 class InvitationForm(forms.Form):
@@ -29,15 +29,15 @@ def staff(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@never_cache
 @needs(Power.ADMINISTER)
+@makes_secret(back_to="console:staff")
 def invite(request: HttpRequest) -> HttpResponse:
     form = InvitationForm(request.POST)
     if not form.is_valid():
         return _page(request, form)
     token = invitations.invite(**form.cleaned_data, actor=acting_user(request))
     link = absolute(reverse("invitation", args=[token]), request)
-    return render(request, "console/secrets/invitation.html", {"secret": link, **form.cleaned_data})
+    return show_secret(request, "invitation", link, **form.cleaned_data)
 
 
 @require_POST
@@ -78,14 +78,14 @@ def reactivate(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
-@never_cache
 @needs(Power.ADMINISTER)
+@makes_secret(back_to="console:staff")
 def recover(request: HttpRequest, pk: int) -> HttpResponse:
     user = get_object_or_404(User, pk=pk)
     with reported(request):
         token = issue_recovery_link(user, actor=acting_user(request))
         link = absolute(reverse("recovery", args=[token]), request)
-        return render(request, "console/secrets/recovery.html", {"secret": link, "account": user})
+        return show_secret(request, "recovery", link, account=user)
     return redirect("console:staff")
 
 
