@@ -8,9 +8,11 @@ from enum import StrEnum, auto
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
@@ -64,7 +66,7 @@ def needs(power: Power) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:
-                return redirect_to_login(request.get_full_path())
+                return _to_sign_in(request)
             if power not in powers_of(request.user):
                 raise PermissionDenied(f"Your role may not {power}.")
             drain_for_reading()
@@ -74,6 +76,15 @@ def needs(power: Power) -> Callable[[View], View]:
         return cast("View", guarded)
 
     return guard
+
+
+def _to_sign_in(request: HttpRequest) -> HttpResponseBase:
+    """A button's address is no page to come back to, so that leads to the page that had it."""
+    if request.method in SAFE_METHODS:
+        return redirect_to_login(request.get_full_path())
+    messages.warning(request, "You were signed out, so that was not done. Sign in and try again.")
+    # The sign-in page refuses to lead to another site.
+    return redirect_to_login(request.headers.get("Referer") or reverse("console:overview"))
 
 
 class HasPower(BasePermission):

@@ -7,6 +7,7 @@ from django.contrib.auth.forms import BaseUserCreationForm
 from django.utils import timezone
 
 from panel.accounts.models import Invitation, Role, User
+from panel.accounts.staff import account_named
 from puzzles.servers.actions import hash_token
 from stats.core.audit import Actor, actor_name, audit
 from stats.core.errors import RefusedError
@@ -63,7 +64,7 @@ def accept_invitation(token: str, form: "BaseUserCreationForm[User]") -> User:
         invitation = open_invitation(token)
         if invitation is None:
             raise RefusedError("This link has just been used.")
-        if User.objects.filter(username__iexact=user.username).exists():
+        if account_named(user.username):
             raise RefusedError("That name has just been taken.")
         user.role = invitation.role
         user.save()

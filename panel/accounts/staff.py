@@ -10,6 +10,12 @@ from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 
 
+def account_named(name: str) -> User | None:
+    """In any capitals. SQLite would fold only A to Z, and the staff are few."""
+    alike = [each for each in User.objects.all() if each.username.casefold() == name.casefold()]
+    return min(alike, key=lambda each: each.username != name, default=None)
+
+
 def change_role(user: User, role: str, *, actor: Actor) -> None:
     if role not in Role.values:
         raise RefusedError(f"There is no role called {role!r}.")

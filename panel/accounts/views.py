@@ -4,15 +4,19 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm, UserCreationForm
+from django.contrib.auth.views import LoginView
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from panel.accounts.access import Power, powers_of
 from panel.accounts.invitations import accept_invitation, open_invitation
 from panel.accounts.models import Role, User
 from panel.accounts.passwords import recover_account, recovering_user
+from panel.accounts.staff import account_named
 from stats.core.errors import RefusedError
 
 
@@ -22,7 +26,17 @@ class SignInForm(AuthenticationForm):
         name: str = self.cleaned_data["username"]
         if len(name) > self.fields["username"].widget.attrs["maxlength"]:
             raise ValidationError("No account has so long a name.")
-        return name
+        account = account_named(name)
+        return account.username if account else name
+
+
+class SignIn(LoginView):
+    template_name = "accounts/login.html"
+    form_class = SignInForm
+
+    def get_default_redirect_url(self) -> str:
+        can_edit = Power.EDIT in powers_of(self.request.user)
+        return reverse("editor" if can_edit else "console:overview")
 
 
 class AccountForm(UserCreationForm):  # type: ignore[type-arg]

@@ -1,4 +1,5 @@
-"""Limits on requests and sockets, applied around Django.
+"""What applies to every request and socket.
 
-Django stores a whole body before any middleware runs, and never sees a socket.
+The limits go around Django, which stores a whole body before any middleware runs, and never sees
+a socket.
 """

@@ -95,3 +95,31 @@ def test_ten_guesses_pause_one_account_for_one_client(alex, guesser, same, other
 @pytest.mark.parametrize("name", ["x" * 300, "a\0b", ""])
 def test_an_impossible_name_gets_the_form_again(name):
     assert sign_in("guess", name=name) == 200
+
+
+@pytest.mark.parametrize(
+    ("account", "typed", "role", "page"),
+    [("Owner", "owner", "owner", "/editor/"), ("ärni", "ÄRNI", "moderator", "/console/")],
+)
+def test_a_name_signs_in_in_any_capitals_and_lands_where_it_can_work(account, typed, role, page):
+    User.objects.create_user(account, password=OLD, role=role)
+    assert Client().post("/accounts/login/", {"username": typed, "password": OLD}).url == page
+
+
+def test_capitals_give_a_guesser_no_more_guesses(alex):
+    for name in ["alex", "Alex", "ALEX", "aLex", "alEx"] * 2:
+        sign_in("wrong", name=name)
+    assert sign_in(OLD, name="aleX") == 429
+
+
+@pytest.mark.parametrize(
+    ("referrer", "page"),
+    [("http://testserver/console/players/", "/console/players/"), ("", "/console/")],
+)
+def test_a_button_pressed_after_the_session_ended_leads_back_to_a_page(alex, referrer, page):
+    client = Client()
+    form = client.post("/console/moderation/clear/", headers={"Referer": referrer}, follow=True)
+    assert "You were signed out, so that was not done." in words(form)
+    fields = {"username": "alex", "password": OLD, "next": form.context["next"]}
+    assert client.post("/accounts/login/", fields, follow=True).request["PATH_INFO"] == page
+    assert "belongs to a button" in words(client.get("/console/moderation/clear/"))

@@ -6,6 +6,7 @@ from django.urls import reverse
 from panel.accounts.links import absolute
 from panel.accounts.models import User
 from panel.accounts.passwords import issue_recovery_link
+from panel.accounts.staff import account_named
 from panel.management.hub_command import HubCommand
 from stats.core.audit import COMMAND_LINE
 from stats.core.errors import RefusedError
@@ -18,7 +19,7 @@ class Command(HubCommand):
         parser.add_argument("username")
 
     def handle(self, *, username: str, **options: Any) -> None:
-        user = User.objects.filter(username=username).first()
+        user = account_named(username)
         if user is None:
             names = ", ".join(User.objects.order_by("username").values_list("username", flat=True))
             raise RefusedError(f"No account is called {username}. There are: {names or 'none'}.")
