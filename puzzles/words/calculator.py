@@ -6,7 +6,9 @@ from decimal import Decimal
 from puzzles.content.queries.published import published
 from puzzles.content.queries.releases import live_release_id, rulebook_of
 from puzzles.rules.entries.word_game import LONGEST_WORD, WordGame
+from puzzles.rules.words.play import FEATURE
 from puzzles.rules.words.scoring import POINTS, Judgement, judge, shortest
+from puzzles.servers.models import Stream
 from puzzles.words import vocabulary
 from puzzles.words.word_lists import as_blocks
 
@@ -17,6 +19,13 @@ def published_game(server: str | None = None) -> WordGame | None:
     """The game that a server runs or, failing that, any that is live."""
     own = rulebook_of(live_release_id(), server).word_game
     return own or next((game for game, _ in published(WordGame).values()), None)
+
+
+def running_games() -> list[WordGame]:
+    """The live games of the hosted servers whose bridges can play them."""
+    streams = Stream.objects.values_list("server__name", "features")
+    able = (name for name, features in streams if FEATURE in features)
+    return [game for name in able if (game := rulebook_of(live_release_id(), name).word_game)]
 
 
 def score(game: WordGame, typed: str, *, same_color: bool) -> Judgement:

@@ -15,6 +15,7 @@ def calculate(request: HttpRequest) -> HttpResponse:
     context = {
         "trial": calculator.Trial(game, request.GET.get("word", "")),
         "leaderboard": visible.leaderboards().filter(pk=game.id).first(),
+        "is_idle": game not in calculator.running_games(),
     }
     return render(request, "words/calculator.html", context)
 

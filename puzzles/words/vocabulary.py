@@ -88,8 +88,11 @@ def rule_on_words(text: str, allowed: bool | None, *, actor: Actor) -> list[str]
     words = re.findall(r"[^\s,;]+", as_blocks(text))
     if not words:
         raise RefusedError("Type a word first.")
-    if bad := next((word for word in words if not WORD.fullmatch(word)), None):
-        raise RefusedError(f"{bad:.80} is not 1 to {LONGEST_WORD} of the letters A to Z.")
+    if bad := [word for word in words if not WORD.fullmatch(word)]:
+        raise RefusedError(
+            f"Nothing was saved. A word is 1 to {LONGEST_WORD} of the letters A to Z, "
+            f"so blocks cannot spell: {', '.join(bad):.300}"
+        )
     with writing():
         exceptions = stored().exceptions | dict.fromkeys(words, allowed)
         _store(exceptions={word: each for word, each in exceptions.items() if each is not None})

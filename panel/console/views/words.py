@@ -4,11 +4,12 @@ from django.core.paginator import Paginator
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import Truncator
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
-from panel.console.refusals import cleaned, reported
+from panel.console.refusals import cleaned, refusal_on, reported
 from puzzles.content.models import Entry
 from puzzles.content.queries.published import published
 from puzzles.play.actions.gifts import give_blocks
@@ -26,6 +27,7 @@ from stats.rankings import reading
 #: About that of ten common letters in one colour.
 _CHARTED_SCORE = 1600
 _PAGE = 50
+_RULED = {True: "Allowed", False: "Blocked", None: "Left to the word list again"}
 
 
 class GiftForm(forms.Form):
@@ -64,17 +66,17 @@ class StructureFilter(forms.Form):
 @needs(Power.VIEW)
 def rewards(request: HttpRequest) -> HttpResponse:
     """Shows the draft, so that a change can be tried before it is published."""
-    rows = (each for each in Entry.objects.live() if each.blueprint == WordGame.blueprint)
+    rows = [each for each in Entry.objects.live() if each.blueprint == WordGame.blueprint]
     games = [game for row in rows if isinstance(game := catalog.parse(row.data).entry, WordGame)]
     chosen = (each for each in games if each.id == request.GET.get("game"))
     game = next(chosen, games[0] if games else calculator.DEFAULT_GAME)
-    live, _ = published(WordGame).get(game.id, (None, None))
+    row = next((each for each in rows if each.data.get("id") == game.id), None)
     codes = CODES.start, CODES[-1]
     switches = dict(GlassingSwitch.objects.values_list("server", "enabled"))
     context = {
         "games": games,
         "game": game,
-        "is_live": live == game,
+        "standing": _standing_of(game, row),
         "trial": calculator.Trial(game, request.GET.get("word", "")),
         "servers": [
             (each, switches.get(each.name)) for each in GameServer.objects.order_by("name")
@@ -91,14 +93,7 @@ def rewards(request: HttpRequest) -> HttpResponse:
 @require_safe
 @needs(Power.VIEW)
 def dictionary(request: HttpRequest) -> HttpResponse:
-    stored = vocabulary.stored()
-    context = {
-        "name": stored.name,
-        "size": len(vocabulary.current()),
-        "exceptions": sorted(stored.exceptions.items()),
-        "form": UploadForm(),
-    }
-    return render(request, "console/words/dictionary.html", context)
+    return _dictionary(request, RulingForm())
 
 
 @require_POST
@@ -124,10 +119,15 @@ def reset(request: HttpRequest) -> HttpResponse:
 @require_POST
 @needs(Power.MODERATE)
 def rule(request: HttpRequest) -> HttpResponse:
-    with reported(request, "Saved. It holds at once on every server."):
-        asked = cleaned(RulingForm(request.POST))
-        vocabulary.rule_on_words(asked["words"], asked["allowed"], actor=acting_user(request))
-    return redirect("console:dictionary")
+    form = RulingForm(request.POST)
+    if form.is_valid():
+        text, allowed = form.cleaned_data["words"], form.cleaned_data["allowed"]
+        with refusal_on(form, "words"):
+            words = vocabulary.rule_on_words(text, allowed, actor=acting_user(request))
+            listed = Truncator(", ".join(words)).chars(300)
+            messages.success(request, f"{_RULED[allowed]}, at once on every server: {listed}")
+            return redirect("console:dictionary")
+    return _dictionary(request, form)
 
 
 @require_safe
@@ -183,6 +183,30 @@ def glassing(request: HttpRequest, pk: int) -> HttpResponse:
     with reported(request, f"Saved for {server}."):
         actions.switch_glassing(server.name, enabled, actor=acting_user(request))
     return redirect("console:words")
+
+
+def _dictionary(request: HttpRequest, ruling: RulingForm) -> HttpResponse:
+    stored = vocabulary.stored()
+    context = {
+        "name": stored.name,
+        "size": len(vocabulary.current()),
+        "exceptions": sorted(stored.exceptions.items()),
+        "form": UploadForm(),
+        "ruling": ruling,
+    }
+    return render(request, "console/words/dictionary.html", context)
+
+
+def _standing_of(game: WordGame, row: Entry | None) -> str:
+    """How a game of the draft stands to play, as the end of a sentence."""
+    live, _ = published(WordGame).get(game.id, (None, None))
+    if row and not row.enabled:
+        return "switched off, but live until you publish" if live else "switched off"
+    if live != game:
+        return "not published yet"
+    if game in calculator.running_games():
+        return "live"
+    return "published, but no hosted server plays it"
 
 
 def _name_of(column: str) -> Subquery:

@@ -5,6 +5,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from panel.accounts.models import User
 from puzzles.servers.actions import add_server
 from tests.stats.plays import ALEX, NAMES, STEVE, listed, name, play
 from tests.support.draft import ACTOR, publish
@@ -93,3 +94,37 @@ def test_the_live_view_follows_play_under_a_sub_path(idle_hub, page):
 
     hub.kill()
     expect(page.get_by_text("Not live")).to_be_visible()
+
+
+def test_staff_work_behind_a_proxy_that_forbids_referrers(hub, open_page):
+    def add_header(route):
+        if route.request.method != "GET":
+            return route.fallback()
+        answer = route.fetch()
+        headers = answer.headers | {"referrer-policy": "no-referrer"}
+        return route.fulfill(response=answer, headers=headers)
+
+    User.objects.create_user("Owner", password="lever lever door", role="owner")
+    page = open_page()
+    page.route("**/accounts/login/**", add_header)
+    page.goto(f"{hub.url}/accounts/login/?next=/console/staff/")
+    page.get_by_label("Username").fill("owner")
+    page.get_by_label("Password").fill("lever lever door")
+    page.keyboard.press("Enter")
+    page.get_by_label("For whom").press("Enter")
+    expect(page.get_by_text("Copy it now.")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("That form was sent before")).to_be_visible()
+
+    page.goto(f"{hub.url}/console/words/dictionary/")
+    box = page.get_by_label("Words", exact=True)
+    box.fill("cat d0g")
+    box.press("Enter")
+    expect(page.get_by_label("Allow or block")).to_be_focused()
+    page.get_by_label("Allow or block").select_option("Block")
+    box.press("Enter")
+    expect(page.get_by_text("blocks cannot spell: d0g")).to_be_visible()
+    expect(box).to_have_value("cat d0g")
+    box.fill("cat dog")
+    box.press("Enter")
+    expect(page.get_by_text("Blocked, at once on every server: cat, dog")).to_be_visible()

@@ -1,14 +1,17 @@
+import re
 from uuid import uuid4
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from puzzles.content.models import Entry
 from puzzles.play.models import HeldReward
 from puzzles.servers.actions import register_server
+from puzzles.servers.models import Stream
 from puzzles.words.models import GlassingSwitch, Structure
 from tests.stats.plays import name
-from tests.support.draft import draft
+from tests.support.draft import draft, publish
 from tests.support.events import uuid_of
 from tests.support.staff import signed_in
 from tests.support.words import built_in_words, word_game
@@ -29,6 +32,23 @@ def test_the_tester_reads_the_draft_and_the_calculator_the_release(owner, client
     assert "2 Diamonds" in owner.get("/console/words/?word=cat").text
     public = client.get("/words/?word=cat").text
     assert all(part in public for part in ("395.61", "3 Iron Ingots", "at least 4 letters"))
+
+
+def test_a_game_is_called_live_only_while_a_server_plays_it(owner, client):
+    def standing():
+        said = re.search(r"which is (.*?)\.", owner.get("/console/words/").text)[1]
+        return said, "No server runs the word game" not in client.get("/words/").text
+
+    draft(word_game())
+    assert standing() == ("not published yet", False)
+    publish()
+    assert standing() == ("published, but no hosted server plays it", False)
+    Stream.objects.create(server=register_server("nether", actor="test"), features=["words"])
+    assert standing() == ("live", True)
+    Entry.objects.update(enabled=False)
+    assert standing() == ("switched off, but live until you publish", True)
+    publish()
+    assert standing() == ("switched off", False)
 
 
 def test_the_dictionary(owner):
