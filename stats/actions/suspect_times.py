@@ -3,14 +3,12 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
-
 from stats.actions.moderation import player_subject
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 from stats.models import SUSPECT_MS, ImportedTotal, Leaderboard, Player, TotalsSource
-from stats.rankings.results import FASTEST_ATTEMPT_MS
+from stats.rankings.records import too_fast
 from stats.totals import counting
 
 _SLICE = 500
@@ -21,13 +19,6 @@ class SuspectTime(NamedTuple):
     leaderboard: Leaderboard
     time_ms: int
     sources: list[TotalsSource]
-
-
-def too_fast() -> QuerySet[ImportedTotal]:
-    """Totals do not say how many attempts the best run took, so the player's average stands in."""
-    brief = ImportedTotal.objects.filter(best_time_ms__lt=SUSPECT_MS, solves__gt=0)
-    moves = brief.alias(possible=F("best_time_ms") / FASTEST_ATTEMPT_MS)
-    return moves.filter(Q(possible__lt=F("attempts") / F("solves")) | Q(possible=0))
 
 
 def waiting(entry: str | None = None) -> list[SuspectTime]:

@@ -151,7 +151,7 @@ def _solve(change: RunChange, figures: Scores, *, is_struck: bool) -> NewSolve:
     report, result = change.report, change.report.result
     solve = NewSolve(
         report.entry, change.player, change.id, report.server, _date(change.at), 1,
-        figures.best_time_ms, is_struck=is_struck,
+        figures.best_time_ms, is_struck=is_struck, is_flagged=result.is_flagged,
     )  # fmt: skip
     if isinstance(result, WordResult):
         return solve._replace(word=result.word, hundredths=result.hundredths)

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 
 from stats.core.sql import insert
 from stats.models import Solve
-from stats.rankings import rank_keys, visible
-from stats.rankings.definitions import FASTEST, MOST_SOLVES, Scope, Scores
+from stats.rankings import rank_keys, records, visible
+from stats.rankings.definitions import MOST_SOLVES, Scope, Scores
 from stats.rankings.gains import Seat
 
 _FIELDS = (
@@ -29,6 +29,7 @@ class NewSolve(NamedTuple):
     word: str = ""
     hundredths: int | None = None
     is_struck: bool = False
+    is_flagged: bool = False
 
 
 def head() -> int:
@@ -47,33 +48,32 @@ def post(
     hidden: Collection[str],
     before: Mapping[Seat, Scores],
 ) -> None:
-    """Add solves that the standings do not hold yet. Struck and hidden ones set no record."""
+    """Add solves that the standings do not hold yet.
+
+    Struck, hidden and impossible ones set no record.
+    """
     if not solves:
         return
-    wholes = {Scope(solve.entry) for solve in solves}
-    leaders = rank_keys.leaders([b.prefix(each) for each in wholes for b in (MOST_SOLVES, FASTEST)])
-    solved = {whole for whole in wholes if MOST_SOLVES.prefix(whole) in leaders}
-    records = {
-        whole: FASTEST.figures_in(key)["best_time_ms"]
-        for whole in wholes
-        if (key := leaders.get(FASTEST.prefix(whole)))
-    }
+    entries = {solve.entry for solve in solves}
+    to_beat = records.to_beat(entries)
+    by_prefix = {MOST_SOLVES.prefix(Scope(entry)): entry for entry in entries - to_beat.keys()}
+    solved = {by_prefix[prefix] for prefix in rank_keys.leaders(by_prefix)}
+    solved.update(entry for entry, time_ms in to_beat.items() if time_ms)
+    impossible = records.impossible_in_totals(each.time_ms for each in solves if not each.run)
     bests = {seat: figures.best_time_ms for seat, figures in before.items()}
     rows = []
     for solve in solves:
-        owner, whole = owners[solve.player], Scope(solve.entry)
-        is_first = is_record = False
-        if solve.is_struck:
-            rows.append((*solve[:-1], False, False, False))
-            continue
-        if is_best := _beats(solve.time_ms, bests.get((owner, whole))):
-            bests[owner, whole] = solve.time_ms
-        if owner not in hidden:
-            is_first = whole not in solved
-            solved.add(whole)
-            if is_record := _beats(solve.time_ms, records.get(whole)):
-                records[whole] = solve.time_ms
-        rows.append((*solve[:-1], is_first, is_record, is_best))
+        entry, owner, time_ms = solve.entry, owners[solve.player], solve.time_ms
+        is_first = is_record = is_best = False
+        if not solve.is_struck:
+            if is_best := _beats(time_ms, bests.get((owner, Scope(entry)))):
+                bests[owner, Scope(entry)] = time_ms
+            if not (owner in hidden or solve.is_flagged or (entry, time_ms) in impossible):
+                is_first = entry not in solved
+                solved.add(entry)
+                if is_record := _beats(time_ms, to_beat.get(entry)):
+                    to_beat[entry] = time_ms
+        rows.append((*solve[:-2], is_first, is_record, is_best))
     insert(Solve, _FIELDS, rows)
 
 

@@ -39,6 +39,11 @@ class _Result(Struct, array_like=True, frozen=True, gc=False):
     #: The leading fields, which are all that ``gain`` needs.
     SCORED: ClassVar[tuple[str, ...]]
 
+    @property
+    def is_flagged(self) -> bool:
+        """Whether it is a solve that is faster than a person can be."""
+        return False
+
     def gain(self, when: When) -> Scores:
         raise NotImplementedError
 
@@ -63,12 +68,15 @@ class PuzzleResult(_Result, frozen=True, tag="puzzle"):
     progress: int = 0
     failed_steps: dict[int, int] = {}
 
+    @property
+    def is_flagged(self) -> bool:
+        return self.ending == "solved" and self.time_ms < FASTEST_ATTEMPT_MS * self.attempts
+
     def values(self) -> tuple[object, ...]:
         failed = encode(self.failed_steps).decode()
-        flagged = self.ending == "solved" and self.time_ms < FASTEST_ATTEMPT_MS * self.attempts
         return (
             self.ending, self.time_ms, self.attempts, self.mistakes, self.timeouts, self.progress,
-            failed, flagged,
+            failed, self.is_flagged,
         )  # fmt: skip
 
     def gain(self, when: When) -> Scores:
@@ -102,10 +110,13 @@ class AreaResult(_Result, frozen=True, tag="area"):
     #: It overlapped another run, and sets no record.
     tainted: bool
 
+    @property
+    def is_flagged(self) -> bool:
+        return self.ending == "solved" and self.time_ms < FASTEST_ATTEMPT_MS
+
     def values(self) -> tuple[object, ...]:
-        flagged = self.ending == "solved" and self.time_ms < FASTEST_ATTEMPT_MS
         return (
-            self.ending, self.time_ms, 1, *_NO_SLIPS, flagged,
+            self.ending, self.time_ms, 1, *_NO_SLIPS, self.is_flagged,
             self.steps, self.actions, self.bonuses, self.tainted,
         )  # fmt: skip
 

@@ -16,10 +16,9 @@ from panel import VERSION
 from panel.console.discord import outages, wording
 from panel.console.models import Webhook
 from puzzles.link import status as server_status
-from stats.actions import suspect_times
 from stats.core.transactions import writing
 from stats.models import Run, Solve
-from stats.rankings import feed
+from stats.rankings import feed, records
 
 #: In seconds, as are the next three.
 FIRST_RETRY = 5
@@ -78,7 +77,7 @@ def _news(webhook: Webhook, head: int) -> list[Solve]:
     wanted = Q(is_record=True) if webhook.records else Q()
     wanted |= Q(is_first=True) if webhook.first_solves else Q()
     suspect = Exists(Run.objects.filter(pk=OuterRef("run"), flagged=True))
-    too_fast = suspect_times.too_fast().filter(
+    too_fast = records.too_fast().filter(
         player=OuterRef("player"),
         leaderboard=OuterRef("leaderboard"),
         best_time_ms=OuterRef("time_ms"),

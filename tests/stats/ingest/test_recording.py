@@ -164,6 +164,7 @@ def test_statements_do_not_grow_with_rows():
             read("lobby", *((player, 3, 1, 900) for player in players))
         return len(queries)
 
+    count(1)  # An empty board has no record to look into.
     assert count(2) == count(25)
 
 
