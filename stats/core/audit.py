@@ -13,6 +13,8 @@ from stats.models import AuditRecord
 #: A signed-in user, or the name of something else that acts, such as a linked server.
 Actor = AbstractBaseUser | str
 COMMAND_LINE = "command line"
+#: The draft is saved every few seconds, and changes no standings.
+_EDITS = "add_entry", "edit_entry", "delete_entry", "edit_snippet"
 _LONGEST_PAUSE = timedelta(minutes=5)
 
 
@@ -23,6 +25,12 @@ def actor_name(actor: Actor) -> str:
 def audit_head() -> int:
     """Grows with every staff write, so whatever was read under an older one may be moderated."""
     return AuditRecord.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
+def moderation_head() -> int:
+    """As ``audit_head``, but it stands still while staff only edit the draft."""
+    changes = AuditRecord.objects.exclude(action__in=_EDITS)
+    return changes.order_by("-pk").values_list("pk", flat=True).first() or 0
 
 
 def audit(

@@ -10,6 +10,8 @@ from django.core.cache import cache
 from django.core.cache.utils import make_template_fragment_key
 from django.db import connections
 
+from stats.core.audit import moderation_head
+
 Ts = TypeVarTuple("Ts")
 T = TypeVar("T")
 
@@ -19,7 +21,10 @@ _REST = 30
 
 
 def cached_if_slow(query: Callable[[*Ts], T]) -> Callable[[*Ts], T]:
-    """Keep a slow answer for 30 times as long as it took, then renew it behind its readers."""
+    """Keep a slow answer for 30 times as long as it took, then renew it behind its readers.
+
+    It may be behind play, but is dropped as soon as staff change what counts.
+    """
     one_at_a_time = Lock()
 
     @wraps(query)
@@ -27,10 +32,10 @@ def cached_if_slow(query: Callable[[*Ts], T]) -> Callable[[*Ts], T]:
         key = make_template_fragment_key(f"{query.__module__}.{query.__name__}", args)
 
         def renew() -> T:
-            started = monotonic()
+            head, started = moderation_head(), monotonic()
             answer = query(*args)
             if (took := monotonic() - started) > CHEAP:
-                cache.set(key, answer, None)
+                cache.set(key, (head, answer), None)
                 cache.set(f"{key}.fresh", True, _REST * took)
             else:
                 cache.delete(key)
@@ -46,11 +51,11 @@ def cached_if_slow(query: Callable[[*Ts], T]) -> Callable[[*Ts], T]:
                 connections.close_all()
 
         with one_at_a_time:
-            answer: T | None = cache.get(key)
-            if answer is None:
+            kept: tuple[int, T] | None = cache.get(key)
+            if kept is None or kept[0] != moderation_head():
                 return renew()
             if cache.add(f"{key}.fresh", True, None):
                 Thread(target=renew_aside, daemon=True).start()
-            return answer
+            return kept[1]
 
     return read

@@ -13,8 +13,9 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from stats.core import processes
+from stats.core.audit import moderation_head
 from stats.core.sql import look_up, uuid_hex
-from stats.models import AuditRecord, Growth, Player, Run
+from stats.models import Growth, Player, Run
 from stats.models.runs import RunQuerySet
 from stats.rankings import tallying
 from stats.rankings.definitions import Ranking, Scope, Scores
@@ -30,8 +31,6 @@ MOST_KEPT = 50_000
 #: In seconds. A link can change what older totals count for, and leave no other trace.
 _KEPT_FOR, _PATIENCE = 600, 300
 _REST_PER_WORK = 4
-#: The draft is saved every few seconds, and changes no standings.
-_EDITS = "add_entry", "edit_entry", "delete_entry", "edit_snippet"
 
 
 @dataclass
@@ -56,10 +55,10 @@ class PeriodScores:
 class _Kept:
     scores: PeriodScores
     #: The period's size, and the last of staff's changes, when it was begun.
-    version: tuple[int, int | None]
+    version: tuple[int, int]
     begun_at: float
 
-    def holds(self, version: tuple[int, int | None], asked_at: float) -> bool:
+    def holds(self, version: tuple[int, int], asked_at: float) -> bool:
         """Whether it has all that there was when a reader asked."""
         is_recent = asked_at < self.begun_at + _KEPT_FOR
         return asked_at < self.begun_at or (version == self.version and is_recent)
@@ -72,8 +71,7 @@ class _Keeper:
 
     def get(self, entry: str, period: str, size: int) -> PeriodScores:
         asked_at, key = monotonic(), (entry, period)
-        changes = AuditRecord.objects.exclude(action__in=_EDITS).values_list("pk", flat=True)
-        version = size, changes.order_by("pk").last()
+        version = size, moderation_head()
         if (kept := self._kept.get(key)) and kept.holds(version, asked_at):
             return kept.scores
         with self._one_at_a_time:

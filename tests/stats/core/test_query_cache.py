@@ -1,15 +1,21 @@
 from itertools import count
 
+import pytest
+
+from stats.actions import moderation, strikes
 from stats.core import query_cache
+from stats.core.audit import audit
+from tests.stats.plays import ALEX, DUCK, STAFF, STEVE, play
 from tests.support.hub import eventually
 
 
-def test_a_cheap_answer_is_always_fresh():
+def test_a_cheap_answer_is_always_fresh(db):
     answers = count()
     read = query_cache.cached_if_slow(lambda: next(answers))
     assert [read(), read()] == [0, 1]
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_slow_answer_is_kept_and_then_renewed_behind_its_readers(monkeypatch, cache_clock):
     answers = count()
     monkeypatch.setattr(query_cache, "CHEAP", 0.5)
@@ -26,3 +32,31 @@ def test_a_slow_answer_is_kept_and_then_renewed_behind_its_readers(monkeypatch, 
     cache_clock.now += 2
     assert read() == 0
     assert eventually(read) == 1
+
+
+def test_a_slow_answer_outlasts_an_editors_save_but_no_moderation(vault, monkeypatch, cache_clock):
+    answers, run = count(), play(STEVE)
+    monkeypatch.setattr(query_cache, "CHEAP", 0.5)
+    monkeypatch.setattr(query_cache, "monotonic", cache_clock.time)
+
+    @query_cache.cached_if_slow
+    def read():
+        cache_clock.now += 1
+        return next(answers)
+
+    assert read() == 0
+    audit(STAFF, "edit_entry", "door")
+    assert read() == 0
+    changes = [
+        (moderation.void_run, run),
+        (moderation.restore_run, run),
+        (moderation.merge_players, DUCK, STEVE),
+        (moderation.unmerge_players, DUCK),
+        (moderation.hide_player, ALEX),
+        (moderation.unhide_player, ALEX),
+        (strikes.strike_score, STEVE, "vault"),
+        (moderation.erase_player, ALEX),
+    ]
+    for number, (change, *subjects) in enumerate(changes, 1):
+        change(*subjects, actor=STAFF)
+        assert (read(), read()) == (number, number)
