@@ -99,6 +99,11 @@ def history_of(player: Player) -> QuerySet[Solve]:
     return visible.solves().filter(player__in=family).order_by("-pk")
 
 
+def typed_name(text: str) -> str:
+    """What a visitor typed, made fit to look a player up by."""
+    return text.replace("\0", "").strip()[:64]
+
+
 def find_player(text: str) -> Player | None:
     """By UUID, or by the name under which they were last seen."""
     found = _called(text).first()
@@ -106,10 +111,16 @@ def find_player(text: str) -> Player | None:
 
 
 def search(text: str, count: int) -> list[Player]:
-    """Those with exactly this name or UUID first, then those whose name holds it."""
-    exact = list(_called(text) & visible.players())[:count]
-    alike = visible.players().filter(folded_name__contains=text.casefold())
-    alike = alike.exclude(pk__in=[player.pk for player in exact])
+    """Those with exactly this name or UUID first, then those whose name holds it.
+
+    A player is also found by the names and UUIDs that are merged into them.
+    """
+    owners = list(dict.fromkeys(each.merged_into_id or each.pk for each in _called(text)))
+    shown = visible.players().in_bulk(owners)
+    exact = [shown[owner] for owner in owners if owner in shown][:count]
+    holds = Q(folded_name__contains=text.casefold())
+    former = Player.objects.filter(holds, merged_into__isnull=False).values("merged_into")
+    alike = visible.players().filter(holds | Q(pk__in=former)).exclude(pk__in=shown)
     return exact + list(alike.order_by("folded_name", "pk")[: count - len(exact)])
 
 

@@ -25,6 +25,8 @@ logger = logging.getLogger(__name__)
 
 MOST_WATCHERS = 5000
 MOST_TOPICS = 200
+#: With this many topics open, the rest of the room is for the tops of boards.
+MOST_PERSONAL = 100
 #: The frame that tells a page that its board is not public, or never was.
 GONE = "null"
 
@@ -58,7 +60,8 @@ class LiveBroadcaster:
     def admit(self, topic: str) -> Watcher | None:
         """None if there is no room."""
         crowd = sum(map(len, self._watchers.values()))
-        if crowd >= MOST_WATCHERS or len(self._watchers.keys() | {topic}) > MOST_TOPICS:
+        most = MOST_PERSONAL if panels.is_personal(topic) else MOST_TOPICS
+        if crowd >= MOST_WATCHERS or (topic not in self._watchers and len(self._watchers) >= most):
             return None
         watcher = Watcher(topic)
         self._watchers.setdefault(topic, set()).add(watcher)

@@ -1,5 +1,6 @@
 """The parts of pages that follow play. A page and its live updates render the same templates."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.core.cache import cache
@@ -18,6 +19,7 @@ from stats.web.selection import Selection
 PAGE = 25
 _FEW = 10
 _CHART_SECONDS = 5
+_PLACES = "around", "before", "after"
 
 
 def home() -> dict[str, Any]:
@@ -42,6 +44,21 @@ def board(selection: Selection, page: Page) -> dict[str, Any]:
     }
 
 
+def rows_asked(selection: Selection, query: Mapping[str, str]) -> dict[str, Any]:
+    """A board around the player that a query names, or from its cursor, and the topic for that."""
+    sought = overview.typed_name(query.get("around", ""))
+    player = overview.find_player(sought) if sought else None
+    around = player and selection.ranking.around(player.pk, PAGE)
+    place = {"around": str(player.pk)} if player else {}
+    place |= {name: query.get(name, "") for name in _PLACES[1:]}
+    return board(selection, around or selection.page(query, PAGE)) | {
+        "sought": sought,
+        "player": player,
+        "me": player if around else None,
+        "topic": selection.query(entry=selection.leaderboard.pk, **place),
+    }
+
+
 def recent_charts(selection: Selection) -> str:
     """A board's charts as HTML. They may be a few seconds behind play, but never behind staff."""
     kind, scope = selection.leaderboard.kind, selection.scope
@@ -58,9 +75,15 @@ def render_live(topic: str) -> dict[str, str]:
     if selection.period and selection.period.is_over:
         # Play cannot change its table, which can be slow to work out.
         return _rendered(board(selection, Page([], 0)), "latest", "badge", "freshness")
-    context = board(selection, selection.page({}, PAGE))
-    panels = _rendered(context, "rows", "latest", "badge", "freshness")
+    panels = _rendered(rows_asked(selection, query), "rows", "latest", "badge", "freshness")
+    if is_personal(topic):
+        return panels | {"charts": recent_charts(selection)}
     return panels | {"charts": _charts(selection.leaderboard.kind, selection.scope)}
+
+
+def is_personal(topic: str) -> bool:
+    """Whether it is a board from somewhere below its top, which few readers will share."""
+    return any(name in QueryDict(topic) for name in _PLACES)
 
 
 def _rendered(context: dict[str, Any], *names: str) -> dict[str, str]:
@@ -72,6 +95,7 @@ def _charts(kind: str, scope: Scope) -> str:
         return ""
     context = {
         "distribution": charts.distribution(scope),
+        "scope": scope,
         "progression": charts.progression(scope.entry),
     }
     return render_to_string("stats/panels/charts.html", context)

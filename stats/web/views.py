@@ -75,23 +75,17 @@ def overall_in_areas(request: HttpRequest) -> HttpResponse:
 @live
 def leaderboard(request: HttpRequest, entry: str) -> HttpResponse:
     query = request.GET.dict()
-    selection, sought = Selection.of(entry, query), _text(request, "around")
-    player = overview.find_player(sought) if sought else None
-    around = player and selection.ranking.around(player.pk, panels.PAGE)
-    page = around or selection.page(query, panels.PAGE)
+    selection = Selection.of(entry, query)
     chain = selection.leaderboard.steps
     steps = visible.leaderboards().in_bulk(chain)
     period = selection.period
-    context = panels.board(selection, page) | {
+    context = panels.rows_asked(selection, query) | {
         "boards": boards_of(selection.leaderboard.kind),
         "charts": panels.recent_charts(selection),
         "units": UNITS,
         "has_later": period and period.next.first_day <= timezone.localdate(),
         "steps": [steps[step] for step in chain if step in steps],
-        "sought": sought,
         "csv_rows": CSV_ROWS,
-        "me": player if around else None,
-        "topic": selection.query(entry=entry),
     }
     return render(request, "stats/leaderboard.html", context)
 
@@ -158,7 +152,7 @@ def profile(request: HttpRequest, player: UUID) -> HttpResponse:
 
 @public
 def search(request: HttpRequest) -> HttpResponse:
-    text = _text(request, "q")
+    text = overview.typed_name(request.GET.get("q", ""))
     found = overview.search(text, _FOUND + 1) if text else []
     if len(found) == 1:
         return redirect(found[0])
@@ -170,10 +164,6 @@ def search(request: HttpRequest) -> HttpResponse:
 @require_safe
 def theme(request: HttpRequest) -> HttpResponse:
     return HttpResponse(site.stylesheet(site.site_settings()), "text/css")
-
-
-def _text(request: HttpRequest, name: str) -> str:
-    return request.GET.get(name, "").replace("\0", "").strip()[:64]
 
 
 def _as_text(name: str) -> str:

@@ -48,3 +48,15 @@ def test_a_full_gallery_admits_nobody_until_someone_leaves(monkeypatch, limit, t
         return third, fourth.topic
 
     assert asyncio.run(visit()) == (None, topics[2])
+
+
+def test_readers_own_views_leave_room_for_the_tops_of_boards(monkeypatch):
+    monkeypatch.setattr(live, "MOST_PERSONAL", 1)
+    monkeypatch.setattr(live.LiveBroadcaster, "_follow", lambda _: asyncio.sleep(0))
+
+    async def visit():
+        broadcaster = live.LiveBroadcaster()
+        topics = "around=a", "around=a", "around=b", "after=00", "board=fastest"
+        return [bool(broadcaster.admit(f"entry=vault&{topic}")) for topic in topics]
+
+    assert asyncio.run(visit()) == [True, True, False, False, True]

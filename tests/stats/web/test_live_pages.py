@@ -24,7 +24,8 @@ def test_a_solve_appears_on_open_pages_at_desktop_and_phone_width(
         hub.start()
         desktop, phone = open_page(), open_page(viewport={"width": 360, "height": 740})
         home, plain = open_page(), open_page(java_script_enabled=False)
-        for page, path in [(desktop, "puzzles/door/"), (phone, "puzzles/door/"), (home, "")]:
+        own = "puzzles/door/?around=alex"
+        for page, path in [(desktop, own), (phone, "puzzles/door/"), (home, "")]:
             page.goto(f"{hub.url}/hub/{path}")
             expect(page.locator(".live")).to_be_visible()
 
@@ -38,6 +39,10 @@ def test_a_solve_appears_on_open_pages_at_desktop_and_phone_width(
             expect(page.locator(".solves li").first).to_contain_text("Steve Record")
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         expect(phone.locator(".ranks bdi")).to_have_text(["Steve", "Alex"])
+        expect(desktop.locator("#me .rank")).to_have_text("2")
+        desktop.get_by_role("link", name="Week").click()
+        expect(desktop.locator("#me .rank")).to_have_text("2")
+        expect(desktop.get_by_role("heading", name="All-time record")).to_be_visible()
         plain.goto(f"{hub.url}/hub/puzzles/door/")
         plain.get_by_label("Your name or UUID").fill("alex")
         plain.get_by_role("button", name="Around me").click()

@@ -97,7 +97,8 @@ def test_a_board_pages_both_ways_and_around_a_player(client):
     around = client.get(BOARD, {"around": "*some one"})
     assert (ranks(around), around.context["me"].pk) == ([*range(28, 53)], players[39])
     assert ranks(client.get(link(around, "prev"))) == [*range(3, 28)]
-    assert "Nobody called “Steve” is ranked" in client.get(BOARD, {"around": "Steve"}).text
+    assert "Steve is not ranked here." in client.get(BOARD, {"around": "Steve"}).text
+    assert "Nobody called “Dave” is ranked" in client.get(BOARD, {"around": "Dave"}).text
     assert "ends before this page" in client.get(BOARD, {"after": "ff"}).text
 
 
