@@ -8,6 +8,8 @@ from puzzles.play.storage import journal
 from puzzles.rules.state import Player, Session
 from puzzles.servers.models import GameServer
 from stats.core.database import to_datetime
+from stats.core.sql import uuid_hex
+from stats.ingest.identities import erased_among
 from stats.models import Leaderboard
 
 #: More are only counted: each open page reads these at each update, in the process that runs play.
@@ -20,6 +22,7 @@ class SessionRow:
     player: Player
     title: str
     session: Session
+    is_erased: bool
 
     @property
     def started_at(self) -> datetime:
@@ -37,8 +40,11 @@ def session_rows() -> tuple[list[SessionRow], int]:
     playing = list(filter(None, chain.from_iterable(zip_longest(*latest_first))))
     players = [(name, player) for name, each in playing[:MOST_PLAYERS] if (player := each.parse())]
     boards = Leaderboard.objects.in_bulk({key for _, player in players for key in player.sessions})
+    erased = erased_among(player.uuid for _, player in players)
     rows = [
-        SessionRow(server, player, str(boards.get(key, key)), session)
+        SessionRow(
+            server, player, str(boards.get(key, key)), session, uuid_hex(player.uuid) in erased
+        )
         for server, player in players
         for key, session in player.sessions.items()
     ]

@@ -9,8 +9,8 @@ from stats.actions import moderation
 from stats.core.audit import Actor
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
+from stats.ingest.families import Families
 from stats.ingest.identities import erased_among, identify
-from stats.models import Player
 
 
 def export_everything(player: UUID, *, actor: Actor) -> dict[str, Any]:
@@ -25,13 +25,13 @@ def export_everything(player: UUID, *, actor: Actor) -> dict[str, Any]:
 def erase_everything(player: UUID, *, actor: Actor) -> None:
     # The files go first, so that an erasure that is cut short can be run again.
     scrub_kept(_family(player))
+    with writing():
+        identify([player.hex])  # Someone whom only imported facts name has no row yet.
     moderation.erase_player(player, actor=actor)
 
 
 def _family(player: UUID) -> list[UUID]:
-    """The player, and the UUIDs merged into them."""
+    """All of a player's UUIDs, whichever of them is given."""
     if erased_among([player]):
         raise RefusedError("That player has been erased.")
-    with writing():
-        identify([player.hex])  # Someone whom only imported facts name has no row yet.
-    return [player, *Player.objects.filter(merged_into=player).values_list("pk", flat=True)]
+    return [UUID(each) for each in Families().of(str(player))]

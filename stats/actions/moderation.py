@@ -28,6 +28,7 @@ from stats.models import (
 )
 from stats.rankings import standings
 from stats.rankings.standings import restate
+from stats.totals.counting import chains_with
 
 #: Sent inside the erasure's transaction with ``player``, a UUID, once for each UUID erased.
 player_erased = Signal()
@@ -42,7 +43,7 @@ def flagged_runs() -> QuerySet[Run]:
 
 
 def void_run(run: UUID, *, actor: Actor, reason: str = "") -> None:
-    """Stop a run from counting, so that the player's previous best returns."""
+    """Stop a run, and any chain's that contains it, from counting. The previous best returns."""
     _set_voided(run, True, actor, reason)
 
 
@@ -68,7 +69,10 @@ def unhide_player(player: UUID, *, actor: Actor, reason: str = "") -> None:
 
 
 def merge_players(player: UUID, into: UUID, *, actor: Actor) -> None:
-    """Count all that one UUID has played, and will play, for another."""
+    """Count all that one UUID has played, and will play, for another.
+
+    If either is hidden, the merged player is.
+    """
     with writing_counted(exclusive=True):
         alias, owner = unmerged_player(player), unmerged_player(into)
         if alias == owner:
@@ -77,6 +81,8 @@ def merge_players(player: UUID, into: UUID, *, actor: Actor) -> None:
             raise RefusedError(
                 f"Others are merged into {alias}. Unmerge them first, or merge the other way."
             )
+        if alias.hidden and not owner.hidden:
+            _set_hidden(owner.pk, True, actor, "Merged with a hidden player")
         Player.objects.filter(pk=alias.pk).update(merged_into=owner)
         restate([alias.pk, owner.pk])
         player_merged.send(Player, player=alias.pk, owner=owner.pk)
@@ -96,11 +102,13 @@ def unmerge_players(player: UUID, *, actor: Actor) -> None:
 
 
 def export_player(player: UUID, *, actor: Actor) -> dict[str, Any]:
-    """The statistics of a player and of the UUIDs merged into them, for ``DjangoJSONEncoder``."""
-    row = _player(player)
+    """The statistics of all of a player's UUIDs, for ``DjangoJSONEncoder``."""
+    drain()
+    # Someone whom only facts name has no row, and must not get one.
+    row = _owner(Player.objects.filter(pk=player).first() or Player(uuid=player))
     theirs = Q(player__in=_family(row))
     data = {
-        "player": Player.objects.values().get(pk=row.pk),
+        "player": Player.objects.filter(pk=row.pk).values().first(),
         "merged_players": list(row.aliases.values()),
         "standings": list(Standing.objects.filter(theirs).values()),
         "runs": list(Run.objects.filter(theirs).order_by("started_at").values()),
@@ -115,18 +123,18 @@ def export_player(player: UUID, *, actor: Actor) -> dict[str, Any]:
 
 
 def erase_player(player: UUID, *, actor: Actor) -> None:
-    """Delete a player and the UUIDs merged into them, and record nothing of them from now on."""
-    row = _player(player)
+    """Delete a player under all their UUIDs, and record nothing of them from now on."""
+    row = _owner(_player(player))
     # A regular's rows lie all over the database, so most go beforehand. Cut short, it is run again.
     for many in (Solve.objects, Run.objects):
         ids = many.filter(player__in=_family(row)).order_by("pk").values_list("pk", flat=True)
         write_in_slices(list(ids), partial(_delete, many.all()), least=100)
     with writing_counted(exclusive=True):
-        row = _player(player)
+        row = _owner(_player(player))
         family = _family(row)
         for model in (Solve, Run, Growth, ImportedTotal):
             model.objects.filter(player__in=family).delete()
-        restate([row.pk, row.merged_into_id or row.pk])
+        restate([row.pk])
         Player.objects.filter(pk__in=family).delete()
         for uuid in family:
             Erasure.objects.create(digest=erasure_digest(uuid.hex))
@@ -161,9 +169,28 @@ def _set_voided(run: UUID, voided: bool, actor: Actor, reason: str) -> None:
             raise RefusedError("That run is still being played. It can be voided once it ends.")
         if row.voided == voided:
             raise RefusedError(f"That run is {'already' if voided else 'not'} void.")
-        Run.objects.filter(pk=run).update(voided=voided)
-        restate([row.player.merged_into_id or row.player_id], row.leaderboard_id)
+        Run.objects.filter(pk=run).update(voided=voided, voided_with=None)
+        owner = _owner(row.player)
+        restate([owner.pk], row.leaderboard_id, *_carry_to_chains(row, _family(owner), voided))
         announce(actor, "void run" if voided else "restore run", _run_subject(row), reason)
+
+
+def _carry_to_chains(step: Run, family: list[UUID], voided: bool) -> set[str]:
+    """Void the chains' runs that contain a solve, or undo that. Returns those chains."""
+    solves = Run.objects.filter(player__in=family, ending=Run.Ending.SOLVED)
+    if voided:
+        chains = chains_with([step.leaderboard_id]) if step.ending == Run.Ending.SOLVED else ()
+        during = Q(started_at__lte=step.ended_at, ended_at__gte=step.ended_at)
+        found = list(solves.filter(during, leaderboard__in=chains, voided=False))
+    else:
+        found = list(solves.filter(voided_with=step.pk))
+    for chain in found:
+        steps = solves.filter(leaderboard__in=chain.leaderboard.steps, voided=True)
+        inside = steps.filter(ended_at__range=(chain.started_at, chain.ended_at))
+        chain.voided_with = inside.values_list("pk", flat=True).first()
+        chain.voided = chain.voided_with is not None
+        chain.save(update_fields=["voided", "voided_with"])
+    return {chain.leaderboard_id for chain in found}
 
 
 def _set_hidden(player: UUID, hidden: bool, actor: Actor, reason: str) -> None:
@@ -178,6 +205,10 @@ def _set_hidden(player: UUID, hidden: bool, actor: Actor, reason: str) -> None:
 
 def announce(actor: Actor, action: str, subject: str, reason: str = "") -> None:
     audit(actor, action, subject, after={"reason": reason} if reason else None)
+
+
+def _owner(player: Player) -> Player:
+    return player.merged_into or player
 
 
 def _family(player: Player) -> list[UUID]:

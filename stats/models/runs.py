@@ -87,6 +87,8 @@ class Run(models.Model):
     #: Solved faster than a person can. It counts until it is voided.
     flagged = models.BooleanField(db_default=False, default=False)
     voided = models.BooleanField(db_default=False, default=False)
+    #: For a chain's run that staff did not void by itself: the void run that it contains.
+    voided_with = models.UUIDField(null=True)
 
     objects = RunQuerySet.as_manager()
 

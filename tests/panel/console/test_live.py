@@ -4,6 +4,8 @@ from panel.console import live
 from puzzles.rules.events import Point
 from puzzles.rules.state import Player, Run, Session
 from puzzles.servers.models import GameServer
+from stats.actions.moderation import erase_player
+from tests.stats.plays import NAMES, STAFF, STEVE, name
 from tests.support.staff import words
 from tests.support.stored import put_on
 
@@ -23,3 +25,17 @@ def test_players_beyond_the_list_are_counted_and_idle_ones_are_not(owner, token,
 
     assert "Player4 door survival 00:00:00 0 7 Player3 door" in page
     assert "And 3 more players" in page
+
+
+def test_an_erased_player_who_plays_on_is_not_named(owner, token):
+    name(NAMES)
+    erase_player(STEVE, actor=STAFF)
+    player = Player(uuid := str(STEVE), "Steve", Point(world="world", x=0, y=0, z=0))
+    player.sessions["door"] = Session(Run(uuid, "door", uuid, 0), uuid, 0)
+    put_on(GameServer.objects.get(), player)
+
+    page = owner.get("/console/")
+
+    assert "An erased player door survival" in words(page)
+    assert "Steve" not in page.text
+    assert uuid not in page.text

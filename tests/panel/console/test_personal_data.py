@@ -145,3 +145,20 @@ def test_importing_the_same_files_again_does_not_bring_them_back(moderator):
     import_typewriter(folder, actor="test", server="survival")
 
     assert tables_naming(player) == set()
+
+
+@pytest.mark.usefixtures("_three_players")
+def test_a_merged_uuid_is_exported_and_erased_with_the_rest_of_the_player(moderator):
+    whole = moderator.post(f"/console/players/{STEVE}/export/").json()
+    assert moderator.post(f"/console/players/{DUCK}/export/").json() == whole
+
+    moderator.post(f"/console/players/{DUCK}/erase/", {"confirm": "erase"})
+
+    assert tables_naming(STEVE) == tables_naming(DUCK) == set()
+
+
+def test_an_export_gives_nobody_a_profile(moderator, token):
+    leave_traces(STEVE, 1)
+    data = moderator.post(f"/console/players/{STEVE}/export/").json()
+    assert (data["player"], len(data["play"][str(STEVE)]["play_fact"])) == (None, 1)
+    assert moderator.get(f"/players/{STEVE}/").status_code == 404

@@ -8,7 +8,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from stats.actions import moderation
 from stats.core.errors import RefusedError
 from stats.models import AuditRecord, Player
-from stats.rankings import feed, reading
+from stats.rankings import feed, overview, reading
 from tests.stats.plays import (
     ALEX,
     DUCK,
@@ -16,7 +16,9 @@ from tests.stats.plays import (
     STAFF,
     STEVE,
     board,
+    chained,
     name,
+    on,
     play,
     read,
     record,
@@ -142,3 +144,55 @@ def test_a_refusal_names_its_cause_and_changes_nothing():
             write(*arguments, actor=STAFF)
     assert len(actions()) == 1
     assert Player.objects.exclude(merged_into=None).get().pk == DUCK
+
+
+def finish_temple(hour, time_ms):
+    """Steve's runs of its two puzzles, and of the chain."""
+    with on(2026, 3, 9, hour, 0):
+        chain = report(STEVE, time_ms, "temple")
+    with on(2026, 3, 9, hour, 1):
+        first = play(STEVE)
+    with on(2026, 3, 9, hour, 2):
+        record(last := report(STEVE, entry="maze"), chain)
+    return first, UUID(last.id), UUID(chain.id)
+
+
+def test_a_chains_run_is_void_while_any_run_in_it_is():
+    chained("vault", "maze")
+    finish_temple(8, 90_000)
+    first, last, _ = finish_temple(9, 20_000)
+    for change, run, best in [
+        (moderation.void_run, last, (1, 90_000)),
+        (moderation.void_run, first, (1, 90_000)),
+        (moderation.restore_run, last, (1, 90_000)),
+        (moderation.restore_run, first, (2, 20_000)),
+    ]:
+        change(run, actor=STAFF)
+        assert board("temple") == [("Steve", *best)]
+
+
+def test_a_chains_run_that_staff_voided_themselves_stays_void():
+    chained("vault", "maze")
+    first, _, chain = finish_temple(9, 20_000)
+    moderation.void_run(chain, actor=STAFF)
+    moderation.void_run(first, actor=STAFF)
+    moderation.restore_run(first, actor=STAFF)
+    assert board("temple") == []
+
+
+def test_a_merge_does_not_publish_a_hidden_players_runs():
+    play(DUCK, 1000)
+    play(STEVE, 9000)
+    moderation.hide_player(DUCK, actor=STAFF)
+    moderation.merge_players(DUCK, STEVE, actor=STAFF)
+    assert (board(), list(feed.after(0))) == ([], [])
+    moderation.unhide_player(STEVE, actor=STAFF)
+    assert board() == [("Steve", 2, 1000)]
+
+
+@pytest.mark.parametrize("text", [".rock_duck_84", "duck", str(DUCK)])
+def test_a_merged_player_is_found_by_their_other_name_unless_hidden(text):
+    moderation.merge_players(DUCK, STEVE, actor=STAFF)
+    assert [each.pk for each in overview.search(text, 5)] == [STEVE]
+    moderation.hide_player(STEVE, actor=STAFF)
+    assert overview.search(text, 5) == []
