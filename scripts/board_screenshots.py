@@ -7,13 +7,7 @@ from tests.support.editor import owners_browser
 from tests.support.hub import ROOT, Hub
 
 PICTURES = ROOT / "docs" / "images"
-LOAD = """
-from puzzles.examples import building, loading
-from puzzles.servers.actions import register_server
-from tests.support.board_view import report
-loading.load_example(actor="example", on=register_server("temple", actor="example"))
-report("temple", building.terrain())
-"""
+LOAD = "from tests.support.saved_world import save_temple; save_temple()"
 
 with tempfile.TemporaryDirectory() as folder, Hub(Path(folder)) as hub:
     size = {"width": 1440, "height": 860}
@@ -27,7 +21,7 @@ with tempfile.TemporaryDirectory() as folder, Hub(Path(folder)) as hub:
 
         page.goto(f"{hub.url}/editor/entries/temple_mosaic?view=playtest")
         page.get_by_role("button", name="Show solution").click()
-        page.get_by_role("log", name="Chat").get_by_text("3/5").wait_for()
+        page.get_by_role("log", name="Chat").get_by_text("2/5").wait_for()
         page.get_by_role("button", name="Take over").click()
         page.get_by_role("button", name="Show solution").wait_for()
         page.screenshot(path=PICTURES / "playtest.png")
