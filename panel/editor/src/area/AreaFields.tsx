@@ -5,7 +5,9 @@ import { inWords } from "../draft/words";
 import { Field, partOf } from "../form/Field";
 import { ObjectFields } from "../form/groups";
 import { type ControlProps, useForm } from "../form/props";
+import { ComponentName } from "./ComponentName";
 import { firesOnEmptying, kindOf, modOf, sentenceOf, tables, targetsFor } from "./conditions";
+import { ShareCondition } from "./ShareCondition";
 import "./area.css";
 
 /** Only the fields of its kind. Another kind keeps the condition if it may have it. */
@@ -23,11 +25,17 @@ export function ComponentFields(parent: ControlProps) {
       (old) => (at.at(-1) === "kind" ? legalised(asFields(change(old))) : change(old)),
       at,
     );
-  return <ObjectFields {...parent} update={update} except={others} />;
+  return (
+    <>
+      <ComponentName {...parent} />
+      <ObjectFields {...parent} update={update} except={["id", ...others]} />
+    </>
+  );
 }
 
 export function ConditionFields(parent: ControlProps) {
-  const area = useForm().entry.data;
+  const { entry } = useForm();
+  const area = entry.data;
   const ownerPath = parent.path.slice(0, -1);
   const owner = ownerPath.length ? asFields(getAt(area, ownerPath)) : undefined;
   const { "x-mods": modsByKind, "x-ranges": ranges } = tables();
@@ -75,6 +83,7 @@ export function ConditionFields(parent: ControlProps) {
         ["minDuration", "minHold"].map((name) => (
           <Field key={name} {...partOf(parent, name, inWords(name))} />
         ))}
+      {owner && mod && <ShareCondition {...{ entry, owner }} />}
     </>
   );
 }

@@ -12,9 +12,10 @@ import { sortsFor } from "../world/fixtures";
 import { UseFixtures } from "../world/UseFixtures";
 import { useStart } from "../world/useStart";
 import { useWalls } from "../world/useWalls";
-import { BrushBar, PieceBar, SiteBar, WholeBar } from "./bars";
+import { BrushBar, PieceBar, SequenceBar, SiteBar, WholeBar } from "./bars";
 import { type Cell, idOf, NOWHERE, sameCell } from "./cells";
 import { Plan } from "./Plan";
+import { freeSiteNear } from "./site";
 import { Chip } from "./Token";
 import { asDrawn, type Piece, type Toolset } from "./toolset";
 import { toolsetOf } from "./toolsetOf";
@@ -35,7 +36,9 @@ export default function Board({ entry }: { entry: Entry }) {
     builder.point(cell);
     setSite(cell);
   }
-  useStart(entry.page, !pieces.length && !site && sameCell(cursor, NOWHERE), goTo);
+  useStart(entry.page, !pieces.length && !site && sameCell(cursor, NOWHERE), (cell) =>
+    goTo(freeSiteNear(entry, cell)),
+  );
   if (site && pieces.length) setSite(undefined);
   const body = { entry: entry.data, page: entry.page, server: walls.about?.server ?? undefined };
   const { answer: picture, failure } = useAnswer(
@@ -70,7 +73,9 @@ export default function Board({ entry }: { entry: Entry }) {
     failure ??
       (!picture?.blocks && picture?.beams.length && `Receivers lit at the start: ${picture.lit}`),
   ].filter(Boolean);
-  const verdict = problems?.find(isVerdict);
+  // A fault such as more blocks than holes keeps a puzzle from the solver, and so is the verdict.
+  const fault = problems?.find(({ severity }) => severity === "error");
+  const verdict = problems?.find(isVerdict) ?? (pieces.length > 0 && !toolset.unsolved && fault);
   return (
     <div className="board">
       {editable && (
@@ -127,6 +132,7 @@ export default function Board({ entry }: { entry: Entry }) {
           {editable && !pieces.length && <SiteBar builder={builder} go={goTo} />}
           {kind?.brushes && <BrushBar builder={builder} brushes={kind.brushes} />}
           {tool === "whole" && pieces[0] && <WholeBar builder={builder} first={pieces[0]} />}
+          {tool === "sequence" && <SequenceBar builder={builder} />}
           {chosen && editable && <PieceBar builder={builder} piece={shown(chosen)} />}
         </div>
       </Plan>

@@ -78,6 +78,22 @@ function OptionInput(props: { builder: Builder; piece: Piece; option: Option }) 
   );
 }
 
+/** A code may repeat a digit, so only the builder knows where one pass ends. */
+export function SequenceBar({ builder }: { builder: Builder }) {
+  const count = builder.clicked.length;
+  return (
+    <fieldset aria-label="Sequence">
+      <span role="status">{count ? `${count} clicked so far` : "The next click comes first"}</span>
+      <button type="button" disabled={!count} onClick={() => builder.pick("sequence")}>
+        Start over
+      </button>
+      <button type="button" onClick={() => builder.pick("select")}>
+        Done
+      </button>
+    </fieldset>
+  );
+}
+
 export function BrushBar({ builder, brushes }: { builder: Builder; brushes: string[] }) {
   const { brush, setBrush, pieces } = builder;
   const used = pieces.flatMap(({ look }) => look.material ?? []).sort();

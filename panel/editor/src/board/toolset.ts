@@ -57,6 +57,8 @@ export interface Sequence {
   read(data: Fields): string;
   /** The data once `piece` has been clicked, after the `earlier` ones. */
   click(data: Fields, piece: Piece, earlier: readonly Piece[]): Fields;
+  /** Whether this click begins another pass. */
+  startsOver?(piece: Piece, earlier: readonly Piece[]): boolean;
 }
 
 /** What is drawn under the pieces: outlines, and arrows to what depends on a piece. */

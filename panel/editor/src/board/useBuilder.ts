@@ -1,6 +1,6 @@
 /** The board view's tools, and what a press or a key does with each. */
 import { useState } from "react";
-import { changeEntry } from "../draft/edits";
+import { changeEntry, type Gesture } from "../draft/edits";
 import { type Fields, same } from "../draft/json";
 import { IDENTITY } from "../draft/schema";
 import { draft, type Entry, liveEntries, may, typeOf } from "../draft/store";
@@ -15,6 +15,7 @@ import {
   stepTo,
 } from "./cells";
 import type { Drag } from "./Plan";
+import { clearOfOthers, freeSiteNear } from "./site";
 import { type Kind, type Piece, piecesOf, type Toolset } from "./toolset";
 import { toolsetOf } from "./toolsetOf";
 import { movedWhole, rotatedWhole } from "./whole";
@@ -22,7 +23,6 @@ import { movedWhole, rotatedWhole } from "./whole";
 export type Tool = "select" | "sequence" | "whole" | Kind;
 export type Builder = ReturnType<typeof useBuilder>;
 const AT_ORIGIN = "No piece can be in block 0 0 0, which counts as not set.";
-let drags = 0;
 
 /** The layer with the most pieces; for a new puzzle, a place beside another of its page. */
 export function startingCell(entry: Entry): Cell {
@@ -39,7 +39,10 @@ export function startingCell(entry: Entry): Cell {
 
 export function useBuilder(entry: Entry, toolset: Toolset) {
   const pieces = piecesOf(toolset, entry.data);
-  const [cursor, setCursor] = useState(() => startingCell(entry));
+  const [cursor, setCursor] = useState(() => {
+    const cell = startingCell(entry);
+    return pieces.length || cell === NOWHERE ? cell : freeSiteNear(entry, cell);
+  });
   const [wanted, setTool] = useState<Tool>((!pieces.length && toolset.kinds[0]) || "select");
   const [brush, setBrush] = useState(toolset.kinds[0]?.brushes?.[1] ?? "AIR");
   const [lastChosen, setLastChosen] = useState<Piece>();
@@ -52,11 +55,11 @@ export function useBuilder(entry: Entry, toolset: Toolset) {
   const under = lastChosen && !kind?.brushes && (kind || tool === "select") ? piecesAt(cursor) : [];
   const chosen = under.find((piece) => same(piece.path, lastChosen?.path)) ?? under.at(-1);
 
-  const edit = (change: (data: Fields) => Fields, gesture?: string) =>
+  const edit = (change: (data: Fields) => Fields, gesture?: Gesture) =>
     changeEntry(entry.id, change, gesture);
   const piecesNow = () => piecesOf(toolset, draft().entries.get(entry.id)?.data ?? {});
   /** Refuses a move that would lose a piece. */
-  const shift = (change: (data: Fields) => Fields, gesture?: string) =>
+  const shift = (change: (data: Fields) => Fields, gesture?: Gesture) =>
     edit((data) => {
       const next = change(data);
       if (piecesOf(toolset, next).length >= piecesOf(toolset, data).length) return next;
@@ -75,7 +78,7 @@ export function useBuilder(entry: Entry, toolset: Toolset) {
     if (cell) setCursor(cell);
   }
 
-  function place(what: Kind, at: Cell, gesture?: string) {
+  function place(what: Kind, at: Cell, gesture?: Gesture) {
     const cell = { ...at, world: pieces[0]?.cell.world || at.world };
     if (what.brushes || fits(what, cell)) edit((data) => what.add(data, cell, brush), gesture);
     const placed = piecesNow().filter((piece) => piece.kind === what);
@@ -84,18 +87,18 @@ export function useBuilder(entry: Entry, toolset: Toolset) {
     choose(piece, what.aloof ? cell : (piece?.cell ?? cell));
   }
 
-  function move(piece: Piece, cell: Cell, gesture: string) {
+  function move(piece: Piece, cell: Cell, gesture: Gesture) {
     if (!fits(piece.kind, cell, piece)) return;
     shift((data) => piece.kind.move?.(data, piece, cell) ?? data, gesture);
     choose(piece, cell);
   }
 
-  function moveWhole(step: Step, gesture?: string, world?: string) {
+  function moveWhole(step: Step, gesture?: Gesture, world?: string) {
     shift((data) => movedWhole(data, step, world), gesture);
     setCursor((old) => ({ ...shifted(old, step), world: world ?? old.world }));
   }
 
-  /** The type's example, with its first piece at the cursor. Texts and triggers are kept. */
+  /** The type's example, at the cursor or east of what is there. Texts and triggers are kept. */
   function placeExample() {
     const { example, blank } = typeOf(entry) ?? {};
     const fields = Object.entries(example ?? {}).filter(
@@ -104,7 +107,9 @@ export function useBuilder(entry: Entry, toolset: Toolset) {
     const own = Object.fromEntries(fields);
     const first = piecesOf(toolset, own)[0];
     if (!first) return;
-    const moved = movedWhole(own, stepTo(first.cell, cursor), cursor.world);
+    const atCursor = movedWhole(own, stepTo(first.cell, cursor), cursor.world);
+    const cells = piecesOf(toolset, atCursor).map(({ cell }) => cell);
+    const moved = movedWhole(atCursor, clearOfOthers(entry, cells, 1));
     if (piecesOf(toolset, moved).length < piecesOf(toolset, own).length) throw new Error(AT_ORIGIN);
     edit((data) => ({ ...data, ...moved }));
     pick("select");
@@ -125,9 +130,9 @@ export function useBuilder(entry: Entry, toolset: Toolset) {
     if (kind && (kind.brushes || !piece)) {
       place(kind, cell);
     } else if (tool === "sequence" && piece) {
-      edit((data) => toolset.sequence?.click(data, piece, clicked) ?? data);
-      const sequence = [...clicked, piece];
-      setClicked(sequence);
+      const earlier = toolset.sequence?.startsOver?.(piece, clicked) ? [] : clicked;
+      edit((data) => toolset.sequence?.click(data, piece, earlier) ?? data);
+      setClicked([...earlier, piece]);
       setCursor({ ...cell, y: piece.cell.y });
     } else if (piece && piece === chosen) {
       turn();
@@ -137,7 +142,7 @@ export function useBuilder(entry: Entry, toolset: Toolset) {
   }
 
   function onPress(start: Cell): Drag | undefined {
-    const [gesture, piece] = [`drag ${drags++}`, pieceFor(start)];
+    const [gesture, piece] = [Symbol("drag"), pieceFor(start)];
     let last = start;
     if (kind?.brushes) {
       return {

@@ -1,22 +1,27 @@
 /** Moving and rotating a whole puzzle. */
 import { type Fields, isFields, isVariable } from "../draft/json";
+import { positionOf } from "../form/positions";
 import { boundsOf, type Cell, cellOf, movedTo, type Step, shifted } from "./cells";
 import { piecesOf, type Toolset } from "./toolset";
 
 const AS_TEXT = /^[^,]*(,\s*-?[\d.]+\s*){5}$/;
+/** An area's positions that are set once they name a world, even in block 0 0 0. */
+const SET_BY_WORLD = ["from", "to", "checkpoint", "output"];
 
 /** Every position goes along, also one that is no piece's, such as a sound's source. */
-function carried(value: unknown, carry: (cell: Cell) => Cell): unknown {
+function carried(value: unknown, carry: (cell: Cell) => Cell, field = ""): unknown {
   if (Array.isArray(value)) return value.map((item) => carried(item, carry));
   const isPosition = isFields(value)
     ? "x" in value && "z" in value
     : typeof value === "string" && AS_TEXT.test(value);
   if (isPosition) {
-    const cell = cellOf(value);
+    const { world } = positionOf(value);
+    const atOrigin = world && SET_BY_WORLD.includes(field) && { world, x: 0, y: 0, z: 0 };
+    const cell = cellOf(value) ?? atOrigin;
     return cell ? movedTo(value, carry(cell)) : value;
   }
   if (!isFields(value) || isVariable(value)) return value;
-  const fields = Object.entries(value).map(([name, item]) => [name, carried(item, carry)]);
+  const fields = Object.entries(value).map(([name, item]) => [name, carried(item, carry, name)]);
   return Object.fromEntries(fields);
 }
 

@@ -29,11 +29,12 @@ export default {
   ],
   sequence: {
     tool: "Set the order",
-    help: "Click the levers in the order to flip them.",
+    help: "Click the levers in the order to flip them. Clicking one twice starts over.",
     read: (data) =>
       `Order: ${orderOf(data)
         .map((index) => `lever ${index + 1}`)
         .join(", ")}`,
+    startsOver: (piece, earlier) => earlier.some(({ index }) => index === piece.index),
     click(data, piece, earlier) {
       const clicked = [...earlier, piece].map(({ index }) => index);
       return [...new Set([...clicked, ...orderOf(data)])].reduce(
