@@ -15,7 +15,7 @@ from panel.accounts.access import Power
 from panel.api.shapes import Count, ObjectField, Shape
 from panel.api.world.shapes import CellSerializer
 from panel.playtest import areas
-from panel.playtest.walls import ReportedWorld, blocks_around, surroundings, walls_at
+from panel.playtest.walls import ReportedWorld, surroundings, walls_at
 from puzzles.content.models import Page
 from puzzles.rules import catalog, events
 from puzzles.rules.boards.laser_grid import LaserBoard, LaserGrid
@@ -78,9 +78,8 @@ class WallsView(APIView):
         """The real blocks that a game server last reported around a spot."""
         asked = SpotSerializer.read(request)
         spot = Block(asked["world"], asked["x"], asked["y"], asked["z"])
-        servers, server, terrain = _walls(spot, asked, [surroundings(spot)])
-        blocks = blocks_around(spot, terrain)
-        return Response({"servers": servers, "server": server, "blocks": blocks})
+        near = _walls(spot, asked, [surroundings(spot)])
+        return Response({"servers": near.servers, "server": near.server, "blocks": near.blocks()})
 
 
 class BeamsView(APIView):
@@ -92,19 +91,19 @@ class BeamsView(APIView):
         asked = SketchSerializer.read(request)
         entry = catalog.parse(asked["entry"]).entry
         if isinstance(entry, Area):
-            terrain = _walls(entry.box.low, asked, boxes_of(entry)).terrain
+            terrain = _walls(entry.box.low, asked, boxes_of(entry)).terrain()
             return Response(BeamsSerializer(areas.first_beams(entry, asked["entry"], terrain)).data)
         if not isinstance(entry, Puzzle) or not entry.anchors:
             return Response({"beams": [], "lit": 0})
         if not isinstance(entry, LaserGrid):
-            terrain = _walls(entry.anchors[0], asked, boxes_of(entry)).terrain
+            terrain = _walls(entry.anchors[0], asked, boxes_of(entry)).terrain()
             return Response(BeamsSerializer(_first_picture(entry, asked["entry"], terrain)).data)
         # Lasers are traced even while pieces are missing, since the beams show where those go.
         if len(entry.emitters) * entry.beam_length > _MOST_CELLS:
             raise serializers.ValidationError({"detail": "There are too many beams to draw."})
         placed = tuple(emitter for emitter in entry.emitters if emitter.position.is_set)
         board = LaserBoard(entry.model_copy(update={"emitters": placed}))
-        terrain = _walls(entry.anchors[0], asked, board.watched()).terrain
+        terrain = _walls(entry.anchors[0], asked, board.watched()).terrain()
         lasers = board.traced(board.first_facings, terrain)
         return Response(BeamsSerializer({"beams": board.lines(lasers), "lit": lasers.lit}).data)
 

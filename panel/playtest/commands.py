@@ -25,7 +25,7 @@ class Start:
 
 @dataclass
 class AtBlock:
-    type: Literal["walk", "click", "place", "drop"]
+    type: Literal["walk", "teleport", "click", "place", "drop"]
     block: ReportedBlock
     #: Of a click: the side that is clicked, and the way that the player looks.
     face: Face = "UP"
@@ -33,8 +33,25 @@ class AtBlock:
 
 
 @dataclass
+class TakeStep:
+    """From wherever the player is by then, so that no quick key press is lost."""
+
+    type: Literal["step"]
+    way: Literal["NORTH", "EAST", "SOUTH", "WEST"]
+
+
+@dataclass
+class FillFrame:
+    """Change what an item frame holds, as a builder would in the world."""
+
+    type: Literal["frame"]
+    block: ReportedBlock
+    material: Annotated[Material, StringConstraints(max_length=200)]
+
+
+@dataclass
 class NoArguments:
-    type: Literal["add_player", "remove_player", "die", "reconnect", "stop_solution"]
+    type: Literal["add_player", "remove_player", "die", "reconnect", "drop_here", "stop_solution"]
 
 
 @dataclass
@@ -84,6 +101,8 @@ class Skip:
 
 PlayCommand = (
     AtBlock
+    | TakeStep
+    | FillFrame
     | NoArguments
     | WatchPlayer
     | JoinTeam

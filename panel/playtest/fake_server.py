@@ -6,12 +6,14 @@ from typing import cast
 
 from pydantic import TypeAdapter
 
+from panel.playtest.losses import Loss, losses_by
 from puzzles.rules import events
 from puzzles.rules.engine.in_memory_game import InMemoryGame
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.items import ALL, Stack
 from puzzles.rules.events import Point
 from puzzles.rules.fake_client import SHOWN, FakeClient, Json
+from puzzles.rules.materials import real_of
 from puzzles.rules.space import Block
 
 #: The most that is kept: stacks on the ground, lines of a log, and runs.
@@ -27,6 +29,10 @@ class PlaytestPlayer(FakeClient):
     def __init__(self, uuid: str, name: str, team: str | None) -> None:
         super().__init__(uuid)
         self.name, self.team = name, team
+        #: The cells of their last walk.
+        self.trail: list[Block] = []
+        #: The earliest time of their next step.
+        self.ready_at = 0
 
 
 class FakeServer:
@@ -39,10 +45,12 @@ class FakeServer:
         self.dropped: dict[str, tuple[Stack, Point]] = {}
         #: Fired triggers, and the effects that leave nothing to look at.
         self.log: deque[Json] = deque(maxlen=_LINES)
+        #: Why each player last lost a run, by player and area.
+        self.losses: dict[tuple[str, str], Loss] = {}
         self._serials = count(1)
 
     def send(self, event: events.PlayerEvent | events.Survey) -> None:
-        self.memory_game.apply(event)
+        self._apply(event)
         self.settle()
 
     def send_from_client(self, event: Json) -> None:
@@ -86,6 +94,12 @@ class FakeServer:
         for key in list(runs)[:-_RUNS]:
             del runs[key]
 
+    def _apply(self, event: events.PlayerEvent | events.Survey) -> None:
+        for (player, area), loss in losses_by(self.server_state, event).items():
+            self.losses[player, area] = loss
+            self.note("lost", loss.reason)
+        self.memory_game.apply(event)
+
     def _carry_out(self, effect: Json) -> None:
         kind, player = effect["type"], self.players.get(effect.get("player", ""))
         if kind in ("watch", "set_frame"):
@@ -104,7 +118,7 @@ class FakeServer:
         if kind == "drop_item" or (kind == "give_item" and not player.has_room_for(effect["item"])):
             self._lay(effect["item"], self._place_of(player, effect))
         elif kind == "teleport":
-            self.memory_game.apply(events.Move(player.uuid, self._place_of(player, effect)))
+            self._apply(events.Move(player.uuid, self._place_of(player, effect)))
         elif kind == "take_item" and "entity" in effect:
             if self.dropped.pop(effect["entity"], None):
                 self.memory_game.apply(events.Taken(player.uuid, effect["ticket"], effect["item"]))
@@ -122,9 +136,9 @@ class FakeServer:
         self.built[block] = material
         frame = self.server_state.terrain.frame(block)
         frames = [events.RealFrame(block, frame.item, frame.rotation)] if frame else []
-        self.memory_game.apply(
-            events.Survey(block, block, [events.RealBlock(block, material)], frames)
-        )
+        real = real_of(material)
+        blocks = [events.RealBlock(block, material, solid=real.solid)] if real else []
+        self.memory_game.apply(events.Survey(block, block, blocks, frames))
 
     def _lay(self, item: Stack, position: Point) -> str:
         entity = str(next(self._serials))

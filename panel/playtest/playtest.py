@@ -8,18 +8,25 @@ from uuid import UUID
 from panel.playtest import commands
 from panel.playtest.fake_server import FakeServer, PlaytestPlayer
 from panel.playtest.setup import PlaytestSetup
+from panel.playtest.walking import Walker, standing_in
+from panel.playtest.walls import part_of
 from puzzles.content.validation.solver_pool import answer
 from puzzles.rules import catalog, events
+from puzzles.rules.boards.board import Picture
 from puzzles.rules.engine.commands import ADMIN
 from puzzles.rules.engine.in_memory_game import InMemoryGame
+from puzzles.rules.engine.play import Play
 from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.entry import Foreign
 from puzzles.rules.entries.facts import StoredFact
+from puzzles.rules.entries.items import Stack
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.fake_client import follow_step
+from puzzles.rules.footprints import boxes_of
 from puzzles.rules.solvers.answers import Solution
 from puzzles.rules.solvers.solving import solve
 from puzzles.rules.space import Block
+from puzzles.rules.terrain import AIR, Frame
 from stats.core.errors import RefusedError
 
 #: The game's default skins, and so the most players.
@@ -43,6 +50,8 @@ class Playtest:
         self.server = FakeServer(memory_game)
         self._set_by_hand: dict[tuple[str, str], int] = {}
         self._solution: Iterator[None] | None = None
+        #: The board as a solution left it. The rules take it away at the moment of the solve.
+        self.solved_board: Picture | None = None
         # Where the answer takes no search, it tells how many must play, and with which items.
         quick, shared = None, False
         if isinstance(puzzle := setup.puzzle, Puzzle):
@@ -76,6 +85,8 @@ class Playtest:
         """While a solution plays, only its waits take time, so that its pace costs it nothing."""
         if self._solution is None:
             self.server.wait(milliseconds)
+            for player in self.players:
+                self._walker(player).fall()
         elif next(self._solution, "over"):
             self._solution = None
 
@@ -85,12 +96,16 @@ class Playtest:
             self.watched = self.players[min(command.player, len(self.players) - 1)]
             return
         # Whoever steps in takes over from the solver.
-        self._solution = None
+        self._solution = self.solved_board = None
         match command:
             case commands.AtBlock():
                 self._act(player, command)
+            case commands.TakeStep():
+                self._walker(player).step(command.way)
+            case commands.FillFrame():
+                self._fill_frame(command.block, command.material)
             case commands.NoArguments():
-                self._come_or_go(player, command)
+                self._do(player, command)
             case commands.JoinTeam():
                 player.team = command.team
                 self._join(player, server.server_state.players[player.uuid].position)
@@ -110,7 +125,7 @@ class Playtest:
         """Begin to play the solver's answer. Nothing may have been played yet."""
         if not isinstance(self.setup.puzzle, Puzzle):
             raise RefusedError("No solver knows areas.")
-        found = answer(self.setup.parsed, self.setup.terrain)
+        found = answer(self.setup.parsed, part_of(self.setup.terrain, boxes_of(self.setup.puzzle)))
         if not isinstance(found, Solution):
             raise RefusedError(f"There is no solution to show. {found.reason}")
         while len(self.players) < found.players:
@@ -121,7 +136,10 @@ class Playtest:
         server, key, first = self.server, self.setup.puzzle.id, solvers[0]
         for player in solvers:
             server.send(events.Admit(player.uuid, key))
+        state, play = server.server_state.players[first.uuid], None
         for step in solution.steps:
+            if session := state.sessions.get(key):
+                play = Play(server.server_state, state, session)
             if step["type"] == "wait":
                 left = step["milliseconds"]
                 stride = max(TIME_STEP, left // _LONGEST_WAIT)
@@ -131,36 +149,47 @@ class Playtest:
             for event in follow_step(step, solvers):
                 yield from [None] * (1 if step["type"] == "walk" else _PAUSE)
                 server.send_from_client(event)
-            state = server.server_state.players[first.uuid]
             if key in state.nearby and key not in state.visited:
                 server.note("warning", "The puzzle's criteria keep them out.", first.uuid)
                 return
+        if play and play.session.run.ending == "solved":
+            self.solved_board = play.board.picture(play.session.state)
+
+    def _walker(self, player: PlaytestPlayer) -> Walker:
+        return Walker(self.setup, self.server, player)
 
     def _act(self, player: PlaytestPlayer, command: commands.AtBlock) -> None:
-        server, block, held = self.server, command.block, player.held and player.held.copy()
-        if command.type == "click":
+        server, block, walker = self.server, command.block, self._walker(player)
+        if command.type == "walk":
+            walker.walk_to(block)
+        elif command.type == "teleport":
+            walker.teleport(block)
+        elif command.type == "drop":
+            self._drop(player, standing_in(walker.place_at(block)))
+        elif command.type == "place":
+            server.send(events.Place(player.uuid, block, _held_by(player)))
+        elif walker.reach(block):
+            held = player.held and player.held.copy()
             server.send(
                 events.Click(player.uuid, block, "right", command.face, command.facing, held)
             )
-        elif command.type == "walk":
-            server.walk(player, _standing_in(self._on_top_of(block)))
-        elif not held:
-            raise RefusedError(f"{player.name} holds nothing. Pick an item first.")
-        elif command.type == "place":
-            server.send(events.Place(player.uuid, block, held))
-        else:
-            server.drop(player, _standing_in(self._on_top_of(block)))
 
-    def _on_top_of(self, block: Block) -> Block:
-        for cell in (block, block.beside("UP")):
-            if not self.setup.terrain.is_solid(cell):
-                return cell
-        raise RefusedError("A wall is in the way.")
+    def _drop(self, player: PlaytestPlayer, position: events.Point) -> None:
+        _held_by(player)
+        self.server.drop(player, position)
 
-    def _come_or_go(self, player: PlaytestPlayer, command: commands.NoArguments) -> None:
+    def _fill_frame(self, block: Block, material: str) -> None:
+        if (frame := self.setup.terrain.frame(block)) is None:
+            raise RefusedError(f"No item frame hangs at {block}.")
+        item = None if material in AIR else material
+        self.setup.terrain.set_frame(block, Frame(item, frame.rotation))
+
+    def _do(self, player: PlaytestPlayer, command: commands.NoArguments) -> None:
         server, here = self.server, self.server.server_state.players[player.uuid].position
         if command.type == "add_player":
             self.watched = self._add_player()
+        elif command.type == "drop_here":
+            self._drop(player, here)
         elif command.type == "die":
             server.send(events.Death(player.uuid))
             server.send(events.Respawn(player.uuid, here))
@@ -186,10 +215,10 @@ class Playtest:
         player.held = next(iter(player.inventory), None)
         self.server.players[player.uuid] = player
         places = self.setup.places_to_stand
-        place = _standing_in(places[seat % len(places)])
+        place = standing_in(places[seat % len(places)])
         if isinstance(self.setup.puzzle, Area):
             # A run that began with a login inside would be tainted.
-            self._join(player, _standing_in(self.setup.puzzle.box.low.shifted(0, -9, 0)))
+            self._join(player, standing_in(self.setup.puzzle.box.low.shifted(0, -9, 0)))
             self.server.send(events.Move(player.uuid, place))
         else:
             self._join(player, place)
@@ -207,6 +236,7 @@ class Playtest:
         self.server.settle()
 
 
-def _standing_in(block: Block) -> events.Point:
-    x, _, z = block.centre
-    return events.Point(block.world, x, block.y, z)
+def _held_by(player: PlaytestPlayer) -> Stack:
+    if not player.held:
+        raise RefusedError(f"{player.name} holds nothing. Pick an item first.")
+    return player.held.copy()

@@ -5,6 +5,7 @@ from functools import cached_property
 from math import dist
 
 from panel.playtest import areas
+from panel.playtest.ground import Ground
 from panel.playtest.walls import surroundings, walls_at
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.link.validation import linked_servers
@@ -76,10 +77,18 @@ class PlaytestSetup:
         return any(fact and fact.group in self.groups for fact in facts)
 
     @cached_property
+    def ground(self) -> Ground:
+        if isinstance(self.puzzle, Area):
+            return areas.ground_of(self.puzzle, self.terrain)
+        anchors = self.puzzle.anchors
+        plates = set(anchors) if board_for(self.puzzle).cooperative else set()
+        return Ground(self.terrain, min(anchor.y for anchor in anchors), plates)
+
+    @cached_property
     def places_to_stand(self) -> list[Block]:
         """Cells on the puzzle's side of any wall; first the free ones within its radius."""
         if isinstance(self.puzzle, Area):
-            return areas.places_to_stand(self.puzzle, self.terrain)
+            return areas.places_to_stand(self.puzzle, self.ground)
         anchors, radius = self.puzzle.anchors[:_MOST_ANCHORS], self.puzzle.activation_radius
         low, high = Box.around(anchors)
         cells = {anchor._replace(y=low.y) for anchor in anchors}
@@ -94,7 +103,8 @@ class PlaytestSetup:
             away = min(dist(cell[1:], anchor[1:]) for anchor in anchors)
             return 0 < radius < away + 1, cell in taken, dist(cell[1:], best), cell
 
-        return sorted(cells, key=drawbacks)
+        free = {self.ground.landing(cell) for cell in cells if self.ground.fits(cell)}
+        return sorted(free or cells, key=drawbacks)
 
 
 def load_setup(row: int, server: str | None) -> PlaytestSetup:
@@ -109,9 +119,10 @@ def load_setup(row: int, server: str | None) -> PlaytestSetup:
     if not isinstance(puzzle, Puzzle | Area) or not puzzle.anchors:
         raise RefusedError("Only a puzzle with pieces at fixed positions can be playtested.")
     boxes = [surroundings(puzzle.anchors[0]), *boxes_of(puzzle)]
-    _, server, terrain = walls_at(puzzle.anchors[0], page.servers, server, boxes)
+    world = walls_at(puzzle.anchors[0], page.servers, server, boxes)
+    server, terrain = world.server, world.terrain()
     if isinstance(puzzle, Puzzle):
-        board_for(puzzle).assume_unreported(terrain)
+        board_for(puzzle).assume_unreported(terrain, world.has_seen)
     if server is None and page.servers:
         server = page.servers[0]
     linked = list(filter(page.runs_on, linked_servers()))

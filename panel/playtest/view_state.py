@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from math import ceil
 from typing import Any
 
-from panel.playtest import areas
-from panel.playtest.fake_server import PlaytestPlayer
+from panel.playtest.fake_server import FakeServer, PlaytestPlayer
 from panel.playtest.playtest import Playtest
 from panel.playtest.walls import surroundings
 from puzzles.rules.engine import facts
 from puzzles.rules.engine.play import Play
 from puzzles.rules.engine.server_state import ServerState
+from puzzles.rules.events import Place
 from puzzles.rules.fake_client import Json
+from puzzles.rules.space import Block
 from puzzles.rules.state import Player
 
 
@@ -36,11 +37,10 @@ def view_state_of(playtest: Playtest) -> Json:
             }
             for stack in watched.inventory
         ],
-        "drawn": [
-            {**shown["block"], "material": shown["material"], "state": shown.get("state", {})}
-            for shown in watched.blocks.values()
-        ],
+        **_board(playtest),
         "built": [{**at.json(), "material": material} for at, material in server.built.items()],
+        "uncounted": [at.json() for at in _uncounted(server, player)],
+        "trail": [at.json() for at in watched.trail],
         "frames": [
             {**at.json(), "item": frame.item, "rotation": frame.rotation}
             for column in columns
@@ -50,7 +50,6 @@ def view_state_of(playtest: Playtest) -> Json:
             {**place.block.json(), "material": item["material"]}
             for item, place in server.dropped.values()
         ],
-        "beams": [line for lines in watched.lines.values() for line in lines],
         "clicks": [block for guard in watched.guards.values() for block in guard["clicks"]],
         "placements": [
             block
@@ -74,6 +73,33 @@ def view_state_of(playtest: Playtest) -> Json:
     }
 
 
+def _board(playtest: Playtest) -> Json:
+    watched = playtest.watched
+    drawn = [
+        {**shown["block"], "material": shown["material"], "state": shown.get("state", {})}
+        for shown in watched.blocks.values()
+    ]
+    beams = [line for lines in watched.lines.values() for line in lines]
+    if solved := playtest.solved_board:
+        beams += solved.lines
+        drawn += (
+            {**at.json(), "material": look.material, "state": dict(look.state)}
+            for at, look in solved.blocks.items()
+        )
+    return {"drawn": drawn, "beams": beams}
+
+
+def _uncounted(server: FakeServer, player: Player) -> list[Block]:
+    """Blocks that still stand in the world, where a board that has been reset wants one again."""
+    return [
+        at
+        for play in Play.of_player(server.server_state, player)
+        for at in play.board.placeable(play.session.state)
+        if (material := server.built.get(at))
+        and play.board.wants(play.session.state, Place(player.uuid, at, {"material": material}))
+    ]
+
+
 def _line(message: Mapping[str, Any]) -> Json:
     return {key: message[key] for key in ("id", "at", "text")}
 
@@ -85,17 +111,29 @@ def _title(title: Mapping[str, Any]) -> Json:
 def _player(playtest: Playtest, client: PlaytestPlayer) -> Json:
     server_state, key = playtest.server.server_state, playtest.setup.puzzle.id
     player = server_state.players[client.uuid]
+    standing = _in_area if key in server_state.rulebook.areas else _at_board
     return {
         **player.position.block.json(),
         "name": client.name,
         "team": client.team,
-        **_standing(server_state, player, key),
+        **standing(playtest.server, player, key),
     }
 
 
-def _standing(server_state: ServerState, player: Player, key: str) -> Json:
-    if key in server_state.rulebook.areas:
-        return {"status": areas.status(player, key)}
+def _in_area(server: FakeServer, player: Player, key: str) -> Json:
+    """Outside, it is the last run that counts, whatever was won before."""
+    if visit := player.visits.get(key):
+        return {"status": "tainted" if visit.run and visit.run.tainted else "playing"}
+    runs = reversed(server.memory_game.store.runs.values())
+    last = next((run for run in runs if (run.player, run.entry) == (player.uuid, key)), None)
+    if last and last.ending == "solved":
+        return {"status": "solved"}
+    loss = server.losses.get((player.uuid, key))
+    return {"status": "lost", **loss._asdict()} if loss else {"status": "outside"}
+
+
+def _at_board(server: FakeServer, player: Player, key: str) -> Json:
+    server_state = server.server_state
     if session := player.sessions.get(key):
         play = Play(server_state, player, session)
         return {

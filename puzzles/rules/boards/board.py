@@ -1,6 +1,6 @@
 """The one interface between the shared lifecycle and each type of puzzle."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -193,5 +193,5 @@ class Board(Generic[P, S]):
         """Solve a puzzle that has no errors. ``effort``, at most 1, scales a search's bound."""
         return Undecided(f"There is no solver for a {self.puzzle.title}.")
 
-    def assume_unreported(self, terrain: Terrain) -> None:
+    def assume_unreported(self, terrain: Terrain, is_known: Callable[[Block], bool]) -> None:
         """Give a playtest's world what the board needs, where no game server has reported."""

@@ -1,6 +1,6 @@
 """Item Frame: fill real item frames and turn them to the right angles."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Annotated
 
@@ -209,6 +209,7 @@ class FrameBoard(Board[ItemFrame, Marked]):
                 writer.click(block, side)
         return writer.solution()
 
-    def assume_unreported(self, terrain: Terrain) -> None:
-        for block in [each for each in self.frames if not terrain.is_known(Box(each, each))]:
-            terrain.set_frame(block, Frame())
+    def assume_unreported(self, terrain: Terrain, is_known: Callable[[Block], bool]) -> None:
+        for block in self.frames:
+            if not (is_known(block) or terrain.frame(block)):
+                terrain.set_frame(block, Frame())

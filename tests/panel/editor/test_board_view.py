@@ -5,6 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from puzzles.content.models import Entry
+from puzzles.rules.space import Block
+from puzzles.rules.terrain import Frame
 from puzzles.servers.actions import add_server
 from stats.models import Run
 from tests.support import boards, entries, events
@@ -98,6 +100,7 @@ def test_a_door_and_a_laser_grid_are_built_playtested_published_and_rolled_back(
     expect(status(page)).to_have_text("Playing 0/1")
     press(page, "Show solution")
     expect(status(page)).to_have_text("Solved")
+    expect(page.locator(".beam")).to_have_count(2)
     assert serious_faults(page) == []
     assert not Run.objects.exists()
     publish_in(page)
@@ -121,7 +124,9 @@ def test_a_door_and_a_laser_grid_are_built_playtested_published_and_rolled_back(
 
 def test_each_type_is_edited_by_hand_or_by_key_and_undone(open_editor):
     wall = [(1, 65, 1), (1, 66, 1), (3, 65, 1)]
-    report("survival", stone((6, 64, 3)))
+    room = stone((6, 64, 3))
+    room.set_frame(Block("world", *boards.FRAMES[0]), Frame())
+    report("survival", room)
     draft(
         entries.levers(blocks=wall),
         entries.lock(blocks=[(1, 64, 1), (2, 64, 1), (3, 64, 1)], code=[0]),
@@ -133,9 +138,18 @@ def test_each_type_is_edited_by_hand_or_by_key_and_undone(open_editor):
     for name in ("Lever 2, turn 2", "Lever 3, turn 3"):
         thing(page, name).click()
     assert [each["orderIndex"] for each in stored(page, key="door")["levers"]] == [2, 0, 1]
+    for name in ("Lever 3, turn 2", "Lever 1, turn 3"):
+        thing(page, name).click()
+    expect(page.get_by_text("Order: lever 3, lever 1, lever 2")).to_be_visible()
+    page.get_by_role("button", name="Move Levers 1 down").click()
+    moved = stored(page, key="door")["levers"]
+    assert spots(moved) == [wall[1], wall[0], wall[2]]
+    assert [each["orderIndex"] for each in moved] == [0, 1, 2]
 
     open_entry(page, "lock")
     press(page, "Click the code in")
+    click_cell(page, 2, 1)
+    press(page, "Start over")
     for x in (3, 1, 3, 2):
         click_cell(page, x, 1)
     expect(page.get_by_text("Code: 2 0 2 1")).to_be_visible()
@@ -145,10 +159,17 @@ def test_each_type_is_edited_by_hand_or_by_key_and_undone(open_editor):
     open_entry(page, "push")
     expect(page.locator(".walls path")).to_have_attribute("d", "M6 3h1v1h-1z")
     expect(page.get_by_text("Walls from survival")).to_be_visible()
+    # Each look at the clock finds it a minute later, as in a very slow drag.
+    page.evaluate("() => { let n = 0; window.clock = Date.now; Date.now = () => n += 6e4 }")
     drag_cells(page, (2, 2), (2, 3), (3, 4))
+    page.evaluate("() => { Date.now = window.clock }")
     assert spots(stored(page, key="push")["pushBlocks"]) == [(3, 64, 4)]
     page.keyboard.press("Control+z")
     expect(thing(page, "Block 1")).to_have_attribute("data-cell", "2 64 2")
+    expect(page.locator(".verdict")).to_contain_text("Solvable")
+    press(page, "Block")
+    click_cell(page, 3, 3)
+    expect(page.locator(".verdict")).to_contain_text("as many holes as blocks, not 1 for 2")
 
     open_entry(page, "plates")
     keys(page, "ArrowRight", "ArrowLeft", "Shift+ArrowDown", "2", "PageUp", "Enter")
@@ -200,6 +221,18 @@ def test_each_type_is_edited_by_hand_or_by_key_and_undone(open_editor):
     press(page, "Rotate left")
     drag_cells(page, (1, 1), (2, 1))
     assert spots(stored(page, key="laser")["receivers"]) == [(6, 64, 5)]
+
+    press(page, "Add entry")
+    choose(page, "Lever Order")
+    press(page, "Start from an example")
+    wait_until_saved(page)
+    assert min(spots(Entry.objects.latest("pk").data["levers"]))[0] > 6
+
+    open_entry(page, "frames")
+    open_view(page, "Playtest")
+    press(page, "Put any item in")
+    choose(page, "dirt")
+    expect(page.locator('.thing[data-name^="Frame 1, Dirt"]')).to_be_visible()
 
 
 def test_a_viewer_tries_criteria_with_several_players_and_changes_nothing(open_editor):

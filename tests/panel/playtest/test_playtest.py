@@ -1,65 +1,23 @@
 """Playtests as their socket drives them, with no time passing unless a test says so."""
 
-import json
-
 import pytest
 
-from panel.playtest.commands import COMMAND
-from panel.playtest.playtest import NAMES, TIME_STEP, Playtest
-from panel.playtest.setup import load_setup
-from panel.playtest.view_state import view_state_of
-from puzzles.content.models import Entry
+from panel.playtest.playtest import NAMES
 from puzzles.examples import building, temple
 from puzzles.examples.loading import load_example
+from puzzles.rules.space import Block
 from puzzles.servers.actions import register_server
+from puzzles.servers.blocks.drawn import paint_blocks
 from stats.core.errors import RefusedError
 from tests.support import boards, entries
 from tests.support.board_view import report, stone
 from tests.support.boards import cell
 from tests.support.draft import ACTOR, draft
 from tests.support.entries import LEVERS, at
+from tests.support.playtests import Tester, playing
+from tests.support.saved_world import save_world
 
 pytestmark = pytest.mark.django_db
-
-
-class Tester:
-    __test__ = False
-
-    def __init__(self, key, earlier=None):
-        setup = load_setup(Entry.objects.get(key=key).pk, None)
-        self.playtest = Playtest(setup, earlier and earlier.playtest)
-
-    def __getitem__(self, part):
-        return json.loads(json.dumps(view_state_of(self.playtest)))[part]
-
-    def command(self, kind, block=None, **fields):
-        command = {"type": kind, **fields} | ({"block": at(*block)} if block else {})
-        self.playtest.carry_out(COMMAND.validate_json(json.dumps(command)))
-
-    def click(self, *blocks):
-        for block in blocks:
-            self.command("click", block)
-
-    def solve(self):
-        self.playtest.show_solution()
-        while self["solving"]:
-            self.playtest.pass_time(TIME_STEP)
-
-    def each(self, part, name):
-        return [each[name] for each in self[part]]
-
-    @property
-    def statuses(self):
-        return self.each("players", "status")
-
-    @property
-    def log(self):
-        return [(line["kind"], line["text"]) for line in self["log"] if line["kind"] != "sound"]
-
-
-def playing(*drafted):
-    draft(*drafted)
-    return Tester(drafted[0]["id"])
 
 
 @pytest.mark.parametrize("walls", [True, False])
@@ -193,6 +151,49 @@ def test_known_walls_stop_players_and_beams_until_an_action_clears_them():
         tester.command("walk", cell(3, 1))
     tester.command("skip", seconds=5)
     assert tester.each("beams", "end")[0] == at(*cell(5, 1))
+
+
+def test_a_solution_ends_on_the_solved_board_until_someone_moves():
+    tester = playing(boards.laser())
+    tester.solve()
+    assert tester.statuses == ["solved"]
+    assert tester.each("beams", "end")[-1] == at(*cell(5, 5))
+    assert tester.each("drawn", "material") == ["WHITE_STAINED_GLASS"]
+    tester.command("skip", seconds=1)
+    assert tester["beams"] == tester["drawn"] == []
+
+
+def test_a_placed_block_is_marked_while_a_mistake_keeps_it_from_counting():
+    tester = playing(boards.pattern())
+    tester.command("place", cell(2, 2))
+    assert tester["uncounted"] == []
+    tester.command("place", cell(3, 2))
+    assert tester["uncounted"] == [at(*cell(2, 2))]
+    tester.command("skip", seconds=10)
+    tester.command("place", cell(2, 2))
+    assert tester["uncounted"] == []
+
+
+def test_a_frame_is_set_up_with_a_wrong_item_and_emptied():
+    target = {"position": at(*cell(1, 7)), "requiredItem": "ARROW"}
+    tester = playing(boards.frames(frameTargets=[target]))
+    tester.command("frame", cell(1, 7), material="DIRT")
+    tester.click(cell(1, 7))
+    assert "not the right item" in tester["action_bar"]["text"]
+    assert tester.each("players", "mistakes") == [1]
+    tester.command("frame", cell(1, 7), material="AIR")
+    assert tester.each("frames", "item") == [None]
+    with pytest.raises(RefusedError, match="No item frame hangs at 9 64 9"):
+        tester.command("frame", cell(9, 9), material="DIRT")
+
+
+def test_frames_are_assumed_beside_a_painted_wall_but_not_where_the_world_has_none():
+    paint_blocks([Block("world", 9, 64, 9)], "STONE", actor=ACTOR)
+    tester = playing(boards.frames())
+    tester.solve()
+    assert tester.statuses == ["solved"]
+    save_world("survival", {})
+    assert Tester("frames")["frames"] == []
 
 
 def test_an_endless_loop_fills_no_memory():

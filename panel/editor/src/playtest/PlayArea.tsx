@@ -1,9 +1,9 @@
 /** The playtest's world: a click acts on a piece, or else walks. */
 import { ArrowDownToLine, Plus } from "lucide-react";
 import { useState } from "react";
+import { sentenceOf } from "../area/conditions";
 import {
   type Cell,
-  COMPASS,
   nearestIn,
   type Step,
   sameColumn,
@@ -22,6 +22,7 @@ import { counted, inWords } from "../draft/words";
 import { Message } from "../form/Message";
 import { chooseName, Swatch } from "../form/NamePicker";
 import { useWalls } from "../world/useWalls";
+import { FrameBar } from "./FrameBar";
 import { clock } from "./panes";
 import type { Player, Send, ViewState } from "./session";
 import { cellIn, thingsIn } from "./things";
@@ -29,9 +30,10 @@ import { cellIn, thingsIn } from "./things";
 const OPPOSITE = { NORTH: "SOUTH", EAST: "WEST", SOUTH: "NORTH", WEST: "EAST" } as const;
 const STATUS: Record<Player["status"], string> = {
   playing: "Playing",
-  locked: "Locked out",
+  locked: "Locked out by mistakes: walk away and back",
   solved: "Solved",
   outside: "Outside: walk in to start a run",
+  lost: "Run lost",
   tainted: "Playing, tainted: sets no record",
   away: "Out of range: walk closer",
   expired: "The lifespan ran out: walk away and back",
@@ -59,7 +61,7 @@ export function PlayArea({ entry, viewState, round, send }: Props) {
     )?.cell;
   const seatAt = (cell: Cell) => viewState.players.findLastIndex((each) => sameColumn(each, cell));
 
-  /** Onto a piece such as a plate, whatever its layer; or else at the height where they stand. */
+  /** The hub finds the way and the height. A piece's layer matters only if it is a plate. */
   function walk(cell: Cell) {
     send({
       type: "walk",
@@ -105,7 +107,7 @@ export function PlayArea({ entry, viewState, round, send }: Props) {
     if (block && !step.y) clickTowards(block, wayFrom(cursor, shifted(cursor, step)));
   }
 
-  const stride = (way: Way) => () => walk(shifted(feet, COMPASS[way]));
+  const stride = (way: Way) => () => send({ type: "step", way });
   const keys = {
     ...{ w: stride("NORTH"), a: stride("WEST"), s: stride("SOUTH"), d: stride("EAST") },
     ...Object.fromEntries(
@@ -113,12 +115,13 @@ export function PlayArea({ entry, viewState, round, send }: Props) {
         .slice(0, 9)
         .map((_, slot) => [slot + 1, () => send({ type: "hold", slot })]),
     ),
-    q: () => send({ type: "drop", block: feet }),
+    q: () => send({ type: "drop_here" }),
+    t: () => send({ type: "teleport", block: cursor }),
   };
   return (
     <Plan
       label="Playtest"
-      help="Click a piece, or drag from it to push or aim. Click the floor, or press W A S D, to walk."
+      help="Click a piece, or drag from it to push or aim. Click the floor, or press W A S D, to walk. T teleports."
       {...{ cursor, setCursor, onTap, onPress, onShove, keys }}
       subject={pieces.map(({ cell }) => cell)}
       walls={known}
@@ -133,6 +136,14 @@ export function PlayArea({ entry, viewState, round, send }: Props) {
           {player.steps !== undefined && ` ${player.progress}/${player.steps}`}
           {Boolean(player.mistakes) && ` · ${counted(player.mistakes ?? 0, "mistake")}`}
         </p>
+        {player.reason && (
+          <p className="reason">
+            {player.reason} {player.unmet && sentenceOf(entry.data.victory)}
+          </p>
+        )}
+        {viewState.uncounted.length > 0 && (
+          <p className="reason">A block marked “!” no longer counts. Place it again.</p>
+        )}
         {viewState.timers.map(({ name, seconds }, index) => (
           <p key={index} className="timer">
             {name} <b>{clock(seconds)}</b>
@@ -153,6 +164,7 @@ export function PlayArea({ entry, viewState, round, send }: Props) {
             </div>
           )}
         </div>
+        <FrameBar {...{ pieces, viewState, send }} />
         <Inventory viewState={viewState} send={send} drop={keys.q} />
       </div>
     </Plan>

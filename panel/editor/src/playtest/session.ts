@@ -20,10 +20,14 @@ export interface Player extends Cell {
     | "stopped"
     | "kept_out"
     | "outside"
+    | "lost"
     | "tainted";
   progress?: number;
   steps?: number;
   mistakes?: number;
+  /** Why the last run was lost, and whether that was for want of the victory condition. */
+  reason?: string;
+  unmet?: boolean;
 }
 
 export interface Line {
@@ -43,6 +47,10 @@ export interface ViewState {
   inventory: { material: string; amount: number; held: boolean }[];
   drawn: (Cell & { material: string; state: Record<string, unknown> })[];
   built: (Cell & { material: string })[];
+  /** Those of them that the board no longer counts. */
+  uncounted: Cell[];
+  /** The cells of the watched player's last walk. */
+  trail: Cell[];
   frames: (Cell & { item: string | null; rotation: number })[];
   dropped: (Cell & { material: string })[];
   beams: Shapes["Beam"][];
@@ -57,8 +65,10 @@ export interface ViewState {
 }
 
 export type Command =
-  | { type: "walk" | "click" | "place" | "drop"; block: Cell; face?: Way; facing?: Way }
-  | { type: "add_player" | "remove_player" | "die" | "reconnect" | "stop_solution" }
+  | { type: "walk" | "teleport" | "click" | "place"; block: Cell; face?: Way; facing?: Way }
+  | { type: "step"; way: Way }
+  | { type: "frame"; block: Cell; material: string }
+  | { type: "add_player" | "remove_player" | "die" | "reconnect" | "drop_here" | "stop_solution" }
   | { type: "watch"; player: number }
   | { type: "team"; team: string | null }
   | { type: "give"; material: string }

@@ -69,6 +69,20 @@ export function thingsIn(viewState: ViewState, pieces: readonly Piece[]): Thing[
     const look = { ...own?.look, ...own?.kind.inPlay, ...thing.look };
     put({ ...thing, look, name: own ? `${own.name}: ${thing.name}` : thing.name });
   }
+  for (const cell of viewState.uncounted) {
+    const thing = things.get(idOf(cell));
+    if (!thing) continue;
+    const name = `${thing.name}, which no longer counts: place it again`;
+    put({ cell, name, look: { ...thing.look, badge: "!" }, mood: "uncounted" });
+  }
+  const trail = viewState.trail
+    .filter((cell) => !things.has(idOf(cell)))
+    .map((cell) => ({
+      cell,
+      name: "Walked",
+      look: { colour: SHIRTS[viewState.watched] as string, round: true },
+      mood: "small trail",
+    }));
   const dropped = viewState.dropped.map(plain).map((thing) => {
     return { ...thing, name: `Dropped: ${thing.name}`, mood: "small" };
   });
@@ -78,5 +92,5 @@ export function thingsIn(viewState: ViewState, pieces: readonly Piece[]): Thing[
     look: lookOf(player, seat),
     mood: seat === viewState.watched ? "small watched" : "small",
   }));
-  return [...things.values(), ...dropped, ...players];
+  return [...trail, ...things.values(), ...dropped, ...players];
 }

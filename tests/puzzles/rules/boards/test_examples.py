@@ -16,7 +16,7 @@ def test_its_example_has_no_problem_and_is_solved_by_its_own_solver(kind):
     puzzle = catalog.parse(data).entry
     assert set(kind.example) <= set(puzzle.model_dump())
     assert list(puzzle.problems({})) == []
-    board_for(puzzle).assume_unreported(terrain)
+    board_for(puzzle).assume_unreported(terrain, lambda _: False)
     solution = answer_to(data, terrain)
     assert not solution.starts_solved
     assert_solves(data, terrain, solution)
