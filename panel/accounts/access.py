@@ -17,6 +17,7 @@ from django.utils.functional import SimpleLazyObject
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
+from panel.accounts.limits import Limits
 from panel.accounts.models import Role, User
 from stats.ingest.projector import drain_for_reading
 
@@ -26,7 +27,7 @@ View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 class Power(StrEnum):
     #: See the draft, the releases and the console.
     VIEW = auto()
-    #: Change the draft.
+    #: Change any part of the draft. An editor with limits lacks this.
     EDIT = auto()
     #: Change what runs on the game servers.
     PUBLISH = auto()
@@ -46,7 +47,19 @@ POWERS: dict[str, frozenset[Power]] = {
 
 
 def powers_of(user: object) -> frozenset[Power]:
-    return POWERS[user.role] if isinstance(user, User) and user.is_active else frozenset()
+    if not (isinstance(user, User) and user.is_active):
+        return frozenset()
+    return POWERS[user.role] - {Power.EDIT} if user.limits else POWERS[user.role]
+
+
+def limits_of(user: object) -> Limits | None:
+    return user.limits if isinstance(user, User) and user.is_active else None
+
+
+def _refusal(user: object, power: Power | None) -> str:
+    if power is Power.EDIT and (limits := limits_of(user)):
+        return limits.refusal("This changes more than that.")
+    return f"Your role may not {power or 'do this'}."
 
 
 def powers_in_templates(request: HttpRequest) -> dict[str, Any]:
@@ -68,7 +81,7 @@ def needs(power: Power) -> Callable[[View], View]:
             if not request.user.is_authenticated:
                 return _to_sign_in(request)
             if power not in powers_of(request.user):
-                raise PermissionDenied(f"Your role may not {power}.")
+                raise PermissionDenied(_refusal(request.user, power))
             drain_for_reading()
             return view(request, *args, **kwargs)
 
@@ -88,9 +101,13 @@ def _to_sign_in(request: HttpRequest) -> HttpResponseBase:
 
 
 class HasPower(BasePermission):
-    """The API's default. Reading needs VIEW; writing, the view's ``access``, or else is refused."""
+    """The API's default. Reading needs VIEW; writing, the view's ``access``, or else is refused.
+
+    An editor with limits may write only where a view says that it ``checks_limits``.
+    """
 
     def has_permission(self, request: Request, view: Any) -> bool:
         needed = Power.VIEW if request.method in SAFE_METHODS else getattr(view, "access", None)
-        self.message = f"Your role may not {needed or 'do this'}."
-        return needed in powers_of(request.user)
+        self.message = _refusal(request.user, needed)
+        is_admitted = getattr(view, "checks_limits", False) and limits_of(request.user) is not None
+        return is_admitted or needed in powers_of(request.user)

@@ -1,6 +1,7 @@
 """One-time links that create an account."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.contrib.auth.forms import BaseUserCreationForm
@@ -29,7 +30,14 @@ def invite_first_owner() -> str | None:
     return token
 
 
-def invite(role: str, note: str = "", *, actor: Actor) -> str:
+def invite(
+    role: str,
+    note: str = "",
+    *,
+    actor: Actor,
+    chapters: Sequence[str] = (),
+    texts_only: bool = False,
+) -> str:
     """Return the link's token, which is not stored and cannot be shown again."""
     token = secrets.token_urlsafe(32)
     with writing():
@@ -37,11 +45,14 @@ def invite(role: str, note: str = "", *, actor: Actor) -> str:
         invitation = Invitation.objects.create(
             token_hash=hash_token(token),
             role=Role(role),
+            chapters=list(chapters),
+            texts_only=texts_only,
             note=note,
             invited_by=actor_name(actor),
             expires_at=timezone.now() + LIFETIME,
         )
-        audit(actor, "invite", note or str(invitation), after={"role": role})
+        limits = {"may edit": str(invitation.limits)} if invitation.limits else {}
+        audit(actor, "invite", note or str(invitation), after={"role": role} | limits)
     return token
 
 
@@ -67,6 +78,7 @@ def accept_invitation(token: str, form: "BaseUserCreationForm[User]") -> User:
         if account_named(user.username):
             raise RefusedError("That name has just been taken.")
         user.role = invitation.role
+        user.chapters, user.texts_only = invitation.chapters, invitation.texts_only
         user.save()
         invitation.delete()
         after = {"role": user.role, "invited_by": invitation.invited_by}

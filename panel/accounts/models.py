@@ -4,6 +4,8 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 
+from panel.accounts.limits import Limits
+
 
 class Role(models.TextChoices):
     OWNER = "owner"
@@ -13,8 +15,29 @@ class Role(models.TextChoices):
     VIEWER = "viewer"
 
 
-class User(AbstractUser):
+class Limited(models.Model):
+    """What an editor is held to. Other roles keep these values, and are not bound by them."""
+
+    role: "models.CharField[str, str]"
+    #: With none, every chapter. A chapter includes those inside it.
+    chapters = models.JSONField(default=list, blank=True)
+    texts_only = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def limits(self) -> Limits | None:
+        if self.role == Role.EDITOR and (self.chapters or self.texts_only):
+            return Limits(tuple(self.chapters), self.texts_only)
+        return None
+
+
+class User(AbstractUser, Limited):
     role = models.CharField(max_length=16, choices=Role, default=Role.VIEWER)
+
+    def __str__(self) -> str:
+        return self.username
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         # ``createsuperuser`` is the way back in for an owner who is locked out.
@@ -23,7 +46,7 @@ class User(AbstractUser):
         super().save(*args, **kwargs)
 
 
-class Invitation(models.Model):
+class Invitation(Limited):
     """A link that creates one account."""
 
     token_hash = models.CharField(max_length=64, unique=True)
@@ -51,7 +74,7 @@ class RecoveryLink(models.Model):
 
 
 class ApiToken(models.Model):
-    """Lets a script use the API as its user, with the role that they have at each request."""
+    """Lets a script use the API as its user, with their role and limits at each request."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
     name = models.CharField(max_length=100)

@@ -1,4 +1,6 @@
-"""Changing who is on the staff, and in which role."""
+"""Changing who is on the staff, in which role, and within which limits."""
+
+from collections.abc import Sequence
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
@@ -27,6 +29,20 @@ def change_role(user: User, role: str, *, actor: Actor) -> None:
         audit(actor, "change_role", user.username, before={"role": user.role}, after={"role": role})
         user.role = role
         user.save(update_fields=["role"])
+
+
+def limit_editor(user: User, chapters: Sequence[str], texts_only: bool, *, actor: Actor) -> None:
+    """With no chapters and not only texts, the editor may change the whole draft again."""
+    with writing():
+        user.refresh_from_db()
+        if user.role != Role.EDITOR:
+            raise RefusedError(f"Only an editor can be limited, and {user} is not one.")
+        before = {"chapters": user.chapters, "texts_only": user.texts_only}
+        user.chapters, user.texts_only = list(chapters), texts_only
+        after = {"chapters": user.chapters, "texts_only": user.texts_only}
+        if before != after:
+            user.save(update_fields=list(after))
+            audit(actor, "limit_editor", user.username, before=before, after=after)
 
 
 def deactivate_account(user: User, *, actor: Actor) -> None:

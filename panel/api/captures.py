@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from panel.accounts.access import Power, acting_user
+from panel.api import limits
 from panel.api.errors import REFUSALS
 from panel.api.shapes import Shape
 from puzzles.play.actions.capture import LIFETIME, ask_capture, capturable_players
@@ -47,10 +48,12 @@ class CapturersView(APIView):
 
 class CapturesView(APIView):
     access = Power.EDIT
+    checks_limits = True
 
     @extend_schema(request=NewCaptureSerializer, responses={201: CaptureSerializer} | REFUSALS)
     def post(self, request: Request) -> Response:
         """Ask a player to click a block."""
+        limits.check_building(acting_user(request))
         player = NewCaptureSerializer.read(request)["player"]
         capture = ask_capture(player, actor=acting_user(request))
         return Response(CaptureSerializer(capture).data, 201)

@@ -24,10 +24,19 @@ class DraftSerializer(Shape):
     entries = EntrySerializer(many=True, help_text="Deleted ones too.")
 
 
+class LimitsSerializer(Shape):
+    chapters = serializers.ListField(child=serializers.CharField(), help_text="Empty is all.")
+    texts_only = serializers.BooleanField()
+    words = serializers.CharField(source="__str__", help_text="What may be edited, to show.")
+
+
 class AccountSerializer(Shape):
     name = serializers.CharField()
     role = serializers.CharField()
     powers = serializers.ListField(child=serializers.ChoiceField([power.value for power in Power]))
+    limits = LimitsSerializer(
+        allow_null=True, help_text="What an editor is held to, in place of the power to edit."
+    )
 
 
 class DraftView(APIView):
@@ -54,5 +63,5 @@ class AccountView(APIView):
     def get(self, request: Request) -> Response:
         """Who is asking, and what their role may do."""
         user = acting_user(request)
-        powers = sorted(powers_of(user))
-        return Response({"name": user.get_username(), "role": user.role, "powers": powers})
+        account = {"name": user.get_username(), "role": user.role, "limits": user.limits}
+        return Response(AccountSerializer(account | {"powers": sorted(powers_of(user))}).data)

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from panel.accounts.access import Power, acting_user
+from panel.api import limits
 from panel.api.errors import REFUSALS
 from panel.api.shapes import Count, ObjectField, PathField, Shape
 from puzzles.content.actions.edits import add_entries, edit_entries
@@ -71,6 +72,7 @@ class BeforeSerializer(Shape):
 
 class EntriesView(APIView):
     access = Power.EDIT
+    checks_limits = True
 
     @extend_schema(
         request=NewEntrySerializer(many=True),
@@ -79,6 +81,7 @@ class EntriesView(APIView):
     def post(self, request: Request) -> Response:
         """Add entries to the draft."""
         additions = NewEntrySerializer.read(request, many=True, max_length=MAX_ENTRIES)
+        limits.check_new_entries(acting_user(request), additions)
         entries = add_entries(additions, actor=acting_user(request))
         return Response(EntrySerializer(entries, many=True).data, 201)
 
@@ -89,6 +92,7 @@ class EntriesView(APIView):
     def patch(self, request: Request) -> Response:
         """Change, move, delete or restore entries: all of them, or none if one is stale."""
         edits = EntryEditSerializer.read(request, many=True, max_length=MAX_ENTRIES)
+        limits.check_entry_edits(acting_user(request), edits)
         entries = edit_entries(edits, actor=acting_user(request))
         return Response(EntrySerializer(entries, many=True).data)
 

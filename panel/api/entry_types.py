@@ -86,11 +86,11 @@ class EntryTypesView(APIView):
     @extend_schema(responses=CatalogSerializer)
     def get(self, request: Request) -> Response:
         """Every type of entry that can be added."""
-        return Response(_catalog())
+        return Response(described_types())
 
 
 @cache
-def _catalog() -> dict[str, Any]:
+def described_types() -> dict[str, Any]:
     kinds = list(catalog.ENTRY_TYPES.values())
     refs, shared = models_json_schema([(kind, "validation") for kind in kinds])
     definitions = shared["$defs"]

@@ -18,6 +18,7 @@ class RefusalSerializer(Shape):
 
 REFUSALS = {
     400: OpenApiResponse(RefusalSerializer, "Refused. Malformed fields are listed by name."),
+    403: OpenApiResponse(RefusalSerializer, "It is beyond the account's role or limits."),
     409: OpenApiResponse(RefusalSerializer, "Someone else changed it first. Nothing was saved."),
 }
 

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from panel.accounts.access import Power, acting_user
+from panel.api import limits
 from panel.api.errors import REFUSALS
 from panel.api.shapes import Count, Shape
 from puzzles.content.actions.pages import add_page, edit_page, servers_of
@@ -57,20 +58,26 @@ class PageEditSerializer(NewPageSerializer):
 
 class PagesView(APIView):
     access = Power.EDIT
+    checks_limits = True
 
     @extend_schema(request=NewPageSerializer, responses={201: PageSerializer, **REFUSALS})
     def post(self, request: Request) -> Response:
         """Add a page to the draft."""
-        page = add_page(NewPageSerializer.read(request), actor=acting_user(request))
+        fields = NewPageSerializer.read(request)
+        limits.check_new_page(acting_user(request), fields)
+        page = add_page(fields, actor=acting_user(request))
         return Response(PageSerializer(page).data, 201)
 
 
 class PageView(APIView):
     access = Power.EDIT
+    checks_limits = True
 
     @extend_schema(request=PageEditSerializer, responses={200: PageSerializer, **REFUSALS})
     def patch(self, request: Request, pk: int) -> Response:
         """Rename, move, delete or restore a page, or choose its servers."""
         page, fields = get_object_or_404(Page, pk=pk), PageEditSerializer.read(request)
-        page = edit_page(page, fields.pop("version"), fields, actor=acting_user(request))
+        version = fields.pop("version")
+        limits.check_page_edit(acting_user(request), page, version, fields)
+        page = edit_page(page, version, fields, actor=acting_user(request))
         return Response(PageSerializer(page).data)

@@ -8,13 +8,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from panel.accounts.access import Power
 from panel.api.entries import FieldChangeSerializer
-from panel.api.shapes import ObjectField, PathField, Shape
+from panel.api.errors import REFUSALS
+from panel.api.shapes import Count, ObjectField, PathField, Shape
 from panel.console.linking.forecast import forecasts
-from puzzles.content.actions.trials import settled
-from puzzles.content.queries.differences import KINDS, SUBJECTS, differences
+from puzzles.content.actions.plans import Plan, plan_release
+from puzzles.content.queries.authors import with_authors
+from puzzles.content.queries.differences import KINDS, SUBJECTS
 from puzzles.content.queries.releases import live_release_id
+from puzzles.content.queries.selection import Selection
 from puzzles.content.queries.snapshot import Snapshot
+from puzzles.content.queries.trials import live_trial
 from puzzles.content.validation.findings import Finding, validate
 from puzzles.content.validation.fixes import Fix, Fixes
 from puzzles.rules.problems import Severity
@@ -60,13 +65,42 @@ class VerdictSerializer(Shape):
     problems = ProblemSerializer(many=True, help_text="Errors first. An error blocks a publish.")
 
 
+class ChangeSerializer(FieldChangeSerializer):
+    authors = serializers.ListField(child=serializers.CharField(), required=False)
+
+
 class DifferenceSerializer(Shape):
     kind = serializers.ChoiceField(KINDS)
     subject = serializers.ChoiceField(SUBJECTS)
     name = serializers.CharField()
     type = serializers.CharField()
-    page = serializers.CharField()
-    changes = FieldChangeSerializer(many=True)
+    page = serializers.CharField(help_text="The name of an entry's page.")
+    changes = ChangeSerializer(many=True)
+    page_id = serializers.IntegerField(allow_null=True, help_text="Null for a snippet.")
+    entry = serializers.IntegerField(allow_null=True)
+    servers = serializers.ListField(
+        child=serializers.CharField(), help_text="Empty unless it is true of only these."
+    )
+    authors = serializers.ListField(
+        child=serializers.CharField(), help_text="Who made it, if it is a change to the draft."
+    )
+    reason = serializers.CharField(help_text="Why it comes along with the chosen pages, or blank.")
+
+
+class ChoiceSerializer(Shape):
+    """What to publish, and to whom."""
+
+    pages = serializers.ListField(
+        child=Count(), required=False, help_text="Only these pages, with what they need."
+    )
+    snippets = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        required=False,
+        help_text="Only the snippets with these keys. Without either list, the whole draft.",
+    )
+    trial_server = serializers.CharField(
+        allow_blank=True, required=False, help_text="Give the changed pages to this server alone."
+    )
 
 
 class ForecastSerializer(Shape):
@@ -79,43 +113,70 @@ class ReviewSerializer(VerdictSerializer):
     digest = serializers.CharField(help_text="Send it with a publish, to publish just this.")
     differences = DifferenceSerializer(many=True, help_text="Removals first.")
     linked = ForecastSerializer(many=True, help_text="What a publish writes to each linked server.")
+    live_trial = serializers.CharField(help_text="The server that is on a trial now, or blank.")
+    trial_server = serializers.CharField(help_text="The server that would be afterwards, or blank.")
 
 
 class ProblemsView(APIView):
     @extend_schema(responses=VerdictSerializer)
     def get(self, request: Request) -> Response:
         """Validate the draft."""
-        return Response(_verdict(Snapshot.of_draft()))
+        draft = Snapshot.of_draft()
+        return Response(_verdict(draft, draft, validate(draft)))
 
 
 class ReviewView(APIView):
+    access = Power.VIEW
+
     @extend_schema(responses=ReviewSerializer)
     def get(self, request: Request) -> Response:
-        """How the draft differs from the last release that went to every server."""
-        draft = Snapshot.of_draft()
-        changes = {"digest": draft.digest, "differences": differences(settled(), draft)}
-        return Response(ReviewSerializer(_verdict(draft) | changes | {"linked": forecasts()}).data)
+        """How the draft differs from what the servers play that are not on a trial."""
+        return _review(plan_release())
+
+    @extend_schema(request=ChoiceSerializer, responses={200: ReviewSerializer, **REFUSALS})
+    def post(self, request: Request) -> Response:
+        """The release that chosen pages or a trial would make. Nothing is stored."""
+        asked = ChoiceSerializer.read(request)
+        selection = Selection.of(asked.get("pages"), asked.get("snippets"))
+        return _review(plan_release(selection, asked.get("trial_server", "")))
 
 
-def _verdict(draft: Snapshot) -> dict[str, Any]:
-    live, fixes = live_release_id(), Fixes(draft)
-    problems = [_problem(finding, fixes) for finding in validate(draft)]
+def _review(plan: Plan) -> Response:
+    trial = live_trial()
+    review = _verdict(plan.draft, plan.snapshot, plan.findings()) | {
+        "digest": plan.snapshot.digest,
+        "differences": with_authors(plan.differences(), plan.compared[0]),
+        "linked": forecasts(plan),
+        "live_trial": trial.trial_server if trial else "",
+        "trial_server": plan.trial_server,
+    }
+    return Response(ReviewSerializer(review).data)
+
+
+def _verdict(draft: Snapshot, checked: Snapshot, findings: list[Finding]) -> dict[str, Any]:
+    live, fixes = live_release_id(), Fixes(checked)
+    drafted = {entry.pk: entry for page in draft.pages for entry in page.entries}
+    # A fix changes the draft, so there is none for an entry as an earlier release had it.
+    problems = [
+        _problem(f, None if f.entry and drafted.get(f.entry.pk) != f.entry else fixes)
+        for f in findings
+    ]
     return {"release": live.number, "is_live": live.digest == draft.digest, "problems": problems}
 
 
-def _problem(finding: Finding, fixes: Fixes) -> dict[str, Any]:
+def _problem(finding: Finding, fixes: Fixes | None) -> dict[str, Any]:
     problem = finding.problem
     return {
         "severity": problem.severity,
         "code": problem.code,
         "message": problem.message,
         "assumed": problem.is_assumed,
-        "page": finding.page and finding.page.pk,
-        "entry": finding.entry and finding.entry.pk,
+        "page": finding.page and abs(finding.page.pk),
+        "entry": finding.entry and abs(finding.entry.pk),
         "snippet": finding.snippet,
         "path": problem.path,
-        "fix": _fix(fixes.of(finding)),
-        "dismissal": _fix(fixes.dismissal_of(finding)),
+        "fix": _fix(fixes.of(finding)) if fixes else None,
+        "dismissal": _fix(fixes.dismissal_of(finding)) if fixes else None,
     }
 
 

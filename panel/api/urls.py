@@ -13,6 +13,8 @@ urlpatterns = [
     path("entries/", entries.EntriesView.as_view()),
     path("entries/<int:pk>/history/", entries.HistoryView.as_view()),
     path("snippets/", snippets.SnippetsView.as_view()),
+    path("snippets/history/", snippets.SnippetHistoryView.as_view()),
+    path("snippets/deleted/", snippets.DeletedSnippetsView.as_view()),
     path("texts/preview/", texts.PreviewView.as_view()),
     path("releases/", releases.ReleasesView.as_view()),
     path("releases/<int:number>/changes/", releases.ReleaseChangesView.as_view()),

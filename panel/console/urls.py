@@ -67,6 +67,7 @@ urlpatterns = [
     path("staff/invite/", staff.invite, name="invite"),
     path("staff/invitations/<int:pk>/withdraw/", staff.withdraw, name="withdraw"),
     path("staff/<int:pk>/role/", staff.set_role, name="set_role"),
+    path("staff/<int:pk>/limits/", staff.set_limits, name="set_limits"),
     path("staff/<int:pk>/deactivate/", staff.deactivate, name="deactivate"),
     path("staff/<int:pk>/reactivate/", staff.reactivate, name="reactivate"),
     path("staff/<int:pk>/recover/", staff.recover, name="recover"),

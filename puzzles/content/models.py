@@ -41,6 +41,18 @@ class Page(models.Model):
         return self.name
 
 
+class PageRevision(models.Model):
+    """The settings of a page that one save changed, with their new values."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="revisions")
+    settings = JSONTextField()
+    author = models.CharField(max_length=150)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"page {self.page_id} by {self.author}"
+
+
 class EntryQuerySet(models.QuerySet["Entry"]):
     def live(self) -> Self:
         return self.filter(deleted=False, page__deleted=False)
@@ -104,8 +116,22 @@ class Snippet(models.Model):
         return self.key
 
 
+class SnippetRevision(models.Model):
+    """A snippet as one save left it. It outlasts the snippet's row, so it goes by the key."""
+
+    key = models.CharField(max_length=500, db_index=True)
+    #: None if the save took it out of the draft, which resets one of the hub's own.
+    value = JSONTextField(null=True)
+    #: Blank for a text that is older than this table, if the audit log did not name its author.
+    author = models.CharField(max_length=150, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.key} by {self.author}"
+
+
 class Release(models.Model):
-    """A published draft, whole. The one with the highest number is live."""
+    """All that the servers play, whole. The one with the highest number is live."""
 
     number = models.PositiveIntegerField(primary_key=True)
     #: Before the content, since every commit of play reads it and SQLite reads a row in order.
@@ -118,6 +144,10 @@ class Release(models.Model):
     trial_server = models.CharField(max_length=64, blank=True)
     #: For a trial, the ``Snapshot`` of that draft.
     trial_draft = JSONTextField(null=True)
+    #: For a trial, the ``Snapshot`` that the other servers kept. Version 1.0 stored none.
+    trial_base = JSONTextField(null=True)
+    #: If only a part of the draft was published, the ``Selection`` of pages and snippets.
+    selection = JSONTextField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

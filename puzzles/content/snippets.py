@@ -4,15 +4,23 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import Max
+
 from puzzles.content.actions.drafts import (
     StaleError,
     check_storable,
     delete_snippets,
     store_snippets,
 )
-from puzzles.content.models import Snippet
+from puzzles.content.models import Snippet, SnippetRevision
 from puzzles.rules.problems import Problem
-from puzzles.rules.texts.snippets import DEFAULTS, OF_THE_EXTENSION, PREFIX, placeholders_of
+from puzzles.rules.texts.snippets import (
+    DEFAULTS,
+    OF_THE_EXTENSION,
+    PREFIX,
+    default_of,
+    placeholders_of,
+)
 from puzzles.rules.typewriter.texts import break_problems, code_problems
 from stats.core.audit import Actor, audit, continued_records
 from stats.core.errors import RefusedError
@@ -43,6 +51,14 @@ def wordings() -> dict[str, Wording]:
     return {wording.key: wording for wording in ours + theirs}
 
 
+def deleted_snippets() -> list[SnippetRevision]:
+    """Other extensions' snippets that have left the draft, each as it last read."""
+    gone = SnippetRevision.objects.exclude(key__in=Snippet.objects.values("key"))
+    last = gone.exclude(value=None).values("key").annotate(last=Max("pk")).values("last")
+    revisions = SnippetRevision.objects.filter(pk__in=last).order_by("key")
+    return [revision for revision in revisions if default_of(revision.key) is None]
+
+
 def snippet_problems(snippets: Mapping[str, Any]) -> Iterator[tuple[str, Problem]]:
     for key, text in snippets.items():
         if isinstance(text, str):
@@ -55,10 +71,12 @@ def snippet_problems(snippets: Mapping[str, Any]) -> Iterator[tuple[str, Problem
 
 
 def edit_snippet(key: str, was: Any, value: Any, *, actor: Actor) -> Wording:
-    """Reword a snippet, unless it no longer reads ``was``."""
+    """Reword a snippet, unless it no longer reads ``was``. A deleted one reads None."""
     check_storable(value)
     with writing():
         current = wordings().get(key)
+        if current is None and SnippetRevision.objects.filter(key=key).exists():
+            current = Wording(key, None, None, [])
         if current is None:
             raise RefusedError(f"There is no snippet {key}.")
         if current.default is not None and not isinstance(value, str):
@@ -67,9 +85,9 @@ def edit_snippet(key: str, was: Any, value: Any, *, actor: Actor) -> Wording:
             if was != current.value:
                 raise StaleError(f"Someone changed the snippet {key} first. Nothing was saved.")
             if value == current.default:
-                delete_snippets([key])
+                delete_snippets([key], actor=actor)
             else:
-                store_snippets({key: value})
+                store_snippets({key: value}, actor=actor)
             before = current.value
             record = continued_records(actor, "edit_snippet", [key]).get(key)
             if record and record.after == before:

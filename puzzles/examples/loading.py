@@ -38,7 +38,7 @@ def load_example(*, actor: Actor, on: GameServer | None = None) -> list[Page]:
     examples = temple.pages()
     with writing():
         server = on or example_server(actor=actor)
-        pages = [_page(example, server) for example in examples]
+        pages = [_page(example, server, actor) for example in examples]
         wanted = [data["id"] for example in examples for data in example.entries]
         present = set(Entry.objects.live().filter(key__in=wanted).values_list("key", flat=True))
         # A server should have one artifact only.
@@ -53,7 +53,7 @@ def load_example(*, actor: Actor, on: GameServer | None = None) -> list[Page]:
         store_entries(added, actor=actor)
         lacking = [page for page in pages if not _runs_on(page, server)]
         for page in lacking:
-            store_page(page, {"servers": [*(servers_of(page) or ()), server.name]})
+            store_page(page, {"servers": [*(servers_of(page) or ()), server.name]}, actor=actor)
         if added or lacking:
             after = {"entries": len(added), "server": server.name}
             audit(actor, "load_example", _SUBJECT, after=after)
@@ -65,17 +65,17 @@ def remove_example(*, actor: Actor) -> None:
     with writing():
         if pages := list(example_pages()):
             for page in pages:
-                store_page(page, {"deleted": True})
+                store_page(page, {"deleted": True}, actor=actor)
             audit(actor, "remove_example", _SUBJECT)
     for server in GameServer.objects.filter(is_example=True, token_hash=""):
         remove_server(server, actor=actor)
 
 
-def _page(example: temple.ExamplePage, server: GameServer) -> Page:
+def _page(example: temple.ExamplePage, server: GameServer, actor: Actor) -> Page:
     page = Page.objects.live().filter(key=example.key).first()
     if page is None:
         page = Page(key=example.key, name=example.key, type=example.type, version=0)
-        store_page(page, {"chapter": CHAPTER, "servers": [server.name]})
+        store_page(page, {"chapter": CHAPTER, "servers": [server.name]}, actor=actor)
     return page
 
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from puzzles.content.actions.publishing import publish_pages
-from puzzles.content.actions.trials import settled
 from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapshot
+from puzzles.content.queries.trials import settled
 from puzzles.examples import temple
 from puzzles.examples.loading import load_example
 from puzzles.servers.models import GameServer

@@ -20,7 +20,7 @@ from stats.core.audit import Actor
 from stats.core.errors import RefusedError
 
 
-def merge_snippets(values: Mapping[str, Any], report: ImportReport) -> None:
+def merge_snippets(values: Mapping[str, Any], report: ImportReport, *, actor: Actor) -> None:
     stored, read = dict(Snippet.objects.order_by("pk").values_list("key", "value")), len(values)
     differing = [key for key in _puzzles(values) if key not in stored or stored[key] != values[key]]
     if differing and (owner := _linked_server_with(values)):
@@ -31,7 +31,7 @@ def merge_snippets(values: Mapping[str, Any], report: ImportReport) -> None:
         )
     new = [key for key in values if key not in stored]
     changed = [key for key, value in stored.items() if values.get(key, value) != value]
-    store_snippets({key: values[key] for key in (*new, *changed)})
+    store_snippets({key: values[key] for key in (*new, *changed)}, actor=actor)
     report.snippets = Tally(read, len(new) + len(changed))
     shared = [key for key in (*changed, *new) if key.startswith(PREFIX)]
     if shared and GameServer.objects.linked().exists():
@@ -140,7 +140,7 @@ class _Target:
             store_entries(changed, actor=actor)
         updated = bool(changes) or reordered or not self.same_header
         if not self.same_header:
-            store_page(page, self.header)
+            store_page(page, self.header, actor=actor)
         change = self.change or ("updated" if updated else "unchanged")
         return PageChange(self.file.key, self.file.name, change, changes)
 
@@ -173,7 +173,7 @@ def _target(
 ) -> _Target:
     namesakes = [_Target(file, page) for page in Page.objects.live().filter(key=file.key)]
     if not namesakes:
-        return _Target(file, _new_page(file, server), "added")
+        return _Target(file, _new_page(file, server, actor), "added")
     namesakes.sort(key=lambda each: (not each.is_current, not each.page.everywhere, each.page.pk))
     if server is None:
         first = namesakes[0]
@@ -187,8 +187,8 @@ def _target(
     if own is None:
         twin = next((each for each in namesakes if each.is_current and not each.unmentioned), None)
         if twin is None:
-            return _Target(file, _new_page(file, server), "kept_apart")
-        _assign(twin.page, {server, *twin.page.servers.all()})
+            return _Target(file, _new_page(file, server, actor), "kept_apart")
+        _assign(twin.page, {server, *twin.page.servers.all()}, actor)
         return _Target(file, twin.page, "shared")
     others = (_servers(own.page) or set(GameServer.objects.all())) - {server}
     if own.is_current or not others:
@@ -198,8 +198,8 @@ def _target(
             f"Page {file.name} ran on every server, and differs on {server}. The old one now "
             f"runs on {', '.join(sorted(map(str, others)))}; a new server gets neither."
         )
-    _assign(own.page, others)
-    copy = _new_page(file, server)
+    _assign(own.page, others, actor)
+    copy = _new_page(file, server, actor)
     entries = [
         Entry(page=copy, position=row.position, data=row.data, enabled=row.enabled)
         for row in own.page.entries.filter(deleted=False)
@@ -208,9 +208,10 @@ def _target(
     return _Target(file, copy, "kept_apart")
 
 
-def _new_page(file: PageFile, server: GameServer | None) -> Page:
-    return create_page(file.key, _header(file) | {"servers": [server.name] if server else None})
+def _new_page(file: PageFile, server: GameServer | None, actor: Actor) -> Page:
+    servers = [server.name] if server else None
+    return create_page(file.key, _header(file) | {"servers": servers}, actor=actor)
 
 
-def _assign(page: Page, servers: set[GameServer]) -> None:
-    store_page(page, {"servers": [server.name for server in servers]})
+def _assign(page: Page, servers: set[GameServer], actor: Actor) -> None:
+    store_page(page, {"servers": [server.name for server in servers]}, actor=actor)

@@ -103,7 +103,7 @@ def import_folder(
         if server is not None and not known:
             job.game_server = register_server(server, actor=actor)
         merge_pages(folder.pages, job.game_server, report, actor=actor)
-        merge_snippets(folder.snippets, report)
+        merge_snippets(folder.snippets, report, actor=actor)
     for file in files:
         with job.step():
             job.keep(file)

@@ -22,16 +22,15 @@ from puzzles.link.items import (
     page_of,
 )
 from puzzles.link.models import ACTOR, Link
-from puzzles.servers.models import GameServer
 
 #: A base that neither side has, so that any difference is a conflict.
 UNKNOWN = {"page": None, "unknown": True}
 
 
-def place(file: PageFile, server: GameServer, rendering: Rendering) -> PageSnapshot:
+def place(file: PageFile, link: Link, rendering: Rendering) -> PageSnapshot:
     """Find or make the draft's page for a server's file. Clones share one only if they agree."""
     namesakes = [page for page in rendering.snapshot.pages if page.key == file.key]
-    theirs = items_of([file], {})
+    server, theirs = link.server, items_of([file], {})
     if own := next((page for page in namesakes if page.runs_on(server.name)), None):
         view, others = rendering.view([own]), draft.other_servers(own, server)
         if not others or is_twin(view, theirs):
@@ -39,16 +38,16 @@ def place(file: PageFile, server: GameServer, rendering: Rendering) -> PageSnaps
         entries = (item for item in theirs if item.startswith(ENTRY))
         if own.servers and all(_was_once(view, item, theirs) for item in entries):
             return own
-        draft.assign(own, others)
+        draft.assign(own, others, link)
     for page in namesakes:
         if page is not own and is_twin(rendering.view([page]), theirs):
-            draft.assign(page, draft.other_servers(page, server) | {server})
+            draft.assign(page, draft.other_servers(page, server) | {server}, link)
             return page
     # As when a server is removed, and added again.
     if parked := next((page for page in namesakes if page.servers == []), None):
-        draft.assign(parked, {server})
+        draft.assign(parked, {server}, link)
         return parked
-    return draft.add_page(file.key, header_of(file), server)
+    return draft.add_page(file.key, header_of(file), link)
 
 
 def inferred_base(key: str, theirs: Items, view: View) -> Items:

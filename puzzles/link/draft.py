@@ -28,9 +28,10 @@ def note_arrivals(entries: Mapping[int, EntryData]) -> None:
     )
 
 
-def add_page(key: str, header: dict[str, Any], server: GameServer) -> PageSnapshot:
-    page = create_page(key, cast("PageFields", header) | {"servers": [server.name]})
-    return PageSnapshot(page.pk, key, servers=[server.name], entries=[], **header)
+def add_page(key: str, header: dict[str, Any], link: Link) -> PageSnapshot:
+    servers = [link.server.name]
+    page = create_page(key, cast("PageFields", header) | {"servers": servers}, actor=link.actor)
+    return PageSnapshot(page.pk, key, servers=servers, entries=[], **header)
 
 
 def other_servers(page: PageSnapshot, server: GameServer) -> set[GameServer]:
@@ -38,10 +39,11 @@ def other_servers(page: PageSnapshot, server: GameServer) -> set[GameServer]:
     return set(others if page.servers is None else others.filter(name__in=page.servers))
 
 
-def assign(page: PageSnapshot, servers: set[GameServer]) -> None:
+def assign(page: PageSnapshot, servers: set[GameServer], link: Link) -> None:
     """A page that is left with no server is deleted."""
     names = [server.name for server in servers]
-    store_page(Page.objects.get(pk=page.pk), {"servers": names} if names else {"deleted": True})
+    fields: PageFields = {"servers": names} if names else {"deleted": True}
+    store_page(Page.objects.get(pk=page.pk), fields, actor=link.actor)
 
 
 def take(link: Link, values: Items, theirs: Items, view: View) -> None:
@@ -50,7 +52,7 @@ def take(link: Link, values: Items, theirs: Items, view: View) -> None:
 
     def page_id(key: str) -> int:
         if key not in pages:
-            pages[key] = add_page(key, theirs[PAGE + key], link.server).pk
+            pages[key] = add_page(key, theirs[PAGE + key], link).pk
         return pages[key]
 
     stored = Entry.objects.in_bulk([view.rows[item].pk for item in values if item in view.rows])
@@ -61,9 +63,10 @@ def take(link: Link, values: Items, theirs: Items, view: View) -> None:
             _take_snippet(link, item, value)
         elif item.startswith(PAGE) and value is None:
             page = view.pages[item.removeprefix(PAGE)]
-            assign(page, other_servers(page, link.server))
+            assign(page, other_servers(page, link.server), link)
         elif item.startswith(PAGE):
-            store_page(Page.objects.get(pk=page_id(item.removeprefix(PAGE))), value)
+            stored_page = Page.objects.get(pk=page_id(item.removeprefix(PAGE)))
+            store_page(stored_page, value, actor=link.actor)
         else:
             row = stored[view.rows[item].pk] if item in view.rows else Entry()
             if value is None:
@@ -82,9 +85,9 @@ def take(link: Link, values: Items, theirs: Items, view: View) -> None:
 def _take_snippet(link: Link, item: str, value: Any) -> None:
     key = item.removeprefix(SNIPPET)
     if value is None:
-        delete_snippets([key])
+        delete_snippets([key], actor=link.actor)
         return
-    store_snippets({key: value})
+    store_snippets({key: value}, actor=link.actor)
     # The draft has one value for all servers, but this one is no order to the others.
     for other in Link.objects.exclude(pk=link.pk):
         keep_apart(other, item, value)

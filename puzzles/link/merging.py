@@ -121,7 +121,7 @@ class Merge:
         known = _page_keys({*base, *disputed})
         fresh = {page.key: page for page in self.new.pages.values() if page.key not in known}
         pages = [page for page in snapshot.pages_on(server.name) if page.key not in fresh]
-        pages += (adoption.place(file, server, self.rendering) for file in fresh.values())
+        pages += (adoption.place(file, self.link, self.rendering) for file in fresh.values())
         view = self.rendering.view(pages)
         for key in fresh:
             base = adoption.inferred_base(key, self.new.items, view) | base
@@ -222,7 +222,7 @@ class Merge:
             if key.startswith(PREFIX) or (key in old and old[key] == value):
                 continue
             if key not in stored or (key in old and stored[key] == old[key]):
-                store_snippets({key: value})
+                store_snippets({key: value}, actor=self.link.actor)
 
 
 def note_written(link: Link, earlier: Items, items: Collection[str]) -> None:

@@ -33,7 +33,7 @@ SOCKETS = {
     "ws/console/": "staff",
 }
 #: Posts that a viewer may make: they concern their own account, or change nothing.
-VIEWERS_POSTS = re.compile(r"console/account/|api/v1/texts/preview/|api/v1/board/beams/")
+VIEWERS_POSTS = re.compile(r"console/account/|api/v1/(texts/preview|board/beams|draft/review)/")
 METHODS = ("get", "post", "put", "patch", "delete")
 
 

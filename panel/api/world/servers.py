@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from panel.accounts.access import Power, acting_user
+from panel.api import limits
 from panel.api.errors import REFUSALS
 from panel.api.shapes import Count, Shape
 from panel.api.world.shapes import ServerField
@@ -91,10 +92,12 @@ class WorldsView(APIView):
 
 class RefreshView(APIView):
     access = Power.EDIT
+    checks_limits = True
 
     @extend_schema(request=NewRefreshSerializer, responses={202: RefreshSerializer} | REFUSALS)
     def post(self, request: Request) -> Response:
         """Have a linked server save, and read its world again. `world/volume/` has the outcome."""
+        limits.check_building(acting_user(request))
         server = NewRefreshSerializer.read(request)["server"]
         ask_refresh(server, actor=acting_user(request))
         return Response(RefreshSerializer(refresh_of(server)).data, 202)

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from puzzles.content.models import Entry, Revision, Snippet
+from puzzles.content.models import Entry, Revision, Snippet, SnippetRevision
 from puzzles.rules.texts.storable import flaw_in
 from stats.core.audit import Actor, actor_name
 from stats.core.errors import RefusedError
@@ -72,17 +72,26 @@ def store_positions(entries: Sequence[Entry]) -> None:
     wake(DRAFT)
 
 
-def store_snippets(values: Mapping[str, Any]) -> None:
-    """Set snippets by key. New ones go last. Needs a ``writing()`` around it."""
+def store_snippets(values: Mapping[str, Any], *, actor: Actor) -> None:
+    """Set snippets by key, each with a revision. Needs a ``writing()`` around it."""
     rows = [Snippet(key=key, value=value) for key, value in values.items()]
     if rows:
         Snippet.objects.bulk_create(
             rows, update_conflicts=True, unique_fields=["key"], update_fields=["value"]
         )
-        wake(DRAFT)
+        _add_snippet_revisions(values, actor)
 
 
-def delete_snippets(keys: Collection[str]) -> None:
-    """Needs a ``writing()`` around it."""
-    Snippet.objects.filter(key__in=keys).delete()
+def delete_snippets(keys: Collection[str], *, actor: Actor) -> None:
+    """Their texts stay in their history. Needs a ``writing()`` around it."""
+    rows = Snippet.objects.filter(key__in=keys)
+    _add_snippet_revisions(dict.fromkeys(rows.values_list("key", flat=True)), actor)
+    rows.delete()
+
+
+def _add_snippet_revisions(values: Mapping[str, Any], actor: Actor) -> None:
+    author = actor_name(actor)
+    SnippetRevision.objects.bulk_create(
+        SnippetRevision(key=key, value=value, author=author) for key, value in values.items()
+    )
     wake(DRAFT)

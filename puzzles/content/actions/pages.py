@@ -3,9 +3,9 @@
 from typing import Any, TypedDict
 
 from puzzles.content.actions.drafts import DRAFT, StaleError, new_key
-from puzzles.content.models import Page
+from puzzles.content.models import Page, PageRevision
 from puzzles.servers.models import GameServer
-from stats.core.audit import Actor, audit
+from stats.core.audit import Actor, actor_name, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 from stats.core.wakeups import wake
@@ -29,7 +29,7 @@ def servers_of(page: Page) -> list[str] | None:
 
 def add_page(fields: PageFields, *, actor: Actor) -> Page:
     with writing():
-        page = create_page(new_key(), fields)
+        page = create_page(new_key(), fields, actor=actor)
         audit(actor, "add_page", page.name, after=fields)
     return page
 
@@ -44,7 +44,7 @@ def edit_page(page: Page, version: int, fields: PageFields, *, actor: Actor) -> 
             return page
         if version != page.version:
             raise StaleError(f"Someone changed the page {page} first. Nothing was saved.")
-        store_page(page, fields)
+        store_page(page, fields, actor=actor)
         action = "edit_page"
         if page.deleted != now["deleted"]:
             action = "delete_page" if page.deleted else "restore_page"
@@ -52,15 +52,16 @@ def edit_page(page: Page, version: int, fields: PageFields, *, actor: Actor) -> 
     return page
 
 
-def create_page(key: str, fields: PageFields) -> Page:
+def create_page(key: str, fields: PageFields, *, actor: Actor) -> Page:
     """Needs a ``writing()`` around it."""
     page = Page(key=key, version=0)
-    store_page(page, fields)
+    store_page(page, fields, actor=actor)
     return page
 
 
-def store_page(page: Page, fields: PageFields) -> None:
-    """Save a page as its next version. Needs a ``writing()`` around it."""
+def store_page(page: Page, fields: PageFields, *, actor: Actor) -> None:
+    """Save a page as its next version, with a revision. Needs a ``writing()`` around it."""
+    before: dict[str, Any] = vars(page) | {"servers": servers_of(page)} if page.pk else {}
     for name, value in fields.items():
         if name != "servers":
             setattr(page, name, value)
@@ -74,4 +75,6 @@ def store_page(page: Page, fields: PageFields) -> None:
         if unknown := names - {server.name for server in servers}:
             raise RefusedError(f"There is no game server named {min(unknown)}.")
         page.servers.set(servers)
+    changed = {name: new for name, new in fields.items() if not before or before[name] != new}
+    PageRevision.objects.create(page=page, settings=changed, author=actor_name(actor))
     wake(DRAFT)

@@ -1,14 +1,17 @@
 """Turning the draft into a release."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from puzzles.content.actions.drafts import DRAFT, StaleError
-from puzzles.content.actions.trials import draft_of, tried_on
+from puzzles.content.actions.plans import plan_release
+from puzzles.content.actions.reverting import DRAFT_MOVED_ON
 from puzzles.content.models import Release
-from puzzles.content.queries.going_back import with_later_servers
-from puzzles.content.queries.releases import live_release_id, release_id, snapshot_of
+from puzzles.content.queries.going_back import as_restored, with_later_servers
+from puzzles.content.queries.releases import live_release_id, snapshot_of
+from puzzles.content.queries.selection import Selection
 from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
+from puzzles.content.queries.trials import draft_of, live_trial, settled
 from puzzles.content.validation.findings import Finding, errors_in, validate
 from puzzles.rules import catalog
 from puzzles.rules.entries.chains import Chain
@@ -40,49 +43,61 @@ class Published(NamedTuple):
 
 
 def publish_draft(
-    *, actor: Actor, note: str = "", digest: str | None = None, trial_server: str = ""
+    *,
+    actor: Actor,
+    note: str = "",
+    digest: str | None = None,
+    trial_server: str = "",
+    pages: Collection[int] | None = None,
+    snippets: Collection[str] | None = None,
 ) -> Published:
-    """Validate the draft and make it live. With ``digest``, only the draft that has it.
+    """Validate the draft and make it live. With ``digest``, only as the review that gave it.
 
+    With ``pages`` or ``snippets``, only those and what they need go live, and the rest stays draft.
     With ``trial_server``, that server alone gets the pages that changed.
     """
     # Validation can be slow, so it runs before the lock that play also needs.
-    previous, draft = live_release_id(), Snapshot.of_draft()
-    snapshot = tried_on(trial_server, draft) if trial_server else draft
-    findings = validate(snapshot)
+    plan = plan_release(Selection.of(pages, snippets), trial_server)
+    snapshot = plan.snapshot
+    if digest and digest not in (snapshot.digest, plan.draft.digest):
+        raise StaleError("The draft changed after it was reviewed. Review it again.")
+    findings = plan.findings()
     if errors := errors_in(findings):
         raise InvalidDraftError(errors)
-    release = Release(note=note, trial_server=trial_server)
-    release.trial_draft = draft.to_json() if trial_server else None
-    listings = _listings(snapshot)
-    moved_on, release.digest = (digest or draft.digest) != draft.digest, snapshot.digest
+    release = Release(note=note, digest=snapshot.digest)
+    release.selection = plan.selection.to_json() if plan.selection else None
+    if plan.tried:
+        _make_trial(release, plan.trial_server, plan.tried, plan.after)
+    listings, settles = _listings(snapshot), plan.before.digest != plan.after.digest
     with writing():
-        moved_on |= Snapshot.of_draft() != draft
-        if trial_server:
-            is_there = GameServer.objects.filter(name=trial_server).exists()
-            moved_on |= live_release_id() != previous or not is_there
-        if moved_on:
+        if not plan.still_holds_for(Snapshot.of_draft()):
             raise StaleError("The draft changed while it was being published. Review it again.")
-        is_new = _go_live(release, snapshot, listings, actor)
+        if plan.tried and not GameServer.objects.filter(name=plan.trial_server).exists():
+            raise StaleError(f"The server {plan.trial_server} has just been renamed or removed.")
+        if live_release_id() != plan.live:
+            # Only the whole draft, for every server, owes nothing to the live release.
+            if plan.selection or plan.tried:
+                raise StaleError("Another release was published meanwhile. Review it again.")
+            settles = False
+        is_new = _go_live(release, snapshot, listings, actor, settles=settles)
         if is_new:
-            audit(actor, "publish", str(release), after={"note": note})
+            audit(actor, "publish", str(release), after={"note": note} | (release.selection or {}))
     return Published(release.number, is_new, findings)
 
 
 def publish_pages(pages: Sequence[PageSnapshot], *, actor: Actor, note: str = "") -> Published:
-    """Add pages to the live release, or replace them there. The rest of the draft is left out."""
-    previous = live_release_id()
-    last = Release.objects.filter(number=previous.number).first()
+    """Add pages to the live release, or replace them there, as given and not as drafted."""
+    previous, trial = live_release_id(), live_trial()
 
     def with_pages(old: Snapshot) -> Snapshot:
         # A trial holds a page back under its negated pk.
         kept = [page for page in old.pages if abs(page.pk) not in {new.pk for new in pages}]
         return Snapshot(sorted([*kept, *pages], key=lambda page: page.pk), old.snippets)
 
-    snapshot, release = with_pages(snapshot_of(previous)), Release(note=note)
-    if last and last.trial_server:
-        release.trial_server = last.trial_server
-        release.trial_draft = with_pages(draft_of(last)).to_json()
+    snapshot = with_pages(snapshot_of(previous) if trial else settled())
+    release = Release(note=note, selection=Selection(frozenset(p.pk for p in pages)).to_json())
+    if trial:
+        _make_trial(release, trial.trial_server, with_pages(draft_of(trial)), with_pages(settled()))
     findings = validate(snapshot)
     if errors := errors_in(findings):
         raise InvalidDraftError(errors)
@@ -96,32 +111,62 @@ def publish_pages(pages: Sequence[PageSnapshot], *, actor: Actor, note: str = ""
     return Published(release.number, is_new, findings)
 
 
-def restore_release(old: Release, *, actor: Actor) -> Published:
+def restore_release(
+    old: Release, *, actor: Actor, live: int | None = None, digest: str | None = None
+) -> Published:
     """Make an earlier release live again, as a new one. The draft stays as it is.
 
-    It is not validated again: going back must work when nothing else does.
+    It is not validated again: going back must work when nothing else does. With ``live``, it
+    replaces only that release. With ``digest``, it is made only while the draft has that one.
     """
 
-    def restored() -> Snapshot:
-        then, now = snapshot_of(release_id(old.number)), snapshot_of(live_release_id())
-        return with_later_servers(then, now, old)
-
-    listings = _listings(restored())
-    with writing():
-        # Servers' names are read under the lock, so that none is renamed meanwhile.
+    def successor() -> Release:
         old.refresh_from_db(fields=["trial_server"])
-        release = Release(note=f"Restored {old}", trial_server=old.trial_server)
-        release.trial_draft = draft_of(old).to_json() if old.trial_server else None
-        is_new = _go_live(release, restored(), listings, actor)
+        release = Release(note=f"Restored {old}")
+        if old.trial_server:
+            base = with_later_servers(settled(before=old.number + 1), settled(), old)
+            _make_trial(release, old.trial_server, draft_of(old), base)
+        return release
+
+    if digest and digest != Snapshot.of_draft().digest:
+        raise StaleError(DRAFT_MOVED_ON)
+    previous, release, listings = live_release_id(), successor(), _listings(as_restored(old))
+    with writing():
+        now = live_release_id()
+        if live is not None and live != now.number:
+            author = Release.objects.filter(number=now.number).values_list("author", flat=True)[0]
+            raise StaleError(
+                f"{author} has published release {now.number} meanwhile, so nothing was restored. "
+                "Read the list again."
+            )
+        # A server may have been renamed meanwhile.
+        if now != previous:
+            release = successor()
+        is_new = _go_live(release, as_restored(old), listings, actor)
         if is_new:
             audit(actor, "restore_release", str(release), after={"from": old.number})
     return Published(release.number, is_new, [])
 
 
-def _go_live(release: Release, snapshot: Snapshot, listings: list[Listing], actor: Actor) -> bool:
-    """Number and store a release, unless its content is live already."""
+def _make_trial(release: Release, server: str, tried: Snapshot, base: Snapshot) -> None:
+    release.trial_server = server
+    release.trial_draft, release.trial_base = tried.to_json(), base.to_json()
+
+
+def _go_live(
+    release: Release,
+    snapshot: Snapshot,
+    listings: list[Listing],
+    actor: Actor,
+    *,
+    settles: bool = False,
+) -> bool:
+    """Number and store a release, unless its content is live already.
+
+    One that ``settles`` what was on trial is stored even then, for the next to build on.
+    """
     live = live_release_id()
-    if live.digest == snapshot.digest:
+    if live.digest == snapshot.digest and not settles:
         release.number = live.number
         return False
     release.number, release.author = live.number + 1, actor_name(actor)

@@ -1,6 +1,9 @@
-"""Putting the draft back as a release had it. What it replaces stays in each entry's history."""
+"""Putting the draft back as a release had it. What it replaces stays in the history."""
+
+from typing import Any
 
 from puzzles.content.actions.drafts import (
+    StaleError,
     are_current,
     delete_snippets,
     store_entries,
@@ -8,40 +11,49 @@ from puzzles.content.actions.drafts import (
     store_snippets,
 )
 from puzzles.content.actions.pages import PageFields, store_page
-from puzzles.content.actions.trials import draft_of
 from puzzles.content.models import Entry, Page, Release
 from puzzles.content.queries.going_back import with_later_servers
 from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
+from puzzles.content.queries.trials import draft_of
 from puzzles.content.signals import draft_reverted
 from stats.core.audit import Actor, audit
 from stats.core.transactions import writing
 
+DRAFT_MOVED_ON = "The draft has changed meanwhile, so nothing was done. Read the list again."
 
-def revert_draft(release: Release, *, actor: Actor) -> None:
+
+def as_reverted(release: Release, draft: Snapshot) -> Snapshot:
+    return with_later_servers(draft_of(release), draft, release)
+
+
+def revert_draft(release: Release, *, actor: Actor, digest: str | None = None) -> None:
+    """With ``digest``, only the draft that has it is replaced."""
     rows = Entry.objects.in_bulk()
+    # Hashing a large draft is slow, so it is done before the lock that play also needs.
+    reviewed = Snapshot.of_draft() if digest else None
+    if reviewed and reviewed.digest != digest:
+        raise StaleError(DRAFT_MOVED_ON)
     with writing():
         if not are_current(rows.values(), Entry.objects.all()):
             rows = Entry.objects.in_bulk()
         # Read under the lock, so that no server is renamed between this and the writes.
         current = Snapshot.of_draft()
-        wanted = with_later_servers(draft_of(release), current, release)
+        if reviewed and current != reviewed:
+            raise StaleError(DRAFT_MOVED_ON)
+        wanted = as_reverted(release, current)
         kept = {page.pk for page in wanted.pages}
         for page in Page.objects.live().exclude(pk__in=kept):
-            store_page(page, {"deleted": True})
+            store_page(page, {"deleted": True}, actor=actor)
         for snapshot in wanted.pages:
             if snapshot not in current.pages:
-                _revert_page(snapshot)
+                _revert_page(snapshot, actor)
         _revert_entries(wanted, rows, actor)
-        if current.snippets != wanted.snippets:
-            delete_snippets(list(current.snippets))
-            store_snippets(wanted.snippets)
-        # Snippets have no history of their own.
-        replaced = {k: v for k, v in current.snippets.items() if wanted.snippets.get(k) != v}
-        audit(actor, "revert_draft", str(release), before=replaced or None)
+        _revert_snippets(current.snippets, wanted.snippets, actor)
+        audit(actor, "revert_draft", str(release))
         draft_reverted.send(None)
 
 
-def _revert_page(snapshot: PageSnapshot) -> None:
+def _revert_page(snapshot: PageSnapshot, actor: Actor) -> None:
     page = Page.objects.get(pk=snapshot.pk)
     page.key = snapshot.key
     fields: PageFields = {
@@ -53,7 +65,12 @@ def _revert_page(snapshot: PageSnapshot) -> None:
         "servers": snapshot.servers,
         "deleted": False,
     }
-    store_page(page, fields)
+    store_page(page, fields, actor=actor)
+
+
+def _revert_snippets(current: dict[str, Any], wanted: dict[str, Any], actor: Actor) -> None:
+    delete_snippets(current.keys() - wanted.keys(), actor=actor)
+    store_snippets({k: v for k, v in wanted.items() if (k, v) not in current.items()}, actor=actor)
 
 
 def _revert_entries(wanted: Snapshot, rows: dict[int, Entry], actor: Actor) -> None:

@@ -3,8 +3,15 @@
 from dataclasses import replace
 
 from puzzles.content.models import Release
+from puzzles.content.queries.releases import live_release_id, release_id, snapshot_of
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.servers.models import GameServer
+
+
+def as_restored(release: Release) -> Snapshot:
+    """The content that restoring it now would make live."""
+    then, now = snapshot_of(release_id(release.number)), snapshot_of(live_release_id())
+    return with_later_servers(then, now, release)
 
 
 def with_later_servers(old: Snapshot, current: Snapshot, release: Release) -> Snapshot:

@@ -96,3 +96,16 @@ class Snapshot:
     def pages_on(self, server: str | None) -> list[PageSnapshot]:
         """What one server runs; with None, what a server that no page names would."""
         return [page for page in self.pages if page.runs_on(server)]
+
+    def as_on(self, server: str | None) -> Self:
+        """All that one server can tell of it, with a trial's held-back rows under their own pks."""
+        pages = [
+            replace(
+                page,
+                pk=abs(page.pk),
+                servers=None,
+                entries=[replace(entry, pk=abs(entry.pk)) for entry in page.entries],
+            )
+            for page in self.pages_on(server)
+        ]
+        return replace(self, pages=sorted(pages, key=lambda page: page.pk))

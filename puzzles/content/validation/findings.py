@@ -134,7 +134,7 @@ def _softened_where_in_use(findings: list[Finding], snapshot: Snapshot) -> list[
     )
     in_use = set(answers)
     return [
-        _softened(f) if (f.entry.pk if f.entry else f.snippet) in in_use else f for f in findings
+        softened(f) if (f.entry.pk if f.entry else f.snippet) in in_use else f for f in findings
     ]
 
 
@@ -142,7 +142,7 @@ def _answers(question: Signal, **about: object) -> list[Any]:
     return [each for _, answer in question.send(None, **about) for each in answer or ()]
 
 
-def _softened(finding: Finding) -> Finding:
+def softened(finding: Finding) -> Finding:
     if finding.problem.severity != "error":
         return finding
     return replace(finding, problem=replace(finding.problem, severity="warning"))

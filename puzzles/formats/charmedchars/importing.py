@@ -89,7 +89,7 @@ def _store_settings(config: Config, server: str | None, actor: Actor) -> str:
     if entry is None:
         name = f"word_game_{server}" if server else "word_game"
         page = create_page(
-            new_key(), {"name": name, "type": WordGame.page_type, "servers": servers}
+            new_key(), {"name": name, "type": WordGame.page_type, "servers": servers}, actor=actor
         )
         data = {"id": new_key(), "name": name, "type": WordGame.blueprint}
         entry = Entry(page=page, position=0, data=data)

@@ -72,6 +72,11 @@ DEFAULTS |= {
 }
 
 
+def default_of(key: str) -> str | None:
+    """By its whole key in snippets.yml. None for another extension's snippet."""
+    return DEFAULTS.get(key.removeprefix(PREFIX)) if key.startswith(PREFIX) else None
+
+
 def placeholders_of(key: str) -> list[str]:
     """The names that a snippet can use: those that its default does."""
     return list(dict.fromkeys(re.findall(r"\{(\w+)\}", DEFAULTS[key])))

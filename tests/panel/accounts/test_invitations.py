@@ -86,3 +86,12 @@ def test_the_first_owners_link_dies_when_an_owner_is_made_another_way(client):
     token = invite_first_owner()
     User.objects.create_superuser("steve")
     assert client.get(link(token)).status_code == 404
+
+
+def test_an_invited_editor_has_their_limits_from_the_start():
+    owner, guest, limits = signed_in(), Client(), {"chapters": "xmas", "texts_only": "on"}
+    refused = owner.post("/console/staff/invite/", {"role": "publisher"} | limits)
+    assert "Only an editor can be held" in words(refused)
+    url = secret_in(owner.post("/console/staff/invite/", {"role": "editor"} | limits))
+    guest.post(url, account())
+    assert str(User.objects.get(username="alex").limits) == "only the texts in the chapter xmas"

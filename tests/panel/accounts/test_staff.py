@@ -6,7 +6,7 @@ from panel.accounts.passwords import issue_recovery_link, recovering_user
 from panel.accounts.staff import change_role, deactivate_account
 from stats.core.errors import RefusedError
 from stats.models import AuditRecord
-from tests.support.staff import signed_in, words
+from tests.support.staff import audited, signed_in, words
 
 pytestmark = pytest.mark.django_db
 
@@ -72,3 +72,18 @@ def test_reactivating_an_account_brings_back_none_of_its_sessions():
 
     assert User.objects.get(username="editor").is_active
     assert editor.get("/console/").url.startswith("/accounts/login/")
+
+
+def test_an_owner_holds_an_editor_to_chapters_and_frees_them():
+    owner, editor = signed_in(), signed_in("editor")
+    address = f"/console/staff/{editor.user.pk}/limits/"
+    page = owner.post(address, {"chapters": " xmas \r\n\r\ncastle. vault"}, follow=True)
+    assert "editor may now edit only the chapters xmas and castle.vault." in words(page)
+    assert "No page is in xmas or castle.vault yet." in words(page)
+    assert "needs a name" in words(owner.post(address, {"chapters": "."}, follow=True))
+    assert editor.get("/api/v1/account/").json()["limits"]["chapters"] == ["xmas", "castle.vault"]
+    owner.post(address, {})
+    assert "edit" in editor.get("/api/v1/account/").json()["powers"]
+    assert audited() == [("owner", "limit_editor", "editor")] * 2
+    own = owner.post(f"/console/staff/{owner.user.pk}/limits/", {"texts_only": "on"}, follow=True)
+    assert "Only an editor can be limited" in words(own)

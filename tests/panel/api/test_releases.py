@@ -41,7 +41,7 @@ def test_a_review_lists_removals_first_and_each_changed_field(api):
     assert listed == [
         ("removed", "deleted"), ("removed", "off"), ("changed", "kept"), ("added", "new"),
     ]  # fmt: skip
-    change = {"path": ["message"], "before": "kept", "after": "hello"}
+    change = {"path": ["message"], "before": "kept", "after": "hello", "authors": ["test"]}
     assert review["differences"][2]["changes"] == [change]
     assert not review["is_live"]
 
@@ -133,3 +133,74 @@ def test_publishing_some_pages_leaves_out_the_rest_and_keeps_a_trial(api):
     assert played_on("lobby") == {"one": "one", "opened": None}
     assert played_on("test") == {"one": "tried", "opened": None}
     assert Release.objects.latest("number").trial_server == "test"
+
+
+def test_a_restore_that_was_read_before_a_colleagues_release_is_refused(api):
+    publish(say("one"))
+    publish(say("one", message="worse"))
+    read = api.get("releases/1/changes")
+    publish(say("colleagues"))
+    refusal = api.post("releases/1/restore", {"live": read["live"]}, 409)["detail"]
+    assert "test has published release 3" in refusal
+    assert "colleagues" in played_on(None)
+    read = api.get("releases/1/changes")
+    assert "colleagues" in [each["name"] for each in read["restoring"]]
+    assert api.post("releases/1/restore", {"live": read["live"]})["number"] == 4
+
+
+def test_a_discard_names_whose_work_it_drops_and_drops_nothing_newer(api):
+    publish(say("one"))
+    publish(say("two"))
+    draft(say("one", message="typed"))
+    read = api.get("releases/2/revert-draft")
+    assert [(each["name"], each["authors"]) for each in read["differences"]] == [("one", ["test"])]
+    draft(say("newer"))
+    for path in ("releases/2/revert-draft", "releases/1/restore"):
+        api.post(path, {"digest": read["digest"]}, 409)
+    assert (Entry.objects.live().count(), live_release_id().number) == (3, 2)
+    api.post(
+        "releases/2/revert-draft", {"digest": api.get("releases/2/revert-draft")["digest"]}, 204
+    )
+    assert api.get("draft/problems")["is_live"]
+
+
+def test_a_trial_lists_only_what_it_holds(api):
+    register_server("test", actor="test")
+    draft(say("lobbys"), servers=["lobby"])
+    publish(say("one"))
+    draft(say("lobbys", message="new"), servers=["lobby"])
+    draft(say("one", message="new"))
+    reword(api, "Locked")
+    review = api.post("draft/review", {"trial_server": "test"})
+    api.post("releases", {"trial_server": "test", "digest": review["digest"]})
+    for listed in (review["differences"], api.get("releases/2/changes")["made"]):
+        assert [each["name"] for each in listed] == ["one"]
+    [undone] = api.get("releases/1/changes")["restoring"]
+    assert (undone["name"], undone["servers"]) == ("one", ["test"])
+
+    api.post("releases")
+    undone = {each["name"]: each["servers"] for each in api.get("releases/2/changes")["restoring"]}
+    assert undone == {"one": ["lobby"], "lobbys": ["lobby"], SNIPPET: []}
+
+
+def test_the_review_names_who_made_each_change(api, api_as):
+    alex, steve = api_as("editor", "alex"), api_as("editor", "steve")
+    door, gone, opened = draft(levers(), say("gone"), fact())
+    api.edit(door, data=levers(timeLimit=9))
+    api.post("releases")
+    alex.edit(door, version=2, data=levers(timeLimit=30))
+    steve.edit(door, version=3, data=levers(timeLimit=30, radius=4))
+    alex.edit(gone, data=say("gone", message="edited first"))
+    steve.edit(gone, version=2, deleted=True)
+    alex.post("entries", [{"page": gone.page_id, "data": say("new")}], 201)
+    steve.patch(f"pages/{door.page_id}", {"version": 1, "name": "doors"})
+    steve.edit(opened, data=fact() | {"comment": "Edited before its page went"})
+    alex.patch(f"pages/{opened.page_id}", {"version": 1, "deleted": True})
+    reword(steve, "Locked")
+    listed = {each["name"]: each for each in api.get("draft/review")["differences"]}
+    assert {name: each["authors"] for name, each in listed.items()} == {
+        "door": ["alex", "steve"], "gone": ["steve"], "new": ["alex"], "doors": ["steve"],
+        "static": ["alex"], "opened": ["alex"], SNIPPET: ["steve"],
+    }  # fmt: skip
+    fields = {change["path"][0]: change["authors"] for change in listed["door"]["changes"]}
+    assert fields == {"timeLimit": ["alex"], "radius": ["steve"]}

@@ -1,4 +1,6 @@
+from puzzles.content.actions.drafts import store_snippets
 from puzzles.content.models import Snippet
+from stats.core.transactions import writing
 from stats.models import AuditRecord
 
 KEY = "content.puzzle.play.cooldown_wait"
@@ -51,3 +53,19 @@ def test_a_preview_is_spans_of_text(api_as):
         {"spans": [{"text": "<script>", "colour": "#ffffff", "decorations": []}]},
         {"spans": []},
     ]
+
+
+def test_what_a_discard_drops_stays_in_the_history(api, api_as):
+    api.post("releases")
+    default = snippet(api)["default"]
+    api_as("editor").patch("snippets", {"key": KEY, "was": default, "value": "Patience"})
+    with writing():
+        store_snippets({"dialogue.speed": 4}, actor="import")
+    api.post("releases/1/revert-draft", status=204)
+    assert snippet(api)["value"] == default
+    history = api.get("snippets/history", key=KEY)
+    assert [(v["author"], v["value"]) for v in history] == [("owner", None), ("editor", "Patience")]
+    assert api.get("snippets/history", key=KEY, before=history[0]["id"]) == history[1:]
+    [gone] = api.get("snippets/deleted")
+    api.patch("snippets", {"key": gone["key"], "was": None, "value": gone["value"]})
+    assert (snippet(api, "dialogue.speed")["value"], api.get("snippets/deleted")) == (4, [])

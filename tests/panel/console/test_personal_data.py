@@ -30,7 +30,7 @@ ERASED_OTHERWISE = {
 }
 #: By app, the models that hold nothing of a player.
 IMPERSONAL = {
-    "content": "Entry Page Release Renaming Revision Snippet",
+    "content": "Entry Page PageRevision Release Renaming Revision Snippet SnippetRevision",
     "formats": "ExportedArtifact",
     "link": "Arrival Conflict Connection Link ServerFile",
     "play": "AreaRecord HubHeartbeat",

@@ -21,7 +21,7 @@ HALF, FEATURES = "\ud83d", ["away", "values", "components"]
 
 def test_half_a_character_in_a_stored_release_is_played_as_the_replacement_character():
     with writing():
-        store_snippets({f"{PREFIX}play.hub_away": HALF})
+        store_snippets({f"{PREFIX}play.hub_away": HALF}, actor="test")
     publish(
         say("hi", message=f"Hi {HALF} %some_{HALF}%", triggers=["npc"]),
         entry("npc", "npc_speaks", lines={HALF: [HALF]}),

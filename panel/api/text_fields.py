@@ -1,0 +1,58 @@
+"""Telling an entry's texts from its other fields, by the JSON Schema of its type."""
+
+from typing import Any
+
+from puzzles.rules.catalog import EntryData, blueprint_of
+
+Schema = dict[str, Any]
+
+
+class TextFields:
+    """An item's name and lore are no texts here, since puzzles recognise items by them."""
+
+    def __init__(self, described: dict[str, Any]) -> None:
+        self._schemas = {each["blueprint"]: each["schema"] for each in described["types"]}
+        self._definitions = described["definitions"]
+
+    def are_all_that_differs(self, old: EntryData, new: EntryData) -> bool:
+        return self._agree(self._schemas.get(blueprint_of(old), {}), old, new)
+
+    def _agree(self, schema: Schema, old: Any, new: Any) -> bool:
+        schema = self._resolved(schema, old)
+        if schema.get("x-widget") == "text" and all(isinstance(v, str | None) for v in (old, new)):
+            return True
+        if schema.get("x-widget") == "item":
+            schema = {}
+        if isinstance(old, dict) and isinstance(new, dict):
+            return all(self._agree(_part(schema, k), old.get(k), new.get(k)) for k in old | new)
+        if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+            pairs = zip(old, new, strict=True)
+            return all(self._agree(schema.get("items", {}), *pair) for pair in pairs)
+        return _same_to_a_browser(old, new)
+
+    def _resolved(self, schema: Schema, value: Any) -> Schema:
+        """With its ``$ref`` followed, without "or null", and of a union the value's member."""
+        own = {key: item for key, item in schema.items() if key not in ("$ref", "anyOf", "oneOf")}
+        if ref := schema.get("$ref"):
+            return self._resolved(self._definitions[ref.rpartition("/")[2]], value) | own
+        options = [*schema.get("anyOf", ()), *schema.get("oneOf", ())]
+        members = [self._resolved(each, value) for each in options if each.get("type") != "null"]
+        if (tag := schema.get("discriminator", {}).get("propertyName")) and isinstance(value, dict):
+            members = [each for each in members if value.get(tag) in self._tags(each, tag)]
+        return members[0] | own if len(members) == 1 else own
+
+    def _tags(self, member: Schema, tag: str) -> list[Any]:
+        field = self._resolved(_part(member, tag), None)
+        return list(field.get("enum") or [field.get("const")])
+
+
+def _part(schema: Schema, name: str) -> Schema:
+    part = schema.get("properties", {}).get(name, schema.get("additionalProperties"))
+    return part if isinstance(part, dict) else {}
+
+
+def _same_to_a_browser(old: Any, new: Any) -> bool:
+    """JavaScript rounds a 64-bit number, and the save then keeps the old one."""
+    if all(type(each) in (int, float) and abs(each) < 1e308 for each in (old, new)):
+        return float(old) == float(new)
+    return type(old) is type(new) and bool(old == new)
