@@ -68,7 +68,7 @@ def test_one_click_mends_an_entry_or_a_snippet_and_can_be_undone(open_editor):
     expect(page.get_by_role("button", name="Use the default")).to_be_visible()
     wait_until_saved(page)
 
-    page.get_by_role("link", name="Snippets").click()
+    page.get_by_role("link", name="Texts").click()
     first = page.get_by_role("main").get_by_role("listitem").first
     first.get_by_role("button", name="Change the codes to tags").click()
     expect(first.get_by_role("button", name="Change the codes to tags")).to_have_count(0)

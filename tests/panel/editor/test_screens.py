@@ -53,8 +53,8 @@ def test_a_zip_is_previewed_imported_tried_on_one_server_and_exported(open_edito
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("Imported door.zip")).to_be_visible()
 
-    page.get_by_role("link", name="Snippets").click()
-    page.get_by_label("Search snippets").fill("available puzzles")
+    page.get_by_role("link", name="Texts").click()
+    page.get_by_label("Search texts").fill("available puzzles")
     header = page.get_by_label("command.list.header")
     header.fill("<aqua>Riddles")
     expect(page.locator(".message")).to_have_text("Riddles")
@@ -133,7 +133,7 @@ def test_axe_finds_nothing_serious(open_editor, scheme, role):
     expect(page.get_by_role("dialog")).to_contain_text("Mend 1 error")
     assert serious_faults(page) == []
     page.keyboard.press("Escape")
-    for screen in ("Snippets", "Releases", "Deleted"):
+    for screen in ("Texts", "Releases", "Deleted"):
         page.get_by_role("link", name=screen).click()
         page.locator(".rows > li").first.wait_for()
         assert serious_faults(page) == []

@@ -2,8 +2,9 @@
 import { useState } from "react";
 import { changeEntry, type Gesture } from "../draft/edits";
 import { type Fields, same } from "../draft/json";
+import { mayBuildOn } from "../draft/limits";
 import { IDENTITY } from "../draft/schema";
-import { draft, type Entry, liveEntries, may, typeOf } from "../draft/store";
+import { draft, type Entry, liveEntries, typeOf } from "../draft/store";
 import {
   type Cell,
   cellsAlong,
@@ -48,7 +49,7 @@ export function useBuilder(entry: Entry, toolset: Toolset) {
   const [lastChosen, setLastChosen] = useState<Piece>();
   const [clicked, setClicked] = useState<Piece[]>([]);
 
-  const editable = may("edit");
+  const editable = mayBuildOn(entry.page);
   const tool = editable ? wanted : "select";
   const kind = typeof tool === "string" ? undefined : tool;
   const piecesAt = (cell: Cell) => pieces.filter((piece) => sameCell(piece.cell, cell));

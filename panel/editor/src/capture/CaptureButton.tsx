@@ -5,7 +5,7 @@ import type { Cell } from "../board/cells";
 import { closeDialog, Dialog, showDialog } from "../controls/Dialog";
 import { IconButton } from "../controls/IconButton";
 import { attempt, notify } from "../controls/notices";
-import { may } from "../draft/store";
+import { mayBuild } from "../draft/limits";
 import { api, ask, type Refusal, type Shapes } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import "./capture.css";
@@ -17,7 +17,7 @@ const REMEMBERED = "puzzlehub.capturer";
 const POLL = 400;
 
 export function CaptureButton({ label, onCapture }: { label: string } & Receiver) {
-  if (!may("edit")) return null;
+  if (!mayBuild()) return null;
   const open = () => showDialog(<CaptureDialog onCapture={onCapture} />);
   return <IconButton icon={Crosshair} label={label} onClick={open} />;
 }

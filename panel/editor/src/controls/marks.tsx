@@ -6,6 +6,7 @@ import {
   Database,
   Funnel,
   Info,
+  Lock,
   type LucideIcon,
   Package,
   Puzzle,
@@ -44,6 +45,8 @@ export function PageMark({ type }: { type: Page["type"] }) {
   const { icon: Icon, family } = PAGE_TYPES[type];
   return <Icon className={`mark ${family}`} />;
 }
+
+export const LockMark = () => <Lock className="mark locked" role="img" aria-label="Read only" />;
 
 const SEVERITIES = { error: CircleAlert, warning: TriangleAlert, note: Info };
 

@@ -1,5 +1,6 @@
 /** Every change that this tab makes to the draft. Each can be undone. */
 import { api, ask, type Shapes } from "../hub/client";
+import { type Home, homeBeside, newPageFor, pageFor } from "./homes";
 import { type Fields, getAt, merge, same, setAt } from "./json";
 import { renamed } from "./references";
 import { openEntry, useRoute } from "./route";
@@ -11,7 +12,6 @@ import {
   type EntryType,
   keyOf,
   liveEntries,
-  livePages,
   may,
   type Page,
   stateOf,
@@ -125,14 +125,9 @@ async function addEntries(body: Shapes["NewEntry"][]): Promise<Entry[]> {
   return added;
 }
 
-/** Add a blank entry to the page given, if its type belongs there, or else to one where it does. */
-export function addEntry(type: EntryType, near?: number): Promise<Entry> {
-  return asOneStep(async () => {
-    const page =
-      homeFor(type, near) ?? (await addPage({ name: HOMES[type.page_type], type: type.page_type }));
-    return (await addEntries([{ page: page.id, data: blankEntry(type) }]))[0] as Entry;
-  });
-}
+/** Add a blank entry to the page given, if its type belongs there, or else to one beside it. */
+export const addEntry = (type: EntryType, near?: number): Promise<Entry> =>
+  asOneStep(() => addAt(homeBeside(type.page_type, near), () => blankEntry(type)));
 
 export function blankEntry(type: EntryType): Fields {
   const data: Fields = {
@@ -147,34 +142,14 @@ export function blankEntry(type: EntryType): Fields {
 }
 
 /** Add an entry to a page that runs on exactly these servers; null is all of them. */
-export async function addEntryFor(servers: string[] | null, data: Fields): Promise<Entry> {
+export function addEntryFor(servers: string[] | null, data: Fields, near?: number): Promise<Entry> {
   const type = draft().types.get(blueprintOf(data))?.page_type ?? "static";
-  const sorted = (names: string[] | null) => names?.toSorted() ?? null;
-  const name = [...(servers?.length === 1 ? servers : []), HOMES[type]].join("_");
-  const page =
-    livePages().find((one) => one.type === type && same(sorted(one.servers), sorted(servers))) ??
-    (await addPage({ name, type, servers }));
-  return (await addEntries([{ page: page.id, data }]))[0] as Entry;
+  return addAt({ ...homeBeside(type, near), servers }, () => data);
 }
 
-const HOMES = {
-  manifest: "puzzles",
-  sequence: "actions",
-  static: "facts",
-  cinematic: "cinematics",
-};
-
-export function homeFor(type: EntryType, near?: number): Page | undefined {
-  const here = draft().pages.get(near ?? 0);
-  // An entry on a page for other servers could not be referred to from here.
-  const fitting = livePages().filter(
-    (page) => page.type === type.page_type && (!page.servers || same(page.servers, here?.servers)),
-  );
-  return (
-    fitting.find((page) => page === here) ??
-    fitting.find((page) => page.chapter === here?.chapter) ??
-    fitting[0]
-  );
+async function addAt(home: Home, make: () => Fields): Promise<Entry> {
+  const page = pageFor(home) ?? (await addPage(newPageFor(home)));
+  return (await addEntries([{ page: page.id, data: make() }]))[0] as Entry;
 }
 
 /** Add copies with ids of their own. Links among the originals become links among the copies. */

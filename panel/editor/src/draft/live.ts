@@ -1,6 +1,7 @@
 /** The socket that reports changes to the draft, and who else is in the editor. */
-import { root } from "../hub/client";
+import { api, ask, root } from "../hub/client";
 import { lastingSocket } from "../hub/socket";
+import { same } from "./json";
 import { useRoute } from "./route";
 import { type Colleague, draft, useDraft, withKey } from "./store";
 import { refresh } from "./sync";
@@ -42,6 +43,8 @@ function connect(): void {
 function hear(frame: Frame): void {
   if (frame.type === "changed") {
     void refresh();
+    // The write may have changed this account's role or limits. `refresh` reports a failure.
+    readAccount().catch(() => {});
     if (frame.blocks !== blocksVersion) useDraft.setState({ blocksHeard: draft().blocksHeard + 1 });
     blocksVersion = frame.blocks;
   } else if (frame.type === "left") {
@@ -50,6 +53,11 @@ function hear(frame: Frame): void {
     if (!draft().colleagues.has(frame.tab)) sayHere();
     meet(frame.tab, { ...frame, seen: Date.now() });
   }
+}
+
+async function readAccount(): Promise<void> {
+  const account = await ask(api.GET("/api/v1/account/"));
+  if (!same(account, draft().account)) useDraft.setState({ account });
 }
 
 function meet(tab: string, colleague: Colleague | undefined): void {

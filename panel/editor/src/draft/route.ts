@@ -4,7 +4,7 @@ import { root } from "../hub/client";
 import type { Path } from "./json";
 import { draft, entryWithKey, keyOf, livePages } from "./store";
 
-const SCREENS = ["snippets", "releases", "files", "deleted"] as const;
+const SCREENS = ["texts", "releases", "files", "deleted"] as const;
 export type Screen = (typeof SCREENS)[number];
 
 export interface Route {
@@ -55,6 +55,7 @@ function routeAt({ pathname, search }: Location): Route {
   const [first, ...rest] = pathname.slice(home.length).replace(/\/$/, "").split("/");
   const query = new URLSearchParams(search);
   const screen = SCREENS.find((name) => name === first);
+  if (first === "snippets") return { screen: "texts" };
   if (screen) return { screen };
   if (first === "pages") return { page: Number(rest[0]), view: query.get("view") ?? undefined };
   if (first !== "entries") return { page: livePages()[0]?.id };

@@ -51,7 +51,7 @@ export interface Draft {
 }
 
 export const useDraft = create<Draft>(() => ({
-  account: { name: "", role: "", powers: [] },
+  account: { name: "", role: "", powers: [], limits: null },
   types: new Map(),
   definitions: {},
   pages: new Map(),
@@ -69,7 +69,9 @@ export const useDraft = create<Draft>(() => ({
 
 export const draft = useDraft.getState;
 
-export const may = (power: Power) => draft().account.powers.includes(power);
+/** An editor with limits may edit too. `limits.ts` says what. */
+export const may = (power: Power) =>
+  draft().account.powers.includes(power) || (power === "edit" && !!draft().account.limits);
 export const keyOf = (entry: Entry) => asText(entry.data.id);
 export const blueprintOf = (data: Fields) => asText(data.blueprintId || data.type);
 /** Undefined for another extension's entry. */

@@ -2,6 +2,7 @@ import { Download, FileUp } from "lucide-react";
 import { useState } from "react";
 import { FormDialog, showDialog } from "../controls/Dialog";
 import { notify } from "../controls/notices";
+import { mayEditAll } from "../draft/limits";
 import { go } from "../draft/route";
 import { livePages, may, useDraft } from "../draft/store";
 import { write } from "../draft/sync";
@@ -17,7 +18,7 @@ export function Files() {
     <div className="screen">
       <h1>Import and export</h1>
       <h2>Import from Typewriter</h2>
-      {may("edit") ? (
+      {mayEditAll() ? (
         <label className="drop">
           <FileUp />
           <b>Drop a zip or .tar.gz of plugins/Typewriter here, or choose one</b>
@@ -36,7 +37,9 @@ export function Files() {
           />
         </label>
       ) : (
-        <p className="muted">Your role may not import. Ask an editor or an owner.</p>
+        <p className="muted">
+          An import can change the whole draft, which you may not. Ask an owner.
+        </p>
       )}
       <h2>Export for Typewriter</h2>
       <p className="muted">
@@ -80,7 +83,7 @@ const askToImport = (file: File) => showDialog(<ImportDialog file={file} />);
 
 /** A file may be dropped anywhere in the editor. */
 export function listenForDrops(): void {
-  const hasFile = (event: DragEvent) => event.dataTransfer?.types.includes("Files") && may("edit");
+  const hasFile = (event: DragEvent) => event.dataTransfer?.types.includes("Files") && mayEditAll();
   addEventListener("dragover", (event) => hasFile(event) && event.preventDefault());
   addEventListener("drop", (event) => {
     if (!hasFile(event)) return;

@@ -3,8 +3,8 @@ import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { IconButton } from "../controls/IconButton";
 import { asFields, asList, isVariable, setAt, startsWith } from "../draft/json";
+import { mayBuildOn } from "../draft/limits";
 import { blankOf, guessSchema, resolve } from "../draft/schema";
-import { may } from "../draft/store";
 import { Field } from "./Field";
 import { type ControlProps, useForm } from "./props";
 import { chooseEntry } from "./RefPicker";
@@ -16,7 +16,7 @@ export function ListFields({ schema, value, path, label, update }: ControlProps)
   const { entry, revealed } = useForm();
   const list = useRef<HTMLOListElement>(null);
   const dragged = useRef<number | null>(null);
-  const [showsAll, showAll] = useState(!may("edit"));
+  const [showsAll, showAll] = useState(!mayBuildOn(entry.page));
   const items = asList(value);
   const itemSchema = resolve(schema.items ?? {});
   const wanted = revealed && startsWith(revealed, path) ? Number(revealed[path.length]) || 0 : 0;

@@ -138,7 +138,7 @@ function parseDuration(text: string): number | undefined {
   return Number.isSafeInteger(total) ? total : undefined;
 }
 
-function durationInWords(milliseconds: number): string {
+export function durationInWords(milliseconds: number): string {
   if (!(milliseconds > 0)) return `${milliseconds || 0}s`;
   const { d, h, m, s } = UNITS;
   const parts = {

@@ -16,9 +16,10 @@ import { IconButton } from "../controls/IconButton";
 import { attempt, notify } from "../controls/notices";
 import { changeEntry } from "../draft/edits";
 import { asList } from "../draft/json";
+import { mayBuildOn } from "../draft/limits";
 import { fits, linksOf, unlinked } from "../draft/references";
 import { go, openEntry } from "../draft/route";
-import { draft, keyOf, may, nameOf, useDraft } from "../draft/store";
+import { draft, keyOf, nameOf, useDraft } from "../draft/store";
 import { inWords, pathInWords, titleOf } from "../draft/words";
 import { chooseEntry } from "../form/RefPicker";
 import { askToDelete, askToMove, copy, duplicate } from "../inspector/entryActions";
@@ -112,7 +113,7 @@ const Canvas = memo(({ page, planText }: { page: number; planText: string }) => 
           isChoosingSeveral.current = false;
         }}
         nodesDraggable={false}
-        nodesConnectable={may("edit")}
+        nodesConnectable={mayBuildOn(page)}
         edgesFocusable={false}
         connectOnClick={false}
         deleteKeyCode={null}
@@ -124,7 +125,7 @@ const Canvas = memo(({ page, planText }: { page: number; planText: string }) => 
         <Background gap={24} />
         <Controls showInteractive={false} fitViewOptions={{ maxZoom: 1 }} />
         {selected.size > 1 && <SelectionBar count={selected.size} />}
-        {arrow && may("edit") && (
+        {arrow && mayBuildOn(draft().entries.get(arrow.entry)?.page ?? page) && (
           <Panel position="top-center" className="bar">
             {pathInWords(arrow.path)}
             <button
@@ -165,6 +166,7 @@ function connect(plan: Plan, ...[event, { fromNode, fromHandle }]: Parameters<On
 }
 
 function SelectionBar({ count }: { count: number }) {
+  const areOwn = selectedEntries().every(({ page }) => mayBuildOn(page));
   const actions = [
     { icon: Copy, label: "Copy", run: copy },
     { icon: CopyPlus, label: "Duplicate", run: duplicate },
@@ -174,7 +176,7 @@ function SelectionBar({ count }: { count: number }) {
   return (
     <Panel position="top-center" className="bar">
       {count} selected
-      {actions.slice(0, may("edit") ? undefined : 1).map(({ run, ...look }) => (
+      {actions.slice(0, areOwn ? undefined : 1).map(({ run, ...look }) => (
         <IconButton
           key={look.label}
           {...look}

@@ -1,7 +1,8 @@
 import { useState } from "react";
 import { changeEntries } from "../draft/edits";
 import { same } from "../draft/json";
-import { draft, type Entry, may } from "../draft/store";
+import { mayBuildOn } from "../draft/limits";
+import { draft, type Entry } from "../draft/store";
 import { when } from "../draft/words";
 import { api, ask, type Shapes } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
@@ -34,7 +35,7 @@ export function EntryHistory({ entry }: { entry: Entry }) {
                 <br />
                 <time className="muted">{when(revision.created_at)}</time>
               </span>
-              {may("edit") && !same(revision.data, entry.data) && (
+              {mayBuildOn(entry.page) && !same(revision.data, entry.data) && (
                 <button
                   type="button"
                   className="small"
@@ -45,7 +46,7 @@ export function EntryHistory({ entry }: { entry: Entry }) {
                 </button>
               )}
             </div>
-            <FieldChanges changes={revision.changes} />
+            <FieldChanges changes={revision.changes} entry={entry.id} />
           </li>
         ))}
       </ol>

@@ -6,13 +6,15 @@ import { EntryMark } from "../controls/marks";
 import { attempt, notify } from "../controls/notices";
 import { changeEntries, changeEntry, settle } from "../draft/edits";
 import { asText, getAt } from "../draft/json";
+import { mayBuildOn } from "../draft/limits";
 import { usesOf } from "../draft/references";
 import { go } from "../draft/route";
-import { type Entry, isLive, keyOf, may, stateOf, typeOf, useDraft } from "../draft/store";
+import { type Entry, isLive, keyOf, stateOf, typeOf, useDraft } from "../draft/store";
 import { pathInWords, titleOf, valueInWords } from "../draft/words";
 import { HostedOnly } from "../form/HostedOnly";
 import { root } from "../hub/client";
 import { Colleagues } from "../shell/Colleagues";
+import { LimitNote } from "../shell/LimitNote";
 import { EntryForm } from "./EntryForm";
 import { EntryHistory } from "./EntryHistory";
 import { askToDelete, askToMove, copy, duplicate, restore, UseList } from "./entryActions";
@@ -21,7 +23,7 @@ export function Inspector({ entry }: { entry: Entry }) {
   const [showsHistory, showHistory] = useState(false);
   const type = typeOf(entry);
   const live = useDraft(() => isLive(entry));
-  const editable = may("edit") && live;
+  const editable = mayBuildOn(entry.page) && live;
   const setEnabled = (enabled: boolean) => changeEntries([entry.id], () => ({ enabled }));
   return (
     <aside id="inspector" className="inspector" aria-label="Inspector" tabIndex={-1}>
@@ -95,10 +97,11 @@ export function Inspector({ entry }: { entry: Entry }) {
         )}
       </header>
       <HoldNotice entry={entry} />
+      {live && <LimitNote page={entry.page} entry={entry} />}
       {!live && (
         <p className="callout warning">
           This entry is deleted.
-          {may("edit") && (
+          {mayBuildOn(entry.page) && (
             <button type="button" className="small" onClick={() => attempt(() => restore(entry))}>
               Restore
             </button>

@@ -6,9 +6,10 @@ import { Link } from "../controls/Link";
 import { EntryMark } from "../controls/marks";
 import { notify } from "../controls/notices";
 import { addCopies, changeEntries, changePage } from "../draft/edits";
+import { mayBuildOn } from "../draft/limits";
 import { unlinked, usesOf } from "../draft/references";
 import { entryRoute, go, openEntry, useRoute } from "../draft/route";
-import { draft, type Entry, nameOf, typeOf } from "../draft/store";
+import { draft, type Entry, livePages, nameOf, type Page, typeOf } from "../draft/store";
 import { asOneStep } from "../draft/undo";
 import { counted, pathInWords } from "../draft/words";
 import { pageChoices } from "../pages/pageChoices";
@@ -40,11 +41,16 @@ export async function duplicate(entries: readonly Entry[], page = entries[0]?.pa
 }
 
 export function askToMove(entries: readonly Entry[]): void {
+  function move({ id, name }: Page) {
+    changeEntries(idsOf(entries), () => ({ page: id }));
+    notify(`Moved ${named(entries)} to ${name}.`);
+  }
   const search = (query: string) =>
-    pageChoices(query, ({ id, name }) => {
-      changeEntries(idsOf(entries), () => ({ page: id }));
-      notify(`Moved ${named(entries)} to ${name}.`);
-    });
+    pageChoices(
+      query,
+      move,
+      livePages().filter(({ id }) => mayBuildOn(id)),
+    );
   showDialog(<Chooser title={`Move ${named(entries)} to`} search={search} />);
 }
 
@@ -79,8 +85,9 @@ export const askToDelete = (entries: readonly Entry[]) =>
 function Deletion({ entries }: { entries: readonly Entry[] }) {
   const [unlinks, setUnlinks] = useState(true);
   const uses = usesOf(entries);
+  const own = uses.filter(({ entry }) => mayBuildOn(entry.page));
   function remove() {
-    const links = Map.groupBy(unlinks ? uses : [], ({ entry }) => entry.id);
+    const links = Map.groupBy(unlinks ? own : [], ({ entry }) => entry.id);
     changeEntries([...idsOf(entries), ...links.keys()], ({ id, data }) => {
       const paths = links.get(id)?.map(({ reference }) => reference.path);
       return paths ? { data: unlinked(data, paths) } : { deleted: true };
@@ -94,10 +101,17 @@ function Deletion({ entries }: { entries: readonly Entry[] }) {
         <>
           <p>It is used in {counted(uses.length, "place")}:</p>
           <UseList uses={uses} />
-          <label className="check">
-            <input type="checkbox" checked={unlinks} onChange={() => setUnlinks(!unlinks)} />
-            Remove these links too
-          </label>
+          {own.length > 0 && (
+            <label className="check">
+              <input type="checkbox" checked={unlinks} onChange={() => setUnlinks(!unlinks)} />
+              Remove {own.length < uses.length ? "the links on your pages" : "these links"} too
+            </label>
+          )}
+          {own.length < uses.length && (
+            <p className="callout warning">
+              Links on pages that you may not edit will lead nowhere until a colleague removes them.
+            </p>
+          )}
         </>
       ) : (
         <p>No other entry uses it.</p>

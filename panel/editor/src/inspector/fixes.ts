@@ -6,7 +6,7 @@ import { draft, nameOf, type Problem } from "../draft/store";
 import { asOneStep } from "../draft/undo";
 import { reword, wordingOf } from "../snippets/rewording";
 
-export async function applyFix({ fix, entry, snippet }: Problem): Promise<void> {
+export async function applyFix({ fix, page, entry, snippet }: Problem): Promise<void> {
   if (!fix) return;
   const now = snippet ? wordingOf(snippet) : draft().entries.get(entry ?? 0)?.data;
   // The fix was worked out at the last save, and must not undo what was typed since.
@@ -24,7 +24,7 @@ export async function applyFix({ fix, entry, snippet }: Problem): Promise<void> 
   await asOneStep(async () => {
     const added: string[] = [];
     for (const data of [...fix.additions, ...(type ? [blankEntry(type)] : [])]) {
-      const row = await addEntryFor(fix.servers, data);
+      const row = await addEntryFor(fix.servers, data, type ? undefined : (page ?? undefined));
       added.push(`${nameOf(row)} to the page ${draft().pages.get(row.page)?.name}`);
     }
     if (entry) changeEntry(entry, changed);

@@ -5,8 +5,9 @@ import { IconButton } from "../controls/IconButton";
 import { Link } from "../controls/Link";
 import { SeverityMark } from "../controls/marks";
 import { attempt } from "../controls/notices";
+import { mayBuildOn, mayEditAll, mayRewordOn, mayRewordSnippets } from "../draft/limits";
 import { entryRoute, type Route } from "../draft/route";
-import { type Draft, draft, may, nameOf, type Problem, useDraft } from "../draft/store";
+import { type Draft, draft, nameOf, type Problem, useDraft } from "../draft/store";
 import { pathInWords } from "../draft/words";
 import { applyFix } from "./fixes";
 
@@ -56,10 +57,20 @@ export function worstOf(problems: readonly Problem[]): "error" | "warning" | und
   return severity === "note" ? undefined : severity;
 }
 
-function FixButton({ problem, onFix }: { problem: Problem; onFix?(): void }) {
+/** `isOfText` says that the problem is of one text, which is then all that its fix changes. */
+type NoteProps = { problem: Problem; isOfText?: boolean };
+
+function mayFix({ problem: { page, fix }, isOfText }: NoteProps): boolean {
+  if (page === null) return mayRewordSnippets();
+  // A Puzzle Artifact serves a whole server, so it belongs to no chapter.
+  if (fix?.add) return mayEditAll();
+  return isOfText ? mayRewordOn(page) : mayBuildOn(page);
+}
+
+function FixButton({ problem, isOfText, onFix }: NoteProps & { onFix?(): void }) {
   const { fix, dismissal } = problem;
   const [busy, setBusy] = useState(false);
-  if (!fix || !may("edit")) return null;
+  if (!fix || !mayFix({ problem, isOfText })) return null;
   function apply(chosen: Problem["fix"]) {
     setBusy(true);
     attempt(() => applyFix({ ...problem, fix: chosen }).finally(() => setBusy(false))).then(onFix);
@@ -78,12 +89,12 @@ function FixButton({ problem, onFix }: { problem: Problem; onFix?(): void }) {
   );
 }
 
-export function ProblemNote({ problem }: { problem: Problem }) {
+export function ProblemNote({ problem, isOfText }: NoteProps) {
   return (
     <div className={`problem ${toneOf(problem)}`}>
       <SeverityMark severity={toneOf(problem)} />
       <span>
-        {problem.message} <FixButton problem={problem} />
+        {problem.message} <FixButton {...{ problem, isOfText }} />
       </span>
     </div>
   );
@@ -102,7 +113,7 @@ export function ProblemList(props: {
       {props.problems.slice(0, limit).map((problem, index) => {
         const entry = draft().entries.get(problem.entry ?? 0);
         const page = draft().pages.get(problem.page ?? 0);
-        const elsewhere: Route = page ? { page: page.id } : { screen: "snippets" };
+        const elsewhere: Route = page ? { page: page.id } : { screen: "texts" };
         return (
           <li key={index}>
             <SeverityMark severity={problem.severity} />

@@ -1,12 +1,16 @@
-import { RotateCcw } from "lucide-react";
+import { MessageSquareText, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "../controls/Link";
 import { EntryMark, PageMark } from "../controls/marks";
 import { attempt } from "../controls/notices";
 import { changePage } from "../draft/edits";
+import { mayBuildOn, mayRewordSnippets } from "../draft/limits";
 import { entryRoute } from "../draft/route";
-import { entriesOn, may, nameOf, typeOf, useDraft } from "../draft/store";
-import { counted, titleOf } from "../draft/words";
+import { entriesOn, nameOf, typeOf, useDraft } from "../draft/store";
+import { write } from "../draft/sync";
+import { counted, titleOf, valueInWords } from "../draft/words";
+import { api, ask } from "../hub/client";
+import { useAnswer } from "../hub/useAnswer";
 import { restore } from "../inspector/entryActions";
 
 export function Deleted() {
@@ -14,11 +18,15 @@ export function Deleted() {
   const allEntries = useDraft((state) => state.entries);
   const pages = [...allPages.values()].filter((page) => page.deleted);
   const entries = [...allEntries.values()].filter((entry) => entry.deleted).reverse();
+  const { answer: snippets = [] } = useAnswer(
+    () => ask(api.GET("/api/v1/snippets/deleted/")),
+    useDraft((state) => state.snippets),
+  );
   return (
     <div className="screen">
       <h1>Deleted</h1>
       <p className="muted">
-        {pages.length || entries.length
+        {pages.length || entries.length || snippets.length
           ? "These are out of the draft. Restore one to have it back as it was."
           : "Nothing has been deleted. If a page or an entry ever is, restore it from here."}
       </p>
@@ -27,6 +35,7 @@ export function Deleted() {
           <Row
             key={`page ${page.id}`}
             name={page.name}
+            isOwn={mayBuildOn(page.id)}
             restore={() => changePage(page, { deleted: false })}
           >
             <PageMark type={page.type} />
@@ -39,7 +48,12 @@ export function Deleted() {
           </Row>
         ))}
         {entries.map((entry) => (
-          <Row key={entry.id} name={nameOf(entry)} restore={() => restore(entry)}>
+          <Row
+            key={entry.id}
+            name={nameOf(entry)}
+            isOwn={mayBuildOn(entry.page)}
+            restore={() => restore(entry)}
+          >
             <EntryMark type={typeOf(entry)} />
             <span>
               <Link to={entryRoute(entry.id)}>{nameOf(entry)}</Link>{" "}
@@ -49,16 +63,32 @@ export function Deleted() {
             </span>
           </Row>
         ))}
+        {snippets.map(({ key, value }) => (
+          <Row
+            key={`snippet ${key}`}
+            name={key}
+            isOwn={mayRewordSnippets()}
+            restore={() => restoreSnippet(key, value)}
+          >
+            <MessageSquareText className="mark" />
+            <span>
+              <b>{key}</b> <span className="muted">Snippet that read: {valueInWords(value)}</span>
+            </span>
+          </Row>
+        ))}
       </ul>
     </div>
   );
 }
 
-function Row(props: { name: string; restore(): unknown; children: ReactNode }) {
+const restoreSnippet = (key: string, value: unknown) =>
+  write(() => ask(api.PATCH("/api/v1/snippets/", { body: { key, was: null, value } })));
+
+function Row(props: { name: string; isOwn: boolean; restore(): unknown; children: ReactNode }) {
   return (
     <li className="line">
       {props.children}
-      {may("edit") && (
+      {props.isOwn && (
         <button
           type="button"
           aria-label={`Restore ${props.name}`}

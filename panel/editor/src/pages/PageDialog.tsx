@@ -4,6 +4,7 @@ import { PAGE_TYPES, PageMark } from "../controls/marks";
 import { notify } from "../controls/notices";
 import { addPage, changePage } from "../draft/edits";
 import { same } from "../draft/json";
+import { covers, ownChapter } from "../draft/limits";
 import { usesOf } from "../draft/references";
 import { go } from "../draft/route";
 import { draft, entriesOn, livePages, type Page } from "../draft/store";
@@ -19,10 +20,15 @@ export const askForPage = (page?: Page) => showDialog(<PageDialog page={page} />
 
 function PageDialog({ page }: { page?: Page }) {
   const [edited, setEdited] = useState<Partial<Settings>>({});
-  const settings: Settings = { ...BLANK, ...page, ...edited };
+  const settings: Settings = { ...BLANK, chapter: ownChapter(), ...page, ...edited };
   const set = (change: Partial<Settings>) => setEdited({ ...edited, ...change });
   const { answer: servers = [] } = useAnswer(askServers);
-  const chapters = new Set(livePages().map(({ chapter }) => chapter));
+  const chapters = new Set(
+    livePages()
+      .map(({ chapter }) => chapter)
+      .filter(covers),
+  );
+  const isOutside = !covers(settings.chapter);
   const [seen, setSeen] = useState(page);
 
   async function save() {
@@ -38,7 +44,8 @@ function PageDialog({ page }: { page?: Page }) {
     <FormDialog
       title={page ? "Page settings" : "New page"}
       action={page ? "Save" : "Create page"}
-      disabled={!settings.name.trim()}
+      disabled={!settings.name.trim() || isOutside}
+      aside={isOutside && `You may edit ${draft().account.limits?.words}.`}
       onSubmit={save}
     >
       <label>
@@ -73,6 +80,7 @@ function PageDialog({ page }: { page?: Page }) {
           Chapter
           <input
             list="chapters"
+            aria-invalid={isOutside}
             maxLength={200}
             placeholder="None. Use dots to nest: castle.vault"
             value={settings.chapter}

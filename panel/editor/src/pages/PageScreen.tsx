@@ -4,13 +4,13 @@ import { lazy, Suspense } from "react";
 import { Link } from "../controls/Link";
 import { Menu, MenuItem } from "../controls/Menu";
 import { PAGE_TYPES, PageMark } from "../controls/marks";
+import { mayBuild, mayBuildOn, mayEditAll } from "../draft/limits";
 import { go, useRoute } from "../draft/route";
 import {
   type Entry,
   entriesOn,
   isLive,
   livePages,
-  may,
   type Page,
   typeOf,
   useDraft,
@@ -18,6 +18,7 @@ import {
 import { entryViews } from "../extensions";
 import { PageGraph } from "../graph/PageGraph";
 import { paste } from "../inspector/entryActions";
+import { LimitNote } from "../shell/LimitNote";
 import { askToAddEntry } from "../shell/Palette";
 import { askForPage, askToDeletePage } from "./PageDialog";
 
@@ -38,7 +39,7 @@ export function PageScreen({ page, entry }: { page: Page; entry?: Entry }) {
         {page.servers && (
           <span className="tag">Runs on {page.servers.join(", ") || "no server"}</span>
         )}
-        {may("edit") && (
+        {mayBuildOn(page.id) && (
           <Menu label="Page actions">
             <MenuItem
               icon={Settings2}
@@ -65,12 +66,13 @@ export function PageScreen({ page, entry }: { page: Page; entry?: Entry }) {
             </Link>
           ))}
         </nav>
-        {may("edit") && (
+        {mayBuildOn(page.id) && (
           <button type="button" aria-label="Add entry" title="Add entry" onClick={askToAddEntry}>
             <Plus /> <span className="if-wide">Add entry</span>
           </button>
         )}
       </header>
+      {!entry && <LimitNote page={page.id} />}
       <div className="canvas">
         {view && entry ? (
           <Suspense>
@@ -85,7 +87,7 @@ export function PageScreen({ page, entry }: { page: Page; entry?: Entry }) {
             <PageMark type={page.type} />
             <h2>This page is empty</h2>
             <p>{PAGE_TYPES[page.type].holds}.</p>
-            {may("edit") && (
+            {mayBuildOn(page.id) && (
               <button type="button" className="primary" onClick={askToAddEntry}>
                 Add its first entry
               </button>
@@ -118,18 +120,20 @@ export function NoPage() {
       <PageMark type="manifest" />
       <h1>Build your first puzzle</h1>
       <p>
-        {may("edit")
+        {mayBuild()
           ? "Pick a type of puzzle, place its pieces, say what it rewards, and publish. Players see nothing until you do."
           : "There are no pages yet. An editor, a publisher or an owner can add some."}
       </p>
-      {may("edit") && (
+      {mayBuild() && (
         <div className="line">
           <button type="button" className="primary" onClick={askToAddEntry}>
             Add a puzzle
           </button>
-          <button type="button" onClick={() => go({ screen: "files" })}>
-            Import from Typewriter
-          </button>
+          {mayEditAll() && (
+            <button type="button" onClick={() => go({ screen: "files" })}>
+              Import from Typewriter
+            </button>
+          )}
         </div>
       )}
     </div>

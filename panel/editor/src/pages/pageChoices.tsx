@@ -3,9 +3,13 @@ import { PageMark } from "../controls/marks";
 import { livePages, type Page } from "../draft/store";
 import { matcher } from "../draft/words";
 
-export function pageChoices(query: string, choose: (page: Page) => unknown): Choice[] {
+export function pageChoices(
+  query: string,
+  choose: (page: Page) => unknown,
+  pages = livePages(),
+): Choice[] {
   const matches = matcher(query);
-  return livePages()
+  return pages
     .filter((page) => matches(`${page.name} ${page.chapter}`))
     .map((page) => ({
       label: page.name,

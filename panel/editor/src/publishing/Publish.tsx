@@ -4,11 +4,12 @@ import { closeDialog, FormDialog, showDialog } from "../controls/Dialog";
 import { may, useDraft } from "../draft/store";
 import { saveNow, write } from "../draft/sync";
 import { counted } from "../draft/words";
-import { api, ask } from "../hub/client";
+import { api, ask, type Shapes } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import { ProblemList } from "../inspector/problems";
 import { Differences } from "./Differences";
 import { LinkedServers } from "./LinkedServers";
+import { type Chosen, PartChoice } from "./PartChoice";
 import { askServers, ReleaseButton, ServersInTrouble, showRollout } from "./Rollout";
 
 export function PublishButton() {
@@ -34,22 +35,48 @@ export function PublishButton() {
   );
 }
 
+/** Neither review is asked for again by itself: what is published must be what was read. */
+function useReviews(choice: Shapes["Choice"]) {
+  const [round, setRound] = useState(0);
+  const isPlain = !choice.pages && !choice.trial_server;
+  const isEmpty = choice.pages?.length === 0 && !choice.snippets?.length;
+  const occasion = JSON.stringify([round, choice]);
+  const whole = useAnswer(async () => {
+    const saved = await saveNow();
+    return { saved, round, ...(await ask(api.GET("/api/v1/draft/review/"))) };
+  }, round);
+  const part = useAnswer(async () => {
+    if (isPlain || isEmpty) return undefined;
+    await saveNow();
+    return { occasion, ...(await ask(api.POST("/api/v1/draft/review/", { body: choice }))) };
+  }, occasion);
+  const isFresh = isPlain ? whole.answer?.round === round : part.answer?.occasion === occasion;
+  const { answer, failure } = isPlain ? whole : part;
+  return {
+    whole: whole.answer,
+    review: isFresh ? answer : undefined,
+    waiting: isEmpty ? "Tick what to publish. The rest stays in the draft." : failure,
+    again: () => setRound(round + 1),
+  };
+}
+
 function PublishDialog() {
   const [note, setNote] = useState("");
   const [trialServer, setTrialServer] = useState("");
-  // Not asked again by itself: what is published must be what was read.
-  const [reviews, setReviews] = useState(0);
-  const { answer: review, failure } = useAnswer(async () => {
-    const saved = await saveNow();
-    return { saved, ...(await ask(api.GET("/api/v1/draft/review/"))) };
-  }, reviews);
+  const [chosen, setChosen] = useState<Chosen | null>(null);
+  const choice = {
+    trial_server: trialServer,
+    pages: chosen?.filter((part) => typeof part === "number"),
+    snippets: trialServer ? undefined : chosen?.filter((part) => typeof part === "string"),
+  };
+  const { whole, review, waiting, again } = useReviews(choice);
   const { answer: servers = [] } = useAnswer(askServers);
   const errors = review?.problems.filter(({ severity }) => severity === "error") ?? [];
   const warnings = review?.problems.filter(({ severity }) => severity === "warning") ?? [];
-  const again = () => setReviews(reviews + 1);
+  const mayChoose = may("publish") && !!whole?.differences.length;
 
   async function publish() {
-    const body = { note, digest: review?.digest, trial_server: trialServer };
+    const body = { ...choice, note, digest: review?.digest };
     try {
       const { number } = await write(() => ask(api.POST("/api/v1/releases/", { body })));
       showRollout(number, trialServer);
@@ -69,18 +96,29 @@ function PublishDialog() {
       aside={!may("publish") && "Your role may not publish. Ask a publisher or an owner."}
       onSubmit={publish}
     >
-      {!review && <p className="muted">{failure ?? "Checking the draft…"}</p>}
-      {review && !review.saved && (
+      {whole && mayChoose && (
+        <PartChoice {...{ whole, chosen }} choose={setChosen} withSnippets={!trialServer} />
+      )}
+      {!review && <p className="muted">{waiting ?? "Checking the draft…"}</p>}
+      {whole && !whole.saved && (
         <p className="callout warning">Some of your edits are not saved, and are left out.</p>
       )}
       {errors.length > 0 && (
         <section className="callout error blockers">
           <b>Mend {counted(errors.length, "error")} first, or switch those entries off.</b>
+          {mayChoose && !chosen && <p>To publish other work meanwhile, choose its pages above.</p>}
           <ProblemList problems={errors} onOpen={closeDialog} onFix={again} />
         </section>
       )}
+      {review?.live_trial && trialServer !== review.live_trial && (
+        <p className="callout">
+          {review.trial_server === review.live_trial
+            ? `The trial on ${review.live_trial} carries on, and that server gets these changes too.`
+            : `This ends the trial on ${review.live_trial}, which will play what the others do.`}
+        </p>
+      )}
       <ServersInTrouble servers={servers} />
-      {review && !trialServer && <LinkedServers forecasts={review.linked} />}
+      {review && <LinkedServers forecasts={review.linked} />}
       {review && <Differences differences={review.differences} />}
       {warnings.length > 0 && (
         <details>
@@ -116,7 +154,8 @@ function PublishDialog() {
       )}
       {trialServer && (
         <p className="muted">
-          The other servers keep the pages that they have. Snippets wait for a full publish.
+          The other servers keep the pages that they have. All servers share the snippets, so a
+          trial holds none.
         </p>
       )}
     </FormDialog>

@@ -1,22 +1,16 @@
 import { RotateCcw } from "lucide-react";
 import { useState } from "react";
-import { FormDialog, showDialog } from "../controls/Dialog";
-import { notify } from "../controls/notices";
+import { showDialog } from "../controls/Dialog";
+import { mayEditAll } from "../draft/limits";
 import { draft, may, useDraft } from "../draft/store";
-import { write } from "../draft/sync";
-import { when } from "../draft/words";
+import { counted, when } from "../draft/words";
 import { api, ask, type Shapes } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
-import { Differences } from "./Differences";
-import { askServers, Rollout, showRollout } from "./Rollout";
+import { Differences, listed } from "./Differences";
+import { askChanges, Discard, Restore } from "./goingBack";
+import { Rollout } from "./Rollout";
 
 type Release = Shapes["Release"];
-
-const numbered = (number: number) => ({ params: { path: { number } } });
-const askChanges = (number: number) =>
-  ask(api.GET("/api/v1/releases/{number}/changes/", numbered(number)));
-const revertDraft = (number: number) =>
-  write(() => ask(api.POST("/api/v1/releases/{number}/revert-draft/", numbered(number))));
 
 export function Releases() {
   const live = useDraft((state) => state.verdict?.release);
@@ -72,13 +66,14 @@ function ReleaseRow({ release, isLive }: { release: Release; isLive: boolean }) 
         <span>
           <b>Release {number}</b> {isLive && <span className="tag good">Live</span>}{" "}
           {release.trial_server && <span className="tag">Trial on {release.trial_server}</span>}{" "}
+          {release.selection && <span className="tag">Only {partInWords(release.selection)}</span>}{" "}
           {release.note}
           <br />
           <span className="muted">
             {release.author}, {when(release.created_at)}
           </span>
         </span>
-        {isLive && !draftIsLive && may("edit") && (
+        {isLive && !draftIsLive && mayEditAll() && (
           <button type="button" onClick={() => showDialog(<Discard number={number} />)}>
             Discard draft changes
           </button>
@@ -95,64 +90,22 @@ function ReleaseRow({ release, isLive }: { release: Release; isLive: boolean }) 
       </div>
       <details onToggle={(event) => setOpen(event.currentTarget.open)}>
         <summary>What it changed</summary>
-        {open && <Changes number={number} which="made" />}
+        {open && <Made number={number} />}
       </details>
     </li>
   );
 }
 
-function Changes({ number, which }: { number: number; which: "made" | "restoring" }) {
+function Made({ number }: { number: number }) {
   const { answer, failure } = useAnswer(() => askChanges(number));
   if (!answer) return <p className="muted">{failure ?? "Comparing…"}</p>;
-  return <Differences differences={answer[which]} />;
+  return <Differences differences={answer.made} />;
 }
 
-function Restore({ release: { number, trial_server } }: { release: Release }) {
-  // Work that was never published is not put aside unless its owner asks.
-  const [draftToo, setDraftToo] = useState(draft().verdict?.is_live ?? false);
-  const { answer: servers = [] } = useAnswer(askServers);
-  async function restore() {
-    const made = await write(() =>
-      ask(api.POST("/api/v1/releases/{number}/restore/", numbered(number))),
-    );
-    if (draftToo) await revertDraft(number);
-    showRollout(made.number, trial_server);
-  }
-  return (
-    <FormDialog
-      title={`Restore release ${number}?`}
-      className="wide"
-      action="Restore"
-      onSubmit={restore}
-    >
-      <p>The servers go back to it, as a new release. For players, this changes:</p>
-      <Changes number={number} which="restoring" />
-      {servers.some(({ is_linked }) => is_linked) && (
-        <p className="callout warning">
-          On linked servers, this also undoes what was published in Typewriter's panel and has gone
-          into a release since then. Each server keeps the files that are replaced in
-          plugins/Typewriter/backup/puzzlehub.
-        </p>
-      )}
-      <label className="check">
-        <input type="checkbox" checked={draftToo} onChange={() => setDraftToo(!draftToo)} />
-        Put the draft back too. What it replaces stays in each entry's history.
-      </label>
-    </FormDialog>
-  );
-}
-
-function Discard({ number }: { number: number }) {
-  async function discard() {
-    await revertDraft(number);
-    notify(`The draft is as release ${number} had it.`);
-  }
-  return (
-    <FormDialog title="Discard the draft's changes?" action="Discard" danger onSubmit={discard}>
-      <p>
-        The draft goes back to release {number}, for every admin. Changed entries keep their
-        history, and added ones can be restored under Deleted.
-      </p>
-    </FormDialog>
-  );
+function partInWords({ pages, snippets }: Shapes["Selection"]): string {
+  const names = pages.map((id) => draft().pages.get(id)?.name ?? "a page");
+  return listed([
+    ...(names.length > 3 ? [counted(names.length, "page")] : names),
+    ...(snippets.length ? [counted(snippets.length, "snippet")] : []),
+  ]);
 }

@@ -9,14 +9,16 @@ import { ProblemsPanel } from "../inspector/problems";
 import { Deleted } from "../pages/Deleted";
 import { NoPage, PageScreen } from "../pages/PageScreen";
 import { Releases } from "../publishing/Releases";
-import { Snippets } from "../snippets/Snippets";
+import { Texts } from "../texts/Texts";
 import { Sidebar } from "./Sidebar";
 import { TopBar, TroubleBanner } from "./TopBar";
 
-const SCREENS = { snippets: Snippets, releases: Releases, files: Files, deleted: Deleted };
+const SCREENS = { texts: Texts, releases: Releases, files: Files, deleted: Deleted };
 
 export function App() {
   const [showsProblems, showProblems] = useState(false);
+  // What may be edited is read as things are drawn, so a change to it draws them afresh.
+  const rights = useDraft(({ account }) => `${account.role} ${account.limits?.words}`);
   // On a narrow screen the pages are a drawer, which closes once something is picked.
   const [showsPages, showPages] = useState(false);
   useEffect(() => useRoute.subscribe(() => showPages(false)), []);
@@ -28,8 +30,8 @@ export function App() {
         toggleProblems={() => showProblems(!showsProblems)}
       />
       <TroubleBanner />
-      <Sidebar />
-      <Workspace>
+      <Sidebar key={`sidebar ${rights}`} />
+      <Workspace key={rights}>
         {showsProblems && <ProblemsPanel onClose={() => showProblems(false)} />}
       </Workspace>
       <DialogOutlet />

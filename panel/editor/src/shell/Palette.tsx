@@ -4,7 +4,9 @@ import { type Choice, Chooser, MOST_CHOICES } from "../controls/Chooser";
 import { showDialog } from "../controls/Dialog";
 import { focusInspector } from "../controls/Link";
 import { EntryMark } from "../controls/marks";
-import { addEntry, homeFor } from "../draft/edits";
+import { addEntry } from "../draft/edits";
+import { homeInWords } from "../draft/homes";
+import { mayBuild } from "../draft/limits";
 import { go, openEntry, useRoute } from "../draft/route";
 import {
   draft,
@@ -12,7 +14,6 @@ import {
   type EntryType,
   keyOf,
   liveEntries,
-  may,
   nameOf,
   typeOf,
 } from "../draft/store";
@@ -66,8 +67,7 @@ export function typeChoices(
     .filter((type) => matches(`new add ${type.title} ${type.description}`))
     .sort((a, b) => rank(a) - rank(b))
     .map((type) => {
-      const home = homeFor(type, page);
-      const where = home && home.id !== page ? ` Goes on ${home.name}.` : "";
+      const where = ` ${homeInWords(type.page_type, page)}`.trimEnd();
       return {
         label: `New ${type.title}`,
         detail: (type.hub_only ? `${HOSTED_ONLY}. ` : "") + type.description + where,
@@ -89,7 +89,7 @@ export const askToAddEntry = () => showDialog(<Chooser title="Add an entry" sear
 
 export function openPalette(): void {
   const commands: Choice[] = [
-    ...(may("edit") ? [{ label: "New page", mark: <Plus />, choose: () => askForPage() }] : []),
+    ...(mayBuild() ? [{ label: "New page", mark: <Plus />, choose: () => askForPage() }] : []),
     ...SCREENS.map(({ screen, label, icon: Icon }) => ({
       label,
       mark: <Icon />,
@@ -104,7 +104,7 @@ export function openPalette(): void {
     ...entryChoices(liveEntries(), query, open).slice(0, query ? undefined : 8),
     ...pageChoices(query, ({ id }) => go({ page: id })).slice(0, 10),
     ...commands.filter(({ label }) => matcher(query)(label)),
-    ...(may("edit") ? additions(query) : []),
+    ...(mayBuild() ? additions(query) : []),
   ];
   showDialog(<Chooser title="Find or add" search={search} />);
 }

@@ -3,15 +3,16 @@ import { memo } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { IconButton } from "../controls/IconButton";
 import { Link } from "../controls/Link";
-import { EntryMark, PageMark, SeverityMark } from "../controls/marks";
+import { EntryMark, LockMark, PageMark, SeverityMark } from "../controls/marks";
+import { covers, mayBuild, partsOf } from "../draft/limits";
 import { useRoute } from "../draft/route";
-import { entriesOn, livePages, may, nameOf, type Page, typeOf, useDraft } from "../draft/store";
+import { entriesOn, livePages, nameOf, type Page, typeOf, useDraft } from "../draft/store";
 import { allProblems, problemsOf, worstOf } from "../inspector/problems";
 import { askForPage } from "../pages/PageDialog";
 import { Colleagues } from "./Colleagues";
 
 export const SCREENS = [
-  { screen: "snippets", label: "Snippets", icon: MessageSquareText },
+  { screen: "texts", label: "Texts", icon: MessageSquareText },
   { screen: "releases", label: "Releases", icon: Tags },
   { screen: "files", label: "Import and export", icon: ArrowDownUp },
   { screen: "deleted", label: "Deleted", icon: Trash2 },
@@ -20,15 +21,17 @@ export const SCREENS = [
 export const Sidebar = memo(() => {
   const pages = useDraft(useShallow(livePages));
   const open = useRoute((route) => route.screen);
+  const limits = useDraft(({ account }) => account.limits);
   return (
     <nav id="pages" className="sidebar" aria-label="Pages">
       <header>
         <h2>Pages</h2>
-        {may("edit") && <IconButton icon={Plus} label="New page" onClick={() => askForPage()} />}
+        {mayBuild() && <IconButton icon={Plus} label="New page" onClick={() => askForPage()} />}
       </header>
+      {limits && <p className="limits">You may edit {limits.words}.</p>}
       <div className="scroll">
         <Chapter pages={pages} depth={0} />
-        {!pages.length && (
+        {!pages.length && mayBuild() && (
           <p className="muted">Pages keep your entries in order. Add one with +.</p>
         )}
       </div>
@@ -47,7 +50,7 @@ const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** Pages, under the part of their dotted chapter at this depth. */
 function Chapter({ pages, depth }: { pages: Page[]; depth: number }) {
-  const groups = Map.groupBy(pages, (page) => page.chapter.split(".").filter(Boolean)[depth] ?? "");
+  const groups = Map.groupBy(pages, (page) => partsOf(page.chapter)[depth] ?? "");
   const chapters = [...groups].filter(([name]) => name).sort(([a], [b]) => byName(a, b));
   return (
     <ul>
@@ -80,6 +83,7 @@ function PageItem({ page }: { page: Page }) {
         <PageMark type={page.type} />
         <span>{page.name}</span>
         <Colleagues page={page.id} />
+        {!covers(page.chapter) && <LockMark />}
         <SeverityMark severity={severity} />
       </Link>
       {isOpen && <EntryItems page={page.id} />}

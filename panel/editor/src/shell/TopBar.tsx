@@ -42,7 +42,7 @@ export function TopBar({ showsPages, showsProblems, togglePages, toggleProblems 
   const canRedo = useUndo((steps) => steps.undone.length > 0);
   const problems = useFaults();
   const isChecked = useDraft((state) => state.verdict !== null);
-  const { name, role } = useDraft((state) => state.account);
+  const { name, role, limits } = useDraft((state) => state.account);
   return (
     <header className="top-bar">
       <IconButton
@@ -88,6 +88,7 @@ export function TopBar({ showsPages, showsProblems, togglePages, toggleProblems 
       <Menu label="Account" icon={CircleUser}>
         <p className="muted">
           {name}, {role}
+          {limits && `, for ${limits.words}`}
         </p>
         <a href={`${root}console/`}>
           <Gauge /> Console
@@ -179,7 +180,7 @@ export function TroubleBanner() {
           {held ? (
             <Link to={entryRoute(held.id)}>{nameOf(held)}</Link>
           ) : (
-            <Link to={{ screen: "snippets" }}>a snippet</Link>
+            <Link to={{ screen: "texts" }}>a snippet</Link>
           )}{" "}
           is not saved until you choose what to keep.
         </>

@@ -1,6 +1,7 @@
 import { attempt } from "../controls/notices";
+import { mayBuildOn } from "../draft/limits";
 import { useRoute } from "../draft/route";
-import { draft, may } from "../draft/store";
+import { draft } from "../draft/store";
 import { saveNow } from "../draft/sync";
 import { redo, undo } from "../draft/undo";
 import { selectedEntries } from "../graph/selection";
@@ -22,11 +23,11 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   const { page, view } = useRoute.getState();
   // Another view has its own meaning for these keys.
   if (isTyping || !page || (view && !document.querySelector(".graph"))) return undefined;
-  if (keys === "ctrl+v" && may("edit")) return () => paste(page);
+  if (keys === "ctrl+v" && mayBuildOn(page)) return () => paste(page);
   const entries = selectedEntries();
   if (!entries.length) return undefined;
   if (keys === "ctrl+c" && getSelection()?.isCollapsed) return () => copy(entries);
-  if (!may("edit")) return undefined;
+  if (!entries.every((entry) => mayBuildOn(entry.page))) return undefined;
   if (keys === "ctrl+d") return () => duplicate(entries, page);
   const deletes = keys === "delete" || keys === "backspace";
   return deletes && !target.closest(".inspector") ? () => askToDelete(entries) : undefined;

@@ -5,7 +5,7 @@ import type { Cell } from "../board/cells";
 import { showDialog } from "../controls/Dialog";
 import { IconButton } from "../controls/IconButton";
 import { attempt } from "../controls/notices";
-import { may } from "../draft/store";
+import { mayBuild, mayEditAll } from "../draft/limits";
 import { when } from "../draft/words";
 import { api, ask, root, type Shapes } from "../hub/client";
 import { GoTo } from "./GoTo";
@@ -98,7 +98,7 @@ export function WorldBar({ walls, cursor, goTo, painter }: WorldBarProps) {
           {about?.sources.includes("files") && reason && <span> · Unknown here: {reason}</span>}
           {trouble && <span role="alert"> {trouble}</span>}
         </p>
-        {about?.linked && may("edit") && (
+        {about?.linked && mayBuild() && (
           <button
             type="button"
             className="small"
@@ -122,7 +122,7 @@ export function WorldBar({ walls, cursor, goTo, painter }: WorldBarProps) {
             <GoTo {...{ page, world, goTo }} />
           </>
         )}
-        {painter && may("edit") && (
+        {painter && mayEditAll() && (
           <>
             <IconButton
               icon={Paintbrush}

@@ -2,11 +2,11 @@ import { Box } from "lucide-react";
 import { showDialog } from "../controls/Dialog";
 import { IconButton } from "../controls/IconButton";
 import { attempt } from "../controls/notices";
-import { may } from "../draft/store";
+import { mayBuildOn } from "../draft/limits";
 import type { PositionButtonProps } from "../extensions";
 
 export default function PickPosition(props: PositionButtonProps) {
-  if (!may("edit")) return null;
+  if (!mayBuildOn(props.entry.page)) return null;
   async function open() {
     const { Picker } = await import("./Picker");
     showDialog(<Picker {...props} />);

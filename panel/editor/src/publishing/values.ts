@@ -1,0 +1,76 @@
+/** A changed value as its field in the form shows it. */
+import { asFields, asText, getAt, isFields, isVariable, type Path } from "../draft/json";
+import { resolve, type Schema, variantOf } from "../draft/schema";
+import { draft, type Entry, entryWithKey, keyOf, livePages, nameOf, typeOf } from "../draft/store";
+import { inWords, valueInWords } from "../draft/words";
+import { durationInWords } from "../form/scalars";
+
+/** These have words of their own, which need no schema. */
+const WHOLE = ["position", "sound", "item"];
+
+const PLAIN: Schema = { type: "string" };
+
+/** For the changes of an entry, or else of a page or a snippet. What has no type may be a link. */
+export function schemaOf(entry: Entry | undefined): Schema {
+  if (!entry) return { additionalProperties: PLAIN };
+  const fields = asFields(typeOf(entry)?.schema.properties) as Record<string, Schema>;
+  return { properties: { id: PLAIN, name: PLAIN, page: PLAIN, ...fields } };
+}
+
+/** The schema of the field at a path. `data` tells which member of a union each step is. */
+export function schemaAt(given: Schema, data: unknown, path: Path): Schema {
+  const [step, ...rest] = path;
+  const schema = narrowed(given, data);
+  return step === undefined ? given : schemaAt(partOf(schema, step), getAt(data, [step]), rest);
+}
+
+function narrowed(given: Schema, value: unknown): Schema {
+  const general = resolve(given);
+  return variantOf(general, value) ?? general;
+}
+
+const partOf = (schema: Schema, step: string | number): Schema =>
+  typeof step === "number"
+    ? (schema.items ?? {})
+    : (schema.properties?.[step] ?? asFields(schema.additionalProperties));
+
+/** A hyphen is too short to be noticed, and the sign of a coordinate matters. */
+const signed = (text: string) => text.replace(/(^|\s)-(?=\d)/g, "$1−");
+
+function nameFor(key: string): string | undefined {
+  const entry =
+    entryWithKey(key) ?? [...draft().entries.values()].findLast((each) => keyOf(each) === key);
+  return entry && nameOf(entry);
+}
+
+export function asShown(value: unknown, given: Schema = {}): string {
+  const schema = narrowed(given, value);
+  const widget = schema["x-widget"] ?? "";
+  const part = (name: string) => {
+    const inner = partOf(schema, name);
+    return asShown(asFields(value)[name] ?? resolve(inner).default, inner);
+  };
+  if (value == null || value === "" || typeof value === "boolean") return valueInWords(value);
+  if (isVariable(value)) return `variable ${asShown(value.ref)}`;
+  if (Array.isArray(value)) {
+    return value.map((item) => asShown(item, schema.items)).join("; ") || "nothing";
+  }
+  if (typeof value === "number") {
+    if (widget === "duration" && value >= 0) return durationInWords(value);
+    return signed([value, schema["x-unit"]].join(" ").trim());
+  }
+  if (!isFields(value)) {
+    const text = asText(value);
+    if (schema.enum || widget === "material") return inWords(text);
+    if (widget === "page") return livePages().find(({ key }) => key === text)?.name ?? text;
+    return ((widget === "ref" || !schema.type) && nameFor(text)) || text;
+  }
+  if (widget === "criterion" || widget === "modifier") {
+    return ["fact", "operator", "value"].map(part).join(" ");
+  }
+  if (widget === "optional") return value.enabled ? part("value") : "off";
+  if (WHOLE.includes(widget) || !schema.properties) return signed(valueInWords(value));
+  return Object.keys(value)
+    .map((name) => `${inWords(name).toLowerCase()} ${part(name)}`)
+    .join(", ");
+}
