@@ -1,7 +1,7 @@
 """Builds and checks the editor: ``python scripts/editor.py [JOB ...]``.
 
-The jobs are build, lint, format, types, names, which only takes in Minecraft's names, and
-checkers, which only installs Biome, tsc and axe.
+The jobs are build, lint, format, types, test, names, which only takes in Minecraft's names, and
+checkers, which only installs Biome, tsc, Vitest and axe.
 The package build imports this too, so it uses only the standard library.
 """
 
@@ -86,6 +86,13 @@ def types() -> None:
     _tool("typescript/bin/tsc")
 
 
+def test() -> None:
+    """Run the editor's unit and property tests, which need neither a hub nor a browser."""
+    _install(checkers=True)
+    take_names()
+    print(_tool("vitest/vitest.mjs", "run"))
+
+
 def _install(*, checkers: bool) -> None:
     stamp, lock = MODULES / "lock.sha256", _checksum([SOURCE / "package-lock.json"])
     if _read(stamp) == lock and (not checkers or (MODULES / "typescript").exists()):
@@ -159,14 +166,15 @@ def npm(*arguments: str) -> None:
     _run([*_node()[1], *arguments, *quiet])
 
 
-def _tool(script: str, *arguments: str, cwd: Path = SOURCE) -> None:
-    _run([_node()[0], str(MODULES / script), *arguments], cwd)
+def _tool(script: str, *arguments: str, cwd: Path = SOURCE) -> str:
+    return _run([_node()[0], str(MODULES / script), *arguments], cwd)
 
 
-def _run(command: list[str], cwd: Path = SOURCE) -> None:
+def _run(command: list[str], cwd: Path = SOURCE) -> str:
     done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
     if done.returncode:
         raise BuildError(f"{done.stdout}{done.stderr}This failed: {' '.join(command)}")
+    return done.stdout
 
 
 def _checksum(files: list[Path]) -> str:
@@ -182,6 +190,7 @@ def _read(file: Path) -> str:
 
 if __name__ == "__main__":
     jobs = {"build": build, "lint": lint, "format": lambda: lint("--write"), "types": types}
+    jobs["test"] = test
     jobs["names"] = take_names
     jobs["checkers"] = lambda: _install(checkers=True)
     try:
