@@ -2,6 +2,8 @@
 import { useState } from "react";
 import { asText, same } from "../draft/json";
 import { inWords } from "../draft/words";
+import { durationInWords, parseDuration } from "./durations";
+import { parseNumber, parseWhole } from "./numbers";
 import type { ControlProps } from "./props";
 
 export function TextInput({ value, input, set }: ControlProps) {
@@ -108,9 +110,8 @@ export function NumberInput({ schema, value, input, set }: ControlProps) {
   const whole = schema.type === "integer";
   function parse(text: string) {
     if (!text.trim()) return nullable ? null : undefined;
-    const number = Number(text.replace(/,(?=\d{1,2}$)/, "."));
-    const valid = whole ? Number.isSafeInteger(number) : Number.isFinite(number);
-    return valid && number >= minimum && number <= maximum ? number : undefined;
+    const number = whole ? parseWhole(text) : parseNumber(text);
+    return number !== undefined && number >= minimum && number <= maximum ? number : undefined;
   }
   const from = minimum > -1e6 ? ` from ${minimum}` : "";
   const to = maximum < 1e6 ? ` up to ${maximum}` : "";
@@ -125,40 +126,13 @@ export function NumberInput({ schema, value, input, set }: ControlProps) {
   );
 }
 
-const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, t: 50, ms: 1 };
-
-function parseDuration(text: string): number | undefined {
-  const part = /(\d+(?:\.\d+)?|\.\d+)\s*(ms|[dhmst]|$)[a-z]*\s*/gy;
-  const words = text.trim().toLowerCase();
-  const parts = [...words.replace(/milli/, "ms").matchAll(part)];
-  const read = parts.reduce((length, [all]) => length + all.length, 0);
-  if (!parts.length || read < words.replace(/milli/, "ms").length) return undefined;
-  const sizes = parts.map(([, n, unit]) => Number(n) * UNITS[(unit || "s") as keyof typeof UNITS]);
-  const total = Math.round(sizes.reduce((a, b) => a + b));
-  return Number.isSafeInteger(total) ? total : undefined;
-}
-
-export function durationInWords(milliseconds: number): string {
-  if (!(milliseconds > 0)) return `${milliseconds || 0}s`;
-  const { d, h, m, s } = UNITS;
-  const parts = {
-    d: Math.floor(milliseconds / d),
-    h: Math.floor((milliseconds % d) / h),
-    m: Math.floor((milliseconds % h) / m),
-    s: (milliseconds % m) / s,
-  };
-  return Object.entries(parts)
-    .flatMap(([unit, count]) => (count ? `${count}${unit}` : []))
-    .join(" ");
-}
-
 export function DurationInput({ value, input, set }: ControlProps) {
   return (
     <ParsedInput
       {...{ input, value, set }}
       shown={durationInWords(Number(value))}
       parse={parseDuration}
-      advice="Type a time such as 1m 30s, 2.5s or 10t for ticks."
+      advice="Type a time such as 1m 30s, 1:30, 2.5s or 10t for ticks."
     />
   );
 }

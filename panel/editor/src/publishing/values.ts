@@ -3,7 +3,7 @@ import { asFields, asText, getAt, isFields, isVariable, type Path } from "../dra
 import { resolve, type Schema, variantOf } from "../draft/schema";
 import { draft, type Entry, entryWithKey, keyOf, livePages, nameOf, typeOf } from "../draft/store";
 import { inWords, valueInWords } from "../draft/words";
-import { durationInWords } from "../form/scalars";
+import { durationInWords } from "../form/durations";
 
 /** These have words of their own, which need no schema. */
 const WHOLE = ["position", "sound", "item"];
