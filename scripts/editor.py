@@ -90,7 +90,7 @@ def test() -> None:
     """Run the editor's unit and property tests, which need neither a hub nor a browser."""
     _install(checkers=True)
     take_names()
-    print(_tool("vitest/vitest.mjs", "run"))
+    print(_tool("vitest/vitest.mjs", "run", "--no-color"))
 
 
 def _install(*, checkers: bool) -> None:

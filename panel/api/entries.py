@@ -16,6 +16,7 @@ from panel.api.shapes import Count, ObjectField, PathField, Shape
 from puzzles.content.actions.edits import add_entries, edit_entries
 from puzzles.content.models import Entry
 from puzzles.content.queries.differences import field_changes
+from puzzles.content.queries.lost_links import versions_that_linked
 
 #: A write holds up play, so it is kept short.
 MAX_ENTRIES = 500
@@ -66,6 +67,11 @@ class RevisionSerializer(Shape):
     changes = FieldChangeSerializer(many=True, help_text="Of its data, from the version before.")
 
 
+class LostLinkSerializer(Shape):
+    entry = serializers.IntegerField(source="entry_id")
+    data = ObjectField(help_text="As it was with the link.")  # type: ignore[assignment]
+
+
 class BeforeSerializer(Shape):
     before = Count(required=False, help_text="Only those with a lower number.")
 
@@ -110,3 +116,11 @@ class HistoryView(APIView):
             for row, older in zip(rows[:HISTORY_PAGE], rows[1:] + rows[-1:], strict=False)
         ]
         return Response(RevisionSerializer(history, many=True).data)
+
+
+class LostLinksView(APIView):
+    @extend_schema(responses=LostLinkSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """The entries whose links to a deleted entry were removed when it was deleted."""
+        versions = versions_that_linked(get_object_or_404(Entry, pk=pk))
+        return Response(LostLinkSerializer(versions, many=True).data)

@@ -54,6 +54,9 @@ class PageEditSerializer(NewPageSerializer):
     name = serializers.CharField(max_length=200, required=False)
     type = serializers.ChoiceField(Page.Type.values, required=False)
     deleted = serializers.BooleanField(required=False)
+    holding = serializers.ListField(
+        child=Count(), required=False, help_text="Refuse it if the page has entries besides these."
+    )
 
 
 class PagesView(APIView):
@@ -77,7 +80,7 @@ class PageView(APIView):
     def patch(self, request: Request, pk: int) -> Response:
         """Rename, move, delete or restore a page, or choose its servers."""
         page, fields = get_object_or_404(Page, pk=pk), PageEditSerializer.read(request)
-        version = fields.pop("version")
+        version, holding = fields.pop("version"), fields.pop("holding", None)
         limits.check_page_edit(acting_user(request), page, version, fields)
-        page = edit_page(page, version, fields, actor=acting_user(request))
+        page = edit_page(page, version, fields, actor=acting_user(request), holding=holding)
         return Response(PageSerializer(page).data)

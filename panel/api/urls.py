@@ -12,6 +12,7 @@ urlpatterns = [
     path("pages/<int:pk>/", pages.PageView.as_view()),
     path("entries/", entries.EntriesView.as_view()),
     path("entries/<int:pk>/history/", entries.HistoryView.as_view()),
+    path("entries/<int:pk>/lost-links/", entries.LostLinksView.as_view()),
     path("snippets/", snippets.SnippetsView.as_view()),
     path("snippets/history/", snippets.SnippetHistoryView.as_view()),
     path("snippets/deleted/", snippets.DeletedSnippetsView.as_view()),

@@ -96,6 +96,8 @@ class Revision(models.Model):
     data = JSONTextField()
     enabled = models.BooleanField()
     deleted = models.BooleanField()
+    #: Its place on its page, noted only if the next save moved it to another.
+    position = models.PositiveIntegerField(null=True)
     author = models.CharField(max_length=150)
     created_at = models.DateTimeField(default=timezone.now)
 

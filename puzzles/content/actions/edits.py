@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
-from django.db.models import Max
-
 from puzzles.content.actions.drafts import StaleError, are_current, new_key, store_entries
+from puzzles.content.actions.numbers import spelled_as_before
+from puzzles.content.actions.placing import place_last, place_moved
 from puzzles.content.models import Entry, Page, Revision
 from puzzles.content.queries.differences import field_changes
 from puzzles.rules.catalog import EntryData, entry_flaw
@@ -19,6 +19,8 @@ from stats.models import AuditRecord
 State = dict[str, Any]
 #: How many versions back an undo still restores a value to the letter.
 _UNDONE = 100
+#: About how many characters of earlier versions a save is compared with.
+_MOST_READ = 500_000
 
 
 class NewEntry(TypedDict):
@@ -51,7 +53,7 @@ def add_entries(additions: Sequence[NewEntry], *, actor: Actor) -> list[Entry]:
     with writing():
         for page in dict.fromkeys(entry.page_id for entry in entries):
             _require_page(page)
-        _place_last(entries)
+        place_last(entries)
         store_entries(entries, actor=actor)
         audit_each(actor, records)
     return entries
@@ -70,7 +72,7 @@ def edit_entries(edits: Sequence[EntryEdit], *, actor: Actor) -> list[Entry]:
         moved = [each.entry for each in changes if each.entry.page_id != each.before["page"]]
         for page in dict.fromkeys(entry.page_id for entry in moved):
             _require_page(page)
-        _place_last(moved)
+        place_moved(moved)
         _audit(changes, actor)
         store_entries([change.entry for change in changes], actor=actor)
     return [entries[pk] for pk in ids]
@@ -93,7 +95,10 @@ def _worked_out(edits: Sequence[EntryEdit]) -> tuple[dict[int, Entry], list[_Cha
 
 def _apply(edit: EntryEdit, entry: Entry) -> _Change | None:
     before, subject = _state(entry), str(entry)
-    data = _spelled_as(entry.data, _checked(edit.get("data", entry.data)))
+    given = _checked(edit.get("data", entry.data))
+    # Nearly every save reads these, so a large entry gets fewer.
+    recent = _earlier_versions(entry, min(_UNDONE, 2 + _MOST_READ // len(repr(given))))
+    data = spelled_as_before(given, entry.data, recent)
     entry.data = as_typewriter_reads(data, _earlier_versions(entry))
     entry.page_id = edit.get("page", entry.page_id)
     entry.enabled = edit.get("enabled", entry.enabled)
@@ -119,9 +124,9 @@ def _audit(changes: Sequence[_Change], actor: Actor) -> None:
     audit_each(actor, records)
 
 
-def _earlier_versions(entry: Entry) -> Iterator[EntryData]:
+def _earlier_versions(entry: Entry, count: int = _UNDONE) -> Iterator[EntryData]:
     """What they hold was imported, or is being put back, so it is kept to the letter."""
-    yield from entry.revisions.order_by("-version").values_list("data", flat=True)[:_UNDONE]
+    yield from entry.revisions.order_by("-version").values_list("data", flat=True)[:count]
 
 
 def _fold_last_records(changes: Sequence[_Change], actor: Actor) -> dict[int, State]:
@@ -160,28 +165,7 @@ def _require_page(pk: int) -> None:
         raise RefusedError(f"There is no page number {pk}. It may have been deleted.")
 
 
-def _place_last(entries: Sequence[Entry]) -> None:
-    last = Entry.objects.filter(page__in={entry.page_id for entry in entries}).aggregate(
-        last=Max("position", default=-1)
-    )["last"]
-    for position, entry in enumerate(entries, last + 1):
-        entry.position = position
-
-
 def _checked(data: EntryData) -> EntryData:
     if flaw := entry_flaw(data):
         raise RefusedError(flaw)
     return data
-
-
-def _spelled_as(old: Any, new: Any) -> Any:
-    """``new``, with the old spelling of each number that is the same to a browser.
-
-    JavaScript turns 1.0 into 1 and rounds a 64-bit id, which would alter fields nobody touched.
-    """
-    if isinstance(old, dict) and isinstance(new, dict):
-        return {key: _spelled_as(old.get(key), item) for key, item in new.items()}
-    if isinstance(old, list) and isinstance(new, list):
-        return [*map(_spelled_as, old, new), *new[len(old) :]]
-    numbers = all(type(each) in (int, float) and abs(each) < 1e308 for each in (old, new))
-    return old if numbers and float(old) == float(new) else new

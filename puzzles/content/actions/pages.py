@@ -34,8 +34,13 @@ def add_page(fields: PageFields, *, actor: Actor) -> Page:
     return page
 
 
-def edit_page(page: Page, version: int, fields: PageFields, *, actor: Actor) -> Page:
-    """Rename, move, delete or restore a page. A deleted page keeps its entries."""
+def edit_page(
+    page: Page, version: int, fields: PageFields, *, actor: Actor, holding: list[int] | None = None
+) -> Page:
+    """Rename, move, delete or restore a page. A deleted page keeps its entries.
+
+    With ``holding``, it is refused if the page has any other entries than those.
+    """
     with writing():
         page.refresh_from_db()
         now: dict[str, Any] = vars(page) | {"servers": servers_of(page)}
@@ -44,6 +49,9 @@ def edit_page(page: Page, version: int, fields: PageFields, *, actor: Actor) -> 
             return page
         if version != page.version:
             raise StaleError(f"Someone changed the page {page} first. Nothing was saved.")
+        held = page.entries.filter(deleted=False).values_list("pk", flat=True)
+        if holding is not None and set(held) - set(holding):
+            raise StaleError(f"Someone has put an entry on the page {page}. Nothing was saved.")
         store_page(page, fields, actor=actor)
         action = "edit_page"
         if page.deleted != now["deleted"]:

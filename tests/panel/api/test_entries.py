@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from puzzles.content.models import Entry
+from puzzles.content.models import Entry, Revision
+from puzzles.content.queries.snapshot import Snapshot
 from stats.core.audit import audit_head
 from stats.models import AuditRecord
 from tests.support.draft import draft, publish
@@ -48,6 +49,22 @@ def test_numbers_that_a_browser_respells_are_kept_to_the_letter(api):
     api.edit(row, data=row.data | as_javascript | {"on": True})
     stored = json.dumps(Entry.objects.get().data)
     assert '"scale": 1.0, "seed": 9223372036854775807, "on": true, "path": [2.0, 3]' in stored
+
+
+def test_a_long_number_stays_exact_when_its_row_moves(api):
+    [row] = draft(entry("npc", "their_type", rows=[{"seed": 2**63 - 1}, {"seed": 1}]))
+    api.edit(row, data=row.data | {"rows": [{"seed": 1}, {"seed": 9223372036854776000}]})
+    assert Entry.objects.get().data["rows"] == [{"seed": 1}, {"seed": 2**63 - 1}]
+
+
+def test_a_number_that_is_changed_and_changed_back_leaves_nothing_to_publish(api):
+    [row] = draft(entry("npc", "their_type", scale=1.0, on=1))
+    before = Snapshot.of_draft().digest
+    save(api, row, scale=2)
+    save(api, row, scale=1, on=True)
+    assert Entry.objects.get().data["on"] is True
+    save(api, row, on=1)
+    assert Snapshot.of_draft().digest == before
 
 
 def test_since_gives_only_what_was_saved_after_the_cursor(api):
@@ -131,6 +148,34 @@ def test_an_entry_moves_only_to_a_page_that_is_there(api):
     action, stored = draft(say("one"), fact())
     assert "no page number 999" in api.edit(action, 400, page=999)["detail"]
     assert api.edit(action, page=stored.page_id)[0]["position"] > stored.position
+
+
+def test_entries_that_come_back_to_a_page_take_their_old_places(api):
+    one, two, _, elsewhere = draft(say("one"), say("two"), say("three"), fact())
+    before = Snapshot.of_draft()
+    for version, page in enumerate([elsewhere.page_id, one.page_id] * 2, 1):
+        api.patch(
+            "entries", [{"id": row.pk, "version": version, "page": page} for row in (two, one)]
+        )
+    assert Snapshot.of_draft() == before
+
+
+def test_the_links_that_went_with_a_deletion_are_listed(api_as):
+    alex, sam = api_as("editor", "alex"), api_as("editor", "sam")
+    names = "before", "with", "by_sam", "much_later", "kept"
+    target, *users = draft(say("gone"), *(say(name, triggers=["gone"]) for name in names))
+    before, together, by_sam, much_later, kept = users
+    assert alex.get(f"entries/{target.pk}/lost-links") == []
+    save(alex, before, triggers=[])
+    unlinking = {"id": together.pk, "version": 1, "data": say("with")}
+    alex.patch("entries", [unlinking, {"id": target.pk, "version": 1, "deleted": True}])
+    save(sam, by_sam, triggers=[])
+    save(alex, kept, message="still linked")
+    save(alex, much_later, triggers=[])
+    later = timezone.now() + timedelta(hours=1)
+    Revision.objects.filter(entry=much_later, version=2).update(created_at=later)
+    lost = sam.get(f"entries/{target.pk}/lost-links")
+    assert lost == [{"entry": together.pk, "data": together.data}]
 
 
 def test_a_name_may_hold_any_character(api):

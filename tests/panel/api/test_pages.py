@@ -30,3 +30,10 @@ def test_a_deleted_page_comes_back_with_its_entries(api):
     assert Snapshot.of_draft().pages == []
     api.patch(f"pages/{row.page_id}", {"version": 2, "deleted": False})
     assert Snapshot.of_draft() == before
+
+
+def test_a_deletion_can_be_held_to_the_entries_that_were_seen(api):
+    one, two = draft(say("one"), say("two"))
+    path, deletion = f"pages/{one.page_id}", {"version": 1, "deleted": True}
+    assert "put an entry" in api.patch(path, deletion | {"holding": [one.pk]}, 409)["detail"]
+    assert api.patch(path, deletion | {"holding": [one.pk, two.pk]})["deleted"]

@@ -159,6 +159,17 @@ def test_entries_are_linked_copied_moved_deleted_and_restored(open_editor):
     eventually(lambda: stored(key="one").get("triggers") == ["two"])
     expect(page.locator(".react-flow__edge")).to_have_count(2)
 
+    box(page, "two").locator('[data-handleid="triggers"]').hover()
+    page.mouse.down()
+    canvas = page.locator(".react-flow__pane").bounding_box()
+    page.mouse.move(canvas["x"] + canvas["width"] / 2, canvas["y"] + 40, steps=5)
+    page.mouse.up()
+    choose(page, "one")
+    eventually(lambda: stored(key="two").get("triggers") == ["one"])
+    page.keyboard.press("Control+z")
+    eventually(lambda: "triggers" not in stored(key="two"))
+
+    box(page, "one").click()
     box(page, "two").click(modifiers=["Control"])
     expect(page.get_by_text("2 selected")).to_be_visible()
     page.keyboard.press("Control+c")
@@ -198,3 +209,4 @@ def test_entries_are_linked_copied_moved_deleted_and_restored(open_editor):
     press(page, "Restore copies")
     press(page, "Restore two")
     eventually(lambda: Entry.objects.live().count() == 5)
+    assert (stored(key="one")["triggers"], stored(key="door")["onFail"]) == (["two"], "two")

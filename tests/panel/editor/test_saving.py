@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from panel.accounts.models import User
 from puzzles.content.models import Entry
 from tests.support import entries
-from tests.support.draft import draft
+from tests.support.draft import draft, publish
 from tests.support.editor import field, wait_until_saved
 
 SAVES = "**/api/v1/entries/"
@@ -21,7 +21,7 @@ def status(page):
 
 
 def test_two_browsers_edit_one_entry_at_once(open_editor):
-    draft(entries.levers())
+    publish(entries.levers())
     steve, alex = (open_editor("entries/door", "editor", name) for name in ("steve", "alex"))
     expect(steve.get_by_role("complementary").get_by_label("alex is here")).to_be_visible()
     field(alex, "levers.0.orderIndex").fill("5")
@@ -61,10 +61,37 @@ def test_two_browsers_edit_one_entry_at_once(open_editor):
         expect(field(alex, "amount")).to_have_value(str(kept))
         assert stored()["amount"] == kept
 
+    # His typing stays in its lever while she moves that down the list.
+    field(steve, "levers.0.position").fill("")
+    steve.keyboard.type("100 64")
+    alex.get_by_role("button", name="Move Levers 1 down").click()
+    expect(field(steve, "levers.1.position")).to_be_focused()
+    steve.keyboard.type(" -2")
+    expect(field(alex, "levers.1.position")).to_have_value("100 64 -2")
+    expect(field(alex, "levers.0.position")).to_have_value("12 65 -10")
+
+    # A slip takes back what was saved on the way to it, and Ctrl+Z then takes only the text.
+    steve.keyboard.type("o5")
+    expect(steve.get_by_text("Until then it stays 10 65 -10.")).to_be_visible()
+    expect(field(alex, "levers.1.position")).to_have_value("10 65 -10")
+    steve.keyboard.press("Control+z")
+    expect(field(steve, "levers.1.position")).to_have_value("10 65 -10")
+    expect(field(steve, "amount")).to_have_value("11")
+
     steve.get_by_role("button", name="History").click()
     expect(steve.get_by_role("region", name="History")).to_contain_text("alex changed it")
     steve.get_by_role("button", name="Restore version 1", exact=True).click()
     wait_until_saved(steve)
+    assert stored() == entries.levers()
+
+    # The steps before a Discard lead to a draft that is gone.
+    expect(field(alex, "levers.0.position")).to_have_value("10 65 -10")
+    field(alex, "amount").fill("12")
+    alex.get_by_role("link", name="Releases").click()
+    alex.get_by_role("button", name="Discard draft changes").click()
+    alex.get_by_role("button", name="Discard", exact=True).click()
+    expect(alex.get_by_text("The draft is as release 1 had it.")).to_be_visible()
+    expect(alex.get_by_role("button", name="Undo")).to_be_disabled()
     assert stored() == entries.levers()
     alex.close()
     expect(steve.get_by_label("alex is here")).to_have_count(0)

@@ -124,6 +124,21 @@ def test_only_the_same_field_asks_and_each_is_chosen_alone(server):
     assert not server.conflicts()
 
 
+def test_two_changes_to_one_position_are_a_conflict_and_never_a_mixture(server):
+    def levers(*block):
+        return [{"position": entries.at(*block), "orderIndex": 0}]
+
+    edit_draft("DoorLevers", levers=levers(10, 63, -20))
+    publish()
+    server.sync()
+    edit_draft("DoorLevers", levers=levers(11, 63, -20))
+    server.edit("DoorLevers", levers=levers(10, 63, -7))
+    server.sync()
+    assert [conflict.fields for conflict in server.conflicts().values()] == [[".levers"]]
+    assert drafted("DoorLevers").data["levers"] == levers(11, 63, -20)
+    assert server.entry("DoorLevers")["levers"] == levers(10, 63, -7)
+
+
 def test_a_move_on_one_side_and_an_edit_on_the_other_merge(server):
     edit_draft("DoorRattle", message="Hub")
     entry = server.entry("DoorRattle")

@@ -1,9 +1,13 @@
 /** Every change that this tab makes to the draft. Each can be undone. */
-import { api, ask, type Shapes } from "../hub/client";
+import { api, ask, Refusal, type Shapes } from "../hub/client";
+import { EntryStep } from "./entrySteps";
 import { type Home, homeBeside, newPageFor, pageFor } from "./homes";
-import { type Fields, getAt, merge, same, setAt } from "./json";
+import { type Fields, same } from "./json";
+import type { Side } from "./merge";
+import { type PageChange, pageStep, patchPage, putPage } from "./pageSteps";
+import { pull, receiveSaved } from "./pulling";
 import { renamed } from "./references";
-import { openEntry, useRoute } from "./route";
+import { BATCH } from "./saving";
 import {
   blueprintOf,
   draft,
@@ -15,18 +19,17 @@ import {
   may,
   type Page,
   stateOf,
-  useDraft,
-  withKey,
 } from "./store";
-import { BATCH, receive, saveSoon, write } from "./sync";
-import { asOneStep, remember, type Step, useUndo } from "./undo";
+import { saveSoon, writeInTurn } from "./sync";
+import { asOneStep, forget, isLatest, remember, type Step } from "./undo";
+import { editOf, holdFor, putEdits } from "./unsaved";
 
-type States = Map<number, EntryState>;
 /** A pause this long, in milliseconds, ends a gesture. */
 const GESTURE = 1500;
 /** A symbol stands for one that ends by itself, such as a drag, however long it pauses. */
 export type Gesture = string | symbol;
-let last: { step: Step; after: States; gesture: Gesture; at: number } | undefined;
+let last: { step: EntryStep; gesture: Gesture; at: number } | undefined;
+let enclosing: symbol | undefined;
 
 /**
  * Change an entry's data. Calls in quick succession that name the same `gesture`, such as the
@@ -40,89 +43,107 @@ export function changeEntry(id: number, change: (data: Fields) => Fields, gestur
 export function changeEntries(
   ids: readonly number[],
   change: (entry: Entry) => Partial<EntryState>,
-  gesture: Gesture = "",
+  named: Gesture = "",
 ): void {
-  const [before, after]: [States, States] = [new Map(), new Map()];
+  const states = new Map<number, EntryState>();
   for (const entry of ids.flatMap((id) => draft().entries.get(id) ?? [])) {
     const next = { ...stateOf(entry), ...change(entry) };
-    if (same(next, stateOf(entry))) continue;
-    before.set(entry.id, stateOf(entry));
-    after.set(entry.id, next);
+    if (!same(next, stateOf(entry))) states.set(entry.id, next);
   }
-  if (!after.size || !may("edit")) return;
-  show(after);
-  const { done, undone } = useUndo.getState();
-  const goesOn = last?.gesture === gesture && last.step === done.at(-1) && !undone.length;
-  if (
-    gesture &&
-    last &&
-    goesOn &&
-    (typeof gesture === "symbol" || Date.now() - last.at < GESTURE)
-  ) {
-    for (const [id, state] of after) last.after.set(id, state);
-    last.at = Date.now();
-  } else {
-    last = { step: stepBetween(before, after), after, gesture, at: Date.now() };
-    remember(last.step);
+  if (!states.size || !may("edit")) return;
+  const gesture = enclosing ?? named;
+  const step = stepOf(gesture) ?? new EntryStep();
+  if (!isLatest(step)) remember(step);
+  if (step.apply(states).isEmpty()) forget(step);
+  last = { step, gesture, at: Date.now() };
+}
+
+/** The step of a gesture that is still going on. */
+function stepOf(gesture: Gesture): EntryStep | undefined {
+  if (!gesture || last?.gesture !== gesture || !isLatest(last.step)) return undefined;
+  return typeof gesture === "symbol" || Date.now() - last.at < GESTURE ? last.step : undefined;
+}
+
+/** Count whatever a job changes as part of a gesture. */
+export function during(gesture: symbol, job: () => void): void {
+  enclosing = gesture;
+  try {
+    job();
+  } finally {
+    enclosing = undefined;
   }
 }
 
-function stepBetween(before: States, after: States): Step {
-  // Merged, so that what someone else has changed since stays changed.
-  const travel = (from: States, to: States) => {
-    const states: States = new Map();
-    for (const [id, state] of to) {
-      const now = stateOf(draft().entries.get(id) ?? state);
-      states.set(id, merge(from.get(id) ?? now, state, now));
-    }
-    show(states);
-    const visible = [...states].filter(([, state]) => !state.deleted).map(([id]) => id);
-    if (visible[0] && !states.has(useRoute.getState().entry ?? 0)) openEntry(visible[0]);
-  };
-  return { undo: () => travel(after, before), redo: () => travel(before, after) };
-}
-
-function show(states: States): void {
-  const [entries, bases] = [new Map(draft().entries), new Map(draft().bases)];
-  for (const [id, state] of states) {
-    const entry = entries.get(id);
-    if (!entry) continue;
-    if (!bases.has(id)) bases.set(id, entry);
-    entries.set(id, { ...entry, ...state });
-  }
-  useDraft.setState({ entries, bases });
-  const page = states.get(useRoute.getState().entry ?? 0)?.page;
-  if (page && page !== useRoute.getState().page) useRoute.setState({ page });
-  saveSoon();
+/** Take back a gesture that is still going on, as if it had never begun. */
+export function abandon(gesture: symbol): void {
+  const step = stepOf(gesture);
+  if (!step) return;
+  forget(step);
+  step.reverse();
 }
 
 /** End a hold: send what was typed after all, or take the hub's side where they clash. */
-export function settle(id: number, keep: "mine" | "theirs"): void {
-  const { holds, bases } = draft();
-  const [hold, base] = [holds.get(id), bases.get(id)];
-  useDraft.setState({ holds: withKey(holds, id, undefined) });
-  if (keep === "theirs" && hold && base) {
-    changeEntries([id], (entry) =>
-      hold.clashes.reduce((all, at) => setAt(all, at, getAt(stateOf(base), at)), stateOf(entry)),
-    );
+export function settle(id: number, keep: Side): void {
+  const edit = editOf(id);
+  if (!edit?.hold) return;
+  const theirs = edit.hold.theirs ?? stateOf(edit.base);
+  putEdits([{ ...edit, hold: undefined }]);
+  if (keep === "theirs") {
+    const step = new EntryStep().apply(new Map([[id, theirs]]));
+    remember(edit.hold.theirs ? givingWay(id, step) : step);
   }
   saveSoon(0);
 }
 
-async function addEntries(body: Shapes["NewEntry"][]): Promise<Entry[]> {
-  const added: Entry[] = [];
-  await write(async () => {
-    for (let at = 0; at < body.length; at += BATCH) {
-      added.push(
-        ...(await ask(api.POST("/api/v1/entries/", { body: body.slice(at, at + BATCH) }))),
-      );
-      receive(added);
-    }
-  });
-  const states = (deleted: boolean): States =>
-    new Map(added.map((entry) => [entry.id, { ...stateOf(entry), deleted }]));
-  remember(stepBetween(states(true), states(false)));
+/** Undoing "Take theirs" brings the clash back, rather than saving over their side. */
+function givingWay(id: number, step: Step, reopens = true): Step {
+  return {
+    async reverse() {
+      const before = editOf(id);
+      const { step: made, isPartial } = await step.reverse();
+      const edit = editOf(id);
+      if (made && reopens && before && edit) {
+        putEdits([{ ...edit, hold: holdFor(edit.mine, before.hold?.theirs ?? before.mine) }]);
+      }
+      return { step: made && givingWay(id, made, !reopens), isPartial };
+    },
+  };
+}
+
+/** They are made only when it is their turn, so that they see the names of those added before. */
+async function addEntries(make: () => Shapes["NewEntry"][]): Promise<Entry[]> {
+  const [added, step]: [Entry[], EntryStep] = [[], new EntryStep()];
+  try {
+    await writeInTurn(async (signal) => {
+      const all = make();
+      for (let at = 0; at < all.length; at += BATCH) {
+        for (const entry of await postEntries(all.slice(at, at + BATCH), signal)) {
+          step.note(entry.id, { ...stateOf(entry), deleted: true }, stateOf(entry));
+          added.push(entry);
+        }
+      }
+    });
+  } finally {
+    if (added.length) remember(step);
+  }
   return added;
+}
+
+async function postEntries(body: Shapes["NewEntry"][], signal: AbortSignal): Promise<Entry[]> {
+  const known = draft().entries;
+  try {
+    const added = await ask(api.POST("/api/v1/entries/", { body, signal }));
+    receiveSaved(added);
+    return added;
+  } catch (error) {
+    if (!(error instanceof Refusal) || (error.status > 0 && error.status < 500)) throw error;
+    // Perhaps only the answer was lost, and a second try would add them twice.
+    await pull();
+    const news = [...draft().entries.values()].filter(({ id }) => !known.has(id));
+    const added = body.flatMap(({ data }) => news.find((row) => keyOf(row) === data.id) ?? []);
+    if (added.length < body.length) throw error;
+    return added;
+  }
 }
 
 /** Add a blank entry to the page given, if its type belongs there, or else to one beside it. */
@@ -149,29 +170,33 @@ export function addEntryFor(servers: string[] | null, data: Fields, near?: numbe
 
 async function addAt(home: Home, make: () => Fields): Promise<Entry> {
   const page = pageFor(home) ?? (await addPage(newPageFor(home)));
-  return (await addEntries([{ page: page.id, data: make() }]))[0] as Entry;
+  return (await addEntries(() => [{ page: page.id, data: make() }]))[0] as Entry;
 }
 
 /** Add copies with ids of their own. Links among the originals become links among the copies. */
 export function addCopies(originals: readonly Entry[], page: number): Promise<Entry[]> {
   const keys = new Map(originals.map((entry) => [keyOf(entry), newKey()]));
-  return addEntries(
-    originals.map((entry) => ({
+  return addEntries(() => {
+    const taken = takenNames();
+    return originals.map((entry) => ({
       page,
       enabled: entry.enabled,
       data: {
         ...renamed(entry, keys),
         id: keys.get(keyOf(entry)),
-        name: freeName(String(entry.data.name || "copy")),
+        name: freeName(String(entry.data.name || "copy"), taken),
       },
-    })),
-  );
+    }));
+  });
 }
 
-function freeName(wanted: string): string {
-  const taken = new Set(liveEntries().map((entry) => entry.data.name));
+const takenNames = () => new Set(liveEntries().map((entry) => entry.data.name));
+
+/** The name that it gives is taken from then on. */
+function freeName(wanted: string, taken = takenNames()): string {
   let name = wanted;
   for (let n = 2; taken.has(name); n++) name = `${wanted.replace(/_\d+$/, "")}_${n}`;
+  taken.add(name);
   return name;
 }
 
@@ -191,26 +216,14 @@ function newUuid(): string {
   return "xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx".replace(/x/g, () => digits.pop() ?? "0");
 }
 
-type PageChange = Omit<Shapes["PageEdit"], "version">;
-
-function patchPage(id: number, change: PageChange, version?: number): Promise<Page> {
-  return write(() => {
-    const body = { ...change, version: version ?? draft().pages.get(id)?.version ?? 0 };
-    return ask(api.PATCH("/api/v1/pages/{id}/", { params: { path: { id } }, body }));
+export function addPage(body: Shapes["NewPage"]): Promise<Page> {
+  return writeInTurn(async (signal) => {
+    const page = putPage(await ask(api.POST("/api/v1/pages/", { body, signal })));
+    remember(pageStep(page, { deleted: true }));
+    return page;
   });
-}
-
-export async function addPage(body: Shapes["NewPage"]): Promise<Page> {
-  const page = await write(() => ask(api.POST("/api/v1/pages/", { body })));
-  remember({
-    undo: () => patchPage(page.id, { deleted: true }),
-    redo: () => patchPage(page.id, { deleted: false }),
-  });
-  return page;
 }
 
 export async function changePage(page: Page, change: PageChange): Promise<void> {
-  await patchPage(page.id, change, page.version);
-  const before = Object.fromEntries(Object.entries(page).filter(([name]) => name in change));
-  remember({ undo: () => patchPage(page.id, before), redo: () => patchPage(page.id, change) });
+  remember(await writeInTurn((signal) => patchPage(page, change, signal)));
 }

@@ -1,8 +1,8 @@
 /** The socket that reports changes to the draft, and who else is in the editor. */
-import { api, ask, root } from "../hub/client";
+import { root } from "../hub/client";
 import { lastingSocket } from "../hub/socket";
-import { same } from "./json";
 import { useRoute } from "./route";
+import { readAccount } from "./saving";
 import { type Colleague, draft, useDraft, withKey } from "./store";
 import { refresh } from "./sync";
 
@@ -53,11 +53,6 @@ function hear(frame: Frame): void {
     if (!draft().colleagues.has(frame.tab)) sayHere();
     meet(frame.tab, { ...frame, seen: Date.now() });
   }
-}
-
-async function readAccount(): Promise<void> {
-  const account = await ask(api.GET("/api/v1/account/"));
-  if (!same(account, draft().account)) useDraft.setState({ account });
 }
 
 function meet(tab: string, colleague: Colleague | undefined): void {

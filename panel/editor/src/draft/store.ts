@@ -1,7 +1,7 @@
 /** The draft as this tab shows it: what the hub has, with what is not saved yet on top. */
 import { create } from "zustand";
 import type { Shapes } from "../hub/client";
-import { asText, type Fields, type Path } from "./json";
+import { asText, type Fields } from "./json";
 
 export type Entry = Shapes["Entry"];
 export type Page = Shapes["Page"];
@@ -14,9 +14,19 @@ export type EntryState = Pick<Entry, "page" | "data" | "enabled" | "deleted">;
 
 /** Why an edit is not being sent, until its author decides. */
 export interface Hold {
-  /** The parts of its `EntryState` that someone else changed too. */
-  clashes: Path[];
+  /** The entry with someone else's values, wherever they and this tab changed the same thing. */
+  theirs?: EntryState;
   /** Instead, the hub's reason for refusing it. */
+  refusal?: string;
+}
+
+/** An unsaved change to a snippet. */
+export interface Rewording {
+  /** The value that it was typed over. */
+  was: unknown;
+  value: unknown;
+  /** The value in a save that has had no answer. */
+  sent?: unknown;
   refusal?: string;
 }
 
@@ -38,8 +48,9 @@ export interface Draft {
   /** For each entry with unsaved edits, the hub's version that they were made on. */
   bases: ReadonlyMap<number, Entry>;
   holds: ReadonlyMap<number, Hold>;
-  /** Unsaved snippets, each with the value that it was typed over. */
-  rewordings: ReadonlyMap<string, { was: unknown; value: unknown; refusal?: string }>;
+  /** What was sent in saves that have had no answer. The hub may or may not have them. */
+  unanswered: ReadonlyMap<number, EntryState>;
+  rewordings: ReadonlyMap<string, Rewording>;
   snippets: readonly Snippet[];
   /** How many writes other than autosave are under way. */
   writing: number;
@@ -58,6 +69,7 @@ export const useDraft = create<Draft>(() => ({
   entries: new Map(),
   bases: new Map(),
   holds: new Map(),
+  unanswered: new Map(),
   rewordings: new Map(),
   snippets: [],
   writing: 0,

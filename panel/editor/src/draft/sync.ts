@@ -1,21 +1,18 @@
 /** Keeping this tab and the hub in step: autosave one way, other people's changes the other. */
-import { api, ask, Refusal } from "../hub/client";
-import { merge, type Path, same } from "./json";
-import { restoreUnsaved } from "./stash";
-import { draft, type Entry, type EntryState, stateOf, useDraft, withKey } from "./store";
+import { api, ask, deadline, Refusal } from "../hub/client";
+import { same } from "./json";
+import { pull, receive } from "./pulling";
+import { hasEditsToSave, readAccount, saveAll } from "./saving";
+import { findLeftovers, startStashing, takeLeftovers } from "./stash";
+import { draft, may, useDraft } from "./store";
 
 const PAUSE = 400;
 const RETRY = 2000;
-/** The most entries that the API takes in one write. */
-export const BATCH = 500;
 
-let cursor: number | undefined;
-let timer: number | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
 let turn: Promise<unknown> = Promise.resolve();
-/** Saves whose answer never came, so that one is not later taken for someone else's. */
-const unanswered = new Map<number, EntryState[]>();
 
-/** Reads and writes take turns, so that each starts from what the last one learnt. */
+/** Reads and saves take turns, so that each starts from what the last one learnt. */
 function inTurn<T>(job: () => Promise<T>): Promise<T> {
   const done = turn.then(job);
   turn = done.catch(() => {});
@@ -30,56 +27,16 @@ export async function load(): Promise<void> {
   ]);
   const types = new Map(catalog.types.map((type) => [type.blueprint, type]));
   useDraft.setState({ account, types, definitions: catalog.definitions });
-  receive(restoreUnsaved());
+  startStashing();
+  if (await findLeftovers()) await recover().catch(noteTrouble);
   saveSoon();
 }
 
-/** Take in what the hub has, keeping every unsaved edit on top of it. */
-export function receive(arrivals: readonly Entry[]): void {
-  if (!arrivals.length) return;
-  const entries = new Map(draft().entries);
-  const bases = new Map(draft().bases);
-  const holds = new Map(draft().holds);
-  for (const theirs of arrivals) {
-    const { id } = theirs;
-    const [shown, base] = [entries.get(id), bases.get(id)];
-    if (shown && theirs.version <= (base ?? shown).version) continue;
-    if (!shown || !base) {
-      entries.set(id, theirs);
-      continue;
-    }
-    const isMine = unanswered.get(id)?.some((sent) => same(sent, stateOf(theirs)));
-    unanswered.delete(id);
-    const clashes: Path[] = [...(holds.get(id)?.clashes ?? [])];
-    let merged = merge(stateOf(isMine ? theirs : base), stateOf(shown), stateOf(theirs), clashes);
-    if (merged.deleted && !shown.deleted) {
-      // What is being typed must not vanish into the bin.
-      merged = { ...merged, deleted: false };
-      clashes.push(["deleted"]);
-    }
-    entries.set(id, { ...theirs, ...merged });
-    if (same(merged, stateOf(theirs))) {
-      bases.delete(id);
-      holds.delete(id);
-    } else {
-      bases.set(id, theirs);
-      if (clashes.length) holds.set(id, { clashes });
-    }
-  }
-  useDraft.setState({ entries, bases, holds });
-}
-
-async function pull(): Promise<void> {
-  const [news, snippets] = await Promise.all([
-    ask(api.GET("/api/v1/draft/", { params: { query: { since: cursor } } })),
-    ask(api.GET("/api/v1/snippets/")),
-  ]);
-  cursor = news.cursor;
-  if (!same(news.pages, [...draft().pages.values()])) {
-    useDraft.setState({ pages: new Map(news.pages.map((page) => [page.id, page])) });
-  }
-  if (!same(snippets, draft().snippets)) useDraft.setState({ snippets });
-  receive(news.entries);
+/** Take over edits that closed tabs left unsaved. Resolves to whether there were any. */
+async function recover(): Promise<boolean> {
+  const arrivals = takeLeftovers();
+  if (arrivals) await receive(arrivals);
+  return Boolean(arrivals);
 }
 
 /** Runs a job, and once more afterwards however often it was asked for meanwhile. */
@@ -97,12 +54,14 @@ function unhurried(job: () => Promise<void>): () => Promise<void> {
 }
 
 /** Set from a save until the draft is next checked. */
-let recheck: number | undefined;
+let recheck: ReturnType<typeof setTimeout> | undefined;
+/** A check may wait for the solvers. */
+const checkInTime = deadline(80_000);
 
 const validate = unhurried(async () => {
   clearTimeout(recheck);
   recheck = undefined;
-  const answer = await ask(api.GET("/api/v1/draft/problems/"));
+  const answer = await checkInTime((signal) => ask(api.GET("/api/v1/draft/problems/", { signal })));
   const verdict = { ...answer, is_live: answer.is_live && recheck === undefined };
   if (!same(verdict, draft().verdict)) useDraft.setState({ verdict });
 });
@@ -115,21 +74,31 @@ function noteSave(): void {
   recheck = setTimeout(validate, RETRY);
 }
 
+const lookForLeftovers = unhurried(async () => {
+  if (await findLeftovers()) saveSoon();
+});
+
 export const refresh = unhurried(async () => {
   await inTurn(pull);
-  const stuck = draft().trouble === "forbidden" && draft().bases.size > 0;
-  if (!stuck) useDraft.setState({ trouble: null });
+  if (draft().trouble === "forbidden") await readAccount();
+  if (may("edit") || !hasEditsToSave()) useDraft.setState({ trouble: null });
+  // What arrived may have ended a clash, or given back the right to edit.
+  if (timer === undefined && may("edit") && hasEditsToSave()) saveSoon();
   void validate();
+  void lookForLeftovers();
 });
+
+const isDenial = (error: unknown) => error instanceof Refusal && [401, 403].includes(error.status);
 
 async function noteTrouble(error: unknown): Promise<void> {
   if (!(error instanceof Refusal)) throw error;
-  if (error.status === 401 || error.status === 403) {
-    const account = await ask(api.GET("/api/v1/account/")).catch(() => null);
-    useDraft.setState(account ? { trouble: "forbidden", account } : { trouble: "signed out" });
-  } else {
-    useDraft.setState({ trouble: "unreachable" });
-  }
+  const trouble = isDenial(error)
+    ? await readAccount().then(
+        () => "forbidden" as const,
+        (failure) => (isDenial(failure) ? "signed out" : "unreachable"),
+      )
+    : "unreachable";
+  useDraft.setState({ trouble });
 }
 
 export function saveSoon(delay = PAUSE): void {
@@ -140,82 +109,36 @@ export function saveSoon(delay = PAUSE): void {
 /** Send every unsaved edit that is not held. Resolves to whether all is now saved. */
 export async function saveNow(): Promise<boolean> {
   clearTimeout(timer);
+  timer = undefined;
   try {
     await inTurn(async () => {
-      const ids = [...draft().bases.keys()].filter((id) => !draft().holds.has(id));
-      const keys = [...draft().rewordings].flatMap(([key, edit]) => (edit.refusal ? [] : key));
-      for (let at = 0; at < ids.length; at += BATCH) await saveEntries(ids.slice(at, at + BATCH));
-      for (const key of keys) await saveSnippet(key);
+      do await saveAll(noteSave);
+      while (await recover());
     });
   } catch (error) {
-    saveSoon(RETRY);
     await noteTrouble(error);
+    if (may("edit") || draft().trouble !== "forbidden") saveSoon(RETRY);
   }
   return !draft().bases.size && !draft().rewordings.size;
 }
 
-async function saveEntries(ids: number[]): Promise<void> {
-  const body = ids.flatMap((id) => {
-    const [shown, base] = [draft().entries.get(id), draft().bases.get(id)];
-    if (!shown || !base || draft().holds.has(id)) return [];
-    unanswered.set(id, [...(unanswered.get(id) ?? []).slice(-20), stateOf(shown)]);
-    return { id, version: base.version, ...stateOf(shown) };
-  });
-  try {
-    const saved = await ask(api.PATCH("/api/v1/entries/", { body }));
-    noteSave();
-    receive(saved);
-    const bases = new Map(draft().bases);
-    // An edit that was taken back before it was sent makes no new version.
-    for (const entry of saved) {
-      const shown = draft().entries.get(entry.id);
-      if (shown && same(stateOf(shown), stateOf(entry))) bases.delete(entry.id);
-    }
-    useDraft.setState({ bases });
-  } catch (error) {
-    if (!(error instanceof Refusal) || ![400, 409, 413].includes(error.status)) throw error;
-    await pull();
-    const [id] = ids;
-    if (body.some((edit) => edit.version !== draft().bases.get(edit.id)?.version)) {
-      await saveEntries(ids);
-    } else if (ids.length > 1) {
-      for (const one of ids) await saveEntries([one]);
-    } else if (id !== undefined) {
-      const hold = { clashes: [[]], refusal: error.message };
-      useDraft.setState({ holds: withKey(draft().holds, id, hold) });
-    }
-  }
-}
-
-async function saveSnippet(key: string): Promise<void> {
-  const sent = draft().rewordings.get(key);
-  if (!sent) return;
-  try {
-    const saved = await ask(api.PATCH("/api/v1/snippets/", { body: { key, ...sent } }));
-    noteSave();
-    const { rewordings, snippets } = draft();
-    const value = rewordings.get(key)?.value ?? saved.value;
-    const left = same(value, saved.value) ? undefined : { was: saved.value, value };
-    useDraft.setState({
-      snippets: snippets.map((snippet) => (snippet.key === key ? saved : snippet)),
-      rewordings: withKey(rewordings, key, left),
-    });
-  } catch (error) {
-    if (!(error instanceof Refusal) || ![400, 409].includes(error.status)) throw error;
-    await pull();
-    const held = { ...(draft().rewordings.get(key) ?? sent), refusal: error.message };
-    useDraft.setState({ rewordings: withKey(draft().rewordings, key, held) });
-  }
-}
-
-/** Make a write that cannot wait for autosave, after all that was typed before it. */
+/**
+ * Make a write that cannot wait for autosave, after all that was typed before it. It may take long,
+ * as an import does, so autosave does not wait for it.
+ */
 export async function write<T>(job: () => Promise<T>): Promise<T> {
   useDraft.setState({ writing: draft().writing + 1 });
   try {
     await saveNow();
-    return await inTurn(job);
+    return await job();
   } finally {
     await refresh();
     useDraft.setState({ writing: draft().writing - 1 });
   }
 }
+
+const writeInTime = deadline();
+
+/** Make a short write, which may put its answer in the store and is given up if none comes. */
+export const writeInTurn = <T>(job: (signal: AbortSignal) => Promise<T>): Promise<T> =>
+  write(() => inTurn(() => writeInTime(job)));

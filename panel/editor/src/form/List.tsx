@@ -2,12 +2,15 @@ import { ArrowDown, ArrowUp, GripVertical, Plus, X } from "lucide-react";
 import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { IconButton } from "../controls/IconButton";
+import { notify } from "../controls/notices";
 import { asFields, asList, isVariable, setAt, startsWith } from "../draft/json";
 import { mayBuildOn } from "../draft/limits";
+import { originsOf } from "../draft/rows";
 import { blankOf, guessSchema, resolve } from "../draft/schema";
 import { Field } from "./Field";
 import { type ControlProps, useForm } from "./props";
 import { chooseEntry } from "./RefPicker";
+import { useRowKeys } from "./useRowKeys";
 
 /** A longer list starts cut short, which keeps typing quick. */
 const SHOWN = 20;
@@ -15,9 +18,11 @@ const SHOWN = 20;
 export function ListFields({ schema, value, path, label, update }: ControlProps) {
   const { entry, revealed } = useForm();
   const list = useRef<HTMLOListElement>(null);
+  /** The key of the row that is being dragged. */
   const dragged = useRef<number | null>(null);
   const [showsAll, showAll] = useState(!mayBuildOn(entry.page));
   const items = asList(value);
+  const keys = useRowKeys(items);
   const itemSchema = resolve(schema.items ?? {});
   const wanted = revealed && startsWith(revealed, path) ? Number(revealed[path.length]) || 0 : 0;
   const shown = showsAll || wanted >= SHOWN ? items : items.slice(0, SHOWN);
@@ -29,7 +34,7 @@ export function ListFields({ schema, value, path, label, update }: ControlProps)
     list.current?.children[index]?.querySelector<HTMLElement>(selector)?.focus();
 
   function move(from: number, to: number) {
-    if (to < 0 || to >= items.length) return;
+    if (from < 0 || to < 0 || to >= items.length) return;
     showAll(showsAll || to >= SHOWN);
     // Levers take their turns as they now lie, or moving one would change nothing in play.
     const inTurn = (item: unknown, place: number) =>
@@ -38,6 +43,14 @@ export function ListFields({ schema, value, path, label, update }: ControlProps)
         : item;
     rearrange((old) => old.toSpliced(from, 1).toSpliced(to, 0, old[from]).map(inTurn));
     focus(to, `:scope > .tools > [data-step="${Math.sign(to - from)}"]`);
+  }
+
+  /** A picker or a capture answers later, and by then a colleague may have moved the row. */
+  function withRowChanged(now: unknown[], index: number, change: (item: unknown) => unknown) {
+    const at = originsOf(items, now).indexOf(index);
+    if (at >= 0) return setAt(now, [at], change(now[at]));
+    notify(`${label} ${index + 1} was removed elsewhere, so it could not be changed.`, true);
+    return now;
   }
 
   function add() {
@@ -75,16 +88,16 @@ export function ListFields({ schema, value, path, label, update }: ControlProps)
           const differs = itemSchema.guessed && item !== "";
           return (
             <li
-              key={index}
+              key={keys[index]}
               onDragOver={(event) => dragged.current !== null && event.preventDefault()}
-              onDrop={() => dragged.current !== null && move(dragged.current, index)}
+              onDrop={() => dragged.current !== null && move(keys.indexOf(dragged.current), index)}
             >
               <span
                 className="grip"
                 aria-hidden
                 draggable
                 onDragStart={(event) => {
-                  dragged.current = index;
+                  dragged.current = keys[index] ?? null;
                   event.dataTransfer.setDragImage(
                     event.currentTarget.parentElement as Element,
                     0,
@@ -105,7 +118,7 @@ export function ListFields({ schema, value, path, label, update }: ControlProps)
                 label={name}
                 path={[...path, index]}
                 update={(change, at) =>
-                  update((old) => setAt(asList(old), [index], change(asList(old)[index])), at)
+                  update((old) => withRowChanged(asList(old), index, change), at)
                 }
               />
               <span className="tools">

@@ -2,9 +2,9 @@ import { asFields, asText } from "../draft/json";
 import { positionButtons } from "../extensions";
 import { WorldInput } from "../world/WorldInput";
 import { pastedWorld, usualWorld } from "../world/worlds";
+import { ParsedInput } from "./ParsedInput";
 import { type Position, parsePosition, positionOf } from "./positions";
 import { type ControlProps, useForm } from "./props";
-import { ParsedInput } from "./scalars";
 
 export function PositionInput({ value, label, path, input, update }: ControlProps) {
   const { entry } = useForm();

@@ -1,9 +1,9 @@
 /** The controls for single values. */
-import { useState } from "react";
-import { asText, same } from "../draft/json";
+import { asText } from "../draft/json";
 import { inWords } from "../draft/words";
 import { durationInWords, parseDuration } from "./durations";
 import { parseNumber, parseWhole } from "./numbers";
+import { ParsedInput } from "./ParsedInput";
 import type { ControlProps } from "./props";
 
 export function TextInput({ value, input, set }: ControlProps) {
@@ -60,48 +60,6 @@ export function Select({ schema, value, input, set }: ControlProps) {
         </option>
       ))}
     </select>
-  );
-}
-
-interface ParsedProps extends Pick<ControlProps, "input" | "value"> {
-  /** The value as text. */
-  shown: string;
-  /** The value of a text, or undefined if it has none. */
-  parse(text: string): unknown;
-  set(value: unknown): void;
-  /** What to say while the text has no value. */
-  advice: string;
-  unit?: string;
-  placeholder?: string;
-}
-
-/** An input that stores its text's value whenever it has one, and lets it be half typed. */
-export function ParsedInput({ input, value, shown, parse, set, ...words }: ParsedProps) {
-  const [typed, setTyped] = useState<{ text: string; value: unknown } | null>(null);
-  // An undo or someone else's change replaces what was typed.
-  const text = typed && same(typed.value, value) ? typed.text : shown;
-  const unreadable = text !== shown && parse(text) === undefined;
-  return (
-    <div className="parsed">
-      <div className="with-unit">
-        <input
-          {...input}
-          aria-invalid={unreadable || input["aria-invalid"]}
-          autoComplete="off"
-          spellCheck={false}
-          placeholder={words.placeholder}
-          value={text}
-          onBlur={() => unreadable || setTyped(null)}
-          onChange={({ target }) => {
-            const parsed = parse(target.value);
-            setTyped({ text: target.value, value: parsed === undefined ? value : parsed });
-            if (parsed !== undefined) set(parsed);
-          }}
-        />
-        {words.unit && <span>{words.unit}</span>}
-      </div>
-      {unreadable && <p className="advice">{words.advice}</p>}
-    </div>
   );
 }
 

@@ -159,7 +159,8 @@ function connect(plan: Plan, ...[event, { fromNode, fromHandle }]: Parameters<On
       if (port.many && listed.includes(key)) return data;
       return { ...data, [port.name]: port.many ? [...listed, key] : key };
     });
-  if (!to) chooseEntry(inWords(port.name), port.role, from, link);
+  // Opened any sooner, the dialog would take the end of this gesture for a click outside it.
+  if (!to) setTimeout(() => chooseEntry(inWords(port.name), port.role, from, link));
   else if (to.id === from.id) return;
   else if (fits(to, port.role)) link(keyOf(to));
   else notify(`${inWords(port.name)} cannot link to ${nameOf(to)}, which is a ${titleOf(to)}.`);

@@ -35,6 +35,27 @@ export async function ask<T>(
   throw new Refusal(said || `The hub answered with error ${response.status}.`, response.status);
 }
 
+/** The longest that `deadline` waits, in milliseconds. */
+const PATIENCE = 80_000;
+
+/**
+ * Gives a function that runs calls of one kind, and aborts them if no answer comes. It waits twice
+ * as long after each such failure, so that a large call gets through a slow line in the end.
+ */
+export function deadline(first = 10_000) {
+  let wait = first;
+  return async <T>(job: (signal: AbortSignal) => Promise<T>): Promise<T> => {
+    const controller = new AbortController();
+    const timer = setTimeout(() => controller.abort(), wait);
+    try {
+      return await job(controller.signal);
+    } finally {
+      clearTimeout(timer);
+      wait = controller.signal.aborted ? Math.min(wait * 2, PATIENCE) : first;
+    }
+  };
+}
+
 function causes(error: unknown, field = ""): string[] {
   if (typeof error === "string") return [field ? `${field}: ${error}` : error];
   if (Array.isArray(error)) return error.flatMap((each) => causes(each, field));

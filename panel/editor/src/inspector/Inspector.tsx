@@ -4,13 +4,13 @@ import { IconButton } from "../controls/IconButton";
 import { Menu, MenuItem } from "../controls/Menu";
 import { EntryMark } from "../controls/marks";
 import { attempt, notify } from "../controls/notices";
-import { changeEntries, changeEntry, settle } from "../draft/edits";
-import { asText, getAt } from "../draft/json";
+import { changeEntries, changeEntry } from "../draft/edits";
+import { asText } from "../draft/json";
 import { mayBuildOn } from "../draft/limits";
 import { usesOf } from "../draft/references";
 import { go } from "../draft/route";
-import { type Entry, isLive, keyOf, stateOf, typeOf, useDraft } from "../draft/store";
-import { pathInWords, titleOf, valueInWords } from "../draft/words";
+import { type Entry, isLive, keyOf, typeOf, useDraft } from "../draft/store";
+import { titleOf } from "../draft/words";
 import { HostedOnly } from "../form/HostedOnly";
 import { root } from "../hub/client";
 import { Colleagues } from "../shell/Colleagues";
@@ -18,6 +18,7 @@ import { LimitNote } from "../shell/LimitNote";
 import { EntryForm } from "./EntryForm";
 import { EntryHistory } from "./EntryHistory";
 import { askToDelete, askToMove, copy, duplicate, restore, UseList } from "./entryActions";
+import { HoldNotice } from "./HoldNotice";
 
 export function Inspector({ entry }: { entry: Entry }) {
   const [showsHistory, showHistory] = useState(false);
@@ -151,34 +152,5 @@ function UsedBy({ entry }: { entry: Entry }) {
       <summary>Used by</summary>
       <UseList uses={uses} />
     </details>
-  );
-}
-
-/** Shown while a save is refused. What was typed stays in the form until its author chooses. */
-function HoldNotice({ entry }: { entry: Entry }) {
-  const hold = useDraft((state) => state.holds.get(entry.id));
-  const base = useDraft((state) => state.bases.get(entry.id));
-  if (!hold || !base) return null;
-  const clashes = new Map(hold.clashes.map((path) => [path.join("."), path]));
-  return (
-    <div className="callout error hold" role="alert">
-      <b>{hold.refusal ?? "Not saved: this was changed elsewhere while you were editing it."}</b>
-      {!hold.refusal &&
-        [...clashes].map(([name, path]) => (
-          <dl key={name}>
-            <dt>{pathInWords(path[0] === "data" ? path.slice(1) : path)}</dt>
-            <dd>Theirs: {valueInWords(getAt(stateOf(base), path))}</dd>
-            <dd>Yours: {valueInWords(getAt(stateOf(entry), path))}</dd>
-          </dl>
-        ))}
-      <div className="line">
-        <button type="button" onClick={() => settle(entry.id, "mine")}>
-          {hold.refusal ? "Try again" : "Keep mine"}
-        </button>
-        <button type="button" onClick={() => settle(entry.id, "theirs")}>
-          {hold.refusal ? "Discard my edit" : "Take theirs"}
-        </button>
-      </div>
-    </div>
   );
 }

@@ -5,12 +5,12 @@ import { closeDialog, FormDialog, showDialog } from "../controls/Dialog";
 import { Link } from "../controls/Link";
 import { EntryMark } from "../controls/marks";
 import { notify } from "../controls/notices";
-import { addCopies, changeEntries, changePage } from "../draft/edits";
+import { addCopies, changeEntries } from "../draft/edits";
 import { mayBuildOn } from "../draft/limits";
 import { unlinked, usesOf } from "../draft/references";
+import { restoreEntry } from "../draft/restoring";
 import { entryRoute, go, openEntry, useRoute } from "../draft/route";
-import { draft, type Entry, livePages, nameOf, type Page, typeOf } from "../draft/store";
-import { asOneStep } from "../draft/undo";
+import { type Entry, livePages, nameOf, type Page, typeOf, useDraft } from "../draft/store";
 import { counted, pathInWords } from "../draft/words";
 import { pageChoices } from "../pages/pageChoices";
 
@@ -54,13 +54,11 @@ export function askToMove(entries: readonly Entry[]): void {
   showDialog(<Chooser title={`Move ${named(entries)} to`} search={search} />);
 }
 
-/** Bring back an entry, and its page if that was deleted too. */
-export function restore(entry: Entry): Promise<void> {
-  return asOneStep(async () => {
-    const page = draft().pages.get(entry.page);
-    if (page?.deleted) await changePage(page, { deleted: false });
-    changeEntries([entry.id], () => ({ deleted: false }));
-  });
+export async function restore(entry: Entry): Promise<void> {
+  const users = await restoreEntry(entry);
+  notify(
+    `Restored ${nameOf(entry)}${users.length ? `, with its links from ${named(users)}` : ""}.`,
+  );
 }
 
 export function UseList({ uses }: { uses: ReturnType<typeof usesOf> }) {
@@ -84,6 +82,8 @@ export const askToDelete = (entries: readonly Entry[]) =>
 
 function Deletion({ entries }: { entries: readonly Entry[] }) {
   const [unlinks, setUnlinks] = useState(true);
+  // A colleague may add or move links while the dialog is open.
+  useDraft((state) => state.entries);
   const uses = usesOf(entries);
   const own = uses.filter(({ entry }) => mayBuildOn(entry.page));
   function remove() {

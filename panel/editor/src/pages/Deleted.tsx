@@ -27,7 +27,7 @@ export function Deleted() {
       <h1>Deleted</h1>
       <p className="muted">
         {pages.length || entries.length || snippets.length
-          ? "These are out of the draft. Restore one to have it back as it was."
+          ? "These are out of the draft. Restore one to have it back as it was, with its links."
           : "Nothing has been deleted. If a page or an entry ever is, restore it from here."}
       </p>
       <ul className="rows">

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { FormDialog } from "../controls/Dialog";
 import { notify } from "../controls/notices";
 import { saveNow, write } from "../draft/sync";
+import { forgetAll } from "../draft/undo";
 import { api, ask, type Shapes } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import { Differences } from "./Differences";
@@ -21,6 +22,7 @@ async function askDiscarded(number: number) {
 async function revertDraft(number: number, digest?: string): Promise<void> {
   const request = { ...numbered(number), body: { digest } };
   await write(() => ask(api.POST("/api/v1/releases/{number}/revert-draft/", request)));
+  forgetAll();
 }
 
 /** An answer to read before a write. It is asked for again only if that write is refused. */

@@ -1,9 +1,17 @@
 /** Changing a snippet. Each change can be undone. */
-import { draft, useDraft, withKey } from "../draft/store";
+import { same } from "../draft/json";
+import { draft } from "../draft/store";
 import { saveSoon } from "../draft/sync";
-import { remember, type Step, useUndo } from "../draft/undo";
+import { isLatest, remember, type Step } from "../draft/undo";
+import { putRewording } from "../draft/unsaved";
 
-let typing: { key: string; value: unknown; step: Step } | undefined;
+interface Change {
+  key: string;
+  from: unknown;
+  to: unknown;
+}
+
+let typing: { change: Change; step: Step } | undefined;
 
 const savedValue = (key: string) => draft().snippets.find((snippet) => snippet.key === key)?.value;
 
@@ -11,27 +19,38 @@ const savedValue = (key: string) => draft().snippets.find((snippet) => snippet.k
 export const wordingOf = (key: string) => draft().rewordings.get(key)?.value ?? savedValue(key);
 
 function show(key: string, value: unknown): void {
-  const { rewordings } = draft();
-  const edit = { was: savedValue(key), ...rewordings.get(key), value };
-  useDraft.setState({ rewordings: withKey(rewordings, key, edit) });
+  putRewording(key, { was: savedValue(key), ...draft().rewordings.get(key), value });
   saveSoon();
 }
 
-/** Keystrokes in one snippet are undone together. */
+function stepFor(change: Change): Step {
+  return {
+    reverse() {
+      const { key, from, to } = change;
+      if (!same(wordingOf(key), to)) return { isPartial: true };
+      show(key, from);
+      return { step: stepFor({ key, from: to, to: from }), isPartial: false };
+    },
+  };
+}
+
+/** Keystrokes in one snippet are undone together, unless someone else changed it between them. */
 export function reword(key: string, from: unknown, value: unknown, isTyped: boolean): void {
   show(key, value);
-  if (isTyped && typing?.key === key && typing.step === useUndo.getState().done.at(-1)) {
-    typing.value = value;
+  const change = typing && isLatest(typing.step) ? typing.change : undefined;
+  if (isTyped && change?.key === key && same(change.to, from)) {
+    change.to = value;
     return;
   }
-  const step = { undo: () => show(key, from), redo: () => show(key, edit.value) };
-  const edit = { key, value, step };
-  typing = isTyped ? edit : undefined;
+  const begun = { key, from, to: value };
+  const step = stepFor(begun);
+  typing = isTyped ? { change: begun, step } : undefined;
   remember(step);
 }
 
+/** End a hold: send this value after all or, without one, take the hub's. */
 export function settle(key: string, value: unknown): void {
-  const edit = value === undefined ? undefined : { was: savedValue(key), value };
-  useDraft.setState({ rewordings: withKey(draft().rewordings, key, edit) });
+  const was = savedValue(key);
+  putRewording(key, { was, value: value ?? was });
   saveSoon(0);
 }
