@@ -3,7 +3,8 @@ import { useState } from "react";
 import { type Cell, cellOf, stepTo } from "../board/cells";
 import { changeEntry } from "../draft/edits";
 import { asFields, asText, type Fields, same, setAt } from "../draft/json";
-import { type Entry, may } from "../draft/store";
+import { mayBuildOn } from "../draft/limits";
+import type { Entry } from "../draft/store";
 import { counted, inWords } from "../draft/words";
 import { componentsOf, kindOf, modOf, tables, targetsFor } from "./conditions";
 
@@ -25,7 +26,7 @@ function joinedTo(owner: Fields, all: Fields[]): Set<Fields> {
 
 export function ShareCondition({ entry, owner }: { entry: Entry; owner: Fields }) {
   const [isOpen, setOpen] = useState(false);
-  if (!may("edit") || componentsOf(entry.data).length < 2) return null;
+  if (!mayBuildOn(entry.page) || componentsOf(entry.data).length < 2) return null;
   return isOpen ? (
     <Takers {...{ entry, owner }} close={() => setOpen(false)} />
   ) : (
