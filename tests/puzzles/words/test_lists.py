@@ -30,6 +30,11 @@ def test_no_run_of_characters_makes_a_pattern_backtrack(run):
     assert found.lines == b"bird\ncat\ndog\n"
 
 
+def test_a_comment_costs_no_word():
+    found = read_list("a.txt", b"# Animals\ncat\ndog # a pet\n  # bird\n")
+    assert (found.lines, found.skipped) == (b"cat\ndog\n", 0)
+
+
 def test_a_large_list_is_read_by_a_child_and_looked_up_a_part_at_a_time(db):
     with mock.patch.object(processes, "call", wraps=processes.call) as child:
         assert (upload(), child.call_count) == ((len(WORDS), 0), 1)
