@@ -1,5 +1,6 @@
 """Where one player stands in play: their facts, puzzles and chains."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -20,6 +21,7 @@ from puzzles.rules.entries.facts import GlobalGroup, PlayerGroup, StoredFact, Wr
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.rulebook import Rulebook
 from puzzles.rules.state import Session
+from puzzles.rules.texts.rewards import summary_of
 from puzzles.rules.typewriter.paying_once import closing_facts
 from stats.core.database import to_milliseconds
 from stats.ingest.families import Families
@@ -108,8 +110,10 @@ class PlayerProgress:
             for s in steps
         ]
 
-    def held_rewards(self) -> int:
-        return models.HeldReward.objects.filter(player__in=self._family).count()
+    def waiting_rewards(self) -> list[tuple[str, int]]:
+        """Each reward in words, oldest first, and how many times it will be paid."""
+        held = models.HeldReward.objects.filter(player__in=self._family).order_by("pk")
+        return list(Counter(summary_of(each.effect) for each in held).items())
 
     def _fact(
         self, fact: StoredFact, group: str | None, row: models.Fact | None, linked: LinkedFacts

@@ -5,11 +5,13 @@ from typing import Any
 
 from puzzles.rules.entries.fields import INT_MAX
 from puzzles.rules.texts.minimessage import to_plain
+from puzzles.rules.texts.storable import mended
 
 _VERBS = {"give_item": "Give", "drop_item": "Drop", "remove_item": "Take away"}
 
 
 def summary_of(effect: Mapping[str, Any]) -> str:
+    effect = mended(dict(effect))
     match effect["type"]:
         case "command":
             who = "the server's console" if effect["as"] == "console" else "the player"

@@ -1,7 +1,8 @@
 import pytest
 
-from puzzles.play.models import HeldReward, WithheldReward
+from puzzles.play.models import HeldReward, SentEffect, WithheldReward
 from puzzles.rules.texts.rewards import summary_of
+from puzzles.servers.actions import register_server
 from stats.models import AuditRecord
 from tests.stats.plays import ALEX, NAMES, STEVE, name
 from tests.support.staff import audited, signed_in, words
@@ -48,6 +49,29 @@ def test_all_leaves_out_what_was_withheld_after_the_page_was_shown(moderator):
     later = withhold(STEVE)
     assert "Discarded 2 rewards." in decide(moderator, "discard", 0, last)
     assert WithheldReward.objects.get().pk == later
+
+
+def test_a_players_page_lists_the_rewards_that_wait_for_them(moderator):
+    name(NAMES)
+    command = {"type": "command", "as": "console", "line": "eco give Steve 5"}
+    for effect in (EMERALDS, command, EMERALDS):
+        HeldReward.objects.create(player=STEVE, effect=effect)
+    listed = f"next join Give 2 {TIMES} Emerald (2 times) Run “/eco give Steve 5” as the server's"
+    assert listed in words(moderator.get(f"/console/players/{STEVE}/"))
+    assert "next join" not in words(moderator.get(f"/console/players/{ALEX}/"))
+
+
+def test_half_an_emoji_that_an_older_version_stored_is_shown_and_can_be_discarded(moderator):
+    broken = withhold(STEVE, {"type": "command", "as": "player", "line": "me won \ud83d"})
+    assert "Run “/me won \ufffd”" in words(moderator.get("/console/rewards/"))
+    assert "Discarded 1 reward." in decide(moderator, "discard", broken, broken)
+
+
+def test_removing_a_server_says_that_its_unconfirmed_rewards_are_put_on_hold(owner):
+    server = register_server("survival", actor="test")
+    SentEffect.objects.create(server_id=server.pk, number=1, effect=EMERALDS)
+    page = owner.get(f"/console/servers/{server.pk}/settings/")
+    assert "Players' rewards are put on hold" in words(page)
 
 
 @pytest.mark.parametrize(
