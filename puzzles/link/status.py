@@ -156,7 +156,8 @@ class Server:
             return Status(State.BLOCKED, text, Remedy.CONSOLE if by_hub else None)
         if link.is_waiting:
             text = (
-                f"Release {self.live} has pages for every server that this one was linked without."
+                f"It lacks part of release {self.live}, which was published before it was linked. "
+                "The hub writes nothing until you say so, or publish a change for it."
             )
             return Status(State.BLOCKED, text, Remedy.WRITE)
         return None

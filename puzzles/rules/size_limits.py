@@ -25,6 +25,7 @@ MOST_GLASS = 4096
 MOST_CHUNKS = 256
 MOST_COMMANDS = 500
 LONGEST_TEXT = 32_767
+_REMEDY = "Make it smaller, or split it into several entries."
 
 #: Where, how many, the limit, and of what.
 _Size = tuple[Path, int, int, str]
@@ -33,7 +34,7 @@ _Size = tuple[Path, int, int, str]
 @lru_cache(maxsize=10_000)
 def size_problems(parsed: Parsed) -> tuple[Problem, ...]:
     return tuple(
-        error(TOO_LARGE, path, f"It has {size:,} {what}, and the limit is {limit:,}.")
+        error(TOO_LARGE, path, f"It has {size:,} {what}, and the limit is {limit:,}. {_REMEDY}")
         for path, size, limit, what in _sizes(parsed)
         if size > limit
     )

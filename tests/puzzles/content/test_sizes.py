@@ -55,5 +55,5 @@ def test_what_is_live_may_stay_and_be_edited_but_not_grow(db, monkeypatch):
     assert [(f.problem.severity, f.problem.code) for f in published.findings] == [
         ("warning", "too_large")
     ]
-    with pytest.raises(InvalidDraftError, match="40,001 characters"):
+    with pytest.raises(InvalidDraftError, match=r"40,001 characters.* or split it"):
         publish(say("long", message="x" * 40_001))

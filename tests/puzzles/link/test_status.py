@@ -84,6 +84,7 @@ def test_a_server_that_lacks_the_pages_for_all_is_not_said_to_play_the_release(f
     server = folder("survival").connect()
     server.sync()
     assert (server.status.state, server.status.remedy) == ("blocked", Remedy.WRITE)
+    assert "lacks part of release 1, which was published before it" in server.status.text
 
 
 def test_the_first_release_of_the_agent_is_given_only_what_it_will_write(server):
