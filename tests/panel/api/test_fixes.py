@@ -224,3 +224,13 @@ def test_a_page_that_no_linked_server_runs_keeps_solve_once(api):
     linked()
     draft(levers(onComplete="reward"), give(), servers=["lobby"])
     assert problems(api, "farmable")[0]["fix"]["values"] == {"solveOnce": True}
+
+
+@pytest.mark.parametrize("name", ["%player%", "{player}", "{PLAYER_NAME}", "<player>"])
+@pytest.mark.parametrize("blueprint", ["console_run_command", "player_run_command"])
+def test_another_plugins_name_for_the_player_is_mended(api, blueprint, name):
+    draft(entry("pay", blueprint, command=f"give {name} apple\nsay {name} %player_world%"))
+    [problem] = problems(api, "unfilled_name")
+    apply(api, problem)
+    mended = "give %player_name% apple\nsay %player_name% %player_world%"
+    assert (Entry.objects.get().data["command"], problems(api, "unfilled_name")) == (mended, [])

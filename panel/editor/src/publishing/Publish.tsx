@@ -12,6 +12,9 @@ import { LinkedServers } from "./LinkedServers";
 import { type Chosen, PartChoice } from "./PartChoice";
 import { askServers, ReleaseButton, ServersInTrouble, showRollout } from "./Rollout";
 
+/** More warnings than this start folded, or they would push the button out of sight. */
+const FEW_WARNINGS = 5;
+
 export function PublishButton() {
   const live = useDraft(
     ({ verdict, bases, rewordings }) => verdict?.is_live && !bases.size && !rewordings.size,
@@ -121,7 +124,7 @@ function PublishDialog() {
       {review && <LinkedServers forecasts={review.linked} />}
       {review && <Differences differences={review.differences} />}
       {warnings.length > 0 && (
-        <details>
+        <details open={warnings.length <= FEW_WARNINGS}>
           <summary>{counted(warnings.length, "warning")}</summary>
           <ProblemList problems={warnings} onOpen={closeDialog} onFix={again} />
         </details>
