@@ -5,7 +5,7 @@ import { asList, type Fields, getAt, type Path, setAt } from "../../src/draft/js
 import type { EntryState } from "../../src/draft/store";
 import { action, at, lever, moved } from "./entries";
 import { SNIPPET } from "./hub";
-import type { Tab } from "./tabs";
+import { finished, pass, type Tab } from "./tabs";
 
 export const deeds = fc.constantFrom(
   ...(["type", "limit", "clear limit", "shift x", "shift z", "reword"] as const),
@@ -49,8 +49,14 @@ export class Person {
   async do(deed: Deed, pick: number): Promise<void> {
     const before = this.sees();
     const isUndo = deed === "undo" || deed === "redo";
-    if (isUndo) await this.tab[deed]();
-    else this.edit(deed, pick);
+    if (isUndo) {
+      const job = this.tab[deed]();
+      // A page's step waits for the hub, so time must pass. It takes out no marks.
+      const isAtOnce = await Promise.race([job.then(() => true), pass(0).then(() => false)]);
+      if (!isAtOnce) return finished(job);
+    } else {
+      this.edit(deed, pick);
+    }
     const gone = this.noteChangesSince(before);
     if (isUndo) expect(gone.filter((mark) => !this.brought.has(mark))).toEqual([]);
   }
