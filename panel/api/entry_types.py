@@ -1,6 +1,6 @@
 """The entry types, with the JSON Schemas from which the editor makes its forms."""
 
-from functools import cache
+from functools import cache, lru_cache
 from inspect import cleandoc
 from typing import Any, get_args
 
@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from panel.api.extension_types import ExtensionTypes
 from panel.api.shapes import ObjectField, Shape
 from puzzles.content.models import Page
 from puzzles.rules import catalog
@@ -19,6 +20,9 @@ from puzzles.rules.entries.actions.action import Action
 from puzzles.rules.entries.entry import Entry, Ranked
 from puzzles.rules.entries.puzzle import Glyph, Puzzle
 from puzzles.rules.entries.word_game import WordGame
+from puzzles.rules.extensions.installed import Installed
+from puzzles.rules.extensions.roles import tags_of
+from puzzles.servers.extensions import extensions_mark, installed
 
 #: A form's sections in order, and whether each starts open. An entry's own fields are in "".
 _SECTIONS = {
@@ -63,6 +67,20 @@ class PuzzleBoardSerializer(Shape):
     has_solver = serializers.BooleanField()
 
 
+class ContextKeySerializer(Shape):
+    name = serializers.CharField()
+    key_class = serializers.CharField()
+    shape = serializers.CharField(help_text="Of its value; see `values`.")
+
+
+class ValueKindSerializer(Shape):
+    key = serializers.CharField(help_text="What a field's `x-variable` names.")
+    title = serializers.CharField()
+    shape = serializers.CharField(help_text="A variable fits the fields that have its shape.")
+    blueprint = ObjectField(help_text="What a variable of this kind has as `_genericBlueprint`.")
+    schema = ObjectField()
+
+
 class EntryTypeSerializer(Shape):
     blueprint = serializers.CharField()
     title = serializers.CharField()
@@ -75,22 +93,71 @@ class EntryTypeSerializer(Shape):
     blank = ObjectField(help_text="A new entry of this type.")
     example = ObjectField(allow_null=True, help_text="Of a puzzle: a small one that can be solved.")
     board = PuzzleBoardSerializer(allow_null=True, help_text="Of a puzzle: its board view.")
+    page_types = serializers.ListField(
+        child=serializers.ChoiceField(Page.Type.values), help_text="All that it may be on."
+    )
+    tags = serializers.ListField(child=serializers.CharField(), help_text="Typewriter's.")
+    extension = serializers.CharField(help_text="Blank for one of the hub's own types.")
+    version = serializers.CharField(help_text="Of that extension.")
+    servers = serializers.ListField(
+        child=serializers.CharField(), allow_null=True, help_text="Those that have it; null is all."
+    )
+    colour = serializers.CharField(help_text="As #rrggbb, or blank.")
+    deprecated = serializers.CharField(allow_null=True, help_text="Why it is, if it is.")
+    gives = serializers.ListField(
+        child=serializers.CharField(),
+        allow_null=True,
+        help_text="Of a generic variable: the shapes that it can give. An empty list is any.",
+    )
+    variable_data = ObjectField(
+        allow_null=True, help_text="Of a variable: the schema of the `data` in each use of it."
+    )
+    context_keys = ContextKeySerializer(many=True, help_text="What it hands to those it triggers.")
 
 
 class CatalogSerializer(Shape):
     types = EntryTypeSerializer(many=True)
     definitions = ObjectField()
+    older_types = EntryTypeSerializer(
+        many=True, help_text="Types as the servers with other versions of an extension have them."
+    )
+    values = ValueKindSerializer(many=True, help_text="The kinds of value that variables give.")
+    variable_fields = serializers.DictField(
+        child=serializers.DictField(child=serializers.CharField()),
+        help_text="For each of the hub's own types, the `x-variable` of each field that has one.",
+    )
+    global_keys = ContextKeySerializer(many=True)
+    extensions = serializers.CharField(help_text="As in `draft/problems/`.")
 
 
 class EntryTypesView(APIView):
     @extend_schema(responses=CatalogSerializer)
     def get(self, request: Request) -> Response:
-        """Every type of entry that can be added."""
-        return Response(described_types())
+        """Every type of entry that can be added: the hub's own, then those of extensions."""
+        # Read first, so that a jar which arrives meanwhile is asked for again.
+        mark = extensions_mark()
+        return Response(described_types() | {"extensions": mark})
+
+
+def described_types() -> dict[str, Any]:
+    return _catalog(installed())
+
+
+@lru_cache(maxsize=1)
+def _catalog(extensions: Installed) -> dict[str, Any]:
+    own, others = _own_catalog(), ExtensionTypes(extensions)
+    return {
+        "types": own["types"] + others.newest,
+        "definitions": own["definitions"] | others.definitions,
+        "older_types": others.older,
+        "values": others.values,
+        "variable_fields": others.variable_fields,
+        "global_keys": others.global_keys,
+    }
 
 
 @cache
-def described_types() -> dict[str, Any]:
+def _own_catalog() -> dict[str, Any]:
     kinds = list(catalog.ENTRY_TYPES.values())
     refs, shared = models_json_schema([(kind, "validation") for kind in kinds])
     definitions = shared["$defs"]
@@ -127,6 +194,11 @@ def _describe(kind: type[Entry], schema: dict[str, Any]) -> dict[str, Any]:
         "blank": catalog.new_entry(kind.blueprint, "", ""),
         "example": catalog.example_entry(kind) if issubclass(kind, Puzzle) else None,
         "board": _describe_board(kind) if issubclass(kind, Puzzle) else None,
+        "page_types": [kind.page_type],
+        "tags": sorted(tags_of(kind)),
+        **dict.fromkeys(("extension", "version", "colour"), ""),
+        **dict.fromkeys(("servers", "deprecated", "gives", "variable_data")),
+        "context_keys": [],
     }
 
 

@@ -35,7 +35,7 @@ class ServerChoiceSerializer(Shape):
 
 class ImportSerializer(ServerChoiceSerializer):
     file = serializers.FileField(
-        help_text="A .zip or .tar.gz that holds a Typewriter folder, or one of its files."
+        help_text="A .zip or .tar.gz that holds a Typewriter folder, or one of its files or jars."
     )
     dry_run = serializers.BooleanField(default=False, help_text="Only report what would change.")
     staging = serializers.BooleanField(default=False, help_text="Read staging/ for pages/.")

@@ -23,6 +23,7 @@ from puzzles.content.queries.trials import live_trial
 from puzzles.content.validation.findings import Finding, validate
 from puzzles.content.validation.fixes import Fix, Fixes
 from puzzles.rules.problems import Severity
+from puzzles.servers.extensions import extensions_mark
 
 
 class FixSerializer(Shape):
@@ -63,6 +64,7 @@ class VerdictSerializer(Shape):
     release = serializers.IntegerField(help_text="The live release; 0 before the first.")
     is_live = serializers.BooleanField(help_text="Whether the draft is that release.")
     problems = ProblemSerializer(many=True, help_text="Errors first. An error blocks a publish.")
+    extensions = serializers.CharField(help_text="When this changes, so have the entry types.")
 
 
 class ChangeSerializer(FieldChangeSerializer):
@@ -161,7 +163,12 @@ def _verdict(draft: Snapshot, checked: Snapshot, findings: list[Finding]) -> dic
         _problem(f, None if f.entry and drafted.get(f.entry.pk) != f.entry else fixes)
         for f in findings
     ]
-    return {"release": live.number, "is_live": live.digest == draft.digest, "problems": problems}
+    return {
+        "release": live.number,
+        "is_live": live.digest == draft.digest,
+        "problems": problems,
+        "extensions": extensions_mark(),
+    }
 
 
 def _problem(finding: Finding, fixes: Fixes | None) -> dict[str, Any]:

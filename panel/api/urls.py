@@ -1,10 +1,23 @@
 from django.urls import include, path
 
-from panel.api import draft, entries, entry_types, files, pages, releases, review, snippets, texts
+from panel.api import (
+    draft,
+    entries,
+    entry_types,
+    extensions,
+    files,
+    pages,
+    releases,
+    review,
+    snippets,
+    texts,
+)
 
 urlpatterns = [
     path("account/", draft.AccountView.as_view()),
     path("entry-types/", entry_types.EntryTypesView.as_view()),
+    path("extensions/", extensions.ExtensionsView.as_view()),
+    path("extensions/<int:pk>/", extensions.ExtensionView.as_view()),
     path("draft/", draft.DraftView.as_view()),
     path("draft/problems/", review.ProblemsView.as_view()),
     path("draft/review/", review.ReviewView.as_view()),

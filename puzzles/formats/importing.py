@@ -24,8 +24,10 @@ from puzzles.formats.typewriter.folder import BadFolderError, Folder, FoundArtif
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets, write_snippets
 from puzzles.formats.typewriter.text import to_json
 from puzzles.formats.typewriter.usercache import CachedName
+from puzzles.rules.extensions.described import version_order
 from puzzles.rules.texts.files import BadFileError
 from puzzles.servers.actions import register_server, server_named
+from puzzles.servers.extensions import ReadJar, keep_imported
 from puzzles.servers.models import GameServer
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
@@ -99,11 +101,15 @@ def import_folder(
     files = [Packed.of(KeptFile.Kind.ASSET, *asset) for asset in folder.assets.items()]
     if folder.snippets_file is not None:
         files.append(_snippets_to_keep(folder, folder.snippets_file, job.server))
+    by_age = sorted(folder.extensions, key=lambda found: version_order(found.extension.version))
+    jars = {found.extension.name: ReadJar.of(*found) for found in by_age}
     with job.step():
         if server is not None and not known:
             job.game_server = register_server(server, actor=actor)
         merge_pages(folder.pages, job.game_server, report, actor=actor)
         merge_snippets(folder.snippets, report, actor=actor)
+        report.extensions.read = len(jars)
+        report.extensions.changed = sum(keep_imported(j, job.game_server) for j in jars.values())
     for file in files:
         with job.step():
             job.keep(file)

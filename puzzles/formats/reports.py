@@ -34,6 +34,7 @@ class ImportReport:
     pages: list[PageChange] = field(default_factory=list)
     entries: Tally = field(default_factory=Tally)
     snippets: Tally = field(default_factory=Tally)
+    extensions: Tally = field(default_factory=Tally)
     facts: Tally = field(default_factory=Tally)
     totals: Tally = field(default_factory=Tally)
     names: Tally = field(default_factory=Tally)
@@ -54,6 +55,7 @@ class ImportReport:
             "Pages": Tally(len(self.pages), changed),
             "Entries": self.entries,
             "Snippets": self.snippets,
+            "Extensions": self.extensions,
             "Fact values": self.facts,
             "Player totals": self.totals,
             "Player names": self.names,

@@ -11,6 +11,7 @@ from channels.db import DatabaseSyncToAsync
 from puzzles.client.link import frames
 from puzzles.link import commands, figures, reloads
 from puzzles.link.claims import Claim
+from puzzles.link.extensions import JarSync
 from puzzles.link.syncing import Sync
 from puzzles.link.worlds import WorldSync
 from puzzles.play.protocol.framing import Close, HangUpError
@@ -33,6 +34,7 @@ class Conversation:
 
     def __init__(self, claim: Claim) -> None:
         self.claim, self._sync, self.worlds = claim, Sync(claim), WorldSync(claim)
+        self._jars = JarSync(claim)
 
     def welcome(self) -> frames.Welcome:
         return frames.Welcome(server=self.claim.server.name, read=self.claim.link(light=True).read)
@@ -43,6 +45,7 @@ class Conversation:
             case frames.Survey():
                 orders = self._sync.answer(frame)
                 orders.world = None if orders.need else self.worlds.order(frame)
+                orders.jars = self._jars.stamps
                 return orders
             case (
                 frames.Saved()
@@ -60,6 +63,8 @@ class Conversation:
                 figures.store_names(claim, frame)
             case frames.Read():
                 figures.note_read(claim, frame)
+            case frames.Jar() | frames.Jars():
+                self._jars.store(frame)
             case frames.Reloaded():
                 with claim.writing():
                     link = claim.link()

@@ -18,9 +18,12 @@ from puzzles.rules.entries.entry import Entry, Foreign
 from puzzles.rules.entries.facts import CronFact
 from puzzles.rules.entries.fields import AudienceRef
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
+from puzzles.rules.extensions.described import ExtensionType
 from puzzles.rules.problems import Problem, error, warning
 from puzzles.rules.typewriter.checks import HARMFUL, stored_problems
 from puzzles.rules.typewriter.paying_once import is_guarded
+from puzzles.rules.validation import References, references
+from puzzles.servers.extensions import installed
 
 Found = tuple[PageSnapshot, EntrySnapshot, Problem]
 
@@ -35,10 +38,12 @@ def linked_problems(snapshot: Snapshot) -> Iterator[Found]:
     """Where a linked server would not do what the hub does. Each problem names its servers."""
     rows = {entry.pk: (page, entry) for page in snapshot.pages for entry in page.entries}
     servers: dict[tuple[int, Problem], list[str]] = defaultdict(list)
+    extensions = installed()
+    described = {pk: extensions.type_of(row.data, page.servers) for pk, (page, row) in rows.items()}
 
     @cache
     def problems(pks: tuple[int, ...], minecraft: str) -> list[tuple[int, Problem]]:
-        return list(_problems([rows[pk][1] for pk in pks], minecraft))
+        return list(_problems([rows[pk][1] for pk in pks], minecraft, described))
 
     for name, minecraft in linked_servers().items():
         running = tuple(entry.pk for page in snapshot.pages_on(name) for entry in page.enabled)
@@ -61,7 +66,9 @@ def unchanged_snippets(snippets: Mapping[str, Any]) -> set[str]:
     return {key for key, text in snippets.items() if any(each.get(key) == text for each in held)}
 
 
-def _problems(running: list[EntrySnapshot], minecraft: str) -> Iterator[tuple[int, Problem]]:
+def _problems(
+    running: list[EntrySnapshot], minecraft: str, described: Mapping[int, ExtensionType | None]
+) -> Iterator[tuple[int, Problem]]:
     left_out = {row.key: row.pk for row in running if catalog.is_hub_only(row.data)}
     for pk in left_out.values():
         yield pk, warning("hub_only", (), "Typewriter has no such entry type, so it is left out.")
@@ -77,10 +84,12 @@ def _problems(running: list[EntrySnapshot], minecraft: str) -> Iterator[tuple[in
     consequences = Consequences(parsed.values(), is_linked=True)
     for pk, entry in entries.items():
         yield from ((pk, problem) for problem in _consequences(entry, by_id, consequences))
-        yield from ((pk, problem) for problem in _reference_problems(entry, by_id, left_out))
+        links = references(parsed[pk], described[pk])
+        yield from ((pk, problem) for problem in _reference_problems(links, by_id, left_out))
         yield from ((pk, problem) for problem in _own_problems(entry, by_id, filtered))
         yield from ((pk, problem) for problem in _harms(parsed[pk], by_id))
-        yield from ((pk, problem) for problem in names_missing_from(minecraft, parsed[pk]))
+        missing = names_missing_from(minecraft, parsed[pk], described[pk])
+        yield from ((pk, problem) for problem in missing)
     yield from _extra_artifacts(
         [row for row in running if isinstance(entries.get(row.pk), Artifact)]
     )
@@ -131,9 +140,9 @@ def _extra_artifacts(rows: list[EntrySnapshot]) -> Iterator[tuple[int, Problem]]
 
 
 def _reference_problems(
-    entry: Entry, entries: Mapping[str, Entry], left_out: Collection[str]
+    links: References, entries: Mapping[str, Entry], left_out: Collection[str]
 ) -> Iterator[Problem]:
-    for path, ref in entry.references():
+    for path, ref, _ in links:
         if ref in left_out:
             yield warning("hub_only_link", path, f"Only the hub plays {ref}, so this is emptied.")
         elif isinstance(entries.get(ref), Chain):

@@ -11,8 +11,10 @@ from puzzles.rules.consequences import Consequences, Loops
 from puzzles.rules.entries.areas import Area
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Entry, Foreign
-from puzzles.rules.entries.fields import Ref, StoredFactRef
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
+from puzzles.rules.extensions import checks as extension_checks
+from puzzles.rules.extensions.described import ExtensionType
+from puzzles.rules.extensions.roles import TAGS, fits, tags_of
 from puzzles.rules.places import overlaps, world_problems
 from puzzles.rules.problems import Path, Problem, error, warning
 from puzzles.rules.typewriter.checks import stored_problems
@@ -28,13 +30,18 @@ _ROLES = {
     "stored_fact": "a fact that can be written",
 }
 
-References = tuple[tuple[Path, Ref], ...]
+#: The path, the id and the role of each.
+References = tuple[tuple[Path, str, str], ...]
+#: By id, the entries whose types an extension describes.
+Described = Mapping[str, tuple[catalog.Parsed, ExtensionType]]
 
 
 class Placed(NamedTuple):
     data: catalog.EntryData
     page_type: str
     enabled: bool = True
+    #: Its type, if it is an extension's that the hub has read.
+    described: ExtensionType | None = None
 
 
 def check(
@@ -49,16 +56,29 @@ def check(
     uses = Counter(parsed.data["id"] for parsed in running.values())
     off = {one.data["id"] for one in placed} - uses.keys()
     consequences, loops = network or Consequences(running.values()), Loops(entries)
+    described = {
+        parsed.data["id"]: (parsed, kind)
+        for index, parsed in running.items()
+        if (kind := placed[index].described)
+    }
     yield from _artifact_problems(running)
     yield from overlaps(running)
     for index, parsed in running.items():
-        problems = [*parsed.problems, *_own_problems(parsed, entries), *stored_problems(parsed)]
+        kind = placed[index].described
+        problems = [*parsed.problems, *_own_problems(parsed, entries)]
+        problems += stored_problems(parsed, kind)
+        if kind:
+            spelled = {problem.path for problem in problems}
+            found = _described_problems(parsed, kind, placed[index].page_type, described)
+            problems += (problem for problem in found if problem.path not in spelled)
         if uses[parsed.data["id"]] > 1:
             report = warning if isinstance(parsed.entry, Foreign) else error
             problems.append(report("duplicate_id", ("id",), "Another entry has the same id."))
         if entry := parsed.entry:
             reported = {problem.path for problem in problems}
-            links = _reference_problems(entry, _references(parsed), entries, uses, off)
+            links = _reference_problems(
+                entry, references(parsed, kind), entries, uses, off, described
+            )
             problems += (problem for problem in links if problem.path not in reported)
             problems += consequences.problems(entry)
             problems += world_problems(parsed)
@@ -98,30 +118,55 @@ def _own_problems(parsed: catalog.Parsed, entries: Mapping[str, Entry]) -> Itera
         yield replace(problem, severity="warning") if problem.path in variable else problem
 
 
+def _described_problems(
+    parsed: catalog.Parsed, kind: ExtensionType, page_type: str, described: Described
+) -> Iterator[Problem]:
+    yield from extension_checks.described_problems(parsed, kind)
+    if page_type not in kind.page_types:
+        message = f"This type of entry belongs on a {' or '.join(kind.page_types)} page."
+        yield warning("page_type", (), message)
+    for value in extension_checks.described_values(parsed, kind):
+        if value.widget == "variable" and (variable := described.get(str(value.raw.get("ref")))):
+            yield from extension_checks.variable_problems(value, *variable)
+
+
 @lru_cache(maxsize=20_000)
-def _references(parsed: catalog.Parsed) -> References:
+def references(parsed: catalog.Parsed, described: ExtensionType | None) -> References:
     """Remembered, since finding them is most of the work of checking an unchanged draft."""
-    return tuple(parsed.entry.references() if parsed.entry else ())
+    if described:
+        return extension_checks.described_references(parsed, described)
+    found = parsed.entry.references() if parsed.entry else ()
+    return tuple((path, str(ref), ref.role) for path, ref in found)
 
 
 def _reference_problems(
     entry: Entry,
-    references: References,
+    links: References,
     entries: Mapping[str, Entry],
     running: Collection[str],
     off: Collection[str],
+    described: Described,
 ) -> Iterator[Problem]:
     # Other extensions' entries, Typewriter's Basic ones included, run on with a dangling link.
     report = error if isinstance(entry, Puzzle | Chain | Area) else warning
-    for path, ref in references:
+    for path, ref, role in links:
         if ref in off:
             yield warning("switched_off", path, f"Entry {ref} is switched off.")
         elif ref not in running:
             yield report("dangling", path, f"There is no entry {ref}.")
         elif isinstance(target := entries.get(ref), Foreign):
-            if isinstance(ref, StoredFactRef):
+            kind = described[ref][1] if ref in described else None
+            if kind and not fits(role, kind.roles, kind.tags):
+                yield warning("wrong_kind", path, _misfit(target, kind.title, role))
+            elif role == "stored_fact" and not isinstance(entry, Foreign):
                 message = f"{target.label} is another extension's, so hosted play cannot write it."
                 yield warning("foreign_fact", path, message)
-        elif target and ref.role and ref.role not in target.roles:
-            message = f"{target.label} is a {target.title}, not {_ROLES[ref.role]}."
-            yield report("wrong_kind", path, message)
+        elif target and not fits(role, target.roles, tags_of(type(target))):
+            yield report("wrong_kind", path, _misfit(target, target.title, role))
+
+
+def _misfit(target: Entry, title: str, role: str) -> str:
+    if role in _ROLES:
+        return f"{target.label} is a {title}, not {_ROLES[role]}."
+    wanted = role.removeprefix(TAGS).replace("_", " ").replace(",", " or ")
+    return f"{target.label} is of the type {title}. This field takes only: {wanted}."

@@ -267,6 +267,35 @@ class BlocksVersion(models.Model):
         return self.mark
 
 
+class ExtensionFile(models.Model):
+    """What one of Typewriter's extension jars says of its entries."""
+
+    #: Null for every server, and for a hub that has none.
+    server = models.ForeignKey(GameServer, models.CASCADE, null=True)
+    file = models.CharField(max_length=500)
+    #: Its size and date, as a link found them. Blank if it was imported.
+    stamp = models.CharField(max_length=200, blank=True)
+    #: These are blank, or 0, if the jar is broken.
+    name = models.CharField(max_length=200, blank=True)
+    version = models.CharField(max_length=200, blank=True)
+    types = models.PositiveIntegerField()
+    digest = models.CharField(max_length=64, blank=True)
+    #: Its ``extension.json``, packed with zlib.
+    contents = models.BinaryField()
+    #: Why it, or some of its types, cannot be read.
+    problem = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ("name", "pk")
+
+    def __str__(self) -> str:
+        return self.file
+
+    @property
+    def is_linked(self) -> bool:
+        return bool(self.stamp)
+
+
 class NoticeBatch(models.Model):
     """Notices for every game server's play, but that of their origin."""
 

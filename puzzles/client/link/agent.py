@@ -13,6 +13,7 @@ from puzzles.client.link import frames
 from puzzles.client.link.commands import Commands
 from puzzles.client.link.console import Console
 from puzzles.client.link.content import Content, digests
+from puzzles.client.link.extensions import Jars
 from puzzles.client.link.faults import Kind, LinkError, OutageError, Troubles
 from puzzles.client.link.figures import Figures
 from puzzles.client.link.folder import Folder
@@ -26,6 +27,8 @@ LOCAL_POLL, SFTP_POLL = 0.4, 2.0
 _SOON = 0.3
 #: Seconds before a write that failed is tried again, since it sends whole files.
 _RETRY_WRITE = 15
+#: Jars seldom change, so their folder is listed only once in this many polls.
+_POLLS_FOR_JARS = 5
 
 
 class Agent:
@@ -40,6 +43,7 @@ class Agent:
         self.is_wanted = asyncio.Event()
         self.content = Content(folder, troubles)
         self.figures = Figures(folder, troubles)
+        self._jars = Jars(folder, poll * _POLLS_FOR_JARS)
         self._commands = Commands(console, log, troubles) if console else None
         self._worlds = WorldReader(folder, self._commands)
         #: An older hub does not, and knows none of the frames for that, nor the one for a rest.
@@ -95,6 +99,8 @@ class Agent:
             is_busy |= await self._worlds.carry_out(orders.world, ask)
         if readable and orders.artifacts is not None:
             await self.figures.send_changes(orders.artifacts, ask)
+        if readable and orders.jars is not None:
+            is_busy |= await self._jars.send_changes(orders.jars, ask)
         return is_busy or (readable and survey.files is None)
 
     async def survey(self) -> frames.Survey:

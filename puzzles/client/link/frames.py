@@ -117,6 +117,25 @@ class Read(Frame):
     rest: bytes = b""
 
 
+class Jar(Frame):
+    """A jar in ``extensions/`` that is new or has changed."""
+
+    type: Literal["jar"] = "jar"
+    file: Path
+    #: Changes when the file does.
+    stamp: Annotated[Id, StringConstraints(min_length=1)]
+    #: Its ``extension.json``, unless a ``problem`` kept that from being read.
+    description: bytes = b""
+    problem: Words = ""
+
+
+class Jars(Frame):
+    """All the jars that are in ``extensions/``, once one has gone."""
+
+    type: Literal["jars"] = "jars"
+    files: Annotated[list[Path], Field(max_length=limits.JARS)]
+
+
 class Reloaded(Frame):
     type: Literal["reloaded"] = "reloaded"
     ticket: Count
@@ -242,6 +261,8 @@ class Orders(Frame):
     facts: list[FactOrder] = []
     #: None from a hub that reads no worlds, which must be sent no frame about them, nor a rest.
     world: WorldOrder | None = None
+    #: The stamp of each jar that the hub has. None from a hub that must be sent no jars.
+    jars: dict[str, str] | None = None
 
 
 class Stored(Frame):
@@ -260,7 +281,8 @@ class Error(Frame):
 
 
 WorldReport = Saved | Worlds | Chunks | Looked | Woken
-Request = Survey | Totals | Facts | Names | Read | Reloaded | ResetDone | WorldReport | Rest
+FileReport = Totals | Facts | Names | Read | Jar | Jars
+Request = Survey | FileReport | Reloaded | ResetDone | WorldReport | Rest
 Answer = Welcome | Orders | Stored | WorldOrder | Rested
 REQUESTS: TypeAdapter[Request | Part] = TypeAdapter(
     Annotated[Request | Part, Field(discriminator="type")], config=ConfigDict(defer_build=True)

@@ -11,11 +11,13 @@ from django.dispatch import Signal
 from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapshot
 from puzzles.content.signals import finding_in_use, validating
 from puzzles.content.snippets import snippet_problems
+from puzzles.content.validation.extensions import extension_problems
 from puzzles.content.validation.names import unknown_names
 from puzzles.content.validation.proofs import Proofs
 from puzzles.content.validation.sizes import oversized
 from puzzles.rules import catalog
 from puzzles.rules.consequences import Consequences
+from puzzles.rules.extensions.installed import Installed
 from puzzles.rules.flow.farming import FARMABLE
 from puzzles.rules.flow.gates import CLOSES_ON_START, NEVER_OPENS
 from puzzles.rules.needs import MISSING_BLOCK
@@ -24,6 +26,7 @@ from puzzles.rules.problems import Problem, error, note
 from puzzles.rules.size_limits import TOO_LARGE
 from puzzles.rules.typewriter.texts import LEGACY_CODE
 from puzzles.rules.validation import Placed, check
+from puzzles.servers.extensions import installed
 from puzzles.servers.models import GameServer
 
 #: Each set of pages that runs together, with the servers that run it.
@@ -58,7 +61,10 @@ class Finding:
 def validate(snapshot: Snapshot) -> list[Finding]:
     """Every finding, errors first. One that holds on only some of a page's servers names them."""
     servers = dict(GameServer.objects.values_list("name", "pk"))
-    findings = [*_as_run(snapshot, _views(snapshot, servers)), *_parked(snapshot, servers)]
+    extensions = installed()
+    findings = [*_as_run(snapshot, _views(snapshot, servers), extensions)]
+    findings += _parked(snapshot, servers, extensions)
+    findings += (Finding(*each) for each in extension_problems(snapshot, extensions))
     findings += (Finding(*each) for each in oversized(snapshot))
     broken = {each.entry.pk for each in findings if each.entry and _stops_solver(each.problem)}
     parsed = {row.pk: catalog.parse(row.data) for page in snapshot.pages for row in page.enabled}
@@ -69,7 +75,7 @@ def validate(snapshot: Snapshot) -> list[Finding]:
         Finding(page, entry, problem)
         for page in snapshot.pages
         for entry in page.enabled
-        for problem in unknown_names(parsed[entry.pk])
+        for problem in unknown_names(parsed[entry.pk], extensions.type_of(entry.data, page.servers))
     )
     findings = _with_linked(_where_hosted(findings, servers), snapshot)
     findings = _without_untrue_verdicts(findings)
@@ -161,13 +167,13 @@ def _views(snapshot: Snapshot, servers: Collection[str]) -> Views:
     return views or {frozenset(page.pk for page in snapshot.pages_on(None)): []}
 
 
-def _as_run(snapshot: Snapshot, views: Views) -> Iterator[Finding]:
+def _as_run(snapshot: Snapshot, views: Views, extensions: Installed) -> Iterator[Finding]:
     found: dict[tuple[int, int | None, Problem], Finding] = {}
     seen_on = defaultdict(list)
     networks = _networks(snapshot, views)
     for view in views:
         pages = [page for page in snapshot.pages if page.pk in view]
-        for page, entry, problem in _check_together(pages, networks[view]):
+        for page, entry, problem in _check_together(pages, extensions, networks[view]):
             key = page.pk, entry.pk if entry else None, problem
             found[key] = Finding(page, entry, problem)
             seen_on[key].append(view)
@@ -197,18 +203,20 @@ def _networks(snapshot: Snapshot, views: Views) -> dict[frozenset[int], Conseque
     return {view: network(tuple(row.pk for page, row in rivals if page in view)) for view in views}
 
 
-def _parked(snapshot: Snapshot, servers: Collection[str]) -> Iterator[Finding]:
+def _parked(
+    snapshot: Snapshot, servers: Collection[str], extensions: Installed
+) -> Iterator[Finding]:
     """The findings on pages that no server runs. They may link to any page, and clash with none."""
     parked = {p.pk: p for p in snapshot.pages if not any(map(p.runs_on, [None, *servers]))}
     for page in parked.values():
         yield Finding(page, None, note("no_server", (), "This page runs on no server."))
-    for page, entry, problem in _check_together(snapshot.pages) if parked else ():
+    for page, entry, problem in _check_together(snapshot.pages, extensions) if parked else ():
         if page.pk in parked and problem.code not in _CLASHES:
             yield Finding(page, entry, problem)
 
 
 def _check_together(
-    pages: list[PageSnapshot], network: Consequences | None = None
+    pages: list[PageSnapshot], extensions: Installed, network: Consequences | None = None
 ) -> Iterator[tuple[PageSnapshot, EntrySnapshot | None, Problem]]:
     keys = Counter(page.key.casefold() for page in pages)
     for page in pages:
@@ -216,6 +224,9 @@ def _check_together(
             message = f"Another page on the same server has the id {page.key}."
             yield page, None, error("duplicate_page", (), message)
     rows = [(page, entry) for page in pages for entry in page.entries]
-    placed = [Placed(entry.data, page.type, entry.enabled) for page, entry in rows]
+    placed = [
+        Placed(entry.data, page.type, entry.enabled, extensions.type_of(entry.data, page.servers))
+        for page, entry in rows
+    ]
     for index, problem in check(placed, network):
         yield *rows[index], problem

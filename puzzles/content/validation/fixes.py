@@ -1,7 +1,8 @@
 """The one-click remedies of problems that have an obvious one."""
 
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+import re
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from hashlib import sha256
 from itertools import count
 from typing import Any
@@ -11,11 +12,13 @@ from puzzles.content.queries.snapshot import EntrySnapshot, PageSnapshot, Snapsh
 from puzzles.content.validation.findings import Finding
 from puzzles.content.validation.worlds import NO_SUCH_WORLD, in_world
 from puzzles.rules import catalog
+from puzzles.rules.entries.actions.commands import PlayerCommand
 from puzzles.rules.entries.puzzle import Artifact, Puzzle
 from puzzles.rules.flow.farming import FARMABLE
 from puzzles.rules.problems import Path
 from puzzles.rules.typewriter.paying_once import Surroundings, guard_for, guard_on
 from puzzles.rules.typewriter.values import is_variable, value_at, with_value
+from puzzles.servers.extensions import installed
 from puzzles.servers.models import GameServer
 
 PAY_ONCE = "Pay only once"
@@ -57,6 +60,8 @@ class Fixes:
         if problem.code == "no_artifact":
             servers = self._lacking_an_artifact(page)
             return Fix(f"Add a {Artifact.title}", add=Artifact.blueprint, servers=servers)
+        if problem.code == "chain_trigger":
+            return self._starting_by_command(page, entry, problem.path)
         if problem.code in (FARMABLE, "solve_once"):
             return self._paying_once(page, entry, str(problem.path[0]))
         if problem.code == "amount" and not is_variable(entry.data.get("amount")):
@@ -79,18 +84,30 @@ class Fixes:
     def _keys(self) -> set[str]:
         return {entry.key for page in self._draft.pages for entry in page.entries}
 
+    def _new_key(self, entry: EntrySnapshot, purpose: str) -> str:
+        # The same at each validation, so that the editor sees nothing new in its answer.
+        seeds = (f"{entry.pk} {entry.key} {purpose} {turn}" for turn in count())
+        keys = (sha256(seed.encode()).hexdigest()[:15] for seed in seeds)
+        return next(key for key in keys if key not in self._keys)
+
+    def _starting_by_command(
+        self, page: PageSnapshot, entry: EntrySnapshot, path: Path
+    ) -> Fix | None:
+        """A Paper server starts a chain only by its command."""
+        chain, key = value_at(entry.data, path), self._new_key(entry, f"chain {path}")
+        if not isinstance(chain, str) or not re.fullmatch(r"[\w.+-]+", chain, re.ASCII):
+            return None
+        command = catalog.new_entry(PlayerCommand.blueprint, key, "start_chain")
+        command["command"] = f"typewriter puzzle chain {chain}"
+        fix = _setting("Start it with that command", entry, {path: key})
+        return replace(fix, additions=[command], servers=page.servers)
+
     def _paying_once(self, page: PageSnapshot, entry: EntrySnapshot, name: str) -> Fix | None:
         """``name`` is the field that has the warning."""
         is_hosted = not any(map(page.runs_on, self._linked))
         if name == "rewardOnce" or (name == "solveOnce" and is_hosted):
             return _setting(PAY_ONCE, entry, {(name,): True})
-
-        def new_key(purpose: str) -> str:
-            # The same at each validation, so that the editor sees nothing new in its answer.
-            seeds = (f"{entry.pk} {entry.key} {purpose} {turn}" for turn in count())
-            keys = (sha256(seed.encode()).hexdigest()[:15] for seed in seeds)
-            return next(key for key in keys if key not in self._keys)
-
+        new_key = partial(self._new_key, entry)
         if (paying := catalog.parse(entry.data).entry) is None:
             return None
         if isinstance(paying, Puzzle) and name in ("solveOnce", "onComplete"):
@@ -125,5 +142,7 @@ def _setting(label: str, entry: EntrySnapshot, wanted: dict[Path, Any]) -> Fix:
         data = with_value(data, path, value)
     # Setting fields cannot take one out, so it gets its default.
     if any(path[0] not in data for path in wanted):
-        data = catalog.new_entry(catalog.blueprint_of(data), "", "") | data
-    return Fix(label, changes, {str(path[0]): data[str(path[0])] for path in wanted})
+        blueprint = catalog.blueprint_of(data)
+        kind = installed().type_for(blueprint, None)
+        data = (kind.new_entry() if kind else catalog.new_entry(blueprint, "", "")) | data
+    return Fix(label, changes, {str(path[0]): data.get(str(path[0])) for path in wanted})

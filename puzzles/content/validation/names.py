@@ -14,6 +14,7 @@ from typing import NamedTuple, TypedDict
 from puzzles.rules import catalog
 from puzzles.rules.entries.fields import constant_name
 from puzzles.rules.entries.word_game import WordGame
+from puzzles.rules.extensions.described import ExtensionType
 from puzzles.rules.flow.commands import words_of
 from puzzles.rules.problems import Correction, Path, Problem, warning
 from puzzles.rules.typewriter.values import Value, value_at, values_in
@@ -76,9 +77,11 @@ def known() -> Known:
     return names
 
 
-def unknown_names(parsed: catalog.Parsed) -> Iterator[Problem]:
+def unknown_names(
+    parsed: catalog.Parsed, described: ExtensionType | None = None
+) -> Iterator[Problem]:
     """Only warnings, since a newer Minecraft, a plugin or a resource pack may have the name."""
-    for name in _names_in(parsed) if known()["versions"] else ():
+    for name in _names_in(parsed, described) if known()["versions"] else ():
         if name.kinds == ("flags",):
             if not _ITEM_FLAG.fullmatch(name.text):
                 message = f"{name.text:.60} is not an item flag, such as HIDE_ENCHANTS."
@@ -151,10 +154,12 @@ def _plain(name: str) -> str:
     return name.lower().replace(".", "_")
 
 
-def names_missing_from(minecraft: str, parsed: catalog.Parsed) -> Iterator[Problem]:
+def names_missing_from(
+    minecraft: str, parsed: catalog.Parsed, described: ExtensionType | None = None
+) -> Iterator[Problem]:
     """Those that other versions have. Nothing is said of a version that is not known."""
     versions, index = known()["versions"], _index_of(minecraft)
-    for name in _names_in(parsed) if index is not None else ():
+    for name in _names_in(parsed, described) if index is not None else ():
         if index is None or name.kinds == ("flags",) or not name.span:
             continue
         first, last = name.span
@@ -182,9 +187,9 @@ def _numbers(version: str) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=20_000)
-def _names_in(parsed: catalog.Parsed) -> tuple[Name, ...]:
+def _names_in(parsed: catalog.Parsed, described: ExtensionType | None) -> tuple[Name, ...]:
     unreadable = {problem.path for problem in parsed.problems}
-    texts = (each for each in values_in(parsed.data) if each.path not in unreadable)
+    texts = (each for each in values_in(parsed.data, described) if each.path not in unreadable)
     names: list[Name | None] = []
     for each in texts:
         names += _in_commands(each) if each.widget == "commands" else [_name(each, parsed.data)]
@@ -208,6 +213,10 @@ def _name(value: Value, data: catalog.EntryData) -> Name | None:
         return None
     text = constant_name(raw)
     match value.widget:
+        case "material" if text and "x-names" in schema:
+            # A new entry starts with air, whatever its field is for.
+            kinds = tuple(schema["x-names"]) if text != "AIR" else ()
+            return Name(path, kinds or ("blocks", "items"), text)
         case "material" if text:
             blueprint = catalog.blueprint_of(data)
             is_item = "components" in path[1:] or path[-1] == "requiredItem"

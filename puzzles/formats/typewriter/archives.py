@@ -49,7 +49,7 @@ def open_zip(path: Path) -> Iterator[Iterator[Member]]:
     with archive:
         yield (
             Member(
-                _inside(path, each.filename, "zip"), each.file_size, partial(_unzip, archive, each)
+                _inside(path, each.filename, "zip"), each.file_size, partial(unzip, archive, each)
             )
             for each in archive.infolist()
             if not each.filename.endswith(("/", "\\"))
@@ -164,7 +164,7 @@ def _inside(archive: Path, name: str, kind: str) -> str:
     return str(path)
 
 
-def _unzip(archive: ZipFile, member: ZipInfo) -> bytes:
+def unzip(archive: ZipFile, member: ZipInfo) -> bytes:
     if member.flag_bits & 1:
         raise BadFileError(member.filename, "It has a password. Zip it again without one.")
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):

@@ -1,6 +1,7 @@
 """Reading all of a Typewriter folder, before any of it is used."""
 
 import hashlib
+import io
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -17,17 +18,23 @@ from puzzles.formats.typewriter.artifact import (
     read_artifact,
 )
 from puzzles.formats.typewriter.disk import json_name
+from puzzles.formats.typewriter.extensions import (
+    FoundExtension,
+    description_in,
+    is_jar,
+    read_description,
+)
 from puzzles.formats.typewriter.facts import FACTS_FILE, FactValue, read_facts
 from puzzles.formats.typewriter.pages import PageFile, read_page
 from puzzles.formats.typewriter.refusals import check_page, check_snippets
 from puzzles.formats.typewriter.snippets import SNIPPETS_FILE, read_snippets
-from puzzles.formats.typewriter.sources import SourceFile, json_in, open_source
+from puzzles.formats.typewriter.sources import SourceFile, jars_in, json_in, open_source
 from puzzles.formats.typewriter.staging import StagedEntries, staged_entries
 from puzzles.formats.typewriter.text import Document
 from puzzles.formats.typewriter.usercache import CachedName, read_usercache
 from puzzles.rules.texts.files import MB, BadFileError, encoding_notes
 
-Kind = Literal["page", "snippets", "facts", "artifact", "asset"]
+Kind = Literal["page", "snippets", "facts", "artifact", "asset", "extension"]
 _ARTIFACT_START = re.compile(r'\s*\{\s*"(schemaVersion|states|stats)"')
 
 
@@ -56,6 +63,7 @@ class Folder:
     artifacts: list[FoundArtifact] = field(default_factory=list)
     #: Other extensions' files, by path.
     assets: dict[str, bytes] = field(default_factory=dict)
+    extensions: list[FoundExtension] = field(default_factory=list)
     names: list[CachedName] = field(default_factory=list)
     has_staging: bool = False
     staged: StagedEntries = field(default_factory=StagedEntries)
@@ -105,8 +113,11 @@ class _Reader:
     def read_loose(self, files: list[SourceFile], *, staging: bool) -> None:
         _check_staging(asked=staging, present=False)
         _check_total("The files", files, limits.ALL_BYTES)
+        jars = [file for file in files if is_jar(file.path)] if len(files) > 1 else []
+        self._add_jars(jars)
         for file in files:
-            self._read(file, None)
+            if file not in jars:
+                self._read(file, None)
 
     def read_layout(self, files: list[SourceFile], *, staging: bool) -> None:
         folder = self.folder
@@ -129,6 +140,7 @@ class _Reader:
         for file in artifacts:
             self._read(file, "artifact")
         self._add_assets([file for file in assets if file not in artifacts])
+        self._add_jars(jars_in(files))
         if json_in("players", files):
             folder.notes.append(
                 "players/ holds facts in an old layout, and was not read. "
@@ -184,6 +196,8 @@ class _Reader:
                     folder.facts = read_facts(file.path, self._text(file, limits.FACTS_BYTES))
                 case "artifact":
                     self._add_artifact(file.path, self._text(file, limits.ARTIFACT_BYTES))
+                case "extension":
+                    self._add_extension(file)
                 case "asset":
                     path = f"assets/{file.path.partition('/')[2]}"
                     folder.assets[path] = file.read(limits.ASSET_BYTES)
@@ -214,6 +228,26 @@ class _Reader:
                 f"{path}: {len(strangers)} of the players, such as {strangers[0]!r:.50}, "
                 "have no UUID. They are kept for export, but not counted."
             )
+
+    def _add_jars(self, files: list[SourceFile]) -> None:
+        """A jar only brings forms, so a broken one does not stop the rest."""
+        for file in files[: limits.JARS]:
+            try:
+                self._add_extension(file)
+            except BadFileError as fault:
+                self.folder.notes.append(f"{fault} This extension was left out.")
+        if files[limits.JARS :]:
+            self.folder.notes.append(f"Only the first {limits.JARS} extensions were read.")
+
+    def _add_extension(self, file: SourceFile) -> None:
+        if is_jar(PurePosixPath(file.path).name):
+            data = description_in(file.path, io.BytesIO(file.read(limits.JAR_BYTES)))
+        else:
+            data = file.read(limits.EXTENSION_BYTES)
+        found = read_description(file.path, data)
+        name = "".join(filter(str.isprintable, PurePosixPath(file.path).name))
+        self.folder.extensions.append(found._replace(file=name[-limits.PATH_LENGTH :]))
+        self.folder.notes += (f"{name}: {fault}" for fault in found.extension.faults[:10])
 
     def _add_assets(self, files: list[SourceFile]) -> None:
         room, left_out = limits.ALL_ASSETS_BYTES, []
@@ -254,6 +288,8 @@ def _kind_of(file: SourceFile) -> Kind:
         if name.startswith("config."):
             raise BadFileError(file.path, "This holds a server's settings, not snippets.")
         return "snippets"
+    if is_jar(name):
+        return "extension"
     if not name.endswith(".json"):
         raise BadFileError(
             file.path, "Give a folder, a zip, a .tar.gz, a .json file or snippets.yml."
@@ -264,6 +300,8 @@ def _kind_of(file: SourceFile) -> Kind:
     if _starts_as_artifact(data):
         return "artifact"
     content = Document.of(file.path, data, limits.ARTIFACT_BYTES).parse()
+    if isinstance(content.get("extension"), dict) and "type" not in content:
+        return "extension"
     if "entries" not in content and content.keys() & {"schemaVersion", "states", "stats"}:
         return "artifact"
     is_facts = all(isinstance(value, dict) for value in content.values())

@@ -11,6 +11,12 @@ ARTIFACT_BYTES = 512 * MB
 #: Other extensions' files under assets/. Past these they are left out, not refused.
 ASSET_BYTES = 16 * MB
 ALL_ASSETS_BYTES = 64 * MB
+#: An extension's jar that is imported, and the ``extension.json`` in any.
+JAR_BYTES = 128 * MB
+EXTENSION_BYTES = 8 * MB
+#: The most that a link fetches of one jar, however large that is.
+JAR_FETCHED_BYTES = 16 * MB
+JARS = 200
 FILES = 100_000
 PAGES = 2000
 ASSETS = 2000

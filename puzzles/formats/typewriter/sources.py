@@ -16,18 +16,22 @@ from puzzles.formats.typewriter.archives import (
     open_tar,
     open_zip,
 )
+from puzzles.formats.typewriter.extensions import EXTENSIONS, is_jar
 from puzzles.formats.typewriter.usercache import USERCACHE_FILE
 from puzzles.rules.texts.files import BadFileError, check_size
 
 #: What marks a folder as Typewriter's.
-_PARTS = ("pages", "staging", "assets", "players", "facts.json", "snippets.yml")
+_FOLDERS = ("pages", "staging", "assets", EXTENSIONS)
+_PARTS = (*_FOLDERS, "players", "facts.json", "snippets.yml")
 _MARK = re.compile(
     r"(.*?/)??((pages|staging)/[^/]+\.json|assets/artifacts/[^/]+|facts\.json|snippets\.yml)",
     re.IGNORECASE,
 )
+#: Other plugins have such a folder too, so this counts only where there is no other mark.
+_JAR_MARK = re.compile(rf"(.*?/)??{EXTENSIONS}/[^/]+\.jar", re.IGNORECASE)
 #: Where it may be, below a folder on disk. A server's worlds are too large to search.
 _PLACES = ("*/", "[Pp]lugins/*/", "*/[Pp]lugins/*/")
-_LOOSE = (".json", ".yml", ".properties")
+_LOOSE = (".json", ".yml", ".properties", ".jar")
 
 
 @dataclass(frozen=True)
@@ -67,10 +71,10 @@ def open_source(path: Path) -> Iterator[Source]:
             yield replace(source, usercache=source.usercache or _usercache_above(path))
         elif not path.is_file():
             raise BadFileError(str(path), "There is no such file or folder.")
-        elif is_zip(path):
+        elif is_zip(path) and not is_jar(path.name):
             with open_zip(path) as members:
                 yield _rooted(path.name, members)
-        elif is_tar(path):
+        elif is_tar(path) and not is_jar(path.name):
             with open_tar(path) as tar:
                 source = _rooted(path.name, tar.members())
                 wanted = filter(None, [*source.files, source.usercache])
@@ -87,6 +91,14 @@ def open_source(path: Path) -> Iterator[Source]:
 
 def json_in(folder: str, files: list[SourceFile]) -> list[SourceFile]:
     return [file for file in files if re.fullmatch(rf"{folder}/[^/]+\.json", file.path.lower())]
+
+
+def jars_in(files: list[SourceFile]) -> list[SourceFile]:
+    return [file for file in files if _is_extension(file.path)]
+
+
+def _is_extension(path: str) -> bool:
+    return bool(re.fullmatch(rf"{EXTENSIONS}/[^/]+\.jar", path.lower()))
 
 
 def _on_disk(file: Path, path: str = "") -> Member:
@@ -132,6 +144,10 @@ def _files_at(path: Path) -> Iterator[Path]:
                 yield from _files_at(child)
 
 
+def _top_of(file: SourceFile) -> str:
+    return file.path.lower().split("/")[0]
+
+
 def _rooted(name: str, found: Iterable[Member]) -> Source:
     files = {}
     for count, file in enumerate(found, 1):
@@ -139,6 +155,7 @@ def _rooted(name: str, found: Iterable[Member]) -> Source:
         if not _is_litter(file.path):
             files[file.path] = file
     roots = {mark[1] or "" for path in files if (mark := _MARK.fullmatch(path))}
+    roots = roots or {mark[1] or "" for path in files if (mark := _JAR_MARK.fullmatch(path))}
     roots = {root for root in roots if root.lower().split("/")[-2:] == ["typewriter", ""]} or roots
     # Typewriter's own backups and assets may look like such a folder too.
     root = min(roots, default="")
@@ -150,15 +167,18 @@ def _rooted(name: str, found: Iterable[Member]) -> Source:
         for path, file in sorted(files.items())
         if path.startswith(root) and path != root + USERCACHE_FILE
     ]
+    inside = [f for f in inside if _is_extension(f.path) or _top_of(f) != EXTENSIONS]
     places = (str(folder / USERCACHE_FILE) for folder in PurePosixPath(root, "any").parents)
     usercache = next((SourceFile(USERCACHE_FILE, files[p]) for p in places if p in files), None)
-    loose = not roots or not any(file.path.lower().split("/")[0] in _PARTS[:3] for file in inside)
+    loose = not roots or not any(_top_of(file) in _FOLDERS for file in inside)
     if loose:
         if not roots and any(file.path.endswith("server.properties") for file in inside):
             return Source([], loose)
         top = [file for file in inside if not roots or "/" not in file.path]
         inside = [file for file in top if file.path.lower().endswith(".json")]
         inside += (file for file in top if file.path.lower() == "snippets.yml")
+        if not roots and name.lower().startswith(EXTENSIONS):
+            inside += (file for file in top if is_jar(file.path))
     else:
-        inside = [file for file in inside if file.path.lower().split("/")[0] in _PARTS]
+        inside = [file for file in inside if _top_of(file) in _PARTS]
     return Source(inside, loose, usercache)

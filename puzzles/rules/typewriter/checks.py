@@ -1,11 +1,13 @@
 """All that is wrong with how an entry is stored, and mending what has only one meaning."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from puzzles.rules import catalog
 from puzzles.rules.entries.facts import CRON_DIALECT
+from puzzles.rules.extensions.described import ExtensionType
 from puzzles.rules.problems import Path, Problem
 from puzzles.rules.typewriter import items, texts
 from puzzles.rules.typewriter.spelling import NULL_VALUE, SPELLING, spelling_problems
@@ -20,8 +22,11 @@ _EXACT = NULL_VALUE, SPELLING, items.ITEM_ORDER
 
 
 @lru_cache(maxsize=20_000)
-def stored_problems(parsed: catalog.Parsed) -> tuple[Problem, ...]:
-    return tuple(_problems(parsed.data))
+def stored_problems(
+    parsed: catalog.Parsed, described: ExtensionType | None = None
+) -> tuple[Problem, ...]:
+    found = _problems(parsed.data, described)
+    return tuple(replace(each, severity="warning") if described else each for each in found)
 
 
 def as_typewriter_reads(
@@ -51,10 +56,13 @@ def _faults(
             yield (field, wrong), problem
 
 
-def _problems(data: catalog.EntryData) -> Iterator[Problem]:
+def _problems(data: catalog.EntryData, described: ExtensionType | None = None) -> Iterator[Problem]:
     is_hub_only = catalog.is_hub_only(data)
-    for value in values_in(data):
-        is_unknown = value.schema is UNKNOWN_TEXT and "command" not in value.path
+    for value in values_in(data, described):
+        # An extension may show players a text that it does not mark as coloured.
+        is_plain = value.schema.get("type") == "string" and value.widget in ("", "multiline")
+        is_unknown = value.schema is UNKNOWN_TEXT or (is_plain and described is not None)
+        is_unknown &= "command" not in value.path
         if isinstance(value.raw, str) and (value.widget == "text" or is_unknown):
             yield from texts.code_problems(value.raw, value.path, is_certain=not is_unknown)
             yield from () if is_hub_only else texts.break_problems(value.raw, value.path)

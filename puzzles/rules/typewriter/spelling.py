@@ -46,6 +46,8 @@ def _null_problems(value: Value) -> Iterator[Problem]:
     # The extension keeps the id of a puzzle as plain text, which may not be null.
     if value.schema.get("x-role") == "puzzle":
         yield _problem(NULL_VALUE, value.path, "This names no puzzle.", "Leave it out", None)
+    elif value.schema.get("x-starts-null") or value.widget == "generic":
+        return
     elif value.widget != "ref" and isinstance(value.path[-1], str):
         message = "This is stored as null, on which Typewriter fails. Left out, it is the default."
         yield _problem(NULL_VALUE, value.path, message, "Use the default", None)
@@ -70,14 +72,14 @@ def _spelled(value: Value) -> Any:
     """What the hub reads, as Typewriter writes it. Unchanged if neither can read it."""
     path, schema, raw = value
     name = constant_name(raw)
-    if path == ("puzzleType",):
+    if path == ("puzzleType",) and "enum" not in schema:
         return raw if isinstance(raw, str) and raw in _PUZZLE_TYPES else schema["default"]
     if value.widget in _CONSTANTS and isinstance(raw, str):
         return name or ("AIR" if value.widget == "material" else raw)
     if value.widget == "potion" and isinstance(raw, str):
         # Its case and its namespace do not matter.
         return raw.strip().replace(" ", "_")
-    if name in schema.get("enum", ()):
+    if name in schema.get("enum", ()) and raw not in schema["enum"]:
         return name
     with suppress(ValidationError):
         if schema.get("type") == "boolean" and raw not in ("true", "false"):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from puzzles.rules import catalog
 from puzzles.rules.entries.fields import Fields
 from puzzles.rules.entries.items import Item
+from puzzles.rules.extensions.described import ExtensionType
 from puzzles.rules.problems import Path
 
 Schema = Mapping[str, Any]
@@ -27,12 +28,15 @@ class Value(NamedTuple):
         return str(self.schema.get("x-widget", ""))
 
 
-def values_in(data: catalog.EntryData) -> Iterator[Value]:
-    """All but variables. Of another extension's entry, only the items and the texts."""
+def values_in(data: catalog.EntryData, described: ExtensionType | None = None) -> Iterator[Value]:
+    """Of an extension's entry that is not ``described``, only the items and the texts.
+
+    A variable and a map's key have those words as their widgets, and their field under ``x-of``.
+    """
     fields = {name: raw for name, raw in data.items() if name not in _IDENTITY}
     if kind := catalog.ENTRY_TYPES.get(catalog.blueprint_of(data)):
         return _parts((), _schema_of(kind), fields)
-    return _recognised((), fields)
+    return _parts((), described.schema_for(data), fields) if described else _recognised((), fields)
 
 
 def value_at(data: Any, path: Path) -> Any:
@@ -57,21 +61,33 @@ def is_variable(raw: Any) -> bool:
     return isinstance(raw, dict) and raw.get("_kind") == "backed"
 
 
-def _walk(path: Path, schema: Schema, raw: Any) -> Iterator[Value]:
+def member_of(union: Schema, raw: Mapping[str, Any]) -> Schema | None:
+    tag = union.get("discriminator", {}).get("propertyName")
+    wanted = {"const": raw.get(tag)}
+    members = union.get("oneOf", ())
+    return next((each for each in members if each.get("properties", {}).get(tag) == wanted), None)
+
+
+def walk(path: Path, schema: Schema, raw: Any) -> Iterator[Value]:
     if is_variable(raw):
+        yield Value(path, {"x-widget": "variable", "x-of": schema}, raw)
         return
     yield Value(path, schema, raw)
     if isinstance(raw, list):
         for index, item in enumerate(raw):
-            yield from _walk((*path, index), schema.get("items", {}), item)
+            yield from walk((*path, index), schema.get("items", {}), item)
+    elif isinstance(raw, dict) and schema.get("x-widget") == "map":
+        for key, item in raw.items():
+            yield Value((*path, key), {"x-widget": "key", "x-of": schema["propertyNames"]}, key)
+            yield from walk((*path, key), schema["additionalProperties"], item)
     elif isinstance(raw, dict) and (schema.get("x-widget") != "optional" or raw.get("enabled")):
-        yield from _parts(path, schema, raw)
+        yield from _parts(path, member_of(schema, raw) or schema, raw)
 
 
 def _parts(path: Path, schema: Schema, raw: dict[str, Any]) -> Iterator[Value]:
     for name, field in schema.get("properties", {}).items():
         if name in raw:
-            yield from _walk((*path, name), field, raw[name])
+            yield from walk((*path, name), field, raw[name])
         if raw.get(name) is None and field.get("x-widget") == "item":
             # An item that is left out is an empty one, which has problems of its own.
             yield Value((*path, name), field, {"case": "custom_item", "value": {}})
@@ -81,7 +97,7 @@ def _recognised(path: Path, raw: Any) -> Iterator[Value]:
     if isinstance(raw, str):
         yield Value(path, UNKNOWN_TEXT, raw)
     elif isinstance(raw, dict) and raw.get("case") == "custom_item":
-        yield from _walk(path, _schema_of(Item), raw)
+        yield from walk(path, _schema_of(Item), raw)
     elif isinstance(raw, dict | list):
         for key, item in raw.items() if isinstance(raw, dict) else enumerate(raw):
             yield from _recognised((*path, key), item)

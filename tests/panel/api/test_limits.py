@@ -15,7 +15,9 @@ from panel.api.text_fields import TextFields
 from puzzles.content.actions.edits import add_entries
 from puzzles.content.actions.pages import add_page
 from puzzles.content.queries.snapshot import Snapshot
+from tests.support.draft import install
 from tests.support.entries import entry, give, levers, say, variable
+from tests.support.extensions import STORY
 
 SNIPPET = {"key": "content.puzzle.command.list.none", "was": "<red>No puzzles configured."}
 #: These store nothing.
@@ -113,6 +115,16 @@ def test_an_editor_of_texts_changes_nothing_else(held):
     [saved] = api.edit(door, data=as_a_browser_sends_it, page=door.page_id, enabled=True)
     assert saved["data"] == door.data | {"completionMessage": "Open!"}
     api.patch("snippets", SNIPPET | {"value": "None"})
+
+
+def test_an_editor_of_texts_rewords_dialogue_once_its_extension_is_known(held):
+    api = held(texts_only=True)
+    ask = placed("", entry("ask", "option", options=[{"text": "Yes", "triggers": []}]))
+    reworded = ask.data | {"options": [{"text": "Aye", "triggers": []}]}
+    api.edit(ask, 403, data=reworded)
+    install(STORY)
+    api.edit(ask, 403, data=ask.data | {"options": [{"text": "Yes", "triggers": ["gift"]}]})
+    api.edit(ask, data=reworded)
 
 
 def test_a_text_typed_over_a_colleagues_change_is_stale_and_not_forbidden(held, api):

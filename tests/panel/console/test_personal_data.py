@@ -35,7 +35,7 @@ IMPERSONAL = {
     "link": "Arrival Conflict Connection Link ServerFile",
     "play": "AreaRecord HubHeartbeat",
     "servers": "GameServer ItemFrame PaintedBlock PlacedSchematic Stream TerrainColumn "
-    "BlocksVersion ViewedChunk World WorldChunk WorldRefresh",
+    "BlocksVersion ExtensionFile ViewedChunk World WorldChunk WorldRefresh",
     "words": "GlassingSwitch ListPart Structure Vocabulary",
 }
 
