@@ -10,7 +10,7 @@ export interface EntryView {
   title: string;
   /** Tabs are shown lowest first. */
   order: number;
-  /** `type` is undefined for another extension's entry. */
+  /** `type` is undefined for the entry of an extension that the hub has not read. */
   appliesTo(entry: Entry, type: EntryType | undefined): boolean;
   /** Fills the canvas. It may be a `React.lazy`. */
   Component: ComponentType<{ entry: Entry }>;

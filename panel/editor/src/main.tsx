@@ -3,8 +3,10 @@ import "./styles/controls.css";
 import "./styles/dialogs.css";
 import "./styles/shell.css";
 import "./styles/form.css";
+import "./styles/extensions.css";
 import "./styles/graph.css";
 import "./styles/screens.css";
+import { followCatalog } from "./draft/catalog";
 import { goLive } from "./draft/live";
 import { followAddress } from "./draft/route";
 import { load, refresh } from "./draft/sync";
@@ -19,6 +21,7 @@ const screen = createRoot(document.getElementById("editor") as HTMLElement);
 load().then(
   () => {
     followAddress();
+    followCatalog();
     listenForShortcuts();
     listenForDrops();
     screen.render(<App />);

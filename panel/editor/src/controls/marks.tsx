@@ -1,5 +1,7 @@
 /** The icons and colours by which kinds of things are told apart. */
 import {
+  Activity,
+  Bell,
   Box,
   CircleAlert,
   Clapperboard,
@@ -8,16 +10,38 @@ import {
   Info,
   Lock,
   type LucideIcon,
+  MessageSquare,
   Package,
+  PersonStanding,
   Puzzle,
+  Tag,
   TriangleAlert,
+  UserRound,
   Users,
+  Variable,
   Workflow,
   Zap,
 } from "lucide-react";
+import type { CSSProperties } from "react";
 import type { EntryType, Page, Problem } from "../draft/store";
 
 const FAMILIES = { puzzle: Puzzle, action: Zap, fact: Database, group: Users, audience: Funnel };
+
+/** Extensions name icons of sets that the editor does not have, so their tags choose one. */
+const BY_TAG = Object.entries({
+  dialogue: MessageSquare,
+  event: Bell,
+  cinematic: Clapperboard,
+  variable: Variable,
+  entity_instance: PersonStanding,
+  entity_activity: Activity,
+  entity_data: Tag,
+  speaker: UserRound,
+});
+
+/** The style that gives an extension's type its own colour. */
+export const colouring = (type: EntryType | undefined) =>
+  type?.colour ? ({ "--tone": type.colour } as CSSProperties) : undefined;
 
 /** The class that gives an entry of this type its colour. */
 export function familyOf(type: EntryType | undefined): string {
@@ -29,8 +53,9 @@ export function familyOf(type: EntryType | undefined): string {
 
 export function EntryMark({ type }: { type: EntryType | undefined }) {
   const family = familyOf(type);
-  const Icon = FAMILIES[family as keyof typeof FAMILIES] ?? (type ? Box : Package);
-  return <Icon className={`mark ${family}`} />;
+  const tagged = BY_TAG.find(([tag]) => type?.tags.includes(tag))?.[1];
+  const Icon = tagged ?? FAMILIES[family as keyof typeof FAMILIES] ?? (type ? Box : Package);
+  return <Icon className={`mark ${family}`} style={colouring(type)} />;
 }
 
 export const PAGE_TYPES: Record<Page["type"], { icon: LucideIcon; family: string; holds: string }> =

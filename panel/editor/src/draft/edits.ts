@@ -2,12 +2,14 @@
 import { api, ask, Refusal, type Shapes } from "../hub/client";
 import { EntryStep } from "./entrySteps";
 import { type Home, homeBeside, newPageFor, pageFor } from "./homes";
-import { type Fields, same } from "./json";
+import { newKey } from "./ids";
+import { asFields, type Fields, same } from "./json";
 import type { Side } from "./merge";
 import { type PageChange, pageStep, patchPage, putPage } from "./pageSteps";
 import { pull, receiveSaved } from "./pulling";
 import { renamed } from "./references";
 import { BATCH } from "./saving";
+import { withUuids } from "./schema";
 import {
   blueprintOf,
   draft,
@@ -150,17 +152,11 @@ async function postEntries(body: Shapes["NewEntry"][], signal: AbortSignal): Pro
 export const addEntry = (type: EntryType, near?: number): Promise<Entry> =>
   asOneStep(() => addAt(homeBeside(type.page_type, near), () => blankEntry(type)));
 
-export function blankEntry(type: EntryType): Fields {
-  const data: Fields = {
-    ...type.blank,
-    id: newKey(),
-    name: freeName(type.title.toLowerCase().replaceAll(" ", "_")),
-  };
-  for (const [field, hints] of Object.entries(type.schema.properties as Record<string, Fields>)) {
-    if (hints["x-widget"] === "uuid") data[field] = newUuid();
-  }
-  return data;
-}
+export const blankEntry = (type: EntryType): Fields => ({
+  ...asFields(withUuids(type.blank, type.schema)),
+  id: newKey(),
+  name: freeName(type.title.toLowerCase().replaceAll(" ", "_")),
+});
 
 /** Add an entry to a page that runs on exactly these servers; null is all of them. */
 export function addEntryFor(servers: string[] | null, data: Fields, near?: number): Promise<Entry> {
@@ -198,22 +194,6 @@ function freeName(wanted: string, taken = takenNames()): string {
   for (let n = 2; taken.has(name); n++) name = `${wanted.replace(/_\d+$/, "")}_${n}`;
   taken.add(name);
   return name;
-}
-
-const randomBytes = (count: number) => [...crypto.getRandomValues(new Uint8Array(count))];
-
-/** An id of the kind that Typewriter's panel makes. */
-function newKey(): string {
-  const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
-  return randomBytes(15)
-    .map((byte) => letters[byte % letters.length])
-    .join("");
-}
-
-/** `crypto.randomUUID` needs HTTPS, which a hub on a home network may not have. */
-function newUuid(): string {
-  const digits = randomBytes(31).map((byte) => (byte % 16).toString(16));
-  return "xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx".replace(/x/g, () => digits.pop() ?? "0");
 }
 
 export function addPage(body: Shapes["NewPage"]): Promise<Page> {

@@ -4,7 +4,7 @@ import { changeEntries, changePage } from "./edits";
 import { type Fields, isFields, type Path, same } from "./json";
 import { mayBuildOn } from "./limits";
 import { merge } from "./merge";
-import { unlinked } from "./references";
+import { AS_KEY, unlinked } from "./references";
 import { draft, type Entry, keyOf } from "./store";
 import { writeInTurn } from "./sync";
 import { asOneStep } from "./undo";
@@ -41,5 +41,7 @@ function pathsTo(key: string, value: unknown, path: Path = []): Path[] {
   const parts = Array.isArray(value)
     ? [...value.entries()]
     : isFields(value) && Object.entries(value);
-  return (parts || []).flatMap(([step, item]) => pathsTo(key, item, [...path, step]));
+  return (parts || []).flatMap(([step, item]) =>
+    step === key ? [[...path, step, AS_KEY]] : pathsTo(key, item, [...path, step]),
+  );
 }

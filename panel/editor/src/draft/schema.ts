@@ -1,6 +1,8 @@
 /** The JSON Schemas of entries, and stand-ins for the values that have none. */
+import { newUuid } from "./ids";
 import { asFields, type Fields, isFields } from "./json";
-import { draft, type Entry, entryWithKey, typeOf } from "./store";
+import { draft, type Entry, type EntryType, entryWithKey, typeOf } from "./store";
+import { kindGivenBy, type ValueKind } from "./variables";
 
 export interface Schema {
   $ref?: string;
@@ -26,6 +28,7 @@ export interface Schema {
   /** Of an area: the kinds of component that have a field, and the mods that are legal. */
   "x-kinds"?: string[];
   "x-mods"?: string[] | Record<string, string[]>;
+  /** One of the hub's roles, or Typewriter's tags as in `tags:lines,player_data`. */
   "x-role"?: string;
   /** Linked servers ignore this field. */
   "x-hub-only"?: boolean;
@@ -33,6 +36,21 @@ export interface Schema {
   "x-use"?: "give" | "remove" | "match";
   "x-unit"?: string;
   "x-placeholders"?: string[];
+  /** A variable may give this field its value. It names that kind of value in the catalog. */
+  "x-variable"?: string;
+  /** A new value is null, as in Typewriter's panel. */
+  "x-starts-null"?: boolean;
+  /** Set by a control that knows better than the schema what a new value should be. */
+  "x-blank"?: unknown;
+  /** Of a material: whether it is one of the blocks or of the items. */
+  "x-names"?: ("blocks" | "items")[];
+  "x-page-type"?: string;
+  "x-colour"?: string;
+  "x-alpha"?: boolean;
+  /** Of a list of segments: how long each may be. */
+  "x-frames"?: { minimum?: number; maximum?: number };
+  /** Of a context key: its value may be of any kind. */
+  "x-any-key"?: boolean;
 }
 
 const resolved = new WeakMap<Schema, Schema>();
@@ -76,6 +94,9 @@ export function tagsOf(variant: Schema, tag: string): unknown[] {
 /** What a new value of this schema starts as. */
 export function blankOf(unresolved: Schema): unknown {
   const schema = resolve(unresolved);
+  if (schema["x-blank"] !== undefined) return schema["x-blank"];
+  if (schema["x-starts-null"]) return null;
+  if (schema["x-widget"] === "uuid") return newUuid();
   if (schema.default != null) return schema.default;
   if (schema.oneOf?.[0]) return blankOf(schema.oneOf[0]);
   if (schema.enum || schema.const) return schema.const ?? schema.enum?.[0];
@@ -88,6 +109,18 @@ export function blankOf(unresolved: Schema): unknown {
   }
   const blanks: Fields = { array: [], boolean: false, integer: 0, number: 0 };
   return blanks[String(schema.type)] ?? "";
+}
+
+/** A blank value with a new UUID in each field that is generated. */
+export function withUuids(blank: unknown, given: Schema): unknown {
+  const general = resolve(given);
+  const schema = variantOf(general, blank) ?? general;
+  if (schema["x-widget"] === "uuid") return newUuid();
+  if (!isFields(blank)) return blank;
+  const fields = Object.entries(blank);
+  return Object.fromEntries(
+    fields.map(([name, item]) => [name, withUuids(item, schema.properties?.[name] ?? {})]),
+  );
 }
 
 function withoutNulls(value: unknown): unknown {
@@ -106,7 +139,7 @@ const SHARED: Record<string, Schema> = {
   modifiers: listOf({ $ref: "Modifier" }),
 };
 
-/** A schema for a value that came without one, such as another extension's field. */
+/** A schema for a value that came without one, such as a field of an unknown extension. */
 export function guessSchema(value: unknown, name = ""): Schema {
   if (Array.isArray(value)) {
     return (
@@ -128,9 +161,58 @@ export function guessSchema(value: unknown, name = ""): Schema {
 /** What names an entry, rather than being one of its fields. */
 export const IDENTITY = ["id", "name", "type", "blueprintId", "_genericBlueprint"];
 
+/** The schema with a kind of value in place of each generic one. Unchanged if it has none. */
+function withGeneric(given: Schema, kind: ValueKind | undefined): Schema {
+  const { "x-widget": widget, "x-starts-null": _, default: _holdsNulls, ...rest } = resolve(given);
+  if (widget === "generic") {
+    const variable = rest["x-variable"] && kind?.key;
+    return { ...kind?.schema, description: rest.description, "x-variable": variable };
+  }
+  let isChanged = false;
+  const filled = (part: Schema) => {
+    const result = withGeneric(part, kind);
+    isChanged ||= result !== part;
+    return result;
+  };
+  const { items, oneOf, properties, additionalProperties: values } = rest;
+  const fields = Object.entries(properties ?? {}).map(([name, part]) => [name, filled(part)]);
+  const parts = {
+    items: items && filled(items),
+    oneOf: oneOf?.map(filled),
+    properties: properties && Object.fromEntries(fields),
+    additionalProperties: isFields(values) ? filled(values) : values,
+  };
+  return isChanged ? { ...rest, ...parts, "x-widget": widget } : given;
+}
+
+/** The schema of what a field tells this variable, if it tells it anything. */
+export function variableDataOf(variable: Entry | undefined): Schema | undefined {
+  const data = variable && typeOf(variable)?.variable_data;
+  return data ? withGeneric(data, kindGivenBy(variable)) : undefined;
+}
+
+const declared = new WeakMap<EntryType, Record<string, Schema>>();
+
+/** The hub's own types take variables where the installed extension says that they do. */
+function declaredFields(type: EntryType): Record<string, Schema> {
+  let fields = declared.get(type);
+  if (!fields) {
+    fields = { ...(type.schema.properties as Record<string, Schema>) };
+    for (const [name, key] of Object.entries(
+      draft().catalog.variable_fields[type.blueprint] ?? {},
+    )) {
+      if (fields[name]) fields[name] = { ...fields[name], "x-variable": key };
+    }
+    declared.set(type, fields);
+  }
+  return fields;
+}
+
 /** The schema of each field that an entry has or could have. */
 export function fieldsOf(entry: Entry): Record<string, Schema> {
-  const known = (typeOf(entry)?.schema.properties ?? {}) as Record<string, Schema>;
+  const type = typeOf(entry);
+  let known = type ? declaredFields(type) : {};
+  if (type?.gives) known = withGeneric({ properties: known }, kindGivenBy(entry)).properties ?? {};
   const others = Object.entries(entry.data)
     .filter(([name]) => !Object.hasOwn(known, name))
     .map(([name, value]) => [name, guessSchema(value, name)]);

@@ -40,7 +40,10 @@ export interface Colleague {
 export interface Draft {
   account: Shapes["Account"];
   types: ReadonlyMap<string, EntryType>;
+  /** Types as the servers with other versions of their extensions have them, the newest first. */
+  olderTypes: ReadonlyMap<string, EntryType[]>;
   definitions: Fields;
+  catalog: Omit<Shapes["Catalog"], "types" | "older_types" | "definitions">;
   /** Deleted ones too. */
   pages: ReadonlyMap<number, Page>;
   /** Deleted ones too. */
@@ -64,7 +67,9 @@ export interface Draft {
 export const useDraft = create<Draft>(() => ({
   account: { name: "", role: "", powers: [], limits: null },
   types: new Map(),
+  olderTypes: new Map(),
   definitions: {},
+  catalog: { values: [], variable_fields: {}, global_keys: [], extensions: "" },
   pages: new Map(),
   entries: new Map(),
   bases: new Map(),
@@ -86,8 +91,8 @@ export const may = (power: Power) =>
   draft().account.powers.includes(power) || (power === "edit" && !!draft().account.limits);
 export const keyOf = (entry: Entry) => asText(entry.data.id);
 export const blueprintOf = (data: Fields) => asText(data.blueprintId || data.type);
-/** Undefined for another extension's entry. */
-export const typeOf = (entry: Entry) => draft().types.get(blueprintOf(entry.data));
+/** Undefined for the entry of an extension that the hub has not read. */
+export const typeOf = (entry: Entry) => typeOn(entry.page, blueprintOf(entry.data));
 export const nameOf = (entry: Entry) => asText(entry.data.name) || keyOf(entry);
 export const stateOf = ({ page, data, enabled, deleted }: EntryState): EntryState => ({
   page,
@@ -95,6 +100,15 @@ export const stateOf = ({ page, data, enabled, deleted }: EntryState): EntryStat
   enabled,
   deleted,
 });
+
+/** The newest version of a type that any of a page's servers has, or else the newest of all. */
+export function typeOn(page: number, blueprint: string): EntryType | undefined {
+  const [newest, older] = [draft().types.get(blueprint), draft().olderTypes.get(blueprint)];
+  const servers = older && draft().pages.get(page)?.servers;
+  if (!newest || !servers) return newest;
+  const isThere = (type: EntryType) => servers.some((name) => type.servers?.includes(name) ?? true);
+  return [newest, ...older].find(isThere) ?? newest;
+}
 
 export const isLive = (entry: Entry) => !entry.deleted && !draft().pages.get(entry.page)?.deleted;
 export const liveEntries = () => [...draft().entries.values()].filter(isLive);

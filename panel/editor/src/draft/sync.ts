@@ -1,5 +1,6 @@
 /** Keeping this tab and the hub in step: autosave one way, other people's changes the other. */
 import { api, ask, deadline, Refusal } from "../hub/client";
+import { askCatalog, takeCatalog } from "./catalog";
 import { same } from "./json";
 import { pull, receive } from "./pulling";
 import { hasEditsToSave, readAccount, saveAll } from "./saving";
@@ -22,11 +23,11 @@ function inTurn<T>(job: () => Promise<T>): Promise<T> {
 export async function load(): Promise<void> {
   const [account, catalog] = await Promise.all([
     ask(api.GET("/api/v1/account/")),
-    ask(api.GET("/api/v1/entry-types/")),
+    askCatalog(),
     pull(),
   ]);
-  const types = new Map(catalog.types.map((type) => [type.blueprint, type]));
-  useDraft.setState({ account, types, definitions: catalog.definitions });
+  takeCatalog(catalog);
+  useDraft.setState({ account });
   startStashing();
   if (await findLeftovers()) await recover().catch(noteTrouble);
   saveSoon();

@@ -22,6 +22,8 @@ export function pathInWords(path: Path): string {
   const isLayer = (index: number) =>
     (path[index] === "value" && (index < path.length - 1 || path[index - 1] === "soundId")) ||
     path[index] === "soundId" ||
+    // A map's key that is a reference is an id, which means nothing to a reader.
+    [index, index + 1].some((at) => path[at] === ":key") ||
     [index, index - 1].some((at) => path[at] === "components" && path[at - 1] === "value");
   const parts = path
     .filter((_, index) => !isLayer(index))

@@ -6,10 +6,11 @@ import { mayEditAll } from "../draft/limits";
 import { go } from "../draft/route";
 import { livePages, may, useDraft } from "../draft/store";
 import { write } from "../draft/sync";
-import { api, ask, root, type Shapes } from "../hub/client";
+import { api, ask, Refusal, root, type Shapes } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 import { askServers } from "../publishing/Rollout";
 import { askToPlace } from "../world/Schematics";
+import { Extensions } from "./Extensions";
 
 export function Files() {
   const release = useDraft((state) => state.verdict?.release);
@@ -23,15 +24,16 @@ export function Files() {
           <FileUp />
           <b>Drop a zip or .tar.gz of plugins/Typewriter here, or choose one</b>
           <span className="muted">
-            An archive of plugins/ or of the whole server works too, and so does one file. Include
-            the server's usercache.json for players' names. You see what would change first, and an
-            import deletes nothing.
+            An archive of plugins/ or of the whole server works too, and so does one file or an
+            extension's jar. Include the server's usercache.json for players' names. You see what
+            would change first, and an import deletes nothing.
           </span>
           <input
             type="file"
-            accept=".zip,.gz,.tgz,.tar,.json,.yml,.yaml"
+            accept=".zip,.gz,.tgz,.tar,.json,.yml,.yaml,.jar"
+            multiple
             onChange={({ target }) => {
-              if (target.files?.[0]) askToImport(target.files[0]);
+              askToImport([...(target.files ?? [])]);
               target.value = "";
             }}
           />
@@ -59,6 +61,7 @@ export function Files() {
           </a>
         </div>
       )}
+      <Extensions />
     </div>
   );
 }
@@ -79,7 +82,13 @@ function ServerChoice(props: { label: string; value: string; set(server: string)
   );
 }
 
-const askToImport = (file: File) => showDialog(<ImportDialog file={file} />);
+const isJar = (file: File) => /\.jar$/i.test(file.name);
+const ONE_AT_A_TIME = "Drop one file at a time, or several jars. To import a folder, zip it first.";
+
+function askToImport(files: File[]): void {
+  if (files.length > 1 && !files.every(isJar)) notify(ONE_AT_A_TIME, true);
+  else if (files.length) showDialog(<ImportDialog files={files} />);
+}
 
 /** A file may be dropped anywhere in the editor. */
 export function listenForDrops(): void {
@@ -89,19 +98,47 @@ export function listenForDrops(): void {
     if (!hasFile(event)) return;
     event.preventDefault();
     const { files, items } = event.dataTransfer as DataTransfer;
-    if (files[0] && files.length === 1 && !items[0]?.webkitGetAsEntry()?.isDirectory) {
-      (/\.schem(atic)?$/i.test(files[0].name) ? askToPlace : askToImport)(files[0]);
-    } else {
-      notify("Drop one file at a time. To import a folder, zip it first.", true);
-    }
+    if (!files[0] || items[0]?.webkitGetAsEntry()?.isDirectory) notify(ONE_AT_A_TIME, true);
+    else if (files.length === 1 && /\.schem(atic)?$/i.test(files[0].name)) askToPlace(files[0]);
+    else askToImport([...files]);
   });
 }
 
-function ImportDialog({ file }: { file: File }) {
+/** One report of several jars. A broken one is named, and the rest count. */
+async function importJars(files: File[], send: (file: File) => Promise<Shapes["ImportReport"]>) {
+  const tally = { what: "Extensions", found: 0, changed: 0 };
+  const notes: string[] = [];
+  for (const file of files) {
+    try {
+      const report = await send(file);
+      tally.found += 1;
+      tally.changed += report.tallies.some(({ changed }) => changed) ? 1 : 0;
+      notes.push(...report.notes);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.status === 400)) throw error;
+      notes.push(error.message.replace("Nothing was imported.", "It is left out."));
+    }
+  }
+  return {
+    pages: [],
+    tallies: [tally],
+    notes,
+    has_staging: false,
+    staged: 0,
+    has_live_data: false,
+  };
+}
+
+function ImportDialog({ files }: { files: File[] }) {
+  const name = files.length > 1 ? `${files.length} jars` : files[0]?.name;
   const [server, setServer] = useState("");
   const [staging, setStaging] = useState(false);
   const [pagesOnly, setPagesOnly] = useState(false);
-  function send(dryRun: boolean) {
+  const send = (dryRun: boolean) =>
+    files[1]
+      ? importJars(files, (file) => sendOne(file, dryRun))
+      : sendOne(files[0] as File, dryRun);
+  function sendOne(file: File, dryRun: boolean) {
     const form = new FormData();
     form.set("file", file);
     const choices = { server, staging, pages_only: pagesOnly, dry_run: dryRun };
@@ -117,12 +154,13 @@ function ImportDialog({ file }: { file: File }) {
   const report = answer?.options === options ? answer : undefined;
   async function confirm() {
     await write(() => send(false));
+    if (files.every(isJar)) return notify(`Imported ${name}. Ctrl+K now offers the new types.`);
     go({ page: livePages().at(-1)?.id });
-    notify(`Imported ${file.name}. Pages are in the draft until you publish.`);
+    notify(`Imported ${name}. Pages are in the draft until you publish.`);
   }
   return (
     <FormDialog
-      title={`Import ${file.name}`}
+      title={`Import ${name}`}
       className="wide"
       action="Import"
       disabled={!report?.tallies.some(({ changed }) => changed)}

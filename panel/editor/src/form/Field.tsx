@@ -1,12 +1,13 @@
 /** One field of the form, with the control that its schema asks for. */
-import { Variable } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { asFields, isFields, isVariable, same, startsWith } from "../draft/json";
-import { blankOf, guessSchema, resolve } from "../draft/schema";
-import { valueInWords } from "../draft/words";
+import { guessSchema, resolve } from "../draft/schema";
 import { ProblemNote } from "../inspector/problems";
 import { HostedOnly } from "./HostedOnly";
-import { type ControlProps, type FieldProps, useForm } from "./props";
+import { type FieldProps, useForm } from "./props";
+import { VariableButton } from "./VariableButton";
+
+const VARIABLE = { "x-widget": "variable" };
 
 interface Props extends FieldProps {
   /** Keeps the label and the help for screen readers only. */
@@ -26,7 +27,7 @@ export function Field({ bare, tools, ...props }: Props) {
   const isOpen = !schema.type && !schema.enum && !schema.discriminator && !schema["x-widget"];
   if (isOpen) schema = { ...resolve(guessSchema(value)), description: schema.description };
 
-  const [Control, layout] = isVariable(value) ? [VariableNote, "stack"] : controlFor(schema);
+  const [Control, layout] = controlFor(isVariable(value) ? VARIABLE : schema);
   const own = problems.filter((problem) =>
     layout === "group" ? same(problem.path, path) : startsWith(problem.path, path),
   );
@@ -46,7 +47,12 @@ export function Field({ bare, tools, ...props }: Props) {
       <Label id={`${id}-label`} className="label" htmlFor={layout === "group" ? undefined : id}>
         {label}
       </Label>
-      {tools}
+      {(tools || schema["x-variable"]) && (
+        <span className="field-tools">
+          {!isVariable(value) && <VariableButton {...{ schema, label, update }} />}
+          {tools}
+        </span>
+      )}
       <div className="control">
         <Control
           {...{ schema, value, path, label, input }}
@@ -80,16 +86,4 @@ export function partOf(parent: FieldProps, name: string, label: string): FieldPr
     update: (change, at) =>
       parent.update((old) => ({ ...asFields(old), [name]: change(asFields(old)[name]) }), at),
   };
-}
-
-function VariableNote({ schema, value, input, set }: ControlProps) {
-  return (
-    <div className="variable">
-      <Variable />
-      <output id={input.id}>From the variable {valueInWords(asFields(value).ref)}</output>
-      <button type="button" className="small" onClick={() => set(blankOf(schema))}>
-        Use a fixed value
-      </button>
-    </div>
-  );
 }

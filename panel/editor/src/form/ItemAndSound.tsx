@@ -1,7 +1,11 @@
 /** Items and sounds, which Typewriter stores in more layers than a builder needs to see. */
+import { FileMusic, X } from "lucide-react";
 import { useState } from "react";
+import { IconButton } from "../controls/IconButton";
 import { asFields, asList, asText, getAt, type Path, setAt, startsWith } from "../draft/json";
-import { resolve, type Schema } from "../draft/schema";
+import { plays } from "../draft/references";
+import { blankOf, resolve, type Schema, tagsOf, variantOf } from "../draft/schema";
+import { useDraft } from "../draft/store";
 import { inWords } from "../draft/words";
 import { Field, partOf } from "./Field";
 import { ObjectFields } from "./groups";
@@ -30,11 +34,24 @@ function withComponent(item: unknown, kind: string, field: string, value: unknow
   return setAt(item, LIST, value === "" ? rest : rest.toSpliced(place, 0, changed));
 }
 
+/** The union of the components that an extension says its items can have. */
+function componentsOf(item: Schema): Schema {
+  const custom = resolve(variantOf(item, { case: "custom_item" })?.properties?.value ?? {});
+  return resolve(resolve(custom.properties?.components ?? {}).items ?? {});
+}
+
 export function ItemFields(parent: ControlProps) {
   const item = asFields(parent.value);
   if (item.case !== "custom_item") return <OpaqueItem {...parent} />;
   const components = asList(getAt(item, LIST));
   const kinds = components.map(kindOf);
+  const described = componentsOf(parent.schema);
+  const schemaOf = (kind: string) => variantOf(described, { case: kind })?.properties?.value ?? {};
+  const more = (described.oneOf ?? [])
+    .flatMap((one) => tagsOf(resolve(one), "case").map(asText))
+    .filter((kind) => !Object.hasOwn(COMPONENTS, kind));
+  const rearrange = (change: (list: unknown[]) => unknown[]) =>
+    parent.update((old) => setAt(old, LIST, change(asList(getAt(old, LIST)))), []);
 
   function componentField(kind: string, field: string, schema: Schema): FieldProps {
     const pathIn = (list: unknown[]) => {
@@ -57,7 +74,8 @@ export function ItemFields(parent: ControlProps) {
   return (
     <>
       {Object.entries(COMPONENTS).map(([kind, { field, schema }]) => {
-        const props = componentField(kind, field, schema);
+        const variable = resolve(resolve(schemaOf(kind)).properties?.[field] ?? {})["x-variable"];
+        const props = componentField(kind, field, { ...schema, "x-variable": variable });
         if (kind !== "amount") return <Field key={kind} {...props} />;
         const isStored = kinds.includes(kind);
         return <Amount key={kind} {...props} use={parent.schema["x-use"]} isStored={isStored} />;
@@ -65,8 +83,36 @@ export function ItemFields(parent: ControlProps) {
       {kinds.map(
         (kind, index) =>
           (!Object.hasOwn(COMPONENTS, kind) || kinds.indexOf(kind) < index) && (
-            <Field key={index} {...inside(parent, [...LIST, index, "value"], inWords(kind), {})} />
+            <Field
+              key={index}
+              {...inside(parent, [...LIST, index, "value"], inWords(kind), schemaOf(kind))}
+              tools={
+                <IconButton
+                  icon={X}
+                  label={`Remove ${inWords(kind).toLowerCase()}`}
+                  onClick={() => rearrange((list) => list.toSpliced(index, 1))}
+                />
+              }
+            />
           ),
+      )}
+      {more.length > 0 && (
+        <div className="line">
+          <select
+            aria-label={`Add to ${parent.label}`}
+            value=""
+            onChange={({ target: { value: kind } }) =>
+              rearrange((list) => [...list, { case: kind, value: blankOf(schemaOf(kind)) }])
+            }
+          >
+            <option value="">Add…</option>
+            {more.map((kind) => (
+              <option key={kind} value={kind}>
+                {inWords(kind)}
+              </option>
+            ))}
+          </select>
+        </div>
       )}
     </>
   );
@@ -76,7 +122,8 @@ export function ItemFields(parent: ControlProps) {
 function Amount({ use, isStored, ...amount }: FieldProps & { use?: string; isStored: boolean }) {
   if (use === "match" && !isStored) return null;
   // What another extension makes of a missing amount is not known.
-  if (!use && !isStored) return <Field {...amount} schema={{ type: "integer", minimum: 0 }} />;
+  if (!use && !isStored)
+    return <Field {...amount} schema={{ ...amount.schema, default: undefined }} />;
   if (use !== "remove") return <Field {...amount} />;
   const takesAll = !isStored || amount.value === ALL;
   return (
@@ -142,30 +189,65 @@ function inside(parent: FieldProps, path: Path, label: string, schema: Schema): 
 export function SoundFields(parent: ControlProps) {
   const { problems } = useForm();
   const [open, setOpen] = useState(false);
-  const isEntry = getAt(parent.value, ["soundId", "type"]) === "entry";
-  const schema = { "x-widget": isEntry ? "ref" : "sound_name" };
-  const source = partOf(parent, "soundSource", "Source");
-  const from = getAt(source.value, ["type"]);
-  const sourceSchema = resolve(source.schema);
   const hasProblem = problems.some((problem) => startsWith(problem.path, parent.path));
   return (
     <>
-      <Field bare {...inside(parent, ["soundId", "value"], parent.label, schema)} />
+      <SoundName {...partOf(parent, "soundId", parent.label)} />
       <details open={open || hasProblem} onToggle={(event) => setOpen(event.currentTarget.open)}>
         <summary>Volume, pitch and source</summary>
         {open && (
           <>
             <ObjectFields {...parent} except={["soundId", "soundSource"]} />
-            <Field {...partOf({ ...source, schema: sourceSchema }, "type", "Source")} />
-            {from === "emitter" && (
-              <Field {...inside(source, ["entryId"], "Emitter", { "x-widget": "ref" })} />
-            )}
-            {from === "location" && (
-              <Field {...partOf({ ...source, schema: sourceSchema }, "location", "Location")} />
-            )}
+            <SoundSource {...partOf(parent, "soundSource", "Source")} />
           </>
         )}
       </details>
+    </>
+  );
+}
+
+const CUSTOM_SOUND = "tags:sound_id";
+
+/** One of the game's sounds, or an entry that names one of a resource pack. */
+export function SoundName(parent: FieldProps) {
+  const isEntry = getAt(parent.value, ["type"]) === "entry";
+  const hasCustom = useDraft(({ types }) =>
+    [...types.values()].some((t) => plays(t, CUSTOM_SOUND)),
+  );
+  const schema = isEntry
+    ? { "x-widget": "ref", "x-role": CUSTOM_SOUND }
+    : { "x-widget": "sound_name" };
+  const become = () =>
+    parent.update(() => ({ type: isEntry ? "default" : "entry", value: "" }), []);
+  return (
+    <Field
+      bare
+      {...inside(parent, ["value"], parent.label, schema)}
+      tools={
+        (hasCustom || isEntry) && (
+          <IconButton
+            icon={FileMusic}
+            label={`Use a Custom Sound entry for ${parent.label.toLowerCase()}`}
+            aria-pressed={isEntry}
+            onClick={become}
+          />
+        )
+      }
+    />
+  );
+}
+
+const SOURCES: Schema = { enum: ["self", "emitter", "location"], default: "self" };
+const EMITTER: Schema = { "x-widget": "ref", "x-role": "tags:sound_source" };
+const LOCATION: Schema = { $ref: "Position" };
+
+export function SoundSource(parent: FieldProps) {
+  const from = getAt(parent.value, ["type"]);
+  return (
+    <>
+      <Field {...inside(parent, ["type"], "Source", SOURCES)} />
+      {from === "emitter" && <Field {...inside(parent, ["entryId"], "Emitter", EMITTER)} />}
+      {from === "location" && <Field {...inside(parent, ["location"], "Location", LOCATION)} />}
     </>
   );
 }

@@ -8,7 +8,7 @@ import { mayBuildOn } from "../draft/limits";
 import { originsOf } from "../draft/rows";
 import { blankOf, guessSchema, resolve } from "../draft/schema";
 import { Field } from "./Field";
-import { type ControlProps, useForm } from "./props";
+import { type ControlProps, FOCUSED, useForm } from "./props";
 import { chooseEntry } from "./RefPicker";
 import { useRowKeys } from "./useRowKeys";
 
@@ -69,7 +69,7 @@ export function ListFields({ schema, value, path, label, update }: ControlProps)
     }
     showAll(showsAll || items.length >= SHOWN);
     rearrange((old) => [...old, blank]);
-    focus(items.length, ".control :is(input, textarea, select, button)");
+    focus(items.length, FOCUSED);
   }
 
   return (

@@ -36,9 +36,15 @@ export function Swatch({ material }: { material: string }) {
   return <span className="swatch" style={{ background: colourOf(material) }} />;
 }
 
-export async function chooseName(kind: Kind, label: string, set: (value: string) => void) {
+export async function chooseName(
+  kind: Kind,
+  label: string,
+  set: (value: string) => void,
+  only?: "blocks" | "items",
+) {
   const { listed, spell } = KINDS[kind];
-  const names = [...new Set(listed(await import("../../generated/names.json")).map(spell))];
+  const all = await import("../../generated/names.json");
+  const names = [...new Set((only ? all[only] : listed(all)).map(spell))];
   const choice = (value: string, detail?: string): Choice => ({
     label: labelOf(kind, value),
     detail,
@@ -65,7 +71,11 @@ export function NamePicker({ schema, value, label, input, update }: ControlProps
         {...input}
         type="button"
         aria-describedby={`${input.id}-value ${input["aria-describedby"]}`}
-        onClick={() => attempt(() => chooseName(kind, label, (next) => update(() => next, [])))}
+        onClick={() =>
+          attempt(() =>
+            chooseName(kind, label, (next) => update(() => next, []), schema["x-names"]?.[0]),
+          )
+        }
       >
         {kind === "material" && name && <Swatch material={name} />}
         <span id={`${input.id}-value`}>{labelOf(kind, name)}</span>

@@ -6,10 +6,11 @@ import { Link } from "../controls/Link";
 import { EntryMark } from "../controls/marks";
 import { addEntry } from "../draft/edits";
 import { asText } from "../draft/json";
-import { fits } from "../draft/references";
+import { fits, plays, runsBeside, runsOnAny } from "../draft/references";
 import { entryRoute } from "../draft/route";
 import {
   type Entry,
+  type EntryType,
   entryWithKey,
   keyOf,
   liveEntries,
@@ -18,18 +19,37 @@ import {
   useDraft,
 } from "../draft/store";
 import { asOneStep } from "../draft/undo";
-import { entryChoices, typeChoices } from "../shell/Palette";
+import { entryChoices, typeChoices, typesFor } from "../shell/Palette";
 import { type ControlProps, useForm } from "./props";
 
-/** Ask for an entry that can play a role: one that exists, or a new one. */
-export function chooseEntry(label: string, role: string, from: Entry, link: (key: string) => void) {
+/** What a picker leaves out, beyond those that cannot play its role. */
+interface Narrowing {
+  entry(entry: Entry): boolean;
+  /** The type as it should be added, or undefined. */
+  type(type: EntryType): EntryType | undefined;
+}
+
+/** Ask for an entry that can play a role on a page's servers: one that exists, or a new one. */
+export function chooseEntry(
+  label: string,
+  role: string,
+  from: Entry,
+  link: (key: string) => void,
+  narrowing?: Narrowing,
+) {
   const rank = (entry: Entry) => (typeOf(entry) ? 0 : 2) + (entry.page === from.page ? 0 : 1);
   const candidates = liveEntries()
-    .filter((entry) => entry.id !== from.id && fits(entry, role))
+    .filter(
+      (entry) => entry.id !== from.id && fits(entry, role) && runsBeside(from.page, entry.page),
+    )
+    .filter((entry) => narrowing?.entry(entry) ?? true)
     .sort((a, b) => rank(a) - rank(b));
+  const types = typesFor(from.page)
+    .filter((type) => plays(type, role) && runsOnAny(from.page, type.servers))
+    .flatMap((type) => (narrowing ? (narrowing.type(type) ?? []) : type));
   const search = (query: string) => [
     ...entryChoices(candidates, query, (entry) => link(keyOf(entry))),
-    ...typeChoices(query, from.page, role, (type) =>
+    ...typeChoices(types, query, from.page, (type) =>
       asOneStep(async () => link(keyOf(await addEntry(type, from.page)))),
     ),
   ];

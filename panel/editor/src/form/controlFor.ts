@@ -2,15 +2,28 @@
 
 import { ComponentFields, ConditionFields } from "../area/AreaFields";
 import type { Schema } from "../draft/schema";
-import { FactRule, MapFields, ObjectFields, OptionalFields, UnionFields } from "./groups";
-import { ItemFields, SoundFields } from "./ItemAndSound";
+import { CaseFields, ContextKeyFields, RangeFields, SkinFields } from "./compounds";
+import { FactRule, ObjectFields, OptionalFields, UnionFields } from "./groups";
+import { ItemFields, SoundFields, SoundName, SoundSource } from "./ItemAndSound";
+import {
+  CodeInput,
+  ColourInput,
+  GlobalKeySelect,
+  LinesInput,
+  VectorInput,
+  WorldField,
+} from "./inputs";
 import { ListFields } from "./List";
+import { MapFields } from "./MapFields";
 import { MessageField } from "./MessageInput";
 import { NamePicker } from "./NamePicker";
+import { PagePicker } from "./PagePicker";
 import { PositionInput } from "./PositionInput";
 import type { Control, Layout } from "./props";
 import { RefPicker } from "./RefPicker";
+import { SegmentFields } from "./SegmentFields";
 import { Commands, DurationInput, NumberInput, Select, Switch, TextInput } from "./scalars";
+import { VariableFields } from "./VariableFields";
 
 export function controlFor(schema: Schema): [Control, Layout] {
   switch (schema["x-widget"]) {
@@ -40,6 +53,39 @@ export function controlFor(schema: Schema): [Control, Layout] {
       return [ItemFields, "group"];
     case "sound":
       return [SoundFields, "group"];
+    case "sound_id":
+      return [SoundName, "group"];
+    case "sound_source":
+      return [SoundSource, "group"];
+    case "variable":
+      return [VariableFields, "group"];
+    case "case":
+      return [CaseFields, "group"];
+    case "segments":
+      return [SegmentFields, "group"];
+    case "range":
+      return [RangeFields, "group"];
+    case "skin":
+      return [SkinFields, "group"];
+    case "context_key":
+      return [ContextKeyFields, "group"];
+    case "global_key":
+      return [GlobalKeySelect, "row"];
+    case "page":
+      return [PagePicker, "row"];
+    case "colour":
+      return [ColourInput, "row"];
+    case "world":
+      return [WorldField, "row"];
+    case "vector":
+    case "coordinate":
+      return [VectorInput, "row"];
+    case "multiline":
+      return [LinesInput, "stack"];
+    case "code":
+    case "regex":
+    case "snake_case":
+      return [CodeInput, "stack"];
   }
   if (schema["x-mods"]) return [ComponentFields, "group"];
   if (schema.discriminator) return [UnionFields, "group"];

@@ -1,8 +1,5 @@
 /** The controls for values that are made of other values. */
-import { X } from "lucide-react";
-import { useState } from "react";
-import { IconButton } from "../controls/IconButton";
-import { asFields, isFields, setAt } from "../draft/json";
+import { asFields } from "../draft/json";
 import { blankOf, resolve, tagsOf, variantOf } from "../draft/schema";
 import { inWords } from "../draft/words";
 import { Field, partOf } from "./Field";
@@ -15,49 +12,6 @@ export function ObjectFields({ except = [], ...parent }: FieldProps & { except?:
   return names
     .filter((name) => !except.includes(name))
     .map((name) => <Field key={name} {...partOf(parent, name, inWords(name))} />);
-}
-
-/** An object whose keys are the user's own. */
-export function MapFields(parent: ControlProps) {
-  const [typed, setTyped] = useState("");
-  const fields = asFields(parent.value);
-  const { additionalProperties: values } = parent.schema;
-  return (
-    <>
-      {Object.keys(fields).map((name) => (
-        <Field
-          key={name}
-          {...partOf(parent, name, name)}
-          tools={
-            <IconButton
-              icon={X}
-              label={`Remove ${name}`}
-              onClick={() => parent.update((old) => setAt(old, [name], undefined), [])}
-            />
-          }
-        />
-      ))}
-      <div className="line">
-        <input
-          aria-label={`New name in ${parent.label}`}
-          placeholder="Name"
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
-        />
-        <button
-          type="button"
-          disabled={!typed.trim() || Object.hasOwn(fields, typed.trim())}
-          onClick={() => {
-            const blank = blankOf(isFields(values) ? values : {});
-            parent.update((old) => setAt(old, [typed.trim()], blank), []);
-            setTyped("");
-          }}
-        >
-          Add
-        </button>
-      </div>
-    </>
-  );
 }
 
 /** One of several kinds of object. Changing the kind keeps the fields that both have. */

@@ -35,3 +35,6 @@ export interface Form {
 
 export const FormContext = createContext<Form | null>(null);
 export const useForm = () => use(FormContext) as Form;
+
+/** What takes the focus in a field. The buttons beside a label come earlier, and do not. */
+export const FOCUSED = ".control :is(input, textarea, select, button):not(.field-tools *)";

@@ -1,8 +1,8 @@
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import { memo } from "react";
-import { EntryMark, familyOf, SeverityMark } from "../controls/marks";
+import { colouring, EntryMark, familyOf, SeverityMark } from "../controls/marks";
 import { nameOf, typeOf, useDraft } from "../draft/store";
-import { inWords, titleOf } from "../draft/words";
+import { pathInWords, titleOf } from "../draft/words";
 import { problemsOf, worstOf } from "../inspector/problems";
 import { Colleagues } from "../shell/Colleagues";
 import { type Box, HEAD, heightOf, ROW, WIDTH } from "./plan";
@@ -11,6 +11,12 @@ export type BoxNode = Node<{ box: Box }, "entry">;
 const HANDLE = 12;
 /** The handle of the links that belong to no listed field. */
 export const BODY = ":body";
+
+/** A row of a list is known by its number alone, as in "Options 2". */
+function portInWords(port: string): string {
+  const [name = "", row] = port.split(".");
+  return pathInWords(row ? [name, Number(row)] : [name]);
+}
 
 const portY = ({ ports }: Box, index: number) =>
   ports.length > 1 && index >= 0 ? HEAD + (index + 0.5) * ROW : HEAD / 2;
@@ -47,12 +53,12 @@ export const EntryNode = memo(({ data: { box } }: NodeProps<BoxNode>) => {
   const entry = useDraft((state) => state.entries.get(box.entry));
   const page = useDraft((state) => state.pages.get(entry?.page ?? 0)?.name);
   const severity = useDraft((state) => worstOf(problemsOf(state, box.entry)));
+  const type = useDraft(() => entry && typeOf(entry));
   if (!entry) return null;
-  const type = typeOf(entry);
   const classes = ["box", familyOf(type), box.away && "away", !entry.enabled && "off"];
   const unused = { isConnectable: false, style: { top: HEAD / 2 }, className: "unseen" };
   return (
-    <div className={classes.filter(Boolean).join(" ")}>
+    <div className={classes.filter(Boolean).join(" ")} style={colouring(type)}>
       <Handle type="target" position={Position.Left} {...unused} />
       <Handle id={BODY} type="source" position={Position.Right} {...unused} />
       <div className="head">
@@ -69,13 +75,13 @@ export const EntryNode = memo(({ data: { box } }: NodeProps<BoxNode>) => {
       <Colleagues entry={box.entry} />
       {box.ports.map((port, index) => (
         <div key={port} className="port">
-          {box.ports.length > 1 && inWords(port)}
+          {box.ports.length > 1 && portInWords(port)}
           <Handle
             id={port}
             type="source"
             position={Position.Right}
             style={{ top: portY(box, index) }}
-            title={`${inWords(port)}: drag to an entry to link it`}
+            title={`${portInWords(port)}: drag to an entry to link it`}
           />
         </div>
       ))}

@@ -15,12 +15,11 @@ import { memo, useMemo, useRef, useState } from "react";
 import { IconButton } from "../controls/IconButton";
 import { attempt, notify } from "../controls/notices";
 import { changeEntry } from "../draft/edits";
-import { asList } from "../draft/json";
 import { mayBuildOn } from "../draft/limits";
-import { fits, linksOf, unlinked } from "../draft/references";
+import { fits, linked, linksOf, unlinked } from "../draft/references";
 import { go, openEntry } from "../draft/route";
 import { draft, keyOf, nameOf, useDraft } from "../draft/store";
-import { inWords, pathInWords, titleOf } from "../draft/words";
+import { pathInWords, titleOf } from "../draft/words";
 import { chooseEntry } from "../form/RefPicker";
 import { askToDelete, askToMove, copy, duplicate } from "../inspector/entryActions";
 import { BODY, type BoxNode, EntryNode, nodeOf } from "./EntryNode";
@@ -153,17 +152,12 @@ function connect(plan: Plan, ...[event, { fromNode, fromHandle }]: Parameters<On
     .elementFromPoint(clientX, clientY)
     ?.closest<HTMLElement>(".react-flow__node");
   const to = draft().entries.get(boxWithId(plan, under?.dataset.id)?.entry ?? 0);
-  const link = (key: string) =>
-    changeEntry(from.id, (data) => {
-      const listed = asList(data[port.name]);
-      if (port.many && listed.includes(key)) return data;
-      return { ...data, [port.name]: port.many ? [...listed, key] : key };
-    });
+  const link = (key: string) => changeEntry(from.id, (data) => linked(data, port, key));
   // Opened any sooner, the dialog would take the end of this gesture for a click outside it.
-  if (!to) setTimeout(() => chooseEntry(inWords(port.name), port.role, from, link));
+  if (!to) setTimeout(() => chooseEntry(pathInWords(port.path), port.role, from, link));
   else if (to.id === from.id) return;
   else if (fits(to, port.role)) link(keyOf(to));
-  else notify(`${inWords(port.name)} cannot link to ${nameOf(to)}, which is a ${titleOf(to)}.`);
+  else notify(`${pathInWords(port.path)} cannot link to ${nameOf(to)}, which is a ${titleOf(to)}.`);
 }
 
 function SelectionBar({ count }: { count: number }) {

@@ -1,6 +1,6 @@
 /** Which boxes and arrows a page has, and where they go. */
 import { Graph, layout } from "@dagrejs/dagre";
-import type { Path } from "../draft/json";
+import { type Path, startsWith } from "../draft/json";
 import { linksOf } from "../draft/references";
 import { type Entry, entriesOn, entryWithKey, keyOf, liveEntries } from "../draft/store";
 
@@ -58,7 +58,7 @@ export function planOf(page: number): Plan {
     for (const { key, path, role } of linksOf(from).references) {
       if (from.page !== page && !keys.has(key)) continue;
       const to = entryWithKey(key, from.page);
-      const port = linksOf(from).ports.find(({ name }) => name === path[0])?.name;
+      const port = linksOf(from).ports.find((each) => startsWith(path, each.path))?.name;
       const flows = ["action", "audience", "puzzle"].includes(role);
       // Criteria would tie nearly everything to a few facts; the inspector lists them instead.
       if (!to || !(port || flows) || (from.page !== page && to.page !== page)) continue;

@@ -9,7 +9,7 @@ import { type Entry, type EntryType, typeOf, useDraft } from "../draft/store";
 import { inWords } from "../draft/words";
 import { controlFor } from "../form/controlFor";
 import { Field, partOf } from "../form/Field";
-import { type FieldProps, FormContext, useForm } from "../form/props";
+import { type FieldProps, FOCUSED, FormContext, useForm } from "../form/props";
 import { isVerdict, ProblemNote, problemsOf, worstOf } from "./problems";
 
 type Section = EntryType["sections"][number];
@@ -62,7 +62,7 @@ function reveal(form: HTMLElement, path: Path): void {
     const name = CSS.escape(path.slice(0, length).join("."));
     const field = form.querySelector(`[data-path="${name}"]`);
     if (!field) continue;
-    field.querySelector<HTMLElement>(".control :is(input, textarea, select, button)")?.focus();
+    field.querySelector<HTMLElement>(FOCUSED)?.focus();
     field.scrollIntoView({ block: "center" });
     return;
   }

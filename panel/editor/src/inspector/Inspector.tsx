@@ -22,7 +22,7 @@ import { HoldNotice } from "./HoldNotice";
 
 export function Inspector({ entry }: { entry: Entry }) {
   const [showsHistory, showHistory] = useState(false);
-  const type = typeOf(entry);
+  const type = useDraft(() => typeOf(entry));
   const live = useDraft(() => isLive(entry));
   const editable = mayBuildOn(entry.page) && live;
   const setEnabled = (enabled: boolean) => changeEntries([entry.id], () => ({ enabled }));
@@ -84,8 +84,12 @@ export function Inspector({ entry }: { entry: Entry }) {
         />
         <p className="muted">
           {type?.description ??
-            "Another extension's entry. The hub keeps it; the game server runs it."}
+            "The hub has not read this entry's extension, so its fields are guessed. Link its server, or drop the extension's jar here."}
+          {type?.extension && ` From ${type.extension} ${type.version}; the game server runs it.`}
         </p>
+        {type?.variable_data && (
+          <p className="muted">Each field that uses this variable holds its own settings for it.</p>
+        )}
         {type?.hub_only && (
           <p className="muted">
             <HostedOnly /> Only hosted play has this type. A linked server goes without it.

@@ -3,6 +3,7 @@ import { asFields, asText, getAt, isFields, isVariable, type Path } from "../dra
 import { resolve, type Schema, variantOf } from "../draft/schema";
 import { draft, type Entry, entryWithKey, keyOf, livePages, nameOf, typeOf } from "../draft/store";
 import { inWords, valueInWords } from "../draft/words";
+import { colourInHex } from "../form/colours";
 import { durationInWords } from "../form/durations";
 
 /** These have words of their own, which need no schema. */
@@ -56,6 +57,7 @@ export function asShown(value: unknown, given: Schema = {}): string {
     return value.map((item) => asShown(item, schema.items)).join("; ") || "nothing";
   }
   if (typeof value === "number") {
+    if (widget === "colour") return colourInHex(value);
     if (widget === "duration" && value >= 0) return durationInWords(value);
     return signed([value, schema["x-unit"]].join(" ").trim());
   }

@@ -7,6 +7,7 @@ import { EntryMark } from "../controls/marks";
 import { addEntry } from "../draft/edits";
 import { homeInWords } from "../draft/homes";
 import { mayBuild } from "../draft/limits";
+import { runsOnAny } from "../draft/references";
 import { go, openEntry, useRoute } from "../draft/route";
 import {
   draft,
@@ -16,7 +17,9 @@ import {
   liveEntries,
   nameOf,
   typeOf,
+  typeOn,
 } from "../draft/store";
+import { canGive, giving, type ValueKind } from "../draft/variables";
 import { inWords, matcher, titleOf } from "../draft/words";
 import { HOSTED_ONLY } from "../form/HostedOnly";
 import { askForPage } from "../pages/PageDialog";
@@ -49,37 +52,76 @@ export function entryChoices(
   }));
 }
 
-/** The types that can be added: those for this page first, and of those the puzzles. */
+/** Every type, as a page's servers have it. One that may be on that page is set to go there. */
+export function typesFor(page: number | undefined): EntryType[] {
+  const here = draft().pages.get(page ?? 0)?.type;
+  return [...draft().types.values()].map((newest) => {
+    const type = typeOn(page ?? 0, newest.blueprint) ?? newest;
+    return here && type.page_types.includes(here) ? { ...type, page_type: here } : type;
+  });
+}
+
+/** The types that match: those for this page first, and of those the puzzles. */
 export function typeChoices(
+  types: EntryType[],
   query: string,
   page: number | undefined,
-  role: string,
   choose: (type: EntryType) => unknown,
 ): Choice[] {
   const matches = matcher(query);
   const here = draft().pages.get(page ?? 0)?.type ?? "manifest";
+  const named = query.toLowerCase().replace(/^(new|add) /, "");
   const rank = (type: EntryType) =>
-    (matches(`new add ${type.title}`) ? 0 : 4) +
+    (type.title.toLowerCase() === named ? 0 : 32) +
+    (matches(`new add ${type.title}`) ? 0 : 16) +
+    (runsOnAny(page, type.servers) ? 0 : 8) +
+    (type.deprecated === null ? 0 : 4) +
     (type.page_type === here ? 0 : 2) +
     (type.roles.includes("puzzle") ? 0 : 1);
-  return [...draft().types.values()]
-    .filter((type) => !role || type.roles.includes(role))
-    .filter((type) => matches(`new add ${type.title} ${type.description}`))
-    .sort((a, b) => rank(a) - rank(b))
-    .map((type) => {
-      const where = ` ${homeInWords(type.page_type, page)}`.trimEnd();
-      return {
-        label: `New ${type.title}`,
-        detail: (type.hub_only ? `${HOSTED_ONLY}. ` : "") + type.description + where,
-        mark: <EntryMark type={type} />,
-        choose: () => choose(type),
-      };
-    });
+  return types
+    .filter((type) => matches(`new add ${type.title} ${type.description} ${type.extension}`))
+    .map((type) => ({ type, rank: rank(type) }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MOST_CHOICES * 2)
+    .map(({ type }) => ({
+      label: `New ${type.title}`,
+      detail: detailOf(type, page),
+      mark: <EntryMark type={type} />,
+      choose: () =>
+        type.gives && !type.blank._genericBlueprint ? askForKind(type, choose) : choose(type),
+    }));
+}
+
+function detailOf(type: EntryType, page: number | undefined): string {
+  const sentences = [
+    type.hub_only && `${HOSTED_ONLY}.`,
+    type.deprecated !== null && "Deprecated.",
+    !runsOnAny(page, type.servers) && `This page's servers lack the ${type.extension} extension.`,
+    type.description,
+    homeInWords(type.page_type, page),
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** A generic variable is made for one kind of value. */
+function askForKind(type: EntryType, choose: (type: EntryType) => unknown): unknown {
+  // The plainest of each name, since the others differ only in what one field asks of them.
+  const size = (kind: ValueKind) => JSON.stringify(kind.blueprint).length;
+  const fitting = draft().catalog.values.filter((kind) => canGive(type, kind));
+  const kinds = [...Map.groupBy(fitting, ({ title, shape }) => title + shape).values()]
+    .flatMap((alike) => alike.toSorted((a, b) => size(a) - size(b)).slice(0, 1))
+    .sort((a, b) => a.title.localeCompare(b.title));
+  if (kinds.length < 2) return choose(kinds[0] ? giving(type, kinds[0]) : type);
+  const search = (query: string) =>
+    kinds
+      .filter(({ title }) => matcher(query)(title))
+      .map((kind) => ({ label: kind.title, choose: () => choose(giving(type, kind)) }));
+  return showDialog(<Chooser title={`What should this ${type.title} give?`} search={search} />);
 }
 
 function additions(query: string): Choice[] {
   const { page } = useRoute.getState();
-  return typeChoices(query, page, "", async (type) => {
+  return typeChoices(typesFor(page), query, page, async (type) => {
     openEntry((await addEntry(type, page)).id);
     requestAnimationFrame(() => document.querySelector<HTMLInputElement>("input.name")?.select());
   });

@@ -28,3 +28,19 @@ test("a restored entry gets its links back, but not in a field that has a new ta
   await pass(1000);
   expect([hub.data(), hub.entries.get(2)?.deleted]).toEqual([since, true]);
 });
+
+test("a restored entry is a map's key again, with its value", async () => {
+  const hub = new Hub({ ...action("door"), scores: { x: 5, y: 1 } }, action("x"));
+  const left = { ...action("door"), scores: { y: 1 } };
+  hub.edit(
+    [
+      { id: 2, version: 1, deleted: true },
+      { id: 1, version: 1, data: left },
+    ],
+    "alex",
+  );
+  const tab = await new Browser(hub).open("steve");
+  await finished(tab.restoreEntry(tab.entry(2)));
+  await pass(1000);
+  expect(hub.data().scores).toEqual({ x: 5, y: 1 });
+});

@@ -67,7 +67,7 @@ export class Hub {
           powers: this.viewers.has(user) ? [] : ["edit"],
         };
       case "GET entry-types/":
-        return { types: [], definitions: {} };
+        return { types: [], older_types: [], definitions: {}, values: [], variable_fields: {} };
       case "GET draft/problems/":
         return { problems: [], is_live: false, release: 0 };
       case "GET draft/": {

@@ -1,0 +1,68 @@
+import { ArrowUpRight, ChevronDown, Plus, X } from "lucide-react";
+import { type Choice, Chooser } from "../controls/Chooser";
+import { showDialog } from "../controls/Dialog";
+import { IconButton } from "../controls/IconButton";
+import { Link } from "../controls/Link";
+import { PAGE_TYPES, PageMark } from "../controls/marks";
+import { addPage } from "../draft/edits";
+import { asText } from "../draft/json";
+import { runsBeside } from "../draft/references";
+import { draft, livePages, nameOf, type Page, useDraft } from "../draft/store";
+import { asOneStep } from "../draft/undo";
+import { matcher } from "../draft/words";
+import { type ControlProps, useForm } from "./props";
+
+/** A reference to a whole page, such as the cinematic that an action starts. */
+export function PagePicker({ schema, value, label, input, update }: ControlProps) {
+  const { entry } = useForm();
+  const key = asText(value);
+  const type = Object.keys(PAGE_TYPES).find((name) => name === schema["x-page-type"]) as
+    | Page["type"]
+    | undefined;
+  const target = useDraft(() => {
+    const named = livePages().filter((page) => page.key === key);
+    return named.find((page) => runsBeside(entry.page, page.id)) ?? named[0];
+  });
+  const set = (next: string) => update(() => next, []);
+
+  function search(query: string): Choice[] {
+    const found = livePages()
+      .filter((page) => (!type || page.type === type) && runsBeside(entry.page, page.id))
+      .filter((page) => matcher(query)(`${page.name} ${page.chapter}`))
+      .map((page) => ({
+        label: page.name,
+        detail: page.chapter,
+        mark: <PageMark type={page.type} />,
+        choose: () => set(page.key),
+      }));
+    if (!type) return found;
+    const { chapter, servers } = draft().pages.get(entry.page) ?? {};
+    const name = query || nameOf(entry);
+    const choose = () =>
+      asOneStep(async () => set((await addPage({ name, type, chapter, servers })).key));
+    return [...found, { label: `New ${type} page`, detail: name, mark: <Plus />, choose }];
+  }
+
+  return (
+    <div className="picker">
+      <button
+        {...input}
+        type="button"
+        aria-describedby={`${input.id}-value ${input["aria-describedby"]}`}
+        onClick={() => showDialog(<Chooser title={`Choose: ${label}`} search={search} />)}
+      >
+        {target && <PageMark type={target.type} />}
+        <span id={`${input.id}-value`} className={target ? undefined : "muted"}>
+          {target ? target.name : key ? `Missing: ${key}` : "None"}
+        </span>
+        {!key && <ChevronDown />}
+      </button>
+      {target && (
+        <Link className="icon" to={{ page: target.id }} aria-label={`Open ${target.name}`}>
+          <ArrowUpRight />
+        </Link>
+      )}
+      {key && <IconButton icon={X} label={`Clear ${label}`} onClick={() => set("")} />}
+    </div>
+  );
+}
