@@ -4,6 +4,7 @@ Opening runs from the start of navigation to the first frame with the graph and 
 with an empty cache. A keystroke runs from the key's event to the end of the frame that shows it.
 A room runs from a press on 3D, with an empty cache, to the first frame with its blocks in it. Its
 cold figure starts from the navigation instead, and so includes the editor and the blocks.
+Last, 400 types are installed and 1,900 of the entries become theirs, and it is opened again.
 """
 
 import argparse
@@ -11,11 +12,13 @@ import json
 import random
 import statistics
 import tempfile
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 
 from puzzles.rules.catalog import new_entry
+from puzzles.rules.extensions.described import Extension
 from tests.support import entries
+from tests.support import extensions as made
 from tests.support.editor import field, owners_browser, wait_until_saved
 from tests.support.hub import Hub
 from tests.support.worlds import SavedWorld
@@ -60,11 +63,45 @@ def pages():
         yield f"story_{page}", "sequence", actions
 
 
-def write_pages(folder):
+def extension_types():
+    """Four hundred, no two alike, and on average larger than those of Typewriter's own."""
+    chance = random.Random(3)
+    sampler = made.STORY["entries"][-1]["dataBlueprint"]["fields"]
+    usual = [*sampler.values(), made.SOUND, made.position(), made.ref("speaker"), made.DURATION]
+    for n in range(400):
+        fields = {
+            f"field{at}": field | {"modifiers": [{"name": "help", "data": f"Field {at} of {n}"}]}
+            for at, field in enumerate(chance.sample(usual, 5))
+        }
+        yield made.kind(f"type_{n}", made.DIALOGUE, made.FLOW | {"message": made.MESSAGE} | fields)
+
+
+def write_extensions(folder):
+    """Eight jars, and the same pages with the actions turned into entries of their types."""
+    kinds, blanks = list(extension_types()), []
+    (folder / "extensions").mkdir(parents=True)
+    for n in range(8):
+        content = made.described(f"Extension{n}", *kinds[n::8])
+        (folder / "extensions" / f"{n}.jar").write_bytes(made.jar(content))
+        blanks += (kind.new_entry() for kind in Extension.of(content).types.values())
+    turns = cycle(blanks)
+
+    def whole(data):
+        if "message" not in data:
+            return with_defaults(data)
+        return next(turns) | {name: value for name, value in data.items() if name != "type"}
+
+    write_pages(folder, whole)
+
+
+def with_defaults(data):
+    return new_entry(data["type"], "", "") | data
+
+
+def write_pages(folder, whole=with_defaults):
     (folder / "pages").mkdir(parents=True)
     for name, kind, listed in pages():
-        whole = [new_entry(data["type"], "", "") | data for data in listed]
-        page = {"id": name, "name": name, "type": kind, "entries": whole}
+        page = {"id": name, "name": name, "type": kind, "entries": list(map(whole, listed))}
         (folder / "pages" / f"{name}.json").write_text(json.dumps(page))
 
 
@@ -78,6 +115,17 @@ def write_room(folder):
     for lever in entries.LEVERS:
         world.put(lever, "lever[face=wall,facing=south]")
     world.save()
+
+
+def time_opening(hub, page, devtools, cpu, opens, *, label):
+    times, spent = [], 0
+    for _ in range(opens):
+        devtools.send("Network.clearBrowserCache")
+        page.goto(f"{hub.url}/editor/entries/say_0_150")
+        times.append(page.evaluate("opened"))
+        spent += cpu()
+        page.get_by_role("button", name="problem").wait_for()
+    report(label, times, spent)
 
 
 def time_room(hub, page, devtools, cpu, opens):
@@ -123,15 +171,7 @@ def main():
                 metrics = devtools.send("Performance.getMetrics")["metrics"]
                 return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
 
-            times, spent = [], 0
-            for _ in range(opens):
-                devtools.send("Network.clearBrowserCache")
-                page.goto(f"{hub.url}/editor/entries/say_0_150")
-                times.append(page.evaluate("opened"))
-                spent += cpu()
-                page.get_by_role("button", name="problem").wait_for()
-            report("Open", times, spent)
-
+            time_opening(hub, page, devtools, cpu, opens, label="Open")
             name = page.get_by_label("Entry name")
             for label, control in (("a message", field(page, "message")), ("the name", name)):
                 before = cpu()
@@ -143,6 +183,12 @@ def main():
                     f"Keystroke in {label}", page.evaluate("keystrokes.splice(0)"), cpu() - before
                 )
             time_room(hub, page, devtools, cpu, opens)
+
+            page.goto("about:blank")
+            write_extensions(Path(scratch, "extended"))
+            hub.run("import_typewriter", Path(scratch, "extended"))
+            time_opening(hub, page, devtools, cpu, opens, label="Open with 400 types")
+            page.get_by_text("From Extension").wait_for()
 
 
 if __name__ == "__main__":
