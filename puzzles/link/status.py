@@ -97,6 +97,10 @@ class Server:
         stream = self.stream
         if self.server.is_example and not (stream and stream.online):
             return Status(State.WAITING, "It only holds the example temple, and need not connect.")
+        if not (self.server.token_hash or stream):
+            # An import adds a server by name alone, and its owner may never mean to connect it.
+            text = "It is not linked and has no token, so what you publish does not reach it."
+            return Status(State.WAITING, text, Remedy.CONNECT)
         if not self.server.token_hash:
             return Status(State.BLOCKED, "It has no token, so it cannot connect.", Remedy.TOKEN)
         if not stream:

@@ -2,6 +2,7 @@ import json
 import shutil
 from datetime import timedelta
 
+from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
@@ -10,9 +11,11 @@ from puzzles.client.link.content import digests
 from puzzles.content.models import Entry
 from puzzles.link.models import Link
 from puzzles.link.status import Remedy
+from puzzles.servers.actions import server_named
 from puzzles.servers.models import Stream
 from tests.support import draft, entries
 from tests.support.linking import edit_draft, publish, status_of
+from tests.support.paper import DOOR
 
 
 def test_a_release_from_publish_to_play(folder):
@@ -30,6 +33,17 @@ def test_a_release_from_publish_to_play(folder):
         "sending", "sending", "reload_due", "reload_due", "playing",
     ]  # fmt: skip
     assert server.link.minecraft == "1.21.4"
+
+
+def test_a_server_that_an_import_added_waits_and_one_that_was_cut_off_is_blocked(db, admin_client):
+    call_command("import_typewriter", DOOR, "--server", "survival")
+    [shown] = admin_client.get("/api/v1/servers/").json()
+    assert (shown["state"], shown["tone"]) == ("waiting", "plain")
+    assert "does not reach it" in shown["text"]
+    assert "SFTP" in admin_client.get(shown["remedy"]["url"]).text
+
+    Stream.objects.create(server=server_named("survival"))
+    assert (status_of("survival").state, status_of("survival").remedy) == ("blocked", Remedy.TOKEN)
 
 
 def test_a_player_cannot_pass_for_a_reload_in_chat(server):
