@@ -99,7 +99,8 @@ export function listenForDrops(): void {
     event.preventDefault();
     const { files, items } = event.dataTransfer as DataTransfer;
     if (!files[0] || items[0]?.webkitGetAsEntry()?.isDirectory) notify(ONE_AT_A_TIME, true);
-    else if (files.length === 1 && /\.schem(atic)?$/i.test(files[0].name)) askToPlace(files[0]);
+    else if (files.length === 1 && /\.(schem|schematic|litematic)$/i.test(files[0].name))
+      askToPlace(files[0]);
     else askToImport([...files]);
   });
 }

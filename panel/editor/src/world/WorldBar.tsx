@@ -96,7 +96,7 @@ export function WorldBar({ walls, cursor, goTo, painter }: WorldBarProps) {
             </>
           )}
           {about?.sources.includes("files") && reason && <span> · Unknown here: {reason}</span>}
-          {trouble && <span role="alert"> {trouble}</span>}
+          {trouble && <span role="alert">{about ? ` · ${trouble}` : trouble}</span>}
         </p>
         {about?.linked && mayBuild() && (
           <button
