@@ -1,9 +1,10 @@
 /** The board view: a puzzle's pieces, placed and moved by hand. */
 import { ListOrdered, MousePointer2, Move } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { CaptureButton } from "../capture/CaptureButton";
 import { same, startsWith } from "../draft/json";
 import { type Entry, type Problem, useDraft } from "../draft/store";
+import { pathInWords } from "../draft/words";
 import { colourOf } from "../form/materials";
 import { api, ask } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
@@ -13,15 +14,17 @@ import { UseFixtures } from "../world/UseFixtures";
 import { useStart } from "../world/useStart";
 import { useWalls } from "../world/useWalls";
 import { BrushBar, PieceBar, SequenceBar, SiteBar, WholeBar } from "./bars";
-import { type Cell, idOf, NOWHERE, sameCell } from "./cells";
+import { type Cell, idOf, NOWHERE, sameCell, shifted } from "./cells";
 import { Plan } from "./Plan";
-import { freeSiteNear } from "./site";
+import { freeSiteNear, toFreeFloor } from "./site";
 import { Chip } from "./Token";
 import { asDrawn, type Piece, type Toolset } from "./toolset";
 import { toolsetOf } from "./toolsetOf";
-import { type Builder, type Tool, useBuilder } from "./useBuilder";
+import { type Builder, startingCell, type Tool, useBuilder } from "./useBuilder";
 
-function inBrief({ severity, message, assumed }: Problem): string {
+function inBrief(problem: Problem): string {
+  const { severity, message, assumed, path } = problem;
+  if (!isVerdict(problem) && path.length) return `${pathInWords(path)}: ${message}`;
   const first = message.split(". ")[0]?.replace(/\.$/, "");
   return severity === "note" ? `${first}${assumed ? ", but its room is not known" : ""}` : message;
 }
@@ -39,6 +42,16 @@ export default function Board({ entry }: { entry: Entry }) {
   useStart(entry.page, !pieces.length && !site && sameCell(cursor, NOWHERE), (cell) =>
     goTo(freeSiteNear(entry, cell)),
   );
+  // A new puzzle starts east of its page's others, which may be outside their room.
+  const enterRoom = useEffectEvent(() => {
+    const near = startingCell(entry);
+    if (!walls.blocks || pieces.length || site || near === NOWHERE) return;
+    if (!sameCell(cursor, freeSiteNear(entry, near))) return;
+    const step = toFreeFloor(entry, [near], walls.blocks);
+    if (step) goTo(shifted(near, step));
+  });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the first blocks are the trigger.
+  useEffect(() => enterRoom(), [!walls.blocks]);
   if (site && pieces.length) setSite(undefined);
   const body = { entry: entry.data, page: entry.page, server: walls.about?.server ?? undefined };
   const { answer: picture, failure } = useAnswer(
@@ -129,7 +142,9 @@ export default function Board({ entry }: { entry: Entry }) {
         </div>
         <div className="plan-bars">
           {editable && <UseFixtures {...{ builder, walls }} />}
-          {editable && !pieces.length && <SiteBar builder={builder} go={goTo} />}
+          {editable && !pieces.length && (
+            <SiteBar builder={builder} blocks={walls.blocks} go={goTo} />
+          )}
           {kind?.brushes && <BrushBar builder={builder} brushes={kind.brushes} />}
           {tool === "whole" && pieces[0] && <WholeBar builder={builder} first={pieces[0]} />}
           {tool === "sequence" && <SequenceBar builder={builder} />}

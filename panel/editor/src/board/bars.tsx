@@ -10,6 +10,7 @@ import { inWords } from "../draft/words";
 import { colourOf } from "../form/materials";
 import { chooseName, Swatch } from "../form/NamePicker";
 import { parsePosition } from "../form/positions";
+import type { Blocks } from "../world/blocks";
 import { pastedWorld } from "../world/worlds";
 import { type Cell, constantOf, idOf, stepTo } from "./cells";
 import { Chip } from "./Token";
@@ -153,7 +154,8 @@ export function WholeBar({ builder, first }: { builder: Builder; first: Piece })
   );
 }
 
-export function SiteBar({ builder, go }: { builder: Builder; go(cell: Cell): void }) {
+export function SiteBar(props: { builder: Builder; blocks?: Blocks; go(cell: Cell): void }) {
+  const { builder, blocks, go } = props;
   return (
     <fieldset aria-label="Site">
       <Destination
@@ -164,7 +166,7 @@ export function SiteBar({ builder, go }: { builder: Builder; go(cell: Cell): voi
         go={go}
       />
       {typeOf(builder.entry)?.example && (
-        <button type="button" onClick={() => attempt(builder.placeExample)}>
+        <button type="button" onClick={() => attempt(() => builder.placeExample(blocks))}>
           Start from an example
         </button>
       )}

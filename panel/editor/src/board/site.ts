@@ -1,6 +1,8 @@
-/** Keeping a new puzzle off the others. */
+/** Keeping a new puzzle off the others, and out of the walls. */
 import { type Entry, liveEntries } from "../draft/store";
+import type { Blocks } from "../world/blocks";
 import { boundsOf, type Cell, type Step, shifted } from "./cells";
+import { stepToOpenFloor } from "./floor";
 import { piecesOf } from "./toolset";
 import { toolsetOf } from "./toolsetOf";
 
@@ -11,6 +13,10 @@ const ELBOW_ROOM = 6;
 
 export const freeSiteNear = (entry: Entry, cell: Cell) =>
   shifted(cell, clearOfOthers(entry, [cell], ELBOW_ROOM));
+
+/** The step to the nearest known floor that has room for these cells and no other puzzle. */
+export const toFreeFloor = (entry: Entry, cells: readonly Cell[], blocks: Blocks) =>
+  stepToOpenFloor(blocks, cells, (moved) => !clearOfOthers(entry, moved, 1).x);
 
 /** How far east these cells must go to be more than `gap` blocks from every other puzzle. */
 export function clearOfOthers(entry: Entry, cells: readonly Cell[], gap: number): Step {

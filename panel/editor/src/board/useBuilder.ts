@@ -5,6 +5,7 @@ import { type Fields, same } from "../draft/json";
 import { mayBuildOn } from "../draft/limits";
 import { IDENTITY } from "../draft/schema";
 import { draft, type Entry, liveEntries, typeOf } from "../draft/store";
+import type { Blocks } from "../world/blocks";
 import {
   type Cell,
   cellsAlong,
@@ -16,7 +17,7 @@ import {
   stepTo,
 } from "./cells";
 import type { Drag } from "./Plan";
-import { clearOfOthers, freeSiteNear } from "./site";
+import { clearOfOthers, freeSiteNear, toFreeFloor } from "./site";
 import { type Kind, type Piece, piecesOf, type Toolset } from "./toolset";
 import { toolsetOf } from "./toolsetOf";
 import { movedWhole, rotatedWhole } from "./whole";
@@ -99,8 +100,8 @@ export function useBuilder(entry: Entry, toolset: Toolset) {
     setCursor((old) => ({ ...shifted(old, step), world: world ?? old.world }));
   }
 
-  /** The type's example, at the cursor or east of what is there. Texts and triggers are kept. */
-  function placeExample() {
+  /** The type's example, as near to the cursor as it has room. Texts and triggers are kept. */
+  function placeExample(blocks?: Blocks) {
     const { example, blank } = typeOf(entry) ?? {};
     const fields = Object.entries(example ?? {}).filter(
       ([name, value]) => !IDENTITY.includes(name) && !same(value, blank?.[name]),
@@ -110,9 +111,11 @@ export function useBuilder(entry: Entry, toolset: Toolset) {
     if (!first) return;
     const atCursor = movedWhole(own, stepTo(first.cell, cursor), cursor.world);
     const cells = piecesOf(toolset, atCursor).map(({ cell }) => cell);
-    const moved = movedWhole(atCursor, clearOfOthers(entry, cells, 1));
+    const step = (blocks && toFreeFloor(entry, cells, blocks)) ?? clearOfOthers(entry, cells, 1);
+    const moved = movedWhole(atCursor, step);
     if (piecesOf(toolset, moved).length < piecesOf(toolset, own).length) throw new Error(AT_ORIGIN);
     edit((data) => ({ ...data, ...moved }));
+    setCursor(shifted(cursor, step));
     pick("select");
   }
 
