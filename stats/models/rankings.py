@@ -124,6 +124,13 @@ class Solve(models.Model):
     is_record = models.BooleanField(default=False)
     is_personal_best = models.BooleanField(default=False)
 
+    class Meta:
+        indexes = (
+            models.Index(
+                fields=("leaderboard",), condition=models.Q(is_record=True), name="marked_records"
+            ),
+        )
+
     def __str__(self) -> str:
         return f"{self.player_id} solved {self.leaderboard_id}"
 

@@ -54,7 +54,7 @@ def post(
     """
     if not solves:
         return
-    entries = {solve.entry for solve in solves}
+    entries = {solve.entry for solve in solves if not solve.is_flagged}
     to_beat = records.to_beat(entries)
     by_prefix = {MOST_SOLVES.prefix(Scope(entry)): entry for entry in entries - to_beat.keys()}
     solved = {by_prefix[prefix] for prefix in rank_keys.leaders(by_prefix)}

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
-from uuid import UUID
 
 from django.db.models import F, Min, Q, QuerySet
 
@@ -10,7 +9,7 @@ from stats.core.database import to_datetime
 from stats.core.sql import db_datetime, execute_over_rows
 from stats.models import SUSPECT_MS, ImportedTotal, Run
 from stats.rankings import rank_keys, visible
-from stats.rankings.definitions import FASTEST, Scope, player_in
+from stats.rankings.definitions import FASTEST, Scope
 from stats.rankings.results import FASTEST_ATTEMPT_MS
 
 #: So many impossible times are passed over. The next counts as the record, whatever it is.
@@ -26,12 +25,11 @@ class _Best(NamedTuple):
     entry: str
     time_ms: int
     date: int
-    player: str
 
     @classmethod
     def at(cls, entry: str, key: bytes) -> "_Best":
         figures = FASTEST.figures_in(key)
-        return cls(entry, figures["best_time_ms"] or 0, figures["best_date"] or 0, player_in(key))
+        return cls(entry, figures["best_time_ms"] or 0, figures["best_date"] or 0)
 
 
 def too_fast() -> QuerySet[ImportedTotal]:
@@ -74,9 +72,8 @@ def _fastest_possible(entry: str) -> int | None:
     keys = rank_keys.following(FASTEST.prefix(Scope(entry)), _MOST_PASSED + 1)
     bests = [_Best.at(entry, key) for key in keys]
     passed = _impossible(bests[:_MOST_PASSED])
-    # A player's impossible best hides their own earlier times from the ranking.
-    players = [UUID(best.player) for best in passed]
-    theirs = visible.solves().filter(leaderboard=entry, player__in=players, run__flagged=False)
-    hidden_best = theirs.aggregate(best=Min("time_ms"))["best"]
-    times = [hidden_best, *(best.time_ms for best in bests if best not in passed)]
+    # A player's impossible best hides any record of their own from the ranking.
+    marked = visible.solves().filter(leaderboard=entry, is_record=True, run__flagged=False)
+    best_marked = marked.aggregate(best=Min("time_ms"))["best"]
+    times = [best_marked, *(best.time_ms for best in bests if best not in passed)]
     return min(filter(None, times), default=None)
