@@ -143,13 +143,15 @@ def _context_key(key: ContextKey) -> dict[str, str]:
 def _title(blueprint: Blueprint, schema: Schema) -> str:
     if blueprint.values:
         return f"One of {_some(blueprint.values)}"
-    if blueprint.item:
+    if blueprint.kind == "list" and blueprint.item:
         return f"List of: {_title(blueprint.item, schema['items']).lower()}"
     if widget := {"text": "Message", "sound": "Sound"}.get(schema.get("x-widget", "")):
         return widget
     if named := blueprint.fields or blueprint.cases:
         return _some(list(named)).capitalize()
-    name = str(blueprint.editor or blueprint.type or blueprint.kind)
+    name = blueprint.editor or (
+        blueprint.type if isinstance(blueprint.type, str) else blueprint.kind
+    )
     return _NOUNS.get(name, name.capitalize())
 
 

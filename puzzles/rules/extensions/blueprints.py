@@ -20,6 +20,8 @@ _PARTS = {
     "algebraic": ("cases",),
     "custom": ("editor", "shape"),
 }
+#: The catalog lists each variable's whole shape, so variables inside variables are slow.
+_VARIABLE_DEPTH = 4
 
 
 class Record(BaseModel):
@@ -52,6 +54,8 @@ class Blueprint(Record):
         for part in _PARTS.get(self.kind, ()):
             if getattr(self, part) is None or (part == "type" and not self._has_its_type()):
                 raise ValueError(f"a blueprint of the kind {self.kind} has no {part}")
+        if self.variable_depth > _VARIABLE_DEPTH:
+            raise ValueError(f"its variables are nested more than {_VARIABLE_DEPTH} deep")
         return self
 
     def _has_its_type(self) -> bool:
@@ -64,9 +68,17 @@ class Blueprint(Record):
     def parts(self) -> Iterator["Blueprint"]:
         """This one and all inside it."""
         yield self
-        named = self.fields or self.cases or {}
-        for inner in (self.item, self.key, self.value, self.shape, *named.values()):
-            yield from inner.parts() if inner else ()
+        for inner in self._inner():
+            yield from inner.parts()
+
+    def _inner(self) -> Iterator["Blueprint"]:
+        named = *(self.fields or {}).values(), *(self.cases or {}).values()
+        return filter(None, (self.item, self.key, self.value, self.shape, *named))
+
+    @cached_property
+    def variable_depth(self) -> int:
+        depths = (inner.variable_depth for inner in self._inner())
+        return (self.editor == "var") + max(depths, default=0)
 
     def blank(self) -> Any:
         """As ``defaultValue`` in the panel's ``entry_blueprint.dart``, but generating no UUID."""

@@ -20,6 +20,8 @@ _PAGE_TYPES: dict[str, PageType] = {
 }  # fmt: skip
 _CAPITALS = {"npc": "NPC", "3d": "3D", "rpg": "RPG", "xp": "XP"}
 LABEL_LENGTH = 200
+#: Every editor loads them all when it opens.
+_MOST_TYPES = 2000
 
 
 class NoExtensionError(ValueError):
@@ -103,6 +105,8 @@ class Extension:
             raise NoExtensionError("It does not give the extension's name.")
         if not isinstance(listed, list):
             raise NoExtensionError("Its entries should be a list.")
+        if len(listed) > _MOST_TYPES:
+            raise NoExtensionError(f"It has more than the limit of {_MOST_TYPES:,} types of entry.")
         version, types, faults = _label(about.get("version")), {}, []
         for number, each in enumerate(listed, 1):
             try:

@@ -36,6 +36,12 @@ def test_extensions_types_are_listed_in_the_shape_of_the_hubs_own(api):
     ]  # fmt: skip
 
 
+def test_a_variable_of_a_kind_that_a_later_typewriter_adds_is_listed(api):
+    later = made.var(made.blueprint("set", {"type": made.text()}), [])
+    install(made.described("Later", made.kind("tagged", "static", {"tags": later})))
+    assert [each["title"] for each in api.get("entry-types")["values"]] == ["Set"]
+
+
 def test_each_version_of_a_type_names_the_servers_that_have_it(api):
     install(FOLK, server="lobby")
     older = made.described("Folk", made.kind("glow_data", "manifest", {}), version="0.8.0")

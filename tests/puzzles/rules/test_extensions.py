@@ -166,3 +166,15 @@ def test_an_entry_on_the_wrong_type_of_page_is_a_warning():
     placed = Placed(entry("line", "spoken"), "static", described=TYPES["spoken"])
     [(_, problem)] = check([placed])
     assert problem.message == "This type of entry belongs on a sequence page."
+
+
+def test_a_description_that_would_stall_the_catalog_is_refused():
+    def nested(depth):
+        return made.var(made.list_of(nested(depth - 1)), []) if depth else made.text()
+
+    kinds = [made.kind(f"deep{depth}", "static", {"x": nested(depth)}) for depth in (4, 5)]
+    extension = Extension.of(made.described("Deep", *kinds))
+    assert list(extension.types) == ["deep4"]
+    assert "deep5 was left out: its variables are nested more than 4 deep" in extension.faults[0]
+    with pytest.raises(NoExtensionError, match="limit of 2,000 types"):
+        Extension.of(made.described("Many", *kinds[:1] * 2001))
