@@ -153,7 +153,7 @@ STORY = described(
         | {
             "speaker": ref("speaker"),
             "text": MESSAGE,
-            "options": list_of(group({"text": MESSAGE, "triggers": TRIGGERS})),
+            "options": list_of(group({"text": text(), "triggers": TRIGGERS})),
         },
     ),
     kind("cinematic", "action triggerable trigger", FLOW | {"page": text(page="cinematic")}),

@@ -48,6 +48,8 @@ _ADVICE = {
 #: The hub has ways of its own to fill these in.
 _CAPTURED = ("position", "coordinate", "item")
 _ITEMS = frozenset({"item", "tool", "weapon", "armor", "edible", "fuel", "record"})
+#: Typewriter does not mark these as coloured in a dialogue's options or a cinematic's segments.
+_TEXTS_OF_ROWS = ("text", "texts", "title", "subtitle")
 
 
 def schema_of(blueprint: Blueprint, generic: Blueprint | None = None) -> Schema:
@@ -109,6 +111,10 @@ class _Translator:
 
     def _list(self, item: Blueprint) -> Schema:
         schema: Schema = {"type": "array", "items": self.schema(item, {})}
+        for name in schema["items"].get("properties", {}).keys() & _TEXTS_OF_ROWS:
+            field = schema["items"]["properties"][name]
+            if (text := field.get("items", field)).get("type") == "string":
+                text.setdefault("x-widget", "text")
         modifiers = {each.name: each.data for each in item.modifiers}
         if "segment" in modifiers and {"startFrame", "endFrame"} <= set(item.fields or ()):
             look = modifiers["segment"] if isinstance(modifiers["segment"], dict) else {}
