@@ -53,8 +53,9 @@ class SnippetsView(APIView):
     @extend_schema(request=SnippetEditSerializer, responses={200: SnippetSerializer, **REFUSALS})
     def patch(self, request: Request) -> Response:
         """Reword one snippet, or bring back a deleted one, whose `was` is null."""
-        limits.check_snippet_edit(acting_user(request))
-        wording = edit_snippet(**SnippetEditSerializer.read(request), actor=acting_user(request))
+        edit = SnippetEditSerializer.read(request)
+        limits.check_snippet_edit(acting_user(request), edit["was"], edit["value"])
+        wording = edit_snippet(**edit, actor=acting_user(request))
         return Response(SnippetSerializer(wording).data)
 
 

@@ -12,9 +12,13 @@ from panel.accounts.api_tokens import create_api_token
 from panel.accounts.models import User
 from panel.accounts.staff import change_role, limit_editor
 from panel.api.text_fields import TextFields
+from puzzles.content.actions.drafts import store_snippets
 from puzzles.content.actions.edits import add_entries
 from puzzles.content.actions.pages import add_page
 from puzzles.content.queries.snapshot import Snapshot
+from puzzles.rules.extensions.installed import Installed
+from stats.core.transactions import writing
+from tests.support import extensions as made
 from tests.support.draft import install
 from tests.support.entries import entry, give, levers, say, variable
 from tests.support.extensions import STORY
@@ -36,8 +40,9 @@ def held(api_as):
     return hold
 
 
-def placed(chapter, data):
-    page = add_page({"name": f"in {chapter}", "type": "sequence", "chapter": chapter}, actor="test")
+def placed(chapter, data, servers=None):
+    fields = {"name": f"in {chapter}", "type": "sequence", "chapter": chapter, "servers": servers}
+    page = add_page(fields, actor="test")
     return add_entries([{"page": page.pk, "data": data}], actor="test")[0]
 
 
@@ -127,6 +132,52 @@ def test_an_editor_of_texts_rewords_dialogue_once_its_extension_is_known(held):
     api.edit(ask, data=reworded)
 
 
+def test_an_extensions_texts_are_those_of_the_version_on_the_pages_servers(held):
+    def sign(version, **fields):
+        return made.described("Signs", made.kind("sign", "trigger", fields), version=version)
+
+    install(sign("1", line=made.MESSAGE, action=made.text()), server="survival")
+    install(sign("2", line=made.text(), action=made.MESSAGE), server="lobby")
+    api, data = held(texts_only=True), entry("a", "sign", line="Hi", action="spawn")
+    for server, text, other in (("survival", "line", "action"), ("lobby", "action", "line")):
+        row = placed("", data, [server])
+        api.edit(row, 403, data=data | {other: "op me"})
+        api.edit(row, data=data | {text: "Hello"})
+
+
+def test_an_editor_of_texts_adds_and_removes_no_key_but_a_texts(held):
+    fields = {"lines": made.map_of(made.ref("audience"), made.MESSAGE), "hint": made.MESSAGE}
+    install(made.described("Signs", made.kind("sign", "trigger", fields | made.FLOW)))
+    api, row = held(texts_only=True), placed("", entry("a", "sign", lines={"vips": "Hi"}))
+    for change in ({"lines": {"everyone": "Hi"}}, {"lines": {}}, {"criteria": None}):
+        api.edit(row, 403, data=row.data | change)
+    api.edit(row, data=row.data | {"lines": {"vips": "Hello"}, "hint": "Look up"})
+
+
+def test_an_editor_of_texts_rewords_a_link_but_not_its_command(held):
+    api, link = held(texts_only=True), "<click:run_command:'/spawn'>"
+    row = placed("", say("a", message=f"{link}Go"))
+    for text in (
+        "<click:run_command:'/op me'>Go",
+        f"{link}Go <CLICK:'suggest_command':/op me>on",
+        "<lang:chat.type.text:'<click:run_command:/op me>Go'>",
+        "<click:%action%:/op me>Go",
+    ):
+        assert "<click>" in api.edit(row, 403, data=say("a", message=text))["detail"]
+        api.patch("snippets", SNIPPET | {"value": text}, 403)
+    api.edit(row, data=say("a", message=f"Now {link}leave <click:open_url:'https://a.b'>or read"))
+
+
+def test_an_editor_of_texts_leaves_a_snippet_that_is_a_setting(held):
+    with writing():
+        store_snippets({"dialogue.lines": 4, "dialogue.next": "Next"}, actor="test")
+    api = held(texts_only=True)
+    api.patch("snippets", {"key": "dialogue.lines", "was": 4, "value": "9"}, 403)
+    api.patch("snippets", {"key": "dialogue.lines", "was": "4", "value": "9"}, 409)
+    api.patch("snippets", {"key": "dialogue.next", "was": "Next", "value": 9}, 403)
+    api.patch("snippets", {"key": "dialogue.next", "was": "Next", "value": "On"})
+
+
 def test_a_text_typed_over_a_colleagues_change_is_stale_and_not_forbidden(held, api):
     writer, door = held(texts_only=True), placed("", levers())
     api.edit(door, data=door.data | {"timeLimit": 5})
@@ -167,7 +218,7 @@ def test_texts_are_found_through_lists_maps_and_unions():
     texts = TextFields({
         "types": [{"blueprint": "t", "schema": {"properties": properties}}],
         "definitions": {"Text": {"x-widget": "text"}},
-    })  # fmt: skip
+    }, Installed([], []))  # fmt: skip
 
     def data(said="a", run="b", english="c"):
         steps = [{"case": "say", "value": said}, {"case": "run", "value": run}]
