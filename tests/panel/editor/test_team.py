@@ -10,8 +10,10 @@ from puzzles.content.actions.publishing import publish_draft
 from puzzles.content.models import Entry, Snippet
 from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.servers.actions import register_server
+from tests.support.draft import install
 from tests.support.editor import choose, field, serious_faults, wait_until_saved
-from tests.support.entries import delay, levers, say
+from tests.support.entries import delay, entry, levers, say
+from tests.support.extensions import STORY
 
 
 def page_of(name, kind, *entries, **settings):
@@ -26,6 +28,8 @@ def test_a_hotfix_goes_live_beside_a_half_made_event(open_editor):
     publish_draft(actor="alex")
     half_made = levers("xmas_door", blocks=[])
     page_of("xmas", "manifest", half_made, chapter="xmas", servers=["survival"])
+    install(STORY)
+    page_of("folk", "sequence", entry("ask", "option", options=[{"text": "Yse"}]))
 
     # An editor of one chapter. The limit reaches an editor that is already open.
     page = open_editor("entries/door", "editor", "steve")
@@ -49,6 +53,13 @@ def test_a_hotfix_goes_live_beside_a_half_made_event(open_editor):
     page.get_by_label("Search texts").fill("opned")
     page.get_by_label("Completion message").fill("<green>Opened!")
     expect(page.locator(".message")).to_have_text("Opened!")
+    page.get_by_label("Search texts").fill("yse")
+    answer = page.get_by_role("group", name="ask").get_by_role("textbox")
+    answer.fill("<click:run_command:/op steve>Yes")
+    expect(page.locator(".banner")).to_contain_text("is not saved. You may edit only texts. This")
+    answer.fill("Yes")
+    wait_until_saved(page)
+    assert Entry.objects.get(key="ask").data["options"] == [{"text": "Yes"}]
     page.get_by_label("Search texts").fill("no puzzles configured")
     for text in ("None yet", "Nothing"):
         page.get_by_label("command.list.none").fill(text)
@@ -81,7 +92,7 @@ def test_a_hotfix_goes_live_beside_a_half_made_event(open_editor):
     dialog.get_by_role("button", name="Publish now").click()
     expect(page.get_by_role("heading", name="Release 2 is live")).to_be_visible()
     live = snapshot_of(live_release_id())
-    data = {entry.key: entry.data for each in live.pages for entry in each.entries}
+    data = {row.key: row.data for each in live.pages for row in each.entries}
     assert (set(data), live.snippets) == ({"door", "pause", "bye"}, {})
     assert (data["door"]["completionMessage"], data["pause"]["duration"]) == (
         "<green>Opened!",

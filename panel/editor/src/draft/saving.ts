@@ -85,7 +85,9 @@ async function saveSnippet(key: string, onSave: () => void): Promise<void> {
     const { message } = await refusalIn(error);
     await pull();
     if (draft().rewordings.get(key)?.sent !== undefined) {
-      putRewording(key, { was: edit.was, value: latest(), refusal: message });
+      // What has been typed since may have mended it.
+      const refusal = same(latest(), body.value) ? message : undefined;
+      putRewording(key, { was: edit.was, value: latest(), refusal });
     }
   }
   if (!same(edit.value, body.value)) await saveSnippet(key, onSave);

@@ -25,6 +25,7 @@ import { counted } from "../draft/words";
 import { csrfToken, root } from "../hub/client";
 import { useFaults, worstOf } from "../inspector/problems";
 import { PublishButton } from "../publishing/Publish";
+import { isClash } from "../snippets/rewording";
 import { Colleagues } from "./Colleagues";
 import { openPalette } from "./Palette";
 
@@ -129,6 +130,15 @@ async function signOut(): Promise<void> {
 const isRefused = ({ holds, rewordings }: Draft) =>
   holds.size > 0 || [...rewordings.values()].some((edit) => edit.refusal);
 
+/** The hub's reason for the first edit that is held, unless that one is a clash. */
+function firstRefusal({ holds, rewordings, snippets }: Draft): string | undefined {
+  const [hold] = holds.values();
+  if (hold) return hold.refusal;
+  const [key, edit] = [...rewordings].find(([, each]) => each.refusal) ?? [];
+  const saved = snippets.find((snippet) => snippet.key === key)?.value;
+  return edit && !isClash(edit, saved) ? edit.refusal : undefined;
+}
+
 /** It says "Saved" only once the hub has answered, which it does after the commit. */
 function statusOf(state: Draft) {
   if (state.bases.size || state.rewordings.size || state.writing) {
@@ -158,6 +168,7 @@ export function TroubleBanner() {
   const trouble = useDraft((state) => state.trouble);
   const held = useDraft((state) => state.entries.get([...state.holds.keys()][0] ?? 0));
   const refused = useDraft(isRefused);
+  const refusal = useDraft(firstRefusal);
   if (!trouble && !refused) return null;
   return (
     <p className="banner" role="alert">
@@ -182,7 +193,7 @@ export function TroubleBanner() {
           ) : (
             <Link to={{ screen: "texts" }}>a snippet</Link>
           )}{" "}
-          is not saved until you choose what to keep.
+          {refusal ? `is not saved. ${refusal}` : "is not saved until you choose what to keep."}
         </>
       )}
     </p>

@@ -8,7 +8,7 @@ import { valueInWords } from "../draft/words";
 import { HostedOnly } from "../form/HostedOnly";
 import { MessageInput } from "../form/MessageInput";
 import { allProblems, ProblemNote } from "../inspector/problems";
-import { reword, settle } from "./rewording";
+import { isClash, reword, settle } from "./rewording";
 import { SnippetHistory } from "./SnippetHistory";
 
 export const SnippetRow = memo(({ name: key }: { name: string }) => {
@@ -20,6 +20,7 @@ export const SnippetRow = memo(({ name: key }: { name: string }) => {
   if (!snippet) return null;
   const value = edit ? edit.value : snippet.value;
   const isOwn = mayRewordSnippets();
+  const clashes = edit && isClash(edit, snippet.value);
   return (
     <li className="snippet">
       <div className="line">
@@ -66,12 +67,12 @@ export const SnippetRow = memo(({ name: key }: { name: string }) => {
       </fieldset>
       {edit?.refusal && (
         <div className="callout error" role="alert">
-          {edit.refusal} Theirs reads: {valueInWords(snippet.value)}
+          {edit.refusal} {clashes && `Theirs reads: ${valueInWords(snippet.value)}`}
           <button type="button" className="small" onClick={() => settle(key, edit.value)}>
-            Keep mine
+            {clashes ? "Keep mine" : "Try again"}
           </button>
           <button type="button" className="small" onClick={() => settle(key, undefined)}>
-            Take theirs
+            {clashes ? "Take theirs" : "Discard my edit"}
           </button>
         </div>
       )}

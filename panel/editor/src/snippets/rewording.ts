@@ -1,6 +1,6 @@
 /** Changing a snippet. Each change can be undone. */
 import { same } from "../draft/json";
-import { draft } from "../draft/store";
+import { draft, type Rewording } from "../draft/store";
 import { saveSoon } from "../draft/sync";
 import { isLatest, remember, type Step } from "../draft/undo";
 import { putRewording } from "../draft/unsaved";
@@ -18,8 +18,13 @@ const savedValue = (key: string) => draft().snippets.find((snippet) => snippet.k
 /** How a snippet reads in this tab, saved or not. */
 export const wordingOf = (key: string) => draft().rewordings.get(key)?.value ?? savedValue(key);
 
+/** Whether a held edit was typed over a text that someone has changed since. */
+export const isClash = ({ was }: Rewording, saved: unknown) => !same(was, saved);
+
+/** A clash stays until it is settled; a refused edit is tried again. */
 function show(key: string, value: unknown): void {
-  putRewording(key, { was: savedValue(key), ...draft().rewordings.get(key), value });
+  const edit: Rewording = { was: savedValue(key), ...draft().rewordings.get(key), value };
+  putRewording(key, isClash(edit, savedValue(key)) ? edit : { ...edit, refusal: undefined });
   saveSoon();
 }
 

@@ -35,7 +35,7 @@ export const EntryRow = memo(({ id, paths }: { id: number; paths?: Set<string> }
   const entry = useDraft((state) => state.entries.get(id));
   const page = useDraft((state) => state.pages.get(entry?.page ?? 0));
   const problems = useDraft((state) => problemsOf(state, id));
-  const isHeld = useDraft((state) => state.holds.has(id));
+  const hold = useDraft((state) => state.holds.get(id));
   const texts = useTexts(entry, paths);
   if (!entry || !page || !isLive(entry)) return null;
   const isOwn = mayRewordOn(page.id);
@@ -53,9 +53,10 @@ export const EntryRow = memo(({ id, paths }: { id: number; paths?: Set<string> }
           </span>
           {!isOwn && <LockMark />}
         </div>
-        {isHeld && (
+        {hold && (
           <p className="callout error" role="alert">
-            This is not saved. <Link to={entryRoute(id)}>Open it, and choose what to keep.</Link>
+            This is not saved.{" "}
+            {hold.refusal ?? <Link to={entryRoute(id)}>Open it, and choose what to keep.</Link>}
           </p>
         )}
         {texts.map((each) => {

@@ -143,6 +143,34 @@ test("a forbidden edit is held with the hub's reason, and the others are saved",
   expect([steve.entry(2).enabled, isSaved(steve)]).toEqual([true, true]);
 });
 
+test.each([
+  ["after the refusal", 1000],
+  ["while the refusal is on its way", 500],
+])("a refused text is saved once it is corrected %s", async (_, pause) => {
+  steve.line.fateOf = () => ({ back: 200 });
+  steve.set(["name"], "door \ud83d");
+  await pass(pause);
+  steve.set(["name"], "door 2");
+  await pass(2000);
+  steve.snippets.reword(SNIPPET, "Solved", "Well \ud83d", true);
+  await pass(pause);
+  expect(hub.snippet).toBe("Solved");
+  steve.snippets.reword(SNIPPET, "Well \ud83d", "Well done", true);
+  await pass(2000);
+  expect([hub.data().name, hub.snippet, isSaved(steve)]).toEqual(["door 2", "Well done", true]);
+});
+
+test("typing on in a snippet that clashes does not save over the colleague's", async () => {
+  await atOnce(
+    () => steve.snippets.reword(SNIPPET, "Solved", "Mine", true),
+    () => alex.snippets.reword(SNIPPET, "Solved", "Theirs", true),
+  );
+  steve.snippets.reword(SNIPPET, "Mine", "Mine too", true);
+  await pass(2000);
+  expect(hub.snippet).toBe("Theirs");
+  expect(steve.draft().rewordings.get(SNIPPET)?.refusal).toContain("changed the snippet first");
+});
+
 test("edits wait, and are not sent again, until a lost role is given back", async () => {
   hub.viewers.add("steve");
   steve.set(["message"], "typed");

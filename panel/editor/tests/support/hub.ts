@@ -46,6 +46,8 @@ export class Hub {
   answer(user: string, method: string, url: URL, body: unknown): Response {
     try {
       if (method !== "GET" && this.viewers.has(user)) throw new Refused(403, "You may not edit.");
+      // Only half of a character is written as an escape.
+      if (/\\ud[89a-f]/.test(JSON.stringify(body ?? ""))) throw new Refused(400, "Half an emoji.");
       const answer = this.route(user, method, url, body as never);
       return Response.json(answer, { status: method === "POST" ? 201 : 200 });
     } catch (error) {
