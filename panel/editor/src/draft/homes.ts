@@ -2,7 +2,9 @@
 import type { Shapes } from "../hub/client";
 import { same } from "./json";
 import { covers, ownChapter, partsOf } from "./limits";
-import { linksOf } from "./references";
+import { linksOf, runsBeside } from "./references";
+import { useRoute } from "./route";
+import { fieldsOf, resolve } from "./schema";
 import { draft, entriesOn, entryWithKey, livePages, type Page } from "./store";
 
 /** The settings of a page to add to, and the page that work is under way on. */
@@ -26,6 +28,7 @@ export function homeBeside(type: Page["type"], near = 0): Home {
 
 /** Of the pages with these settings, the one that work is under way on, or that it links to most. */
 export function pageFor({ type, chapter, servers, here }: Home): Page | undefined {
+  if (type === "cinematic") return here?.type === type ? here : cinematicOfOpenEntry();
   const fitting = livePages().filter(
     (page) =>
       page.type === type &&
@@ -35,6 +38,19 @@ export function pageFor({ type, chapter, servers, here }: Home): Page | undefine
   if (!here || fitting.length < 2) return fitting[0];
   const rank = (page: Page) => (page === here ? Infinity : (linksFrom(here).get(page.id) ?? 0));
   return fitting.reduce((best, page) => (rank(page) > rank(best) ? page : best));
+}
+
+/** A cinematic page plays as one scene, so a new entry must not stray into one that merely fits. */
+function cinematicOfOpenEntry(): Page | undefined {
+  const entry = draft().entries.get(useRoute.getState().entry ?? 0);
+  if (!entry) return undefined;
+  const keys = Object.entries(fieldsOf(entry))
+    .filter(([, field]) => resolve(field)["x-widget"] === "page")
+    .map(([name]) => entry.data[name]);
+  return livePages().find(
+    ({ id, key, type, chapter }) =>
+      type === "cinematic" && keys.includes(key) && covers(chapter) && runsBeside(entry.page, id),
+  );
 }
 
 export function newPageFor({ type, chapter, servers }: Home): Shapes["NewPage"] {

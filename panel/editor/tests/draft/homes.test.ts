@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { homeBeside, homeInWords, newPageFor } from "../../src/draft/homes";
+import { useRoute } from "../../src/draft/route";
 import { draft, useDraft } from "../../src/draft/store";
 import { setDraft } from "../support/drafts";
 import { action } from "../support/entries";
@@ -39,4 +40,19 @@ test("an editor who looks at a locked page adds to a chapter of their own", () =
   useDraft.setState({ account: { ...draft().account, limits } });
   expect(homeInWords("sequence", 1)).toBe("Goes on tree.");
   expect(newPageFor(homeBeside("static", 1)).chapter).toBe("xmas");
+});
+
+test("a part of a cinematic joins only the open cinematic, or the one that the open entry plays", () => {
+  setDraft(
+    [
+      { name: "story", entries: [{ id: "play", type: "t", page: "key3" }] },
+      { name: "welcome", type: "cinematic" },
+      { name: "finale", type: "cinematic" },
+    ],
+    { page: { type: "string", "x-widget": "page" } },
+  );
+  expect(homeInWords("cinematic", 1)).toBe("Goes on a new page, cinematics.");
+  expect(homeInWords("cinematic", 2)).toBe("");
+  useRoute.setState({ page: 1, entry: 1 });
+  expect(homeInWords("cinematic", 1)).toBe("Goes on finale.");
 });
