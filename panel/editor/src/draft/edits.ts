@@ -93,6 +93,11 @@ export function settle(id: number, keep: Side): void {
   if (keep === "theirs") {
     const step = new EntryStep().apply(new Map([[id, theirs]]));
     remember(edit.hold.theirs ? givingWay(id, step) : step);
+  } else if (edit.hold.theirs) {
+    // Undo must bring their side back, and not the value from before both.
+    const step = new EntryStep();
+    step.note(id, theirs, edit.mine);
+    remember(step);
   }
   saveSoon(0);
 }

@@ -159,3 +159,21 @@ test("an abandoned gesture leaves neither a value nor a step", async () => {
   expect(hub.data()).toEqual(door());
   expect(steve.useUndo.getState().done).toEqual([]);
 });
+
+test("undo after Keep mine brings the colleague's value back, and then leaves it", async () => {
+  steve.line.isCut = true;
+  await inOrder(
+    () => steve.set(["amount"], 8),
+    () => alex.set(["amount"], 9),
+    () => steve.reconnect(),
+    () => pass(5000),
+    () => steve.settle(1, "mine"),
+  );
+  expect(hub.data().amount).toBe(8);
+  await inOrder(steve.undo);
+  expect(hub.data().amount).toBe(9);
+  await inOrder(steve.undo);
+  expect(hub.data().amount).toBe(9);
+  await inOrder(steve.redo);
+  expect(hub.data().amount).toBe(8);
+});
