@@ -1,5 +1,5 @@
 /** Names, values and times as a builder reads them. */
-import { asFields, asText, isFields, isVariable, type Path } from "./json";
+import { asFields, asText, type Fields, getAt, isFields, isVariable, type Path } from "./json";
 import { blueprintOf, type Entry, entryWithKey, nameOf, typeOf } from "./store";
 
 /** `onLifespanExpire` and `STONE_BRICKS` as "On lifespan expire" and "Stone bricks". */
@@ -29,6 +29,17 @@ export function pathInWords(path: Path): string {
     .filter((_, index) => !isLayer(index))
     .map((key) => (typeof key === "number" ? ` ${key + 1}` : ` › ${inWords(key)}`));
   return parts.join("").replace(/^ › /, "");
+}
+
+export const withoutTags = (text: string) => text.replace(/<[^<>]*>/g, "");
+
+/** A handle in the graph. A row of a list is known by its text, or else as "Options 2". */
+export function portInWords(data: Fields, port: string): string {
+  const [name = "", row] = port.split(".");
+  if (!row) return pathInWords([name]);
+  const text = getAt(data, [name, Number(row), "text"]);
+  const plain = typeof text === "string" && withoutTags(text).trim();
+  return plain ? `“${plain}”` : pathInWords([name, Number(row)]);
 }
 
 export function valueInWords(value: unknown): string {

@@ -2,7 +2,7 @@ import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import { memo } from "react";
 import { colouring, EntryMark, familyOf, SeverityMark } from "../controls/marks";
 import { nameOf, typeOf, useDraft } from "../draft/store";
-import { pathInWords, titleOf } from "../draft/words";
+import { portInWords, titleOf } from "../draft/words";
 import { problemsOf, worstOf } from "../inspector/problems";
 import { Colleagues } from "../shell/Colleagues";
 import { type Box, HEAD, heightOf, ROW, WIDTH } from "./plan";
@@ -11,12 +11,6 @@ export type BoxNode = Node<{ box: Box }, "entry">;
 const HANDLE = 12;
 /** The handle of the links that belong to no listed field. */
 export const BODY = ":body";
-
-/** A row of a list is known by its number alone, as in "Options 2". */
-function portInWords(port: string): string {
-  const [name = "", row] = port.split(".");
-  return pathInWords(row ? [name, Number(row)] : [name]);
-}
 
 const portY = ({ ports }: Box, index: number) =>
   ports.length > 1 && index >= 0 ? HEAD + (index + 0.5) * ROW : HEAD / 2;
@@ -75,13 +69,13 @@ export const EntryNode = memo(({ data: { box } }: NodeProps<BoxNode>) => {
       <Colleagues entry={box.entry} />
       {box.ports.map((port, index) => (
         <div key={port} className="port">
-          {box.ports.length > 1 && portInWords(port)}
+          {box.ports.length > 1 && <span>{portInWords(entry.data, port)}</span>}
           <Handle
             id={port}
             type="source"
             position={Position.Right}
             style={{ top: portY(box, index) }}
-            title={`${portInWords(port)}: drag to an entry to link it`}
+            title={`${portInWords(entry.data, port)}: drag to an entry to link it`}
           />
         </div>
       ))}

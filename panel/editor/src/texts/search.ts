@@ -4,7 +4,7 @@ import { startsWith } from "../draft/json";
 import { mayRewordOn, mayRewordSnippets } from "../draft/limits";
 import { go } from "../draft/route";
 import { draft, type Entry, liveEntries, nameOf, type Problem } from "../draft/store";
-import { matcher, pathInWords, valueInWords } from "../draft/words";
+import { matcher, pathInWords, valueInWords, withoutTags } from "../draft/words";
 import { type EntryText, textsOf } from "./entryTexts";
 
 export interface Search {
@@ -26,7 +26,7 @@ export function showTexts(page: number, entry?: Entry): void {
 export const isAbout = (problem: Problem, { path }: EntryText) => startsWith(problem.path, path);
 
 /** A word that a colour splits is found too. */
-const withAndWithoutTags = (text: string) => `${text} ${text.replace(/<[^<>]*>/g, "")}`;
+const withAndWithoutTags = (text: string) => `${text} ${withoutTags(text)}`;
 
 /** Those with a problem come first, then those that the account may change. */
 export function find({ query, place }: Search): Hit[] {
