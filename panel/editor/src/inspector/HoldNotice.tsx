@@ -1,8 +1,9 @@
 import { settle } from "../draft/edits";
 import type { Path } from "../draft/json";
 import { differences } from "../draft/merge";
-import { draft, type Entry, stateOf, useDraft } from "../draft/store";
-import { pathInWords, valueInWords } from "../draft/words";
+import { type Entry, stateOf, useDraft } from "../draft/store";
+import { pathInWords } from "../draft/words";
+import { sideInWords } from "../publishing/values";
 
 /** Shown while a save is refused. What was typed stays in the form until its author chooses. */
 export function HoldNotice({ entry }: { entry: Entry }) {
@@ -15,8 +16,8 @@ export function HoldNotice({ entry }: { entry: Entry }) {
       {clashes.map(({ path, mine, theirs }, index) => (
         <dl key={index}>
           <dt>{path[0] === "deleted" ? "This entry" : pathInWords(withinData(path))}</dt>
-          <dd>Theirs: {sideInWords(path, theirs)}</dd>
-          <dd>Yours: {sideInWords(path, mine)}</dd>
+          <dd>Theirs: {sideInWords(entry, path, theirs)}</dd>
+          <dd>Yours: {sideInWords(entry, path, mine)}</dd>
         </dl>
       ))}
       <div className="line">
@@ -32,9 +33,3 @@ export function HoldNotice({ entry }: { entry: Entry }) {
 }
 
 const withinData = (path: Path) => (path[0] === "data" ? path.slice(1) : path);
-
-function sideInWords(path: Path, value: unknown): string {
-  if (path[0] === "deleted") return value ? "deleted" : "edited";
-  if (path[0] === "page") return draft().pages.get(Number(value))?.name ?? "another page";
-  return value === undefined && typeof path.at(-1) === "number" ? "removed" : valueInWords(value);
-}

@@ -1,5 +1,5 @@
 /** A changed value as its field in the form shows it. */
-import { asFields, asText, getAt, isFields, isVariable, type Path } from "../draft/json";
+import { asFields, asText, getAt, isFields, isVariable, type Path, same } from "../draft/json";
 import { resolve, type Schema, variantOf } from "../draft/schema";
 import { draft, type Entry, entryWithKey, keyOf, livePages, nameOf, typeOf } from "../draft/store";
 import { inWords, valueInWords } from "../draft/words";
@@ -72,7 +72,16 @@ export function asShown(value: unknown, given: Schema = {}): string {
   }
   if (widget === "optional") return value.enabled ? part("value") : "off";
   if (WHOLE.includes(widget) || !schema.properties) return signed(valueInWords(value));
-  return Object.keys(value)
-    .map((name) => `${inWords(name).toLowerCase()} ${part(name)}`)
-    .join(", ");
+  const parts = Object.keys(value)
+    .filter((name) => !same(value[name], []))
+    .map((name) => `${inWords(name).toLowerCase()} ${part(name)}`);
+  return parts.join(", ") || "nothing";
+}
+
+/** One side of a clash. The path is within an entry's state, so a field's starts with `data`. */
+export function sideInWords(entry: Entry, [part, ...path]: Path, value: unknown): string {
+  if (part === "deleted") return value ? "deleted" : "edited";
+  if (part === "page") return draft().pages.get(Number(value))?.name ?? "another page";
+  if (value === undefined && typeof path.at(-1) === "number") return "removed";
+  return asShown(value, schemaAt(schemaOf(entry), entry.data, path));
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Path } from "../../src/draft/json";
-import { draft } from "../../src/draft/store";
-import { asShown, schemaAt, schemaOf } from "../../src/publishing/values";
+import { draft, type Entry } from "../../src/draft/store";
+import { asShown, schemaAt, schemaOf, sideInWords } from "../../src/publishing/values";
 import { setDraft } from "../support/drafts";
 import { at } from "../support/entries";
 
@@ -27,4 +27,18 @@ test.each<[Path, unknown, string]>([
   });
   const entry = draft().entries.get(1);
   expect(asShown(value, schemaAt(schemaOf(entry), entry?.data, path))).toBe(shown);
+});
+
+test("a side of a clash reads as the form does", () => {
+  setDraft([{ name: "intro", entries: [{ id: "ask", type: "t" }] }], {
+    wait: { type: "integer", "x-widget": "duration" },
+    options: { type: "array", items: { properties: { text: { type: "string" } } } },
+  });
+  const side = (path: Path, value: unknown) =>
+    sideInWords(draft().entries.get(1) as Entry, path, value);
+  expect(side(["data", "wait"], 90_000)).toBe("1m 30s");
+  expect(side(["data", "options", 2], { text: "Maybe", triggers: [] })).toBe("text Maybe");
+  expect(side(["data", "options", 2], undefined)).toBe("removed");
+  expect(side(["page"], 1)).toBe("intro");
+  expect(side(["enabled"], false)).toBe("off");
 });
