@@ -1,4 +1,5 @@
 /** MiniMessage as the game draws it. The hub parses it, so that there is only one parser. */
+import { useDraft } from "../draft/store";
 import { api, ask, type Shapes } from "../hub/client";
 import { useAnswer } from "../hub/useAnswer";
 
@@ -30,7 +31,10 @@ function preview(text: string): Promise<Spans> {
 }
 
 export function Message({ text }: { text: string }) {
-  const { answer: spans = [] } = useAnswer(() => preview(text), text);
+  const trouble = useDraft((state) => state.trouble);
+  const { answer: spans = [], failure } = useAnswer(() => preview(text), `${trouble} ${text}`);
+  // The last answer is that of an earlier text.
+  if (failure) return <span className="message">There is no preview until the hub answers.</span>;
   return (
     <span className="message">
       {spans.map((span, index) => (
