@@ -168,12 +168,13 @@ function ImportDialog({ files }: { files: File[] }) {
       onSubmit={confirm}
     >
       <ServerChoice label="These files are from" value={server} set={setServer} />
-      {may("moderate") && (pagesOnly || answer?.has_live_data || failure) && (
-        <label className="check">
-          <input type="checkbox" checked={pagesOnly} onChange={() => setPagesOnly(!pagesOnly)} />
-          Import the pages only, without statistics, facts or players' names
-        </label>
-      )}
+      {may("moderate") &&
+        (pagesOnly || answer?.has_live_data || (failure && !files.every(isJar))) && (
+          <label className="check">
+            <input type="checkbox" checked={pagesOnly} onChange={() => setPagesOnly(!pagesOnly)} />
+            Import the pages only, without statistics, facts or players' names
+          </label>
+        )}
       {(staging || !!answer?.staged) && (
         <label className="check">
           <input type="checkbox" checked={staging} onChange={() => setStaging(!staging)} />
@@ -194,7 +195,7 @@ function Report({ report }: { report: Shapes["ImportReport"] }) {
   const tallies = report.tallies.filter(({ found }) => found);
   return (
     <>
-      <table>
+      <table hidden={!tallies.length}>
         <thead>
           <tr>
             <th>What</th>
