@@ -10,7 +10,7 @@ from puzzles.rules.words.dictionary import as_lines
 
 WORD = re.compile(f"[a-z]{{1,{LONGEST_WORD}}}")
 #: A rank or a count, which frequency lists put before the word.
-_LEADING_NUMBERS = re.compile(r'^(?:[ \t"]*+\d[\d.]*+[ \t\xa0",;)]++)++', re.MULTILINE)
+_LEADING_NUMBERS = re.compile(r'^(?>(?:[ \t"]*+\d[\d.]*+[ \t\xa0",;)]++)+)', re.MULTILINE)
 #: What comes before a Hunspell flag, a comment or a second column. It never backtracks.
 _FIRST_CELL = re.compile(r'^[ \t"]*+([^\n/,;\t"#]++)', re.MULTILINE)
 _ACCENTS = re.compile("[\u0300-\u036f]")

@@ -9,8 +9,10 @@ from typing import Literal, NamedTuple
 MARK = "\x00"
 
 # An apostrophe within a word, or one that is never closed, begins no string.
-_STRING = re.compile(r""""((?:[^"\\]|\\.?)*+)"?|(?<![\w\0\\])'((?:[^'\\]|\\.)*+)'""", re.DOTALL)
-_WORD = re.compile(r"""(?:[^\s\[\]{}"'\\]|(?<=[\w\0])')++""")
+_STRING = re.compile(
+    r""""((?>(?:[^"\\]|\\.?)*))"?|(?<![\w\0\\])'((?>(?:[^'\\]|\\.)*))'""", re.DOTALL
+)
+_WORD = re.compile(r"""(?>(?:[^\s\[\]{}"'\\]|(?<=[\w\0])')+)""")
 #: Between the brackets of a selector, a block state, SNBT or JSON.
 _INNER_WORD = re.compile(r"""[^\s\[\]{}"'\\,=:]++""")
 _CHARACTER = re.compile(r"""\\[\\"']|.""", re.DOTALL)
@@ -18,7 +20,7 @@ _SPECIAL = re.compile(r"""[\s\[\]{}"'\\]|^@|^\*+$""")
 _INNER_SPECIAL = re.compile(r"[^\w.+:/-]")
 _SELECTOR = re.compile(r"@(?=[aenprs])")
 _COMMAND_KEY = re.compile(r"""command["']? ?: ?$""", re.IGNORECASE)
-_ARGUMENT = re.compile(r""""((?:[^"\\]|\\.)*+)"(?!\S)|(\S+)""")
+_ARGUMENT = re.compile(r""""((?>(?:[^"\\]|\\.)*))"(?!\S)|(\S+)""")
 _ESCAPE = re.compile(r"\\(.)")
 #: The commands that end in free text, with the number of arguments before it.
 _MESSAGES = {

@@ -10,14 +10,15 @@ TYPEWRITER_TAGS = {
     "confirmation_key": "<key:key.jump>",
 }
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+# Groups are atomic rather than possessive, which Python matches wrongly before 3.11.5.
+_QUOTED = r"""'(?>(?:[^'\\]|\\.)*)'|"(?>(?:[^"\\]|\\.)*)\""""
 _LAST_QUOTE = r"""'(?![^']*+')|"(?![^"]*+")"""
-# Possessive, so that no text makes the search backtrack.
+# Atomic, so that no text makes the search backtrack.
 _OPENING = re.compile(
-    rf"""\\[<\\]|<((?:[^<>'"\\]++|\\(?!<)|{_QUOTED}|{_LAST_QUOTE})*+)(>?)""", re.DOTALL
+    rf"""\\[<\\]|<((?>(?:[^<>'"\\]++|\\(?!<)|{_QUOTED}|{_LAST_QUOTE})*))(>?)""", re.DOTALL
 )
-_PART = re.compile(rf"""(?:^|:)((?:[^:'"]++|:(?=//)|{_QUOTED}|['"].*)*+)""", re.DOTALL)
-_BALANCED = re.compile(rf"""(?:[^'"]++|{_QUOTED})*+""", re.DOTALL)
+_PART = re.compile(rf"""(?:^|:)((?>(?:[^:'"]++|:(?=//)|{_QUOTED}|['"].*)*))""", re.DOTALL)
+_BALANCED = re.compile(rf"""(?>(?:[^'"]++|{_QUOTED})*)""", re.DOTALL)
 _NAME = re.compile(r"[!?#]?[\w-]+", re.ASCII)
 _ESCAPES = {mark: re.compile(rf"\\([\\{mark}])") for mark in "<'\""}
 #: These bound the work on a text that is made to be slow.

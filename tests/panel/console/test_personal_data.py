@@ -56,7 +56,7 @@ def test_every_model_is_listed_for_erasure_or_known_to_need_none():
 def leave_traces(player, number):
     now, group, server = timezone.now(), str(player), models.GameServer.objects.get()
     put_on(server, state := Player(group, NAMES[player], Point(world="world", x=0, y=0, z=0)))
-    reward = {"type": "give_item", "player": group}
+    reward = {"type": "give_item", "player": group, "item": {"material": "EMERALD"}}
     delay = to_json(Delay(group, "wait", 0, state))
     models.PendingDelay.objects.create(id=player, server=server, player=player, state=delay)
     models.SentEffect.objects.create(server=server, number=number, effect=reward)
