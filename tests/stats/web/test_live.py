@@ -8,6 +8,8 @@ from stats.web import live, panels
 from tests.stats.plays import ALEX, listed, play
 
 
+# Joining a group on Redis ends at any moment, and brings a render of its own.
+@pytest.mark.once
 def test_a_thousand_pages_cost_one_render_and_each_is_owed_only_the_newest(
     transactional_db, monkeypatch
 ):
