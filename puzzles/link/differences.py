@@ -1,8 +1,10 @@
 """Where a server and the hub differ, and staff deciding which is right."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from puzzles.client.link.frames import digest_of
@@ -27,6 +29,12 @@ from puzzles.link.items import (
 from puzzles.link.models import Link, Parts, joined
 from stats.core.audit import Actor, audit
 from stats.core.transactions import writing
+
+_RETRIES = 3
+
+
+class _MovedOnError(StaleError):
+    """The link, the draft or the release changed while they were being compared."""
 
 
 @dataclass(frozen=True)
@@ -115,23 +123,31 @@ class Comparison:
         link = Link.objects.select_related("server").get(pk=self.link.pk)
         now = link.version, live_release_id(), Snapshot.of_draft()
         if now != (self.version, self.live, self.snapshot):
-            raise StaleError("Something changed just now. Look again.")
+            raise _MovedOnError("Something changed just now. Look again.")
         link.held, link.held_at = self.held, self.live.number
         return link
 
 
 def settle_conflicts(link: Link, marks: Collection[str], *, for_hub: bool, actor: Actor) -> None:
     """Keep one side of each. The hub's is written once it is published."""
-    _settle(link, dict.fromkeys(marks, () if for_hub else None), actor)
+    _decide(link, partial(_settle, dict.fromkeys(marks, () if for_hub else None), actor))
 
 
 def settle_fields(link: Link, mark: str, servers: Collection[str], *, actor: Actor) -> None:
     """Keep the server's side of these fields of a conflict, and the hub's of the others."""
-    _settle(link, {mark: servers}, actor)
+    _decide(link, partial(_settle, {mark: servers}, actor))
 
 
-def _settle(link: Link, choices: Mapping[str, Collection[str] | None], actor: Actor) -> None:
-    sides = Comparison(link)
+def _decide(link: Link, decision: Callable[[Comparison], None]) -> None:
+    """A busy link is no reason to refuse. Each decision checks what staff were shown."""
+    for _ in range(_RETRIES):
+        with suppress(_MovedOnError):
+            return decision(Comparison(link))
+        link = Link.objects.select_related("server").get(pk=link.pk)
+    return decision(Comparison(link))
+
+
+def _settle(choices: Mapping[str, Collection[str] | None], actor: Actor, sides: Comparison) -> None:
     conflicts = [conflict for conflict in sides.conflicts if conflict.mark in choices]
     if not conflicts or len(conflicts) < len(choices):
         raise StaleError("One side has changed since you looked. Nothing was chosen; look again.")
@@ -169,7 +185,10 @@ def _hold_unpublished(link: Link, item: str, drafted: Any, published: Any) -> No
 
 def write_release(link: Link, release: int, *, actor: Actor) -> None:
     """Write what ``Comparison.unwritten`` lists, without waiting for a publish."""
-    sides = Comparison(link)
+    _decide(link, partial(_write_release, release, actor))
+
+
+def _write_release(release: int, actor: Actor, sides: Comparison) -> None:
     if release != sides.live.number:
         raise StaleError(f"Release {sides.live.number} is live by now. Look again.")
     items = {each.item for each in sides.unwritten}

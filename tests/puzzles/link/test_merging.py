@@ -96,6 +96,18 @@ def test_a_choice_does_not_apply_to_an_edit_that_staff_have_not_seen(server):
         settle_conflicts(server.link, [mark], for_hub=True, actor="test")
 
 
+def test_a_choice_holds_though_the_link_moves_on_meanwhile(server):
+    edit_draft("DoorRattle", message="Hub")
+    server.edit("DoorRattle", message="Theirs")
+    server.sync()
+    as_read, mark = server.link, server.conflicts()["DoorRattle"].mark
+    server.edit("DoorLevers", timeLimit=22)
+    server.sync()
+    assert server.link.version > as_read.version
+    settle_conflicts(as_read, [mark], for_hub=True, actor="test")
+    assert server.conflicts() == {}
+
+
 @pytest.mark.parametrize("published", [True, False])
 def test_edits_to_different_fields_of_one_entry_merge(server, published):
     edit_draft("DoorLevers", timeLimit=22)

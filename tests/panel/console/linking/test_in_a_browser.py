@@ -137,6 +137,7 @@ def test_three_servers_from_an_empty_hub_through_ten_publishes(idle_hub, host, p
     press(page, "Choose what to keep", "link")
     assert serious_faults(page) == []
     press(page, "Keep the hub's")
+    expect(page.get_by_text("Settled.")).to_be_visible()
     press(page, "Servers", "link")
     owner.publish(25)
     owner.sees_all_play(25)
