@@ -3,7 +3,7 @@ import gzip
 import pytest
 from django.core.management import call_command
 
-from puzzles.servers.blocks.worlds import worlds_of
+from puzzles.servers.blocks.worlds import FoundWorld, worlds_of
 from puzzles.servers.models import GameServer
 from tests.puzzles.formats.folders import DOOR
 from tests.support.staff import signed_in
@@ -46,7 +46,7 @@ def test_a_servers_folder_is_read_around_the_draft_or_in_a_box(root, look, capsy
     assert (look("10,65,-10"), look("900,0,0")) == ((["LEVER"], False), ([], True))
     run(root, *BOX, "--world", XMAS)
     assert look("-2,64,-2", world="Xmas") == (["ICE"], False)
-    assert worlds_of(GameServer.objects.get())[0] == ("world", "", True)
+    assert worlds_of(GameServer.objects.get())[0] == FoundWorld("world", is_first=True)
 
 
 def test_one_worlds_folder_takes_the_name_that_is_given(root, look, capsys):
