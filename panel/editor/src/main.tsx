@@ -2,6 +2,7 @@ import { createRoot } from "react-dom/client";
 import "./styles/controls.css";
 import "./styles/dialogs.css";
 import "./styles/shell.css";
+import "./styles/inspector.css";
 import "./styles/form.css";
 import "./styles/extensions.css";
 import "./styles/graph.css";
