@@ -10,7 +10,7 @@ import {
   type Path,
   setAt,
 } from "./json";
-import { fieldsOf, guessSchema, resolve, type Schema, variableDataOf, variantOf } from "./schema";
+import { fieldsOf, guessSchema, narrowed, resolve, type Schema, variableDataOf } from "./schema";
 import {
   draft,
   type Entry,
@@ -77,8 +77,7 @@ function branches(name: string, list: Schema, rows: unknown): Port[] {
 }
 
 function collect(value: unknown, given: Schema | undefined, path: Path, into: Reference[]): void {
-  const general = resolve(given ?? guessSchema(value));
-  const schema = variantOf(general, value) ?? general;
+  const schema = narrowed(given ?? guessSchema(value), value);
   if (isVariable(value)) {
     const key = asText(value.ref);
     into.push({ path: [...path, "ref"], key, role: "" });

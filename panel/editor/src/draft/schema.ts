@@ -86,6 +86,18 @@ export function variantOf(schema: Schema, value: unknown): Schema | undefined {
   return schema.oneOf?.map(resolve).find((one) => tagsOf(one, tag).includes(asFields(value)[tag]));
 }
 
+/** The schema resolved and, if it is a union, narrowed to the member that a value is. */
+export function narrowed(given: Schema, value: unknown): Schema {
+  const general = resolve(given);
+  return variantOf(general, value) ?? general;
+}
+
+/** The schema of a list's row, or of an object's field. */
+export const schemaInside = (schema: Schema, step: string | number): Schema =>
+  typeof step === "number"
+    ? (schema.items ?? {})
+    : (schema.properties?.[step] ?? asFields(schema.additionalProperties));
+
 export function tagsOf(variant: Schema, tag: string): unknown[] {
   const field = resolve(variant.properties?.[tag] ?? {});
   return field.enum ?? [field.const];
@@ -113,8 +125,7 @@ export function blankOf(unresolved: Schema): unknown {
 
 /** A blank value with a new UUID in each field that is generated. */
 export function withUuids(blank: unknown, given: Schema): unknown {
-  const general = resolve(given);
-  const schema = variantOf(general, blank) ?? general;
+  const schema = narrowed(given, blank);
   if (schema["x-widget"] === "uuid") return newUuid();
   if (!isFields(blank)) return blank;
   const fields = Object.entries(blank);

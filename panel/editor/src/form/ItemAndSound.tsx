@@ -7,6 +7,7 @@ import { plays } from "../draft/references";
 import { blankOf, resolve, type Schema, tagsOf, variantOf } from "../draft/schema";
 import { useDraft } from "../draft/store";
 import { inWords } from "../draft/words";
+import { AddSelect } from "./AddSelect";
 import { Field, partOf } from "./Field";
 import { ObjectFields } from "./groups";
 import { type ControlProps, type FieldProps, useForm } from "./props";
@@ -98,20 +99,13 @@ export function ItemFields(parent: ControlProps) {
       )}
       {more.length > 0 && (
         <div className="line">
-          <select
-            aria-label={`Add to ${parent.label}`}
-            value=""
-            onChange={({ target: { value: kind } }) =>
+          <AddSelect
+            label={parent.label}
+            names={more}
+            add={(kind) =>
               rearrange((list) => [...list, { case: kind, value: blankOf(schemaOf(kind)) }])
             }
-          >
-            <option value="">Add…</option>
-            {more.map((kind) => (
-              <option key={kind} value={kind}>
-                {inWords(kind)}
-              </option>
-            ))}
-          </select>
+          />
         </div>
       )}
     </>

@@ -6,6 +6,7 @@ import { asFields, asText, isFields, setAt } from "../draft/json";
 import { blankOf, resolve, type Schema } from "../draft/schema";
 import { entryWithKey, nameOf } from "../draft/store";
 import { inWords } from "../draft/words";
+import { AddSelect } from "./AddSelect";
 import { Field, partOf } from "./Field";
 import { type ControlProps, useForm } from "./props";
 import { chooseEntry } from "./RefPicker";
@@ -69,17 +70,7 @@ function NewKey({ keys, taken, label, add }: NewKeyProps) {
   }
   if (keys.enum) {
     const left = keys.enum.map(asText).filter((key) => !taken.includes(key));
-    if (!left.length) return null;
-    return (
-      <select aria-label={`Add to ${label}`} value="" onChange={({ target }) => add(target.value)}>
-        <option value="">Add…</option>
-        {left.map((key) => (
-          <option key={key} value={key}>
-            {inWords(key)}
-          </option>
-        ))}
-      </select>
-    );
+    return left.length ? <AddSelect {...{ label, add }} names={left} /> : null;
   }
   return (
     <>

@@ -1,11 +1,11 @@
 /** Pickers for the game's own names: materials, sounds, particles and potion effects. */
-import { ChevronDown } from "lucide-react";
 import { type Choice, Chooser, MOST_CHOICES } from "../controls/Chooser";
 import { showDialog } from "../controls/Dialog";
 import { attempt } from "../controls/notices";
 import { asText } from "../draft/json";
 import { inWords, matcher } from "../draft/words";
 import { colourOf } from "./materials";
+import { PickerButton } from "./pickers";
 import type { ControlProps } from "./props";
 
 type Names = typeof import("../../generated/names.json");
@@ -65,22 +65,14 @@ export async function chooseName(
 export function NamePicker({ schema, value, label, input, update }: ControlProps) {
   const kind = schema["x-widget"] as Kind;
   const name = asText(value);
+  const set = (next: string) => update(() => next, []);
   return (
-    <div className="picker">
-      <button
-        {...input}
-        type="button"
-        aria-describedby={`${input.id}-value ${input["aria-describedby"]}`}
-        onClick={() =>
-          attempt(() =>
-            chooseName(kind, label, (next) => update(() => next, []), schema["x-names"]?.[0]),
-          )
-        }
-      >
-        {kind === "material" && name && <Swatch material={name} />}
-        <span id={`${input.id}-value`}>{labelOf(kind, name)}</span>
-        <ChevronDown />
-      </button>
-    </div>
+    <PickerButton
+      input={input}
+      mark={kind === "material" && name && <Swatch material={name} />}
+      text={labelOf(kind, name)}
+      hasArrow
+      open={() => attempt(() => chooseName(kind, label, set, schema["x-names"]?.[0]))}
+    />
   );
 }

@@ -1,8 +1,6 @@
-import { ArrowUpRight, ChevronDown, Plus, X } from "lucide-react";
+import { Plus } from "lucide-react";
 import { type Choice, Chooser } from "../controls/Chooser";
 import { showDialog } from "../controls/Dialog";
-import { IconButton } from "../controls/IconButton";
-import { Link } from "../controls/Link";
 import { PAGE_TYPES, PageMark } from "../controls/marks";
 import { addPage } from "../draft/edits";
 import { asText } from "../draft/json";
@@ -10,6 +8,7 @@ import { runsBeside } from "../draft/references";
 import { draft, livePages, nameOf, type Page, useDraft } from "../draft/store";
 import { asOneStep } from "../draft/undo";
 import { matcher } from "../draft/words";
+import { LinkPicker } from "./pickers";
 import { type ControlProps, useForm } from "./props";
 
 /** A reference to a whole page, such as the cinematic that an action starts. */
@@ -44,25 +43,18 @@ export function PagePicker({ schema, value, label, input, update }: ControlProps
   }
 
   return (
-    <div className="picker">
-      <button
-        {...input}
-        type="button"
-        aria-describedby={`${input.id}-value ${input["aria-describedby"]}`}
-        onClick={() => showDialog(<Chooser title={`Choose: ${label}`} search={search} />)}
-      >
-        {target && <PageMark type={target.type} />}
-        <span id={`${input.id}-value`} className={target ? undefined : "muted"}>
-          {target ? target.name : key ? `Missing: ${key}` : "None"}
-        </span>
-        {!key && <ChevronDown />}
-      </button>
-      {target && (
-        <Link className="icon" to={{ page: target.id }} aria-label={`Open ${target.name}`}>
-          <ArrowUpRight />
-        </Link>
-      )}
-      {key && <IconButton icon={X} label={`Clear ${label}`} onClick={() => set("")} />}
-    </div>
+    <LinkPicker
+      {...{ input, label }}
+      stored={key}
+      target={
+        target && {
+          name: target.name,
+          mark: <PageMark type={target.type} />,
+          route: { page: target.id },
+        }
+      }
+      open={() => showDialog(<Chooser title={`Choose: ${label}`} search={search} />)}
+      clear={() => set("")}
+    />
   );
 }

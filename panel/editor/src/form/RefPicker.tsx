@@ -1,8 +1,5 @@
-import { ArrowUpRight, ChevronDown, X } from "lucide-react";
 import { Chooser } from "../controls/Chooser";
 import { showDialog } from "../controls/Dialog";
-import { IconButton } from "../controls/IconButton";
-import { Link } from "../controls/Link";
 import { EntryMark } from "../controls/marks";
 import { addEntry } from "../draft/edits";
 import { asText } from "../draft/json";
@@ -20,6 +17,7 @@ import {
 } from "../draft/store";
 import { asOneStep } from "../draft/undo";
 import { entryChoices, typeChoices, typesFor } from "../shell/Palette";
+import { LinkPicker } from "./pickers";
 import { type ControlProps, useForm } from "./props";
 
 /** What a picker leaves out, beyond those that cannot play its role. */
@@ -62,27 +60,18 @@ export function RefPicker({ schema, value, label, path, input, update }: Control
   const target = useDraft(() => entryWithKey(key, entry.page));
   const set = (next: string) => update(() => next, []);
   return (
-    <div className="picker">
-      <button
-        {...input}
-        type="button"
-        aria-describedby={`${input.id}-value ${input["aria-describedby"]}`}
-        onClick={() => chooseEntry(label, schema["x-role"] ?? "", entry, set)}
-      >
-        {target && <EntryMark type={typeOf(target)} />}
-        <span id={`${input.id}-value`} className={target ? undefined : "muted"}>
-          {target ? nameOf(target) : key ? `Missing: ${key}` : "None"}
-        </span>
-        {!key && <ChevronDown />}
-      </button>
-      {target && (
-        <Link className="icon" to={entryRoute(target.id)} aria-label={`Open ${nameOf(target)}`}>
-          <ArrowUpRight />
-        </Link>
-      )}
-      {key && typeof path.at(-1) === "string" && (
-        <IconButton icon={X} label={`Clear ${label}`} onClick={() => set("")} />
-      )}
-    </div>
+    <LinkPicker
+      {...{ input, label }}
+      stored={key}
+      target={
+        target && {
+          name: nameOf(target),
+          mark: <EntryMark type={typeOf(target)} />,
+          route: entryRoute(target.id),
+        }
+      }
+      open={() => chooseEntry(label, schema["x-role"] ?? "", entry, set)}
+      clear={typeof path.at(-1) === "string" ? () => set("") : undefined}
+    />
   );
 }

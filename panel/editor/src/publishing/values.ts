@@ -1,6 +1,6 @@
 /** A changed value as its field in the form shows it. */
 import { asFields, asText, getAt, isFields, isVariable, type Path, same } from "../draft/json";
-import { resolve, type Schema, variantOf } from "../draft/schema";
+import { narrowed, resolve, type Schema, schemaInside } from "../draft/schema";
 import { draft, type Entry, entryWithKey, keyOf, livePages, nameOf, typeOf } from "../draft/store";
 import { inWords, valueInWords } from "../draft/words";
 import { colourInHex } from "../form/colours";
@@ -22,18 +22,10 @@ export function schemaOf(entry: Entry | undefined): Schema {
 export function schemaAt(given: Schema, data: unknown, path: Path): Schema {
   const [step, ...rest] = path;
   const schema = narrowed(given, data);
-  return step === undefined ? given : schemaAt(partOf(schema, step), getAt(data, [step]), rest);
+  return step === undefined
+    ? given
+    : schemaAt(schemaInside(schema, step), getAt(data, [step]), rest);
 }
-
-function narrowed(given: Schema, value: unknown): Schema {
-  const general = resolve(given);
-  return variantOf(general, value) ?? general;
-}
-
-const partOf = (schema: Schema, step: string | number): Schema =>
-  typeof step === "number"
-    ? (schema.items ?? {})
-    : (schema.properties?.[step] ?? asFields(schema.additionalProperties));
 
 /** A hyphen is too short to be noticed, and the sign of a coordinate matters. */
 const signed = (text: string) => text.replace(/(^|\s)-(?=\d)/g, "$1−");
@@ -48,7 +40,7 @@ export function asShown(value: unknown, given: Schema = {}): string {
   const schema = narrowed(given, value);
   const widget = schema["x-widget"] ?? "";
   const part = (name: string) => {
-    const inner = partOf(schema, name);
+    const inner = schemaInside(schema, name);
     return asShown(asFields(value)[name] ?? resolve(inner).default, inner);
   };
   if (value == null || value === "" || typeof value === "boolean") return valueInWords(value);

@@ -1,6 +1,6 @@
 /** The texts that players read in an entry, found by its type's schema. The hub finds the same. */
 import { asFields, isFields, isVariable, type Path } from "../draft/json";
-import { resolve, type Schema, variantOf } from "../draft/schema";
+import { narrowed, type Schema, schemaInside } from "../draft/schema";
 import { type Entry, typeOf } from "../draft/store";
 
 export interface EntryText {
@@ -15,21 +15,19 @@ export const textsOf = (entry: Entry): EntryText[] => [
 ];
 
 function* textsIn(value: unknown, given: Schema, path: Path): Generator<EntryText> {
-  const general = resolve(given);
-  const schema = variantOf(general, value) ?? general;
+  const schema = narrowed(given, value);
   if (schema["x-widget"] === "text") {
     const text = value ?? schema.default ?? "";
     if (typeof text === "string")
       yield { path, text, placeholders: schema["x-placeholders"] ?? [] };
   } else if (Array.isArray(value)) {
     for (const [index, item] of value.entries()) {
-      yield* textsIn(item, schema.items ?? {}, [...path, index]);
+      yield* textsIn(item, schemaInside(schema, index), [...path, index]);
     }
     // Puzzles recognise an item by its name and lore, so those are more than texts.
   } else if (isFields(value) && !isVariable(value) && schema["x-widget"] !== "item") {
     for (const name of Object.keys({ ...schema.properties, ...asFields(value) })) {
-      const part = schema.properties?.[name] ?? asFields(schema.additionalProperties);
-      yield* textsIn(asFields(value)[name], part, [...path, name]);
+      yield* textsIn(asFields(value)[name], schemaInside(schema, name), [...path, name]);
     }
   }
 }
