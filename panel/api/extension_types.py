@@ -7,7 +7,14 @@ from typing import Any
 from puzzles.rules import catalog
 from puzzles.rules.extensions.blueprints import Blueprint, ContextKey
 from puzzles.rules.extensions.installed import Edition, Installed
-from puzzles.rules.extensions.schemas import GENERIC, Schema, as_colour, schema_of, value_key
+from puzzles.rules.extensions.schemas import (
+    GENERIC,
+    Schema,
+    as_colour,
+    as_sentence,
+    schema_of,
+    value_key,
+)
 
 #: A schema longer than this, in characters, is sent once however many fields have it.
 _SHARED_FROM = 200
@@ -55,7 +62,7 @@ class ExtensionTypes:
         return {
             "blueprint": kind.blueprint,
             "title": kind.title,
-            "description": _sentence(record.description),
+            "description": as_sentence(record.description),
             "page_type": kind.page_types[0],
             "roles": sorted(kind.roles),
             "hub_only": False,
@@ -125,11 +132,6 @@ def _sections(schema: Schema) -> list[dict[str, Any]]:
         if name not in ("id", "name"):
             sections[_SECTIONS.get(item.get("x-role") or item.get("x-widget"), "")].append(name)
     return [{"title": title, "open": True, "names": s} for title, s in sections.items() if s]
-
-
-def _sentence(text: str) -> str:
-    text = text.strip()
-    return text if text.endswith((*".?!",)) or not text else f"{text}."
 
 
 def _shape(blueprint: Blueprint) -> str:

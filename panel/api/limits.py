@@ -66,11 +66,11 @@ def check_entry_edits(user: User, edits: Sequence[EntryEdit]) -> None:
         raise PermissionDenied(limits.refusal("One of these entries does not exist."))
     _check_pages(limits, [entry.page_id for entry in stored.values()])
     _check_pages(limits, [edit["page"] for edit in edits if "page" in edit])
-    texts = TextFields(described_types(), installed())
+    texts = TextFields(described_types(), installed()) if limits.texts_only else None
     for edit in edits:
         entry = stored[edit["id"]]
         _check_version(entry, edit["version"])
-        if limits.texts_only:
+        if texts:
             _check_rewording(limits, edit, entry, texts)
 
 

@@ -1,12 +1,14 @@
 """Telling an entry's texts from its other fields, by the JSON Schema of its type."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any
 
+from puzzles.content.actions.numbers import are_one_number
 from puzzles.rules.catalog import EntryData, blueprint_of
 from puzzles.rules.extensions.installed import Installed
 from puzzles.rules.texts import tags
+from puzzles.rules.typewriter.values import leaves_of
 
 Schema = dict[str, Any]
 #: Any click but the harmless ones, since a placeholder could spell the name of an action.
@@ -45,7 +47,8 @@ class TextFields:
         if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
             pairs = zip(old, new, strict=True)
             return all(self._agree(schema.get("items", {}), *pair) for pair in pairs)
-        return _same_to_a_browser(old, new)
+        # JavaScript rounds a 64-bit number, and the save then keeps the old one.
+        return are_one_number(old, new) or (type(old) is type(new) and bool(old == new))
 
     def _resolved(self, schema: Schema, value: Any) -> Schema:
         """With its ``$ref`` followed, without "or null", and of a union the value's member."""
@@ -65,30 +68,19 @@ class TextFields:
 
 def adds_a_command(old: Any, new: Any) -> bool:
     """Whether a text in ``new`` has a click that runs a command, and none in ``old`` had that."""
-    before = set(_strings(old))
+    before = _strings(old)
     known = {tag.source for text in before for _, tag in tags.find(text)}
-    for text in set(_strings(new)) - before:
+    for text in _strings(new) - before:
         kept = "".join(tag.source for _, tag in tags.find(text) if tag.source in known)
         if len(_COMMAND.findall(text)) > len(_COMMAND.findall(kept)):
             return True
     return False
 
 
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
+def _strings(value: Any) -> set[str]:
+    return {leaf for leaf in leaves_of(value) if isinstance(leaf, str)}
 
 
 def _part(schema: Schema, name: str) -> Schema:
     part = schema.get("properties", {}).get(name, schema.get("additionalProperties"))
     return part if isinstance(part, dict) else {}
-
-
-def _same_to_a_browser(old: Any, new: Any) -> bool:
-    """JavaScript rounds a 64-bit number, and the save then keeps the old one."""
-    if all(type(each) in (int, float) and abs(each) < 1e308 for each in (old, new)):
-        return float(old) == float(new)
-    return type(old) is type(new) and bool(old == new)

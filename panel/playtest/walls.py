@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from puzzles.rules.space import Block, Box
-from puzzles.rules.terrain import Column, Frame, Real, Terrain
+from puzzles.rules.terrain import Column, Real, Terrain
 from puzzles.rules.volume import UNKNOWN, Volume
 from puzzles.servers.blocks.reading import KnownWorld, servers_knowing
 
@@ -18,7 +18,7 @@ class _ColumnOnDemand(Column):
 
     def __init__(self, volume: Volume) -> None:
         self._volume, self.loaded, self.boxes = volume, True, []
-        self.frames = {at: Frame(one.item, one.rotation) for at, one in volume.frames.items()}
+        self.frames = volume.real_frames()
 
     @cached_property
     def blocks(self) -> dict[Block, Real]:  # type: ignore[override]

@@ -10,7 +10,7 @@ from msgspec import Struct
 from puzzles.rules.chunks import HungFrame
 from puzzles.rules.materials import real_of
 from puzzles.rules.space import Block, Box, Step
-from puzzles.rules.terrain import Real
+from puzzles.rules.terrain import Frame, Real
 
 #: The first two places in a volume's palette.
 UNKNOWN, EMPTY = 0, 1
@@ -122,6 +122,9 @@ class Volume:
             for x, place in enumerate(row, west)
             if (real := reals[place])
         }
+
+    def real_frames(self) -> dict[Block, Frame]:
+        return {at: Frame(one.item, one.rotation) for at, one in self.frames.items()}
 
     def _index(self, x: int, y: int, z: int) -> int:
         low = self.box.low

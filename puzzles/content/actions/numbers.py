@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from puzzles.content.queries.differences import field_changes
+from puzzles.rules.typewriter.values import leaves_of
 
 #: JavaScript holds every whole number up to this one exactly.
 _EXACT = 2**53
@@ -18,6 +19,11 @@ def spelled_as_before(new: Any, current: Any, earlier: Iterable[Any]) -> Any:
     if _look_alike(current, spelled):
         return spelled
     return next((old for old in earlier if _look_alike(old, spelled)), spelled)
+
+
+def are_one_number(one: Any, other: Any) -> bool:
+    """To a browser."""
+    return _is_number(one) and _is_number(other) and float(one) == float(other)
 
 
 def _look_alike(one: Any, other: Any) -> bool:
@@ -32,20 +38,16 @@ def _spelled_as(old: Any, new: Any, long_numbers: Mapping[float, int]) -> Any:
     if isinstance(new, list):
         rows = dict(enumerate(old)) if isinstance(old, list) else {}
         return [_spelled_as(rows.get(at), item, long_numbers) for at, item in enumerate(new)]
-    if not _is_number(new):
-        return new
-    if _is_number(old) and float(old) == float(new):
+    if are_one_number(old, new):
         return old
     # Its row may have moved.
-    return long_numbers.get(float(new), new)
+    return long_numbers.get(float(new), new) if _is_number(new) else new
 
 
 def _long_numbers(value: Any) -> Iterator[int]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _long_numbers(item)
-    elif isinstance(value, int) and _is_number(value) and abs(value) > _EXACT:
-        yield value
+    for leaf in leaves_of(value):
+        if isinstance(leaf, int) and _is_number(leaf) and abs(leaf) > _EXACT:
+            yield leaf
 
 
 def _is_number(value: Any) -> bool:

@@ -141,19 +141,18 @@ class _Search:
     def _bring(self, row: _Row, now: _Running, why: str) -> None:
         """One step towards running a row of the draft on this server."""
         page = row.page.pk
-        if page in self._released and page not in now.pages:
-            self._take(self._part.settings, (page, None), why)
-        else:
-            self._take(self._part.entries if row.entry else self._part.pages, row.id, why)
+        self._take(row, why, only_settings=page in self._released and page not in now.pages)
 
     def _withdraw(self, row: _Row, draft: _Running, why: str) -> None:
         """One step towards having a released row as the draft has it on this server."""
         page = row.page.pk
-        if page in self._drafted and page not in draft.pages:
-            self._take(self._part.settings, (page, None), why)
-        else:
-            self._take(self._part.entries if row.entry else self._part.pages, row.id, why)
+        self._take(row, why, only_settings=page in self._drafted and page not in draft.pages)
 
-    def _take(self, into: set[int], row: RowId, why: str) -> None:
-        into.update(pk for pk in row if pk is not None)
-        self._reasons.setdefault(row, why)
+    def _take(self, row: _Row, why: str, *, only_settings: bool) -> None:
+        if only_settings:
+            self._part.settings.add(row.page.pk)
+        elif row.entry:
+            self._part.entries.add(row.entry.pk)
+        else:
+            self._part.pages.add(row.page.pk)
+        self._reasons.setdefault((row.page.pk, None) if only_settings else row.id, why)

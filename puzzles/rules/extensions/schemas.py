@@ -68,6 +68,11 @@ def as_colour(given: Any) -> str:
     return f"#{found[1]}" if found else ""
 
 
+def as_sentence(text: str) -> str:
+    text = text.strip()
+    return text if text.endswith((*".?!",)) or not text else f"{text}."
+
+
 class _Translator:
     def __init__(self, generic: Blueprint | None) -> None:
         self._generic = generic
@@ -211,8 +216,7 @@ def _bounds(modifiers: Modifiers) -> Schema:
 
 
 def _described(schema: Schema, *told: Any) -> Schema:
-    said = (str(each).strip() for each in told if each)
-    sentences = dict.fromkeys(each if each.endswith((*".?!",)) else f"{each}." for each in said)
+    sentences = dict.fromkeys(filter(None, (as_sentence(str(each)) for each in told if each)))
     return schema | {"description": " ".join(sentences)} if sentences else schema
 
 

@@ -19,7 +19,7 @@ from puzzles.rules.entries.fields import INT_MAX
 from puzzles.rules.entries.puzzle import Puzzle
 from puzzles.rules.flow.commands import read
 from puzzles.rules.flow.repeats import is_shared_by_everyone
-from puzzles.rules.typewriter.values import is_variable
+from puzzles.rules.typewriter.values import is_variable, leaves_of
 
 #: How the entries that guard each field are named.
 _HOOKS = {
@@ -167,8 +167,6 @@ def _paid_fact(key: str, name: str) -> catalog.EntryData:
 
 
 def _words_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield from value.split() if "facts " in value else [value]
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _words_in(item)
+    for leaf in leaves_of(value):
+        if isinstance(leaf, str):
+            yield from leaf.split() if "facts " in leaf else [leaf]

@@ -61,6 +61,15 @@ def is_variable(raw: Any) -> bool:
     return isinstance(raw, dict) and raw.get("_kind") == "backed"
 
 
+def leaves_of(value: Any) -> Iterator[Any]:
+    """Each single value inside, however deep, but no key."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from leaves_of(item)
+    else:
+        yield value
+
+
 def member_of(union: Schema, raw: Mapping[str, Any]) -> Schema | None:
     tag = union.get("discriminator", {}).get("propertyName")
     wanted = {"const": raw.get(tag)}

@@ -262,10 +262,7 @@ def terrain_of(readings: Iterable[Reading], unknown: Real | None = None) -> Terr
     It has no column where nothing is known, unless ``unknown`` is to fill all that is not.
     """
     return Terrain({
-        each.volume.box.low.chunk: Column(
-            each.volume.reals(unknown),
-            {at: Frame(one.item, one.rotation) for at, one in each.volume.frames.items()},
-        )
+        each.volume.box.low.chunk: Column(each.volume.reals(unknown), each.volume.real_frames())
         for each in readings
         if each.sources or unknown
     })  # fmt: skip

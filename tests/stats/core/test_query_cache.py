@@ -9,14 +9,9 @@ from tests.stats.plays import ALEX, DUCK, STAFF, STEVE, play
 from tests.support.hub import eventually
 
 
-def test_a_cheap_answer_is_always_fresh(db):
-    answers = count()
-    read = query_cache.cached_if_slow(lambda: next(answers))
-    assert [read(), read()] == [0, 1]
-
-
-@pytest.mark.django_db(transaction=True)
-def test_a_slow_answer_is_kept_and_then_renewed_behind_its_readers(monkeypatch, cache_clock):
+@pytest.fixture
+def read(monkeypatch, cache_clock):
+    """A query that takes a second, and answers 0, then 1, and so on."""
     answers = count()
     monkeypatch.setattr(query_cache, "CHEAP", 0.5)
     monkeypatch.setattr(query_cache, "monotonic", cache_clock.time)
@@ -26,6 +21,17 @@ def test_a_slow_answer_is_kept_and_then_renewed_behind_its_readers(monkeypatch, 
         cache_clock.now += 1
         return next(answers)
 
+    return read
+
+
+def test_a_cheap_answer_is_always_fresh(db):
+    answers = count()
+    read = query_cache.cached_if_slow(lambda: next(answers))
+    assert [read(), read()] == [0, 1]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_slow_answer_is_kept_and_then_renewed_behind_its_readers(read, cache_clock):
     assert read() == 0
     cache_clock.now += 29
     assert read() == 0
@@ -34,16 +40,8 @@ def test_a_slow_answer_is_kept_and_then_renewed_behind_its_readers(monkeypatch, 
     assert eventually(read) == 1
 
 
-def test_a_slow_answer_outlasts_an_editors_save_but_no_moderation(vault, monkeypatch, cache_clock):
-    answers, run = count(), play(STEVE)
-    monkeypatch.setattr(query_cache, "CHEAP", 0.5)
-    monkeypatch.setattr(query_cache, "monotonic", cache_clock.time)
-
-    @query_cache.cached_if_slow
-    def read():
-        cache_clock.now += 1
-        return next(answers)
-
+def test_a_slow_answer_outlasts_an_editors_save_but_no_moderation(vault, read):
+    run = play(STEVE)
     assert read() == 0
     audit(STAFF, "edit_entry", "door")
     assert read() == 0
