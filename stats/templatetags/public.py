@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django import template
+from django.template import Context
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import get_text_list
@@ -11,7 +12,7 @@ from django.utils.text import get_text_list
 from stats.models import Leaderboard, Run, SiteSettings, Solve, TotalsSource
 from stats.rankings.definitions import AREA, RECORD_BOARDS, WORD_GAME, Column, Ranking, Scores
 from stats.rankings.reading import Row
-from stats.web import formatting, site
+from stats.web import colours, formatting, heads, site
 from stats.web.selection import Selection, absolute
 
 register = template.Library()
@@ -20,16 +21,30 @@ _MOST_NAMED = 3
 register.filter(formatting.duration)
 register.filter(formatting.ago)
 register.filter(formatting.day)
-register.simple_tag(site.site_settings)
 register.simple_tag(absolute)
 
 _TINTS = 8
 
 
+@register.simple_tag(takes_context=True)
+def site_settings(context: Context) -> SiteSettings:
+    """Read once for a request, where the content security policy finds it, or else for a panel."""
+    holder = getattr(context, "request", context.render_context)
+    if "site_settings" not in vars(holder):
+        vars(holder)["site_settings"] = site.site_settings()
+    settings: SiteSettings = vars(holder)["site_settings"]
+    return settings
+
+
+@register.simple_tag
+def logo_address(settings: SiteSettings) -> str:
+    return settings.logo_digest and f"{reverse('logo')}?{settings.logo_digest}"
+
+
 @register.simple_tag
 def theme_address(settings: SiteSettings) -> str:
     """Blank with the default colours. It changes with the colours, so it can be cached."""
-    css = site.stylesheet(settings)
+    css = colours.stylesheet(settings)
     return css and f"{reverse('theme')}?{blake2b(css.encode(), digest_size=6).hexdigest()}"
 
 
@@ -38,14 +53,25 @@ def address(selection: Selection, view: str = "leaderboard", **changes: Any) -> 
     return selection.address(view, **{name: str(value) for name, value in changes.items()})
 
 
-@register.simple_tag
-def player_link(uuid: UUID, name: object) -> str:
+@register.simple_tag(takes_context=True)
+def player_head(context: Context, uuid: UUID, name: object) -> str:
+    """Their initial, under the picture of their head if there is one and it loads."""
+    picture = heads.picture_of(site_settings(context).avatar_address, uuid, str(name))
     return format_html(
-        '<a class="player" href="{}"><span class="face tint-{}" aria-hidden="true">{}</span>'
-        "<bdi>{}</bdi></a>",
+        '<span class="face tint-{}" aria-hidden="true">{}{}</span>',
+        # Tells apart two players who have one name.
+        uuid.int % 251 % _TINTS,
+        next((letter for letter in str(name) if letter.isalnum()), "?").upper(),
+        picture and format_html('<img src="{}" alt="" loading="lazy">', picture),
+    )
+
+
+@register.simple_tag(takes_context=True)
+def player_link(context: Context, uuid: UUID, name: object) -> str:
+    return format_html(
+        '<a class="player" href="{}">{}<bdi>{}</bdi></a>',
         reverse("profile", args=[uuid]),
-        tint(uuid),
-        initial(name),
+        player_head(context, uuid, name),
         name,
     )
 
@@ -59,7 +85,7 @@ def lines(rows: list[Row], board: Ranking) -> Iterator[dict[str, Any]]:
             "uuid": row.uuid,
             "place": str(row.rank),
             "rank": f"{row.rank:,}",
-            "player": player_link(row.uuid, row.name),
+            "name": row.name,
             "lead": lead,
             "second": second,
             "minor": minor,
@@ -102,14 +128,3 @@ def records_and_totals(boards: Sequence[Ranking]) -> list[tuple[str, list[Rankin
     """An area's boards, which are too many for one row of tabs."""
     records = [board for board in boards if board in RECORD_BOARDS]
     return [("Records", records), ("Totals", [each for each in boards if each not in records])]
-
-
-@register.filter
-def tint(uuid: UUID) -> int:
-    """Tells apart two players who have one name."""
-    return uuid.int % 251 % _TINTS
-
-
-@register.filter
-def initial(name: object) -> str:
-    return next((letter for letter in str(name) if letter.isalnum()), "?").upper()

@@ -1,48 +1,77 @@
-"""The site's name and colours."""
+"""Reading and changing the site's settings."""
 
 import re
-
-from django.forms import model_to_dict
+from collections.abc import Mapping
+from hashlib import blake2b
+from typing import IO
 
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 from stats.models import SiteSettings
+from stats.web import colours, heads, logos
 
-_LONGEST_NAME = 60
+LONGEST_NAME, LONGEST_TEXT = 60, 600
+_SERVER_ADDRESS = re.compile(r"([\w-]+(\.[\w-]+)*|\[[0-9a-fA-F:]+\])(:\d{1,5})?")
 
 
 def site_settings() -> SiteSettings:
-    return SiteSettings.objects.first() or SiteSettings(pk=1)
+    return SiteSettings.objects.defer("logo").first() or SiteSettings(pk=1)
 
 
-def change_site(*, actor: Actor, name: str, accent_light: str = "", accent_dark: str = "") -> None:
-    """Colours are ``#rrggbb``, or blank for the default."""
-    name = name.strip()
-    if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
-        raise RefusedError(f"The site's name must be one line of 1 to {_LONGEST_NAME} characters.")
-    for colour in (accent_light, accent_dark):
-        if colour and not re.fullmatch(r"#[0-9a-fA-F]{6}", colour):
-            raise RefusedError(f"A colour must look like #1f5fd1, not {colour!r}.")
+def change_site(*, actor: Actor, **values: str) -> None:
+    """Set the fields that are named. Colours are ``#rrggbb``, or blank for the default."""
     with writing():
-        before = model_to_dict(site_settings(), exclude=["id"])
-        site = SiteSettings(1, name, accent_light.lower(), accent_dark.lower())
-        site.save()
-        audit(actor, "change site", name, before=before, after=model_to_dict(site, exclude=["id"]))
+        site = site_settings()
+        changes = changes_to(site, values)
+        if faults := faults_in(changes):
+            raise RefusedError(" ".join(faults.values()))
+        before = {field: getattr(site, field) for field in changes}
+        if changes:
+            SiteSettings.objects.update_or_create(pk=1, defaults=changes)
+            audit(
+                actor, "change site", changes.get("name", site.name), before=before, after=changes
+            )
 
 
-def stylesheet(site: SiteSettings) -> str:
-    """The tokens that the owner's colours replace. One colour alone serves both themes."""
-    light, dark = site.accent_light or site.accent_dark, site.accent_dark or site.accent_light
-    if not light:
-        return ""
-    return (
-        f":root {{ --accent: light-dark({light}, {dark});"
-        f" --on-accent: light-dark({_ink_on(light)}, {_ink_on(dark)}); }}\n"
-    )
+def changes_to(site: SiteSettings, values: Mapping[str, str]) -> dict[str, str]:
+    """Only these are checked, so that a value from before a rule does not block the others."""
+    tidied = {
+        field: value.lower() if field in colours.THEMES else value.replace("\r\n", "\n").strip()
+        for field, value in values.items()
+    }
+    return {field: value for field, value in tidied.items() if value != getattr(site, field)}
 
 
-def _ink_on(colour: str) -> str:
-    """Black or white, whichever has more contrast by WCAG's luminance."""
-    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
-    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else "#ffffff"
+def faults_in(values: Mapping[str, str]) -> dict[str, str]:
+    """Why each value that cannot be stored is refused, by field."""
+    return {field: fault for field, value in values.items() if (fault := _fault_in(field, value))}
+
+
+def change_logo(file: IO[bytes] | None, *, actor: Actor) -> None:
+    """None removes the logo."""
+    png, width, height = logos.read_logo(file) if file else (None, 0, 0)
+    digest = blake2b(png, digest_size=8).hexdigest() if png else ""
+    fields = {"logo": png, "logo_digest": digest, "logo_width": width, "logo_height": height}
+    with writing():
+        site, _ = SiteSettings.objects.update_or_create(pk=1, defaults=fields)
+        after = {"width": width, "height": height} if png else None
+        audit(actor, "change logo" if png else "remove logo", site.name, after=after)
+
+
+def _fault_in(field: str, value: str) -> str:
+    match field:
+        case "name" if not 0 < len(value) <= LONGEST_NAME or not value.isprintable():
+            return f"The site's name must be one line of 1 to {LONGEST_NAME} characters."
+        case "text" if len(value) > LONGEST_TEXT:
+            return f"The text may have {LONGEST_TEXT} characters, and this one has {len(value)}."
+        case "server_address" if value and not _SERVER_ADDRESS.fullmatch(value):
+            return (
+                "The server's address must be what players type into Minecraft, such as"
+                " play.example.com or play.example.com:25570, with no https:// and no spaces."
+            )
+        case "avatar_address" if value:
+            return heads.fault_in(value)
+        case "accent_light" | "accent_dark" if value:
+            return colours.fault_in(value, colours.THEMES[field])
+    return ""

@@ -11,6 +11,7 @@ urlpatterns = [
     path("puzzles/<path:entry>/", views.leaderboard, name="leaderboard"),
     path("embed/<path:entry>/", views.embed, name="embed"),
     path("csv/<path:entry>/", views.spreadsheet, name="leaderboard_csv"),
+    path("logo.png", views.logo, name="logo"),
     path("theme.css", views.theme, name="theme"),
     path("api/v1/leaderboards/<path:entry>/players/<uuid:player>/", api.PlayerRow.as_view()),
     path("api/v1/leaderboards/<path:entry>/", api.Rows.as_view(), name="leaderboard_rows"),

@@ -11,6 +11,7 @@ from csp.decorators import csp_replace
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.cache import patch_cache_control
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
@@ -19,10 +20,11 @@ from django.views.decorators.http import require_safe
 
 from stats.core.errors import RefusedError
 from stats.ingest.projector import drain_for_reading
+from stats.models import SiteSettings
 from stats.rankings import area_standings, overview, visible
 from stats.rankings.definitions import FASTEST, WINNERS, boards_of
 from stats.rankings.periods import UNITS
-from stats.web import panels, site
+from stats.web import colours, panels, site
 from stats.web.selection import Selection, absolute
 
 CSV_ROWS = 10_000
@@ -163,7 +165,17 @@ def search(request: HttpRequest) -> HttpResponse:
 @cache_control(max_age=3600)
 @require_safe
 def theme(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(site.stylesheet(site.site_settings()), "text/css")
+    return HttpResponse(colours.stylesheet(site.site_settings()), "text/css")
+
+
+@require_safe
+def logo(request: HttpRequest) -> HttpResponse:
+    """Pages name it with its digest, and under that address it never changes."""
+    stored = get_object_or_404(SiteSettings.objects.exclude(logo_digest=""))
+    response = HttpResponse(stored.logo, "image/png")
+    if stored.logo_digest in request.GET:
+        patch_cache_control(response, max_age=365 * 24 * 3600, immutable=True)
+    return response
 
 
 def _as_text(name: str) -> str:

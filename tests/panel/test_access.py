@@ -16,7 +16,7 @@ from tests.support.staff import session_key, signed_in
 
 #: A route that is not here must declare the power that it needs.
 PUBLIC = {
-    "", "healthz", "theme.css", "standings/", "standings/areas/",
+    "", "healthz", "theme.css", "logo.png", "standings/", "standings/areas/",
     "players/", "players/<uuid:player>/",
     "puzzles/<path:entry>/", "embed/<path:entry>/", "csv/<path:entry>/",
     "accounts/login/", "accounts/logout/",

@@ -1,30 +1,93 @@
-"""The site's name and colours."""
+"""The site's name, text, logo and colours."""
+
+from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
 from panel.accounts.access import Power, acting_user, needs
-from panel.console.refusals import refusal_on
-from stats.web.site import change_site, site_settings
-
-# A colour picker cannot be blank, so it starts from the accent in tokens.css.
-_LIGHT, _DARK = "#1f5fd1", "#6ea8ff"
+from panel.console.refusals import cleaned, refusal_on, reported
+from stats.models import SiteSettings
+from stats.web import colours, heads, logos
+from stats.web.site import (
+    LONGEST_NAME,
+    LONGEST_TEXT,
+    change_logo,
+    change_site,
+    changes_to,
+    faults_in,
+    site_settings,
+)
 
 
 class SiteForm(forms.Form):
     name = forms.CharField(
-        max_length=60, help_text="At the top of every page, and in shared links."
+        max_length=LONGEST_NAME, help_text="At the top of every page, and in shared links."
+    )
+    text = forms.CharField(
+        label="Text on the home page",
+        required=False,
+        widget=forms.Textarea({"rows": 4, "maxlength": LONGEST_TEXT}),
+        help_text="A few lines of plain text. A web address in it becomes a link.",
+    )
+    server_address = forms.CharField(
+        label="Server address",
+        required=False,
+        max_length=100,
+        widget=forms.TextInput({"placeholder": "play.example.com", "autocapitalize": "off"}),
+        help_text="What players type into Minecraft. The home page offers it for copying.",
+    )
+    avatar_address = forms.CharField(
+        label="Avatar address, for players' heads",
+        required=False,
+        max_length=300,
+        widget=forms.TextInput({"placeholder": heads.EXAMPLE, "inputmode": "url"}),
+        help_text=(
+            "The address of a head's picture at an avatar service, with {uuid} or {name} in place"
+            " of the player. Visitors' browsers then contact that service. Without it, players"
+            " are shown by their initials, and pages load nothing from other hosts."
+        ),
     )
     accent_light = forms.CharField(
         label="Colour on light pages",
         widget=forms.ColorInput,
-        help_text="For links and buttons. A dark one reads best.",
+        help_text="For links and buttons. It must be dark enough to read.",
     )
     accent_dark = forms.CharField(
-        label="Colour on dark pages", widget=forms.ColorInput, help_text="A light one reads best."
+        label="Colour on dark pages",
+        widget=forms.ColorInput,
+        help_text="It must be light enough to read.",
+    )
+
+    def __init__(self, data: QueryDict | None, site: SiteSettings) -> None:
+        stored = {field: getattr(site, field) for field in self.base_fields}
+        # A colour picker cannot be blank, so it starts from the default.
+        shown = {field: stored[field] or theme.accent for field, theme in colours.THEMES.items()}
+        super().__init__(data, initial=stored | shown)
+        self.site = site
+
+    def clean(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        for field, theme in colours.THEMES.items():
+            if values.get(field) == theme.accent or "default_colours" in self.data:
+                values[field] = ""
+            elif "readable_colours" in self.data and colours.is_colour(values.get(field, "")):
+                values[field] = colours.nearest_readable(values[field], theme)
+        for field, fault in faults_in(changes_to(self.site, values)).items():
+            self.add_error(field, fault)
+        return values
+
+
+class LogoForm(forms.Form):
+    logo = forms.FileField(
+        widget=forms.FileInput({"accept": ",".join(f"image/{f.lower()}" for f in logos.FORMATS)}),
+        help_text=(
+            f"A PNG, JPEG, WebP or GIF of up to {logos.MOST_MEGABYTES} MB, which is scaled to fit."
+            " It is shown on the home page and in shared links."
+        ),
     )
 
 
@@ -32,19 +95,34 @@ class SiteForm(forms.Form):
 @needs(Power.ADMINISTER)
 def site(request: HttpRequest) -> HttpResponse:
     current = site_settings()
-    initial = {
-        "name": current.name,
-        "accent_light": current.accent_light or _LIGHT,
-        "accent_dark": current.accent_dark or _DARK,
-    }
-    form = SiteForm(request.POST if request.method == "POST" else None, initial=initial)
+    form = SiteForm(request.POST if request.method == "POST" else None, current)
     if form.is_valid():
-        values = form.cleaned_data
-        untouched = (values["accent_light"], values["accent_dark"]) == (_LIGHT, _DARK)
-        if untouched or "default_colours" in request.POST:
-            values = {"name": values["name"]}
         with refusal_on(form):
-            change_site(**values, actor=acting_user(request))
+            change_site(**form.cleaned_data, actor=acting_user(request))
             messages.success(request, "The site is changed.")
             return redirect("console:site")
-    return render(request, "console/site.html", {"form": form, "coloured": current.accent_light})
+    unreadable = faults_in({field: getattr(current, field) for field in colours.THEMES})
+    context = {
+        "form": form,
+        "logo_form": LogoForm(),
+        "unreadable": unreadable.values(),
+        "offers_shades": unreadable or form.errors.keys() & colours.THEMES,
+    }
+    return render(request, "console/site.html", context)
+
+
+@require_POST
+@needs(Power.ADMINISTER)
+def upload_logo(request: HttpRequest) -> HttpResponse:
+    with reported(request, "The logo is changed."):
+        file = cleaned(LogoForm(request.POST, request.FILES))["logo"]
+        change_logo(file, actor=acting_user(request))
+    return redirect("console:site")
+
+
+@require_POST
+@needs(Power.ADMINISTER)
+def remove_logo(request: HttpRequest) -> HttpResponse:
+    with reported(request, "The logo is removed."):
+        change_logo(None, actor=acting_user(request))
+    return redirect("console:site")

@@ -166,11 +166,13 @@ def test_a_link_unfurls_at_the_public_address_and_only_the_embed_may_be_framed(c
 
 
 def test_the_owner_names_and_colours_the_site(client):
-    site.change_site(actor="owner", name=" Craftvale ", accent_light="#FFDD00")
+    site.change_site(actor="owner", name=" Craftvale ", accent_dark="#FFDD00")
     home = client.get("/").text
     assert "· Craftvale</title>" in home
     css = client.get(re.search(r'href="(/theme.css.*?)"', home)[1]).text
-    assert "--accent: light-dark(#ffdd00, #ffdd00); --on-accent: light-dark(#000000," in css
+    assert (
+        "--accent: light-dark(#1f5fd1, #ffdd00); --on-accent: light-dark(#ffffff, #000000)" in css
+    )
     for bad in ({"name": " "}, {"name": "a\nb"}, {"name": "x", "accent_dark": "red;}"}):
         with pytest.raises(RefusedError, match="must"):
             site.change_site(actor="owner", **bad)
