@@ -22,6 +22,9 @@ from stats.models import PendingRename
 
 NAME_LENGTH = 64
 _SMALL = (
+    "competitions.DatedSolve.server",
+    "competitions.ServerWindow.server",
+    "competitions.TrialPeriod.server",
     "content.Release.trial_server",
     "formats.ExportedArtifact.server",
     "formats.KeptFile.server",

@@ -34,6 +34,8 @@ from stats.totals.counting import chains_with
 player_erased = Signal()
 #: Sent inside their transactions with the merged UUID as ``player``, and the other as ``owner``.
 player_merged, player_unmerged = Signal(), Signal()
+#: Sent with a player's ``family`` of UUIDs. Each receiver returns more keys for their export.
+exporting_player = Signal()
 
 
 def flagged_runs() -> QuerySet[Run]:
@@ -117,6 +119,8 @@ def export_player(player: UUID, *, actor: Actor) -> dict[str, Any]:
         "imported_growth": list(Growth.objects.filter(theirs).order_by("pk").values()),
         "struck_scores": list(Strike.objects.filter(theirs).order_by("pk").values()),
     }
+    for _, more in exporting_player.send(Player, family=_family(row)):
+        data |= more
     with writing():
         audit(actor, "export player", player_subject(row))
     return data

@@ -24,6 +24,7 @@ from stats.rankings import feed, recounts, standings
 from stats.rankings.definitions import Scope
 from stats.rankings.feed import NewSolve
 from stats.rankings.gains import UNDATED, Tally, When, gain
+from stats.rankings.signals import standings_changed
 from stats.totals import copies, counting, histories
 from stats.totals.histories import Change, Score, Total
 
@@ -128,6 +129,8 @@ def record_totals(
                 NewSolve(entry, player, None, source, db_datetime(now), added.solves, added.time_ms)
             )
     count_gains(gains, solves, who)
+    solvers = {UUID(who.owners[solve.player]) for solve in solves}
+    standings_changed.send(Growth, players=solvers, entries=entries)
     if chains := counting.chains_with(entries):
         _recount(source, changes, chains, who, now)
     return len(changes)

@@ -22,6 +22,7 @@ from stats.rankings.definitions import Scope, Scores
 from stats.rankings.feed import NewSolve
 from stats.rankings.gains import Tally, When
 from stats.rankings.results import AreaResult, Result, RunReport, WordResult
+from stats.rankings.signals import runs_counted
 
 _START = "id", "leaderboard", "player", "server", "release", "started_at", "game"
 _STRIKES = "SELECT leaderboard_id, player_id, at FROM stats_strike WHERE at >= %s"
@@ -97,6 +98,7 @@ def record_play(played: Sequence[Played]) -> list[RunChange]:
             gains.add_parts(owner, entry, server, change.when, figures)
     note_sources(sources)
     count_gains(gains, solves, who)
+    runs_counted.send(Run, changes=changes, who=who)
     if struck:
         owners = {UUID(who.owners[change.player]) for change in struck.values()}
         standings.restate(owners, *{change.report.entry for change in struck.values()})

@@ -142,14 +142,14 @@ class Ranking:
     columns: tuple[Column, ...]
 
     def prefix(self, scope: Scope) -> bytes:
-        return _prefix(self.slug, scope)
+        return key_prefix(self.slug, scope)
 
     def position(self, player: str, figures: Scores) -> bytes | None:
         """Bytes that sort as the board does, or None for a player who is not ranked on it."""
         for index in self._needs:
             if not figures[index]:
                 return None
-        parts = [_encode(figures[index], descending) for index, descending in self._order]
+        parts = [encode_figure(figures[index], descending) for index, descending in self._order]
         return b"".join(parts) + bytes.fromhex(player)
 
     def key(self, scope: Scope, player: str, figures: Scores) -> bytes | None:
@@ -158,7 +158,7 @@ class Ranking:
 
     def bound(self, scope: Scope, figure: int) -> bytes:
         """A key just before those whose leading figure is this one."""
-        return self.prefix(scope) + _encode(figure, self._order[0][1])
+        return self.prefix(scope) + encode_figure(figure, self._order[0][1])
 
     def figures_in(self, key: bytes) -> dict[str, int | None]:
         figures: dict[str, int | None] = {}
@@ -276,12 +276,12 @@ def player_in(key: bytes) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _prefix(slug: str, scope: Scope) -> bytes:
+def key_prefix(slug: str, scope: Scope) -> bytes:
     return blake2b(json.dumps([slug, *scope]).encode(), digest_size=PREFIX_LENGTH).digest()
 
 
 @lru_cache(maxsize=4096)
-def _encode(figure: int | None, descending: bool) -> bytes:
+def encode_figure(figure: int | None, descending: bool) -> bytes:
     """A length and then the digits, so that small figures make short keys."""
     if figure is None:
         return _NONE

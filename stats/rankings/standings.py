@@ -19,6 +19,7 @@ from stats.rankings.definitions import (
 )
 from stats.rankings.gains import PeriodTally, Seat, Tally, ranked_periods
 from stats.rankings.periods import Period
+from stats.rankings.signals import standings_changed
 from stats.totals import counting
 
 _KEY = ("player", "leaderboard", "period", "server")
@@ -46,6 +47,7 @@ def restate(players: Collection[UUID], *entries: str) -> None:
     rows = Standing.in_every_scope.filter(_on(only), player__in=players)
     family = _family(players)
     _replace(rows, _recount(Tally.of_ranked_periods(), family, only), family)
+    standings_changed.send(Standing, players=players, entries=only)
 
 
 def restate_period(players: Collection[UUID], entry: str, period: str) -> None:
@@ -64,6 +66,7 @@ def place(player: UUID, *, hidden: bool) -> None:
     """Give a player all the places that their standings earn, or take those away."""
     keys = set(_places(_read(Standing.in_every_scope.filter(player=player)), ()))
     rank_keys.move(keys, () if hidden else keys)
+    standings_changed.send(Standing, players=[player], entries=None)
 
 
 def move(players: Collection[UUID], old: str, new: str) -> None:

@@ -1,0 +1,1 @@
+"""Competitions: chosen puzzles, ranked between two dates, with a result that is then frozen."""

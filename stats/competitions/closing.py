@@ -1,0 +1,130 @@
+"""What stands between a competition's end and its result: servers, and then staff's review."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from stats.actions import suspect_times
+from stats.actions.moderation import flagged_runs
+from stats.actions.suspect_times import SuspectTime
+from stats.competitions import servers
+from stats.competitions.counting import Rules, finished_at
+from stats.competitions.models import Competition, ServerWindow
+from stats.competitions.servers import Server
+from stats.competitions.windows import SAVE
+from stats.core.database import to_milliseconds
+from stats.models import Player, Run, TotalsSource
+
+#: For a batch that was on its way at the end.
+IN_FLIGHT = timedelta(seconds=2)
+#: A hosted server that had been gone for this long by the start has no play to deliver.
+_RETIRED = timedelta(days=1)
+#: A last reading that came later than this after the end may hold play from after it.
+_LATE = SAVE + timedelta(minutes=1)
+
+
+class Awaited(NamedTuple):
+    server: str
+    is_linked: bool
+    #: When the hub last had its figures.
+    heard_at: datetime | None
+    #: A whole sentence, for staff.
+    reason: str
+
+
+class Review(NamedTuple):
+    #: Solves that count in the competition and are faster than a person can be.
+    runs: list[Run]
+    #: The like in linked servers' totals.
+    times: list[SuspectTime]
+    #: Whole sentences on the servers whose figures may be short, or may hold later play.
+    notes: list[str]
+
+    @property
+    def is_clear(self) -> bool:
+        return not (self.runs or self.times)
+
+
+def waiting_for(competition: Competition) -> list[Awaited]:
+    """The servers whose last figures a closing competition still lacks."""
+    if competition.state != Competition.State.CLOSING:
+        return []
+    known, entries = servers.choices(), Rules(competition).entries
+    windows = competition.windows.all()
+    done = {each.server for each in windows if each.excluded or each.closed_at}
+    checked = dict(TotalsSource.objects.values_list("source", "checked_at"))
+    awaited = []
+    for server in servers.game_servers():
+        # An entry that has been deleted since may have run anywhere.
+        has_entry = any(each not in known or known[each].runs_on(server.name) for each in entries)
+        if server.name in done or not has_entry:
+            continue
+        if not server.is_linked:
+            if _may_hold_play(server, competition):
+                awaited.append(Awaited(server.name, False, server.seen_at, _reason(server)))
+        elif checked_at := checked.get(server.name):
+            awaited.append(Awaited(server.name, True, checked_at, _reason(server)))
+    return awaited
+
+
+def up_for_review(competition: Competition) -> Review:
+    if competition.frozen_at:
+        return Review([], [], [])
+    rules = Rules(competition)
+    flagged: QuerySet[Run] = flagged_runs().filter(pk__in=rules.runs().filter(flagged=True))
+    runs = [run for run in flagged if _is_ranked(run.player, rules) and _counts(run, rules)]
+    suspects = [each for each in suspect_times.waiting() if each.leaderboard.pk in rules.entries]
+    counted = {
+        (gain.player, gain.entry, gain.network.time_ms)
+        for gain, _ in rules.of_totals({each.player.pk for each in suspects})
+    }
+    times = [
+        each
+        for each in suspects
+        if (each.player.pk, each.leaderboard.pk, each.time_ms) in counted
+        and _is_ranked(each.player, rules)
+    ]
+    windows = competition.windows.filter(excluded=False).order_by("server")
+    return Review(runs, times, [note for each in windows if (note := _note(each, competition))])
+
+
+def _may_hold_play(server: Server, competition: Competition) -> bool:
+    if server.seen_at < competition.starts_at - _RETIRED:
+        return False
+    return not server.delivered_at or server.delivered_at < competition.ends_at + IN_FLIGHT
+
+
+def _reason(server: Server) -> str:
+    if server.is_linked and server.is_online:
+        return (
+            f"{server.name} saves its totals every 30 seconds, and the hub has yet to read the "
+            "first save after the end."
+        )
+    if server.is_linked:
+        return f"The link to {server.name} is not running, so its last totals cannot be read."
+    if server.is_online:
+        return f"{server.name} is still delivering its play."
+    return f"{server.name} is not connected, and may hold play that it has not delivered."
+
+
+def _is_ranked(player: Player, rules: Rules) -> bool:
+    owner = player.merged_into or player
+    return not owner.hidden and owner.pk.hex not in rules.excluded
+
+
+def _counts(run: Run, rules: Rules) -> bool:
+    dates = (to_milliseconds(at) for at in (run.started_at, run.ended_at or run.started_at))
+    date = finished_at(next(dates), next(dates), run.time_ms)
+    return bool(rules.of_run(run.leaderboard_id, run.server, run.ending, date, run.time_ms))
+
+
+def _note(window: ServerWindow, competition: Competition) -> str:
+    if window.given_up:
+        return f"Staff stopped waiting for {window.server}, so its last play may be missing."
+    if window.closed_at and (delay := window.closed_at - competition.ends_at) > _LATE:
+        return (
+            f"The hub could not read {window.server} until {round(delay / timedelta(minutes=1))} "
+            "minutes after the end, so play there in that time may have counted."
+        )
+    return ""

@@ -1,0 +1,7 @@
+from django.dispatch import Signal
+
+#: Sent inside the projector's transaction, with the ``changes`` to runs and ``who`` played them.
+runs_counted = Signal()
+#: Sent inside the transaction in which anything but a new run changes what some ``players`` have
+#: on some ``entries``. None is all entries.
+standings_changed = Signal()
