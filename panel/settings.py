@@ -184,6 +184,7 @@ CELERY_BEAT_SCHEDULE = {
         "panel.console.tasks.deliver_webhooks": 2,
         "panel.tasks.back_up": 600,
         "panel.tasks.clear_expired_sign_ins": 3600,
+        "panel.tasks.publish_on_schedule": 2,
         "puzzles.formats.tasks.save_artifact": 30,
         "puzzles.play.tasks.close_lapsed_streams": 5,
         "puzzles.play.tasks.note_worker_alive": 10,

@@ -1,7 +1,10 @@
 from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 
+from panel.accounts.access import Power, powers_of
+from panel.accounts.models import User
 from panel.operations import housekeeping
+from puzzles.content.actions.schedules import run_due_schedules
 
 
 @shared_task
@@ -12,3 +15,12 @@ def back_up() -> None:
 @shared_task
 def clear_expired_sign_ins() -> None:
     SessionStore.clear_expired()
+
+
+@shared_task
+def publish_on_schedule() -> None:
+    run_due_schedules(_may_publish)
+
+
+def _may_publish(name: str) -> bool:
+    return Power.PUBLISH in powers_of(User.objects.filter(username=name).first())

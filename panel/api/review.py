@@ -2,6 +2,7 @@
 
 from typing import Any, get_args
 
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,6 +15,7 @@ from panel.api.errors import REFUSALS
 from panel.api.shapes import Count, ObjectField, PathField, Shape
 from panel.console.linking.forecast import forecasts
 from puzzles.content.actions.plans import Plan, plan_release
+from puzzles.content.models import Schedule
 from puzzles.content.queries.authors import with_authors
 from puzzles.content.queries.differences import KINDS, SUBJECTS
 from puzzles.content.queries.releases import live_release_id
@@ -111,12 +113,22 @@ class ForecastSerializer(Shape):
     snippets = serializers.IntegerField(help_text="How many would change there.")
 
 
+class HeldSerializer(Shape):
+    title = serializers.CharField()
+    state = serializers.ChoiceField(Schedule.State.values)
+    status = serializers.CharField(help_text="Where the schedule stands, as a sentence.")
+    pages = serializers.ListField(child=serializers.IntegerField(), source="held.pages")
+    snippets = serializers.ListField(child=serializers.CharField(), source="held.snippets")
+
+
 class ReviewSerializer(VerdictSerializer):
     digest = serializers.CharField(help_text="Send it with a publish, to publish just this.")
     differences = DifferenceSerializer(many=True, help_text="Removals first.")
     linked = ForecastSerializer(many=True, help_text="What a publish writes to each linked server.")
     live_trial = serializers.CharField(help_text="The server that is on a trial now, or blank.")
     trial_server = serializers.CharField(help_text="The server that would be afterwards, or blank.")
+    held = HeldSerializer(many=True, help_text="What schedules keep out, unless it is chosen.")
+    time_zone = serializers.CharField(help_text="The site's, in which a schedule's times are read.")
 
 
 class ProblemsView(APIView):
@@ -151,6 +163,8 @@ def _review(plan: Plan) -> Response:
         "linked": forecasts(plan),
         "live_trial": trial.trial_server if trial else "",
         "trial_server": plan.trial_server,
+        "held": plan.schedules,
+        "time_zone": timezone.get_current_timezone_name(),
     }
     return Response(ReviewSerializer(review).data)
 

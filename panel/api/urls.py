@@ -9,6 +9,7 @@ from panel.api import (
     pages,
     releases,
     review,
+    schedules,
     snippets,
     texts,
 )
@@ -34,6 +35,9 @@ urlpatterns = [
     path("releases/<int:number>/changes/", releases.ReleaseChangesView.as_view()),
     path("releases/<int:number>/restore/", releases.RestoreView.as_view()),
     path("releases/<int:number>/revert-draft/", releases.RevertDraftView.as_view()),
+    path("schedules/", schedules.SchedulesView.as_view()),
+    path("schedules/<int:pk>/advance/", schedules.AdvanceView.as_view()),
+    path("schedules/<int:pk>/cancel/", schedules.CancelView.as_view()),
     path("import/", files.ImportView.as_view()),
     path("export/", files.ExportView.as_view()),
     path("servers/", releases.ServersView.as_view()),

@@ -30,7 +30,7 @@ def warnings() -> list[str]:
     if worker_silence() > SILENCE:
         found.append(
             "Celery's beat or worker has stopped. Until it is back, lifespans do not expire by "
-            "themselves, and nothing is backed up."
+            "themselves, scheduled publishes wait, and nothing is backed up."
         )
     if (free := free_disk()) < LOW_DISK:
         found.append(

@@ -1,7 +1,8 @@
+from datetime import datetime
 from typing import Any, Self
 
 from django.db import models
-from django.utils import timezone
+from django.utils import dateformat, timezone
 
 from puzzles.rules.catalog import KEY_LENGTH, blueprint_of
 from stats.core.database import JSONTextField
@@ -172,3 +173,83 @@ class Renaming(models.Model):
 
     def __str__(self) -> str:
         return f"{self.old} became {self.new}" if self.new else f"{self.old} was removed"
+
+
+class ScheduleQuerySet(models.QuerySet["Schedule"]):
+    def brief(self) -> Self:
+        return self.defer("before", "after")
+
+    def unfinished(self) -> Self:
+        return self.filter(state__in=(Schedule.State.WAITING, Schedule.State.LIVE))
+
+    def holding(self) -> Self:
+        return self.filter(held__isnull=False)
+
+    def in_trouble(self) -> Self:
+        return self.exclude(problem="")
+
+
+class Schedule(models.Model):
+    """A publish that was reviewed, and that the hub makes at its start and undoes at its end."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        #: It has an end, which has not come.
+        LIVE = "live"
+        #: It had no end.
+        PUBLISHED = "published"
+        ENDED = "ended"
+        #: Its end came before the hub could publish it.
+        MISSED = "missed"
+        CANCELLED = "cancelled"
+
+    #: The names of what was chosen.
+    title = models.TextField()
+    note = models.TextField(blank=True)
+    #: Whose power to publish it uses.
+    author = models.CharField(max_length=150)
+    #: A ``Selection``.
+    selection = JSONTextField()
+    starts_at = models.DateTimeField()
+    ends_at = models.DateTimeField(null=True)
+    state = models.CharField(max_length=16, choices=State, default=State.WAITING)
+    #: Its next step makes the changes that lead from the one ``Snapshot`` to the other.
+    before = JSONTextField(null=True)
+    after = JSONTextField(null=True)
+    #: The ``Part`` of the draft that other publishes leave out.
+    held = JSONTextField(null=True)
+    #: Why a step was not made. It is not tried again until staff say so.
+    problem = models.TextField(blank=True)
+    #: Grows with each change, so that no step is made twice.
+    version = models.PositiveIntegerField(default=1)
+
+    objects = ScheduleQuerySet.as_manager()
+
+    class Meta:
+        ordering = ("starts_at", "pk")
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def status(self) -> str:
+        """Where it stands, as a sentence with the site's times."""
+        start, end = _shown(self.starts_at), self.ends_at and _shown(self.ends_at)
+        until = f", and comes off on {end}" if end else ""
+        if self.problem and self.state == self.State.WAITING:
+            return f"It was due on {start}, and has not gone live."
+        if self.problem and self.state == self.State.LIVE:
+            return f"It was due to come off on {end}, and is still live."
+        sentences: dict[str, str] = {
+            self.State.WAITING: f"It goes live on {start}{until}.",
+            self.State.LIVE: f"It is live, and comes off on {end}.",
+            self.State.PUBLISHED: f"It went live on {start}.",
+            self.State.ENDED: f"It came off on {end}.",
+            self.State.MISSED: f"It was due from {start} to {end}, and never went live.",
+            self.State.CANCELLED: "It was cancelled.",
+        }
+        return sentences[self.state]
+
+
+def _shown(moment: datetime) -> str:
+    return dateformat.format(timezone.localtime(moment), "j M Y \\a\\t H:i")

@@ -5,8 +5,9 @@ from django.dispatch import receiver
 
 from puzzles.content.actions.drafts import DRAFT
 from puzzles.content.actions.publishing import relist_leaderboards
-from puzzles.content.models import Renaming
+from puzzles.content.models import Renaming, Schedule
 from puzzles.content.queries.releases import live_release_id
+from puzzles.content.queries.snapshot import Snapshot
 from puzzles.servers.models import GameServer
 from puzzles.servers.signals import name_changed, servers_changed
 from stats.core.wakeups import wake
@@ -17,6 +18,13 @@ def _record_renaming(server: GameServer, old: str, new: str, **_: Any) -> None:
     Renaming.objects.create(last_release=live_release_id().number, old=old, new=new)
     # A browser that still lists the old name must not save these over the change.
     server.pages.update(version=F("version") + 1)
+    for schedule in Schedule.objects.unfinished():
+        schedule.before, schedule.after = (
+            Snapshot.from_json(side).renamed(((old, new),)).to_json()
+            for side in (schedule.before, schedule.after)
+        )
+        schedule.version += 1
+        schedule.save()
     wake(DRAFT)
 
 

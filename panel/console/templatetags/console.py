@@ -14,6 +14,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from panel.operations import health
+from puzzles.content.models import Schedule
 from puzzles.formats.typewriter.facts import UUID_TEXT
 from puzzles.play.models import WithheldReward
 from stats.models import Player
@@ -45,6 +46,11 @@ def hub_warnings() -> list[str]:
 @register.simple_tag
 def rewards_on_hold() -> int:
     return WithheldReward.objects.count()
+
+
+@register.simple_tag
+def schedules_in_trouble() -> list[Schedule]:
+    return list(Schedule.objects.in_trouble().brief())
 
 
 @register.simple_block_tag(takes_context=True)

@@ -1,11 +1,13 @@
 """Working out the release that a publish would make. Its review and the publish share this."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from puzzles.content.models import Page
+from puzzles.content.models import Page, Schedule
 from puzzles.content.queries.differences import Difference, differences
+from puzzles.content.queries.held_back import holding_schedules, without_held
 from puzzles.content.queries.needs import RowId, add_needs
 from puzzles.content.queries.releases import ReleaseId, live_release_id, snapshot_of
 from puzzles.content.queries.selection import Part, Selection
@@ -33,7 +35,14 @@ class Plan:
     is_trial: bool = False
     #: Why rows that were not chosen come along.
     reasons: dict[RowId, str] = field(default_factory=dict)
+    #: Those that keep a part of the draft from being published.
+    schedules: list[Schedule] = field(default_factory=list)
     _parts: list[tuple[Part, Snapshot]] = field(default_factory=list)
+
+    @cached_property
+    def source(self) -> Snapshot:
+        """The draft, but for what schedules hold back."""
+        return without_held(self.draft, self.before, self.schedules, self.selection)
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -71,19 +80,27 @@ class Plan:
 
     def still_holds_for(self, draft: Snapshot) -> bool:
         """Whether the draft is unchanged in all that the release takes from it."""
-        if self.selection is None or draft == self.draft:
-            return draft == self.draft
+        if draft == self.draft:
+            return True
+        source = without_held(draft, self.before, self.schedules, self.selection)
+        if self.selection is None:
+            return source == self.source
         return all(
-            part.laid_over(base, draft) == part.laid_over(base, self.draft)
+            part.laid_over(base, source) == part.laid_over(base, self.source)
             for part, base in self._parts
         )
+
+    def has_present_holds(self) -> bool:
+        """Whether the schedules are as they were when it was worked out."""
+        now = set(Schedule.objects.holding().values_list("pk", "version"))
+        return now == {(each.pk, each.version) for each in self.schedules}
 
     def lay_over(self, base: Snapshot, part: Part) -> Snapshot:
         """``base`` with a part of the draft, which grows by what it needs there."""
         servers = list(GameServer.objects.values_list("name", flat=True))
-        self.reasons = add_needs(part, base, self.draft, servers) | self.reasons
+        self.reasons = add_needs(part, base, self.source, servers) | self.reasons
         self._parts.append((deepcopy(part), base))
-        return part.laid_over(base, self.draft)
+        return part.laid_over(base, self.source)
 
     def _reason(self, change: Difference) -> str:
         if not self.selection or change.page_id in (None, *self.selection.pages):
@@ -93,15 +110,27 @@ class Plan:
 
 
 def plan_release(selection: Selection | None = None, trial_server: str = "") -> Plan:
+    # Read first, so that a schedule's step in between shows as a change of them.
+    schedules = holding_schedules()
     live, before, draft = live_release_id(), settled(), Snapshot.of_draft()
     plan = Plan(live, draft, selection, before, before, trial_server, is_trial=bool(trial_server))
+    plan.schedules = schedules
     if selection is None and trial_server:
-        plan.tried = draft
+        plan.tried = plan.source
     elif selection is None:
-        plan.after = draft
+        plan.after = plan.source
     else:
         _check(selection, plan)
         _select(selection, plan)
+    return plan
+
+
+def plan_change(change: Callable[[Snapshot], Snapshot], selection: Selection) -> Plan:
+    """A release that changes what is live, and takes nothing from the draft."""
+    live, before = live_release_id(), settled()
+    plan = Plan(live, Snapshot(), selection, before, change(before))
+    if trial := live_trial():
+        _carry_on(plan, trial.trial_server, change(draft_of(trial)))
     return plan
 
 
@@ -113,9 +142,13 @@ def _select(selection: Selection, plan: Plan) -> None:
         return
     plan.after = plan.lay_over(plan.before, part)
     if trial:
-        server, tried = trial.trial_server, plan.lay_over(draft_of(trial), part)
-        if tried.as_on(server).pages != plan.after.as_on(server).pages:
-            plan.trial_server, plan.tried = server, tried
+        _carry_on(plan, trial.trial_server, plan.lay_over(draft_of(trial), part))
+
+
+def _carry_on(plan: Plan, server: str, tried: Snapshot) -> None:
+    """A trial lasts while its server plays something else than the others."""
+    if tried.as_on(server).pages != plan.after.as_on(server).pages:
+        plan.trial_server, plan.tried = server, tried
 
 
 def _check(selection: Selection, plan: Plan) -> None:

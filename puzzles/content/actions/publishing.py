@@ -1,15 +1,18 @@
 """Turning the draft into a release."""
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from puzzles.content.actions.drafts import DRAFT, StaleError
-from puzzles.content.actions.plans import plan_release
+from puzzles.content.actions.plans import Plan, plan_release
 from puzzles.content.actions.reverting import DRAFT_MOVED_ON
-from puzzles.content.models import Release
+from puzzles.content.models import Release, Schedule
 from puzzles.content.queries.going_back import as_restored, with_later_servers
+from puzzles.content.queries.held_back import is_chosen, still_held
+from puzzles.content.queries.rebasing import changed_rows
 from puzzles.content.queries.releases import live_release_id, snapshot_of
-from puzzles.content.queries.selection import Selection
+from puzzles.content.queries.selection import Part, Selection
 from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
 from puzzles.content.queries.trials import draft_of, live_trial, settled
 from puzzles.content.validation.findings import Finding, errors_in, validate
@@ -36,10 +39,33 @@ class Published(NamedTuple):
     #: False if the draft was live already, so that no release was made.
     is_new: bool
     findings: list[Finding]
+    #: Those whose pages were left out.
+    schedules: Sequence[Schedule] = ()
 
     def __str__(self) -> str:
         verdict = "Published release {}." if self.is_new else "Nothing changed: release {} is live."
-        return "\n".join([*map(str, self.findings), verdict.format(self.number)])
+        left_out = (f"Left out for its schedule: {each}. {each.status}" for each in self.schedules)
+        return "\n".join([*map(str, self.findings), *left_out, verdict.format(self.number)])
+
+
+class PreparedRelease:
+    """A plan that has passed validation. That can be slow, so it comes before the lock."""
+
+    def __init__(self, plan: Plan, note: str) -> None:
+        self._snapshot, self._findings = plan.snapshot, plan.findings()
+        if errors := errors_in(self._findings):
+            raise InvalidDraftError(errors)
+        self.release = Release(note=note, digest=plan.snapshot.digest)
+        self.release.selection = plan.selection.to_json() if plan.selection else None
+        if plan.tried:
+            _make_trial(self.release, plan.trial_server, plan.tried, plan.after)
+        self.settles = plan.before.digest != plan.after.digest
+        self._listings = _listings(plan.snapshot)
+
+    def store(self, actor: Actor) -> Published:
+        """Needs a ``writing()`` around it."""
+        is_new = _go_live(self.release, self._snapshot, self._listings, actor, settles=self.settles)
+        return Published(self.release.number, is_new, self._findings)
 
 
 def publish_draft(
@@ -54,35 +80,55 @@ def publish_draft(
     """Validate the draft and make it live. With ``digest``, only as the review that gave it.
 
     With ``pages`` or ``snippets``, only those and what they need go live, and the rest stays draft.
-    With ``trial_server``, that server alone gets the pages that changed.
+    With ``trial_server``, that server alone gets the pages that changed. What a schedule holds back
+    is left out, unless it is chosen.
     """
-    # Validation can be slow, so it runs before the lock that play also needs.
     plan = plan_release(Selection.of(pages, snippets), trial_server)
-    snapshot = plan.snapshot
-    if digest and digest not in (snapshot.digest, plan.draft.digest):
-        raise StaleError("The draft changed after it was reviewed. Review it again.")
-    findings = plan.findings()
-    if errors := errors_in(findings):
-        raise InvalidDraftError(errors)
-    release = Release(note=note, digest=snapshot.digest)
-    release.selection = plan.selection.to_json() if plan.selection else None
-    if plan.tried:
-        _make_trial(release, plan.trial_server, plan.tried, plan.after)
-    listings, settles = _listings(snapshot), plan.before.digest != plan.after.digest
+    check_reviewed(plan, digest)
+    for each in plan.schedules:
+        if (
+            each.state == each.State.WAITING
+            and is_chosen(each, plan.selection)
+            and not trial_server
+        ):
+            raise RefusedError(
+                f"{each} has a schedule. {each.status} Schedule it again to change what goes live "
+                "then, or start or cancel that schedule in the console."
+            )
+    prepared, holds = PreparedRelease(plan, note), _holds_after(plan)
     with writing():
         if not plan.still_holds_for(Snapshot.of_draft()):
             raise StaleError("The draft changed while it was being published. Review it again.")
+        if not plan.has_present_holds():
+            raise StaleError("A scheduled publish has just changed. Review it again.")
         if plan.tried and not GameServer.objects.filter(name=plan.trial_server).exists():
             raise StaleError(f"The server {plan.trial_server} has just been renamed or removed.")
         if live_release_id() != plan.live:
             # Only the whole draft, for every server, owes nothing to the live release.
-            if plan.selection or plan.tried:
+            if plan.snapshot is not plan.draft:
                 raise StaleError("Another release was published meanwhile. Review it again.")
-            settles = False
-        is_new = _go_live(release, snapshot, listings, actor, settles=settles)
-        if is_new:
-            audit(actor, "publish", str(release), after={"note": note} | (release.selection or {}))
-    return Published(release.number, is_new, findings)
+            prepared.settles = False
+        published = prepared.store(actor)
+        Schedule.objects.bulk_update(holds, ["held", "version"])
+        if published.is_new:
+            chosen = prepared.release.selection or {}
+            audit(actor, "publish", str(prepared.release), after={"note": note} | chosen)
+    return published._replace(schedules=[] if plan.selection else plan.schedules)
+
+
+def check_reviewed(plan: Plan, digest: str | None) -> None:
+    if digest and digest not in (plan.snapshot.digest, plan.draft.digest):
+        raise StaleError("The draft changed after it was reviewed. Review it again.")
+
+
+def _holds_after(plan: Plan) -> list[Schedule]:
+    """A schedule that is over lets go of each row once the draft and the release agree on it."""
+    over = [copy(each) for each in plan.schedules if each.state != each.State.WAITING]
+    unpublished = changed_rows(plan.after, plan.draft) if over else Part(set(), set())
+    for each in over:
+        held = still_held(Part.from_json(each.held), unpublished, plan.draft, plan.after)
+        each.held, each.version = held and held.to_json(), each.version + 1
+    return over
 
 
 def publish_pages(pages: Sequence[PageSnapshot], *, actor: Actor, note: str = "") -> Published:

@@ -22,6 +22,10 @@ class Selection:
             return None
         return cls(frozenset(pages or ()), frozenset(snippets or ()))
 
+    @classmethod
+    def from_json(cls, content: dict[str, Any]) -> Self:
+        return cls(frozenset(content["pages"]), frozenset(content["snippets"]))
+
     def to_json(self) -> dict[str, Any]:
         return {"pages": sorted(self.pages), "snippets": sorted(self.snippets)}
 
@@ -36,6 +40,13 @@ class Part:
     #: Pages of which only the settings are taken.
     settings: set[int] = field(default_factory=set)
     entries: set[int] = field(default_factory=set)
+
+    @classmethod
+    def from_json(cls, content: dict[str, Any]) -> Self:
+        return cls(**{name: set(rows) for name, rows in content.items()})
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: sorted(rows) for name, rows in vars(self).items()}
 
     def laid_over(self, base: Snapshot, draft: Snapshot) -> Snapshot:
         old, new = ({page.pk: page for page in side.pages} for side in (base, draft))

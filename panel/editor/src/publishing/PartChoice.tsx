@@ -22,7 +22,10 @@ export function PartChoice({ whole, chosen, choose, withSnippets }: Props) {
     whole.problems.filter(({ severity }) => severity === "error"),
     ({ page, snippet }) => page ?? snippet,
   );
-  const offered = [...parts.keys()]
+  const held = new Map(
+    whole.held.flatMap((each) => [...each.pages, ...each.snippets].map((part) => [part, each])),
+  );
+  const offered = [...new Set([...parts.keys(), ...held.keys()])]
     .filter((part) => withSnippets || typeof part === "number")
     .map((part) => ({ part, page: typeof part === "number" ? draft().pages.get(part) : undefined }))
     .map(({ part, page }) => ({ part, page, name: page?.name ?? String(part) }))
@@ -48,6 +51,8 @@ export function PartChoice({ whole, chosen, choose, withSnippets }: Props) {
             const authors = new Set(changes.flatMap((change) => change.authors));
             const count = changes.reduce((sum, each) => sum + (each.changes.length || 1), 0);
             const faults = errors.get(part)?.length;
+            const schedule = held.get(part);
+            const summary = schedule ? "left out by a schedule" : counted(count, "change");
             return (
               <li key={part}>
                 <label className="check">
@@ -60,7 +65,7 @@ export function PartChoice({ whole, chosen, choose, withSnippets }: Props) {
                     <b>{name}</b>{" "}
                     <span className="muted">
                       {page?.chapter && `in ${page.chapter}, `}
-                      {page ? (page.deleted ? "deleted" : counted(count, "change")) : "snippet"}
+                      {page ? (page.deleted ? "deleted" : summary) : "snippet"}
                       {authors.size > 0 && `, by ${listed(authors)}`}
                     </span>{" "}
                     {faults && <span className="tag error">{counted(faults, "error")}</span>}

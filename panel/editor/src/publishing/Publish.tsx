@@ -11,6 +11,7 @@ import { Differences } from "./Differences";
 import { LinkedServers } from "./LinkedServers";
 import { type Chosen, PartChoice } from "./PartChoice";
 import { askServers, ReleaseButton, ServersInTrouble, showRollout } from "./Rollout";
+import { HeldBack, isWaitingFor, showScheduled, type Times, TimesChoice } from "./Scheduling";
 
 /** More warnings than this start folded, or they would push the button out of sight. */
 const FEW_WARNINGS = 5;
@@ -67,6 +68,7 @@ function PublishDialog() {
   const [note, setNote] = useState("");
   const [trialServer, setTrialServer] = useState("");
   const [chosen, setChosen] = useState<Chosen | null>(null);
+  const [times, setTimes] = useState<Times | null>(null);
   const choice = {
     trial_server: trialServer,
     pages: chosen?.filter((part) => typeof part === "number"),
@@ -76,11 +78,18 @@ function PublishDialog() {
   const { answer: servers = [] } = useAnswer(askServers);
   const errors = review?.problems.filter(({ severity }) => severity === "error") ?? [];
   const warnings = review?.problems.filter(({ severity }) => severity === "warning") ?? [];
-  const mayChoose = may("publish") && !!whole?.differences.length;
+  const mayChoose = may("publish") && !!(whole?.differences.length || whole?.held.length);
+  const isEarly = !times && !trialServer && whole?.held.some((each) => isWaitingFor(each, chosen));
 
   async function publish() {
     const body = { ...choice, note, digest: review?.digest };
     try {
+      if (times) {
+        const timed = { ...body, starts_at: times.start, ends_at: times.end || null };
+        return showScheduled(
+          await write(() => ask(api.POST("/api/v1/schedules/", { body: timed }))),
+        );
+      }
       const { number } = await write(() => ask(api.POST("/api/v1/releases/", { body })));
       showRollout(number, trialServer);
     } catch (error) {
@@ -89,19 +98,20 @@ function PublishDialog() {
     }
   }
 
-  const action = trialServer ? `Try on ${trialServer}` : "Publish now";
+  const action = times ? "Schedule" : trialServer ? `Try on ${trialServer}` : "Publish now";
   return (
     <FormDialog
       title="Publish the draft"
       className="wide"
       action={may("publish") ? action : undefined}
-      disabled={!review || errors.length > 0}
+      disabled={!review || errors.length > 0 || isEarly}
       aside={!may("publish") && "Your role may not publish. Ask a publisher or an owner."}
       onSubmit={publish}
     >
       {whole && mayChoose && (
         <PartChoice {...{ whole, chosen }} choose={setChosen} withSnippets={!trialServer} />
       )}
+      {whole && <HeldBack held={whole.held} {...{ chosen, trialServer }} isTimed={!!times} />}
       {!review && <p className="muted">{waiting ?? "Checking the draft…"}</p>}
       {whole && !whole.saved && (
         <p className="callout warning">Some of your edits are not saved, and are left out.</p>
@@ -113,7 +123,7 @@ function PublishDialog() {
           <ProblemList problems={errors} onOpen={closeDialog} onFix={again} />
         </section>
       )}
-      {review?.live_trial && trialServer !== review.live_trial && (
+      {!times && review?.live_trial && trialServer !== review.live_trial && (
         <p className="callout">
           {review.trial_server === review.live_trial
             ? `The trial on ${review.live_trial} carries on, and that server gets these changes too.`
@@ -140,7 +150,7 @@ function PublishDialog() {
               onChange={(event) => setNote(event.target.value)}
             />
           </label>
-          {servers.length > 1 && (
+          {servers.length > 1 && !times && (
             <label>
               Who gets it
               <select value={trialServer} onChange={(event) => setTrialServer(event.target.value)}>
@@ -154,6 +164,9 @@ function PublishDialog() {
             </label>
           )}
         </div>
+      )}
+      {whole && may("publish") && !trialServer && (
+        <TimesChoice {...{ times, setTimes }} zone={whole.time_zone} />
       )}
       {trialServer && (
         <p className="muted">
