@@ -201,14 +201,14 @@ def test_it_waits_for_staff_if_its_author_may_no_longer_publish(api, api_as, xma
 def test_a_step_that_would_break_the_release_is_told_and_can_be_tried_again(api, lobby, xmas):
     made = schedule(api, xmas)
     pass_days(2)
-    page("puzzles", levers(onComplete=["hoho"]), type="manifest")
+    page("puzzles", levers(onComplete="hoho"), type="manifest")
     api.post("releases")
     pass_days(2)
     assert "xmas" in live()
     shown = words(api.client.get("/console/schedules/"))
     assert "is still live. The release would have had errors:" in shown
     assert "There is no entry hoho." in shown
-    change("door", onComplete=[])
+    change("door", onComplete="")
     api.post("releases")
     assert api.post(f"schedules/{made['id']}/advance")["state"] == "ended"
     assert "xmas" not in live()
