@@ -187,6 +187,7 @@ CELERY_BEAT_SCHEDULE = {
         "panel.tasks.publish_on_schedule": 2,
         "puzzles.formats.tasks.save_artifact": 30,
         "puzzles.play.tasks.close_lapsed_streams": 5,
+        "puzzles.play.tasks.follow_up_prizes": 2,
         "puzzles.play.tasks.note_worker_alive": 10,
         "puzzles.play.tasks.prune_bulletins": 600,
         "puzzles.play.tasks.sweep_lifespans": 0.5,

@@ -6,7 +6,9 @@ from typing import Any
 
 from django.contrib import messages
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from stats.core.errors import RefusedError
 
@@ -38,3 +40,10 @@ def cleaned(form: BaseForm) -> dict[str, Any]:
         faults = (f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
         raise RefusedError(" ".join(faults))
     return form.cleaned_data
+
+
+def redirect_back(request: HttpRequest, otherwise: str) -> HttpResponse:
+    """To the page that the button was on."""
+    back = request.POST.get("next", "")
+    ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+    return redirect(back if ours else otherwise)

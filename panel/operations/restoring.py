@@ -17,6 +17,7 @@ from django.db.models import Model
 from panel.operations import backups, schema
 from panel.operations.locks import no_hub_running
 from panel.operations.preparation import migrate, preparing
+from puzzles.play.actions.prizes import doubt_after_restore
 from puzzles.play.actions.withheld import withhold_after_restore
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
@@ -29,6 +30,8 @@ class Restored(NamedTuple):
     replaced: Path | None
     #: How many rewards that were waiting at the backup now wait for staff.
     withheld: int
+    #: How many prizes that were unpaid at the backup are now unsure.
+    unsure: int
 
 
 def restore_backup(path: Path, *, actor: Actor) -> Restored:
@@ -40,13 +43,13 @@ def restore_backup(path: Path, *, actor: Actor) -> Restored:
                 replaced = _keep_current()
                 _replace(archive, manifest)
                 migrate()
-                withheld = withhold_after_restore()
+                withheld, unsure = withhold_after_restore(), doubt_after_restore()
     except _DAMAGE as cause:
         raise RefusedError(f"{path} is damaged, and nothing was restored: {cause}") from cause
     audit(
         actor, "restore", path.name, after={"made": manifest["made"], "rewards on hold": withheld}
     )
-    return Restored(replaced, withheld)
+    return Restored(replaced, withheld, unsure)
 
 
 def _open(path: Path) -> ZipFile:

@@ -12,6 +12,7 @@ from puzzles.client.link import frames
 from puzzles.link import commands, figures, reloads
 from puzzles.link.claims import Claim
 from puzzles.link.extensions import JarSync
+from puzzles.link.prizes import PrizeSync
 from puzzles.link.syncing import Sync
 from puzzles.link.worlds import WorldSync
 from puzzles.play.protocol.framing import Close, HangUpError
@@ -34,7 +35,7 @@ class Conversation:
 
     def __init__(self, claim: Claim) -> None:
         self.claim, self._sync, self.worlds = claim, Sync(claim), WorldSync(claim)
-        self._jars = JarSync(claim)
+        self._jars, self._prizes = JarSync(claim), PrizeSync(claim)
 
     def welcome(self) -> frames.Welcome:
         return frames.Welcome(server=self.claim.server.name, read=self.claim.link(light=True).read)
@@ -46,6 +47,7 @@ class Conversation:
                 orders = self._sync.answer(frame)
                 orders.world = None if orders.need else self.worlds.order(frame)
                 orders.jars = self._jars.stamps
+                orders.list_players = self._prizes.wants_list(frame)
                 return orders
             case (
                 frames.Saved()
@@ -71,6 +73,10 @@ class Conversation:
                     reloads.confirm_reload(link, frame.ticket, actor=link.actor)
             case frames.ResetDone():
                 commands.note_answer(claim, frame)
+            case frames.Online():
+                return self._prizes.hand_over(frame)
+            case frames.PrizeDone():
+                self._prizes.note_outcome(frame)
             case _:
                 raise HangUpError(Close.PROTOCOL, "Parts cannot be made of parts.")
         return frames.Stored()

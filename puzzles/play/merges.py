@@ -33,6 +33,7 @@ SHARED = (
     "play.HeldReward",
     "play.PendingDelay",
     "play.PlayerAreaData",
+    "play.PrizePayment",
     "play.WithheldReward",
     "words.Discovery",
 )

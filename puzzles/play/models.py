@@ -1,5 +1,7 @@
 """Play names entries and players by value, so that it outlives a draft and needs no joins."""
 
+from typing import Self
+
 from django.db import models
 from django.utils import timezone
 
@@ -145,6 +147,71 @@ class WithheldReward(models.Model):
     @property
     def summary(self) -> str:
         return summary_of(self.effect)
+
+
+class PrizePaymentQuerySet(models.QuerySet["PrizePayment"]):
+    def unconfirmed(self) -> Self:
+        """Those of which their server may yet say what became."""
+        State, Doubt = PrizePayment.State, PrizePayment.Doubt  # noqa: N806 - they are classes
+        is_overdue = models.Q(state=State.UNSURE, doubt=Doubt.NO_ANSWER)
+        return self.filter(models.Q(state=State.SENT) | is_overdue)
+
+
+class PrizePayment(models.Model):
+    """One command of a prize, for one winner. One that may have run is never sent again unasked."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        #: One server has it, and has not said what came of it.
+        SENT = "sent"
+        PAID = "paid"
+        UNSURE = "unsure"
+        #: The console refused it, so it did not run.
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    class Doubt(models.TextChoices):
+        NO_ANSWER = "no_answer"
+        UNCLEAR_ANSWER = "unclear_answer"
+        RESTORE = "restore"
+        SERVER_GONE = "server_gone"
+
+    competition = models.ForeignKey(
+        "competitions.Competition", models.CASCADE, related_name="prize_payments"
+    )
+    player = models.ForeignKey("stats.Player", models.CASCADE, related_name="+")
+    rank = models.PositiveIntegerField()
+    label = models.CharField(max_length=200, blank=True)
+    #: One line, with its placeholders.
+    command = models.TextField()
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
+    #: Why it is unsure, while it is.
+    doubt = models.CharField(max_length=16, choices=Doubt, blank=True)
+    changed_at = models.DateTimeField(default=timezone.now)
+    #: How often it has been sent, which tells a late answer from that to the last time.
+    attempt = models.PositiveIntegerField(default=0)
+    #: Where it was last sent.
+    server = models.ForeignKey(GameServer, models.SET_NULL, null=True, related_name="+")
+    #: Its ``SentEffect`` on a hosted server, which is deleted once that server has run it.
+    effect_number = models.BigIntegerField(null=True)
+    #: What a linked server's console last said to it.
+    answer = models.TextField(blank=True)
+    #: Who marked it as paid, or cancelled it.
+    settled_by = models.CharField(max_length=150, blank=True)
+
+    objects = PrizePaymentQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.label or self.command
+
+
+class Restore(models.Model):
+    """A backup was restored. Prizes that were due by then may have been paid since it was made."""
+
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"restore at {self.at}"
 
 
 class Capture(models.Model):

@@ -25,6 +25,7 @@ COLUMNS = {
     "play.PlayerAreaData": ("player",),
     "play.HeldReward": ("player",),
     "play.WithheldReward": ("player",),
+    "play.PrizePayment": ("player",),
     "play.Capture": ("player",),
     "play.Fact": ("group",),
     "play.FactBeforeMerge": ("player", "merged"),

@@ -1,5 +1,6 @@
 from celery import shared_task
 
+from puzzles.play.actions import prizes
 from puzzles.play.runtime import deadlines
 
 
@@ -21,3 +22,8 @@ def prune_bulletins() -> None:
 @shared_task
 def note_worker_alive() -> None:
     deadlines.note_worker_alive()
+
+
+@shared_task
+def follow_up_prizes() -> None:
+    prizes.follow_up()

@@ -10,6 +10,7 @@ from puzzles.rules.texts.placeholders import fill_commands
 #: A server reports these, and they are the player's name unless a plugin has changed them.
 _SHOWN_NAMES = "player_displayname", "player_list_name"
 _NAMES = "player_name", "player_uuid", *_SHOWN_NAMES
+_OWN = "source", "prize"
 
 
 class Source(TypedDict):
@@ -21,6 +22,11 @@ class Source(TypedDict):
 
 class NamedCommand(RunCommand):
     source: Source
+
+
+class PrizeCommand(NamedCommand):
+    #: The id of the payment that it makes.
+    prize: int
 
 
 def names_player(template: str) -> bool:
@@ -43,7 +49,7 @@ def readdressed(reward: Effect, uuid: str, name: str) -> Effect:
 
 
 def as_sent(effect: Effect) -> Effect:
-    """Without its source, which is no part of the protocol."""
+    """Without its source and its prize, which are no part of the protocol."""
     if "source" not in effect:
         return effect
-    return cast("Effect", {key: value for key, value in effect.items() if key != "source"})
+    return cast("Effect", {key: value for key, value in effect.items() if key not in _OWN})

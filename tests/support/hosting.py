@@ -288,7 +288,9 @@ class _Rcon(socketserver.StreamRequestHandler):
                     self._answer(number if admitted else -1, 2, "")
                 elif admitted:
                     paper.run(text, (said := []).append)
-                    self._answer(number, 0, "".join(f"§f{line}\n" for line in said))
+                    answer = "".join(f"§f{line}\n" for line in said)
+                    for start in range(0, len(answer) or 1, 4096):
+                        self._answer(number, 0, answer[start : start + 4096])
 
     def _answer(self, number, kind, text):
         body = text.encode() + b"\0\0"

@@ -11,6 +11,7 @@ import threading
 from copy import deepcopy
 from itertools import count
 from pathlib import Path
+from uuid import NAMESPACE_OID, uuid3
 
 from tests.support.worlds import SavedWorld
 
@@ -19,6 +20,7 @@ ARTIFACT = "assets/artifacts/5b1f0c1e-8a47-4d2b-9c36-0e7d2a64f913.json"
 STEVE, ALEX = "aaaaaaaa-0000-4000-8000-000000000001", "bbbbbbbb-0000-4000-8000-000000000002"
 NEWCOMER = "cccccccc-0000-4000-8000-000000000003"
 UNKNOWN = "Unknown or incomplete command, see below for error"
+ITEMS = ("diamond", "emerald", "gold_ingot", "cake")
 WORD = r"[A-Za-z0-9_.+-]+"
 
 
@@ -171,7 +173,9 @@ class PaperServer(Files):
         self.playing, self.is_running = None, False
         #: With this, ``tw reload`` only unloads, until the test calls ``load``.
         self.reloads_slowly = False
-        self.online, self.commands, self.facts, self.resets = set(), [], {}, []
+        #: The UUID of each player who is on, by name.
+        self.online = {}
+        self.commands, self.facts, self.resets, self.given = [], {}, [], []
         self.start()
         self.restart()
 
@@ -218,9 +222,13 @@ class PaperServer(Files):
             self.log(f"[Typewriter] Loaded {entries} entries from {len(self.playing)} pages.")
             self.panel.load()
 
-    def join(self, name):
-        self.online.add(name)
+    def join(self, name, uuid=None):
+        self.online[name] = uuid or uuid3(NAMESPACE_OID, name)
         self.log(f"{name}[/127.0.0.1:50000] logged in with entity id 7 at ([world]0.5, 64.0, 0.5)")
+
+    def leave(self, name):
+        del self.online[name]
+        self.log(f"{name} left the game")
 
     def log(self, message, level="INFO"):
         if self._logs:
@@ -238,6 +246,13 @@ class PaperServer(Files):
                 for world in self.worlds.values():
                     world.save()
                 say("Saved the game")
+            elif command == "minecraft:list uuids":
+                players = ", ".join(f"{name} ({uuid})" for name, uuid in self.online.items())
+                say(f"There are {len(self.online)} of a max of 500 players online: {players}")
+            elif found := re.fullmatch(r"(?:minecraft:)?give (\S+) (\w+) (\d+)", command):
+                say(self._give(*found.groups()))
+            elif command.startswith("crate "):
+                self.given.append(command)  # A plugin that works in the background, and is silent.
             elif self.playing is None:
                 say(f"{UNKNOWN}\n{command}<--[HERE]")
             elif words == "tw reload":
@@ -251,6 +266,14 @@ class PaperServer(Files):
                 say(self._reset(*found.groups()))
             else:
                 say(f"{UNKNOWN}\n{command}<--[HERE]")
+
+    def _give(self, player, item, amount):
+        if item not in ITEMS:
+            return f"Unknown item 'minecraft:{item}'\n...{player[-9:]} {item} {amount}<--[HERE]"
+        if player not in self.online:
+            return "No player was found"
+        self.given.append((player, item, int(amount)))
+        return f"Gave {amount} [{item.replace('_', ' ').title()}] to {player}"
 
     def _set_fact(self, fact, value, player):
         if not (entry := self.plays(fact)):

@@ -9,12 +9,11 @@ from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.personal_data import erase_everything, export_everything
-from panel.console.refusals import cleaned, reported
+from panel.console.refusals import cleaned, redirect_back, reported
 from stats.actions import moderation, strikes, suspect_times
 from stats.core.errors import RefusedError
 from stats.models import SUSPECT_MS, Player
@@ -71,9 +70,7 @@ def _step(
     def view(request: HttpRequest, **subject: object) -> HttpResponse:
         with reported(request, done):
             write(*subject.values(), **cleaned(form(request.POST)), actor=acting_user(request))
-        back = request.POST.get("next", "")
-        ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-        return redirect(back if ours else "console:moderation")
+        return redirect_back(request, "console:moderation")
 
     return view
 

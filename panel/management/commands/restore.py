@@ -17,7 +17,7 @@ class Command(HubCommand):
         parser.add_argument("file", type=Path, help="made by the backup command")
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        replaced, withheld = restore_backup(file, actor=COMMAND_LINE)
+        replaced, withheld, unsure = restore_backup(file, actor=COMMAND_LINE)
         if replaced:
             self.stdout.write(f"What was here before is in {replaced}.")
         self.stdout.write(f"Restored {file}.")
@@ -29,4 +29,9 @@ class Command(HubCommand):
                 "A reward that may have been paid since the backup is held, so that nobody is paid "
                 "twice. More may be held as servers and players return. Release or discard them "
                 "in the console, under Rewards (/console/rewards/)."
+            )
+        if unsure:
+            self.stdout.write(
+                f"Prizes that were unpaid when the backup was made: {unsure:,}. They may have been "
+                "paid since, so they wait for you in the console (/console/prizes/)."
             )

@@ -17,6 +17,7 @@ from puzzles.client.link.extensions import Jars
 from puzzles.client.link.faults import Kind, LinkError, OutageError, Troubles
 from puzzles.client.link.figures import Figures
 from puzzles.client.link.folder import Folder
+from puzzles.client.link.prizes import Prizes
 from puzzles.client.link.server_log import ServerLog
 from puzzles.client.link.worlds import WorldReader
 
@@ -45,6 +46,7 @@ class Agent:
         self.figures = Figures(folder, troubles)
         self._jars = Jars(folder, poll * _POLLS_FOR_JARS)
         self._commands = Commands(console, log, troubles) if console else None
+        self._prizes = Prizes(console, troubles) if console else None
         self._worlds = WorldReader(folder, self._commands)
         #: An older hub does not, and knows none of the frames for that, nor the one for a rest.
         self._hub_reads_worlds = False
@@ -94,6 +96,8 @@ class Agent:
             pages = [each for each in orders.writes if each not in staged]
             is_busy = await self._write(pages, Kind.WRITING)
             is_busy |= await self._write(staged, Kind.STAGING)
+        if self._prizes and orders.list_players:
+            await self._prizes.pay(ask)
         self._hub_reads_worlds = orders.world is not None
         if readable and orders.world:
             is_busy |= await self._worlds.carry_out(orders.world, ask)

@@ -69,7 +69,8 @@ class Commands:
         self._note(None)
         if console.SAVED.search(answer):
             return frames.Saved()
-        return frames.Saved(problem=f"Its console said “{answer}”." if answer else _NOT_SAVED)
+        said = f"Its console said “{one_line(answer)}”."
+        return frames.Saved(problem=said if answer else _NOT_SAVED)
 
     def check_soon(self) -> None:
         self._check_at = 0.0
@@ -128,7 +129,7 @@ class Commands:
             sent = not isinstance(cause, NotSentError)
             return frames.ResetDone(id=number, answer=one_line(str(cause)), sent=sent)
         self._note(None)
-        return frames.ResetDone(id=number, answer=answer)
+        return frames.ResetDone(id=number, answer=one_line(answer))
 
     def _hold_up(self, why: str) -> None:
         self._troubles.note("Reloading", OutageError(why), Kind.RELOAD)

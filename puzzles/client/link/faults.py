@@ -23,6 +23,8 @@ class Kind(StrEnum):
     CONSOLE_ACCESS = auto()
     RELOAD = auto()
     FIGURES = auto()
+    #: The console does not say who is online.
+    PRIZES = auto()
 
 
 class LinkError(Exception):
@@ -69,8 +71,8 @@ class Troubles:
         return list(self._now.values())
 
 
-def one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text[:1000]).split())
+def one_line(text: str, most: int = 1000) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text[:most]).split())
 
 
 def reason(cause: BaseException) -> str:

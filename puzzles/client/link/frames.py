@@ -16,9 +16,11 @@ from puzzles.rules.space import Face
 #: The feature with which a hello asks for link mode.
 FEATURE = "link"
 #: From 2 on, an agent writes beside ``staging/``, reads the log, and sets facts.
-AGENT_VERSION = 3
+AGENT_VERSION = 4
 #: The first version that reads worlds.
 READS_WORLDS = 3
+#: The first version that pays prizes.
+PAYS_PRIZES = 4
 PAGES, STAGING = "pages", "staging"
 #: Characters to a part. Even with each one escaped, a part fits the socket's frames.
 PART = 512 * 1024
@@ -38,6 +40,8 @@ Path = Annotated[str, StringConstraints(max_length=limits.PATH_LENGTH, pattern=_
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 TotalRow = tuple[Id, UUID, Count, Count, Annotated[int, Field(ge=0, lt=2**41)]]
 FactRow = tuple[Id, Group, Int, Annotated[int, Field(ge=-86_400, lt=10**11)]]
+PlayerRow = tuple[UUID, Id]
+PrizeOutcome = Literal["paid", "not_sent", "absent", "refused", "unsure"]
 
 
 def digest_of(data: bytes) -> str:
@@ -101,7 +105,7 @@ class Facts(Frame):
 
 class Names(Frame):
     type: Literal["names"] = "names"
-    rows: Annotated[list[tuple[UUID, Id]], Field(max_length=SLICE)]
+    rows: Annotated[list[PlayerRow], Field(max_length=SLICE)]
     #: When the server last knew each player by that name. An older agent sends none.
     dates: Annotated[dict[UUID, AwareDatetime], Field(max_length=SLICE)] = {}
 
@@ -149,6 +153,22 @@ class ResetDone(Frame):
     answer: Words
     #: False if the command is known not to have reached the console.
     sent: bool = True
+
+
+class Online(Frame):
+    """Who is on the server just now."""
+
+    type: Literal["online"] = "online"
+    #: None if the console did not say.
+    players: Annotated[list[PlayerRow], Field(max_length=10 * SLICE)] | None
+
+
+class PrizeDone(Frame):
+    type: Literal["prize_done"] = "prize_done"
+    id: Count
+    attempt: Count
+    outcome: PrizeOutcome
+    answer: Words
 
 
 class Saved(Frame):
@@ -239,6 +259,17 @@ class FactOrder(Frame):
     value: int
 
 
+class PrizeOrder(Frame):
+    """A command to run once, for a player who was listed as online."""
+
+    type: Literal["prize_order"] = "prize_order"
+    id: int
+    attempt: int
+    player: str
+    #: One line, since a host's panel would run each.
+    command: Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]+$")]
+
+
 class WorldOrder(Frame):
     """The next step in reading the server's worlds."""
 
@@ -259,6 +290,8 @@ class Orders(Frame):
     reload: int | None = None
     resets: list[ResetOrder] = []
     facts: list[FactOrder] = []
+    #: Whether to say who is online, since a prize is waiting.
+    list_players: bool = False
     #: None from a hub that reads no worlds, which must be sent no frame about them, nor a rest.
     world: WorldOrder | None = None
     #: The stamp of each jar that the hub has. None from a hub that must be sent no jars.
@@ -282,8 +315,8 @@ class Error(Frame):
 
 WorldReport = Saved | Worlds | Chunks | Looked | Woken
 FileReport = Totals | Facts | Names | Read | Jar | Jars
-Request = Survey | FileReport | Reloaded | ResetDone | WorldReport | Rest
-Answer = Welcome | Orders | Stored | WorldOrder | Rested
+Request = Survey | FileReport | Reloaded | ResetDone | Online | PrizeDone | WorldReport | Rest
+Answer = Welcome | Orders | Stored | PrizeOrder | WorldOrder | Rested
 REQUESTS: TypeAdapter[Request | Part] = TypeAdapter(
     Annotated[Request | Part, Field(discriminator="type")], config=ConfigDict(defer_build=True)
 )

@@ -12,7 +12,14 @@ from ssl import SSLCertVerificationError, SSLContext, SSLError
 
 import httpx
 
-from puzzles.client.link.console import ABSENT, NO_ENTRY, SUBJECT, UNKNOWN, NotSentError
+from puzzles.client.link.console import (
+    ABSENT,
+    LONGEST_ANSWER,
+    NO_ENTRY,
+    SUBJECT,
+    UNKNOWN,
+    NotSentError,
+)
 from puzzles.client.link.faults import Kind, OutageError, one_line, reason
 from puzzles.client.link.server_log import ServerLog
 
@@ -44,6 +51,8 @@ class PanelUnreachableError(NotSentError):
 
 
 class Pterodactyl:
+    has_own_answers = False
+
     def __init__(self, panel: str, server: str, key: str, log: ServerLog) -> None:
         self._panel, self._url = panel, f"{panel}/api/client/servers/{server}"
         self._key, self._log = key, log
@@ -71,7 +80,7 @@ class Pterodactyl:
             # Success comes first: a refusal beside it answers someone else's command.
             for pattern in (success, ABSENT, NO_ENTRY, UNKNOWN):
                 if answer := next(filter(pattern.match, messages), None):
-                    return one_line(answer)
+                    return one_line(answer, LONGEST_ANSWER)
         self._lagging_until = time.monotonic() + _LONGEST_LAG
         return ""
 

@@ -3,8 +3,9 @@
 import asyncio
 import re
 import struct
+from contextlib import suppress
 
-from puzzles.client.link.console import NotSentError
+from puzzles.client.link.console import LONGEST_ANSWER, NotSentError
 from puzzles.client.link.faults import Kind, OutageError, one_line, reason
 from puzzles.client.link.server_log import plain
 
@@ -14,9 +15,13 @@ _LONGEST_PACKET = 65_536
 #: A command waits for the game's main thread, for this many seconds at most.
 _PATIENCE = 60
 _CONNECT_PATIENCE = 5
+#: Minecraft cuts an answer into pieces of this many characters, and does not mark the last.
+_PIECE, _PIECE_PATIENCE = 4096, 2
 
 
 class Rcon:
+    has_own_answers = True
+
     def __init__(self, host: str, port: int, password: str) -> None:
         self._host, self._port, self._password = host, port, password
 
@@ -43,7 +48,7 @@ class Rcon:
                     limit.reschedule(asyncio.get_running_loop().time() + _PATIENCE)
                     fault = OutageError
                     writer.write(_packet(2, _COMMAND, command))
-                    return one_line(plain((await _read(reader))[2]))
+                    return one_line(plain(await _read_answer(reader)), LONGEST_ANSWER)
                 finally:
                     writer.close()
         except (OSError, EOFError, ValueError) as cause:
@@ -54,6 +59,15 @@ class Rcon:
 def _packet(number: int, kind: int, text: str) -> bytes:
     body = text.encode() + b"\0\0"
     return _HEAD.pack(len(body) + 8, number, kind) + body
+
+
+async def _read_answer(reader: asyncio.StreamReader) -> str:
+    answer = piece = (await _read(reader))[2]
+    with suppress(TimeoutError, EOFError):
+        while len(piece) >= _PIECE and len(answer) < LONGEST_ANSWER:
+            piece = (await asyncio.wait_for(_read(reader), _PIECE_PATIENCE))[2]
+            answer += piece
+    return answer
 
 
 async def _read(reader: asyncio.StreamReader) -> tuple[int, int, str]:

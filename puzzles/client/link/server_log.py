@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Iterator
 
+from puzzles.client.link.console import LONGEST_ANSWER
 from puzzles.client.link.faults import OutageError
 from puzzles.client.link.folder import Folder, Stamp
 
@@ -14,7 +15,7 @@ _MOST = 1024 * 1024
 #: Read again each time, to tell the same log from a new one that has grown as long.
 _OVERLAP = 200
 #: Anchored, so that a player cannot pass for the server by what they say in chat.
-_LINE = re.compile(r"\[[^\]]{1,80}\](?: \[[^\]]{1,80}\])?: (.{1,1000})")
+_LINE = re.compile(rf"\[[^\]]{{1,80}}\](?: \[[^\]]{{1,80}}\])?: (.{{1,{LONGEST_ANSWER}}})")
 _COLOURS = re.compile(r"\x1b\[[0-9;]{0,40}m|§.")
 _LOADED = re.compile(r"\[Typewriter\] Loaded \d+ entries from \d+ pages", re.IGNORECASE)
 _STARTED = re.compile(r"Starting minecraft server version ([0-9.]{1,20})")

@@ -1,9 +1,10 @@
 """The effects that must reach a game server exactly once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import cast
 
-from puzzles.play.models import SentEffect, WithheldReward
+from puzzles.play.models import PrizePayment, SentEffect, WithheldReward
+from puzzles.play.storage import prizes
 from puzzles.rules.effects import DURABLE, Effect, is_reward
 from puzzles.rules.named_commands import as_sent
 from puzzles.servers.encoding import to_json
@@ -33,6 +34,8 @@ class Outbox:
                 kept = cast("Effect", {**effect, "id": stream.last_effect})
                 self._new.append((stream.pk, stream.last_effect, to_json(kept)))
                 numbered[index] = as_sent(kept)
+                if "prize" in effect:
+                    prizes.payment_of(effect).update(effect_number=stream.last_effect)
         return numbered
 
     def confirm(self, stream: Stream, applied: int) -> None:
@@ -66,9 +69,18 @@ def withdraw(stream: Stream, number: int) -> Effect | None:
 def withhold(stream: Stream, cause: WithheldReward.Cause, *, up_to: int) -> None:
     """Leave to staff the rewards of which the server can no longer say whether it paid them."""
     rows = SentEffect.objects.filter(server=stream.pk, number__lte=up_to)
-    WithheldReward.objects.bulk_create(
-        WithheldReward(player=effect["player"], effect=effect, cause=cause)
-        for effect in rows.order_by("number").values_list("effect", flat=True)
-        if is_reward(effect)
-    )
+    effects = rows.order_by("number").values_list("effect", flat=True)
+    withhold_rewards([(each["player"], each) for each in effects if is_reward(each)], cause)
     rows.delete()
+
+
+def withhold_rewards(rewards: Sequence[tuple[str, Effect]], cause: WithheldReward.Cause) -> None:
+    """Each comes with its player. Staff decide on a prize with its competition's others."""
+    WithheldReward.objects.bulk_create(
+        WithheldReward(player=player, effect=effect, cause=cause)
+        for player, effect in rewards
+        if "prize" not in effect
+    )
+    for _, effect in rewards:
+        if "prize" in effect:
+            prizes.move(prizes.payment_of(effect), PrizePayment.State.UNSURE, doubt=cause)

@@ -11,7 +11,15 @@ from uuid import UUID
 
 from django.db.models import Model
 
-from puzzles.play.models import ChainProgress, Completion, Fact, GroupBoard, GroupSolve, HeldReward
+from puzzles.play.models import (
+    ChainProgress,
+    Completion,
+    Fact,
+    GroupBoard,
+    GroupSolve,
+    HeldReward,
+    PrizePayment,
+)
 from puzzles.rules.engine import facts
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.facts import StoredFact
@@ -31,7 +39,7 @@ class ReadAhead:
         expected, players = self._expected, server_state.players
         for event in [each for each in events if type(each) is not Move]:
             if isinstance(event, Join):
-                for model in (Completion, HeldReward, ChainProgress):
+                for model in (Completion, HeldReward, PrizePayment, ChainProgress):
                     expected[model].add((uuid_hex(event.player),))
                 expected[GroupSolve].update((group,) for group in event.groups.values() if group)
             elif isinstance(event, Click | Place | Taken) and (player := players.get(event.player)):

@@ -18,9 +18,12 @@ from puzzles.play.models import (
     GroupSolve,
     HeldReward,
     PlayerAreaData,
+    PrizePayment,
     WithheldReward,
 )
+from puzzles.play.storage import prizes
 from puzzles.play.storage.families import for_the_others
+from puzzles.play.storage.outbox import withhold_rewards
 from puzzles.play.storage.read_ahead import ReadAhead
 from puzzles.rules.effects import Effect
 from puzzles.rules.engine.shared_store import Bests, ChainStep, GroupRecord, Score
@@ -262,11 +265,14 @@ class DatabaseStore:
         return Bests(*own), Bests(*anyone)
 
     def hold(self, player: str, effect: Effect) -> None:
-        HeldReward.objects.create(player=player, effect=effect)
+        if "prize" in effect:
+            prizes.move(prizes.payment_of(effect), PrizePayment.State.WAITING)
+        else:
+            HeldReward.objects.create(player=player, effect=effect)
         self.ahead.forget()
 
     def withhold(self, player: str, effect: Effect) -> None:
-        WithheldReward.objects.create(player=player, effect=effect)
+        withhold_rewards([(player, effect)], WithheldReward.Cause.RESTORE)
 
     def is_in_doubt(self, puzzle: str, group: str) -> bool:
         if (group, puzzle) not in self._doubts:
@@ -279,7 +285,12 @@ class DatabaseStore:
         rows = sorted(self._rows_of(player, HeldReward, "id", "effect"))
         if rows:
             HeldReward.objects.filter(player__in=self._family(player)).delete()
-        return [mended(json.loads(effect)) for _, effect in rows]
+        won = sorted(self._rows_of(player, PrizePayment, "id", "state", "command"))
+        return [mended(json.loads(effect)) for _, effect in rows] + [
+            prizes.as_effect(pk, command, player)
+            for pk, state, command in won
+            if state == PrizePayment.State.WAITING and prizes.claim(pk, self.server_id)
+        ]
 
     def announce(self, notice: Notice) -> None:
         self._notices[self.server_id].append(notice)

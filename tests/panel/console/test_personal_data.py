@@ -33,7 +33,7 @@ IMPERSONAL = {
     "content": "Entry Page PageRevision Release Renaming Revision Snippet SnippetRevision",
     "formats": "ExportedArtifact",
     "link": "Arrival Conflict Connection Link ServerFile",
-    "play": "AreaRecord HubHeartbeat",
+    "play": "AreaRecord HubHeartbeat Restore",
     "servers": "GameServer ItemFrame PaintedBlock PlacedSchematic Stream TerrainColumn "
     "BlocksVersion ExtensionFile ViewedChunk World WorldChunk WorldRefresh",
     "words": "GlassingSwitch ListPart Structure Vocabulary",
