@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from panel.api import (
+    competitions,
     draft,
     entries,
     entry_types,
@@ -38,6 +39,11 @@ urlpatterns = [
     path("schedules/", schedules.SchedulesView.as_view()),
     path("schedules/<int:pk>/advance/", schedules.AdvanceView.as_view()),
     path("schedules/<int:pk>/cancel/", schedules.CancelView.as_view()),
+    path("competitions/", competitions.CompetitionsView.as_view()),
+    path("competitions/<slug:slug>/", competitions.CompetitionView.as_view()),
+    path("competitions/<slug:slug>/cancel/", competitions.CancelView.as_view()),
+    path("competitions/<slug:slug>/stop-waiting/", competitions.StopWaitingView.as_view()),
+    path("competitions/<slug:slug>/confirm/", competitions.ConfirmView.as_view()),
     path("import/", files.ImportView.as_view()),
     path("export/", files.ExportView.as_view()),
     path("servers/", releases.ServersView.as_view()),
