@@ -10,6 +10,7 @@ from puzzles.client import RejectedError
 from puzzles.client.simulation import PuzzleMap, SimulatedServer
 from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.examples import building, plan, temple
+from puzzles.examples.competition import run_competition
 from puzzles.examples.loading import example_server
 from puzzles.examples.publishing import publish_example
 from puzzles.rules.catalog import EntryData
@@ -32,6 +33,7 @@ def demo(hub: str) -> Iterator[None]:
         raise RefusedError(
             f"The temple is published, but none of its puzzles runs on the server {server}."
         )
+    run_competition([puzzle.id for puzzle in puzzle_map.puzzles], actor=ACTOR)
     token = rotate_token(server, actor=ACTOR)
     loop = asyncio.new_event_loop()
     playing = loop.create_task(
