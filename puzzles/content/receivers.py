@@ -6,11 +6,19 @@ from django.dispatch import receiver
 from puzzles.content.actions.drafts import DRAFT
 from puzzles.content.actions.publishing import relist_leaderboards
 from puzzles.content.models import Renaming, Schedule
+from puzzles.content.queries import ranked
 from puzzles.content.queries.releases import live_release_id
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.servers.models import GameServer
 from puzzles.servers.signals import name_changed, servers_changed
+from stats.competitions.servers import Choice
+from stats.competitions.signals import finding_entries
 from stats.core.wakeups import wake
+
+
+@receiver(finding_entries)
+def _ranked_entries(with_draft: bool, **_: Any) -> list[Choice]:
+    return ranked.choices(with_draft=with_draft)
 
 
 @receiver(name_changed)

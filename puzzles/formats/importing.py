@@ -29,6 +29,7 @@ from puzzles.rules.texts.files import BadFileError
 from puzzles.servers.actions import register_server, server_named
 from puzzles.servers.extensions import ReadJar, keep_imported
 from puzzles.servers.models import GameServer
+from stats.competitions import windows
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 from stats.core.slices import write_in_slices
@@ -208,6 +209,7 @@ class _Import:
         with self.step():
             self.keep(file)
             merge_group_solves(content.rest, before)
+            windows.note_imported(source)
 
 
 def _snippets_to_keep(folder: Folder, new: bytes, server: str) -> Packed:

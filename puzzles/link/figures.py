@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
@@ -12,13 +13,14 @@ from puzzles.formats.erasure import without_erased
 from puzzles.formats.kept import Packed, unpack
 from puzzles.formats.live_import import merge_facts, merge_group_solves
 from puzzles.formats.models import ExportedArtifact, KeptFile
-from puzzles.formats.typewriter.artifact import overlaid, read_artifact
+from puzzles.formats.typewriter.artifact import last_solves, overlaid, read_artifact
 from puzzles.formats.typewriter.facts import FactValue
 from puzzles.formats.typewriter.text import to_json
 from puzzles.link.claims import Claim
 from puzzles.link.models import Link
 from puzzles.play.protocol.framing import Close, HangUpError
 from puzzles.rules.texts.files import BadFileError
+from stats.competitions import dated_solves
 from stats.core.slices import write_in_slices
 from stats.ingest.recording import LEAST_TOTALS, record_carried, record_names, record_totals
 from stats.totals.histories import Total
@@ -65,7 +67,10 @@ def note_read(claim: Claim, frame: frames.Read) -> None:
         if file:
             file.keep(server)
             merge_group_solves(rest, before)
-        read = claim.link().read | {frame.path: frame.digest}
+        link = claim.link()
+        if file and link.read_at:
+            dated_solves.note(server, partial(last_solves, rest), link.read_at)
+        read = link.read | {frame.path: frame.digest}
         Link.objects.filter(pk=claim.server.pk).update(read=read, read_at=timezone.now())
 
 

@@ -1,6 +1,7 @@
 """Keeping what an agent says of itself and of its server."""
 
 import time
+from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
@@ -9,6 +10,7 @@ from puzzles.client.link.faults import Kind
 from puzzles.client.link.frames import Survey
 from puzzles.link.claims import Claim
 from puzzles.link.models import Link
+from stats.competitions import windows
 from stats.ingest.sources import note_checked
 
 #: The kinds of trouble that keep every file out of reach.
@@ -21,6 +23,13 @@ class Reports:
     def __init__(self, claim: Claim) -> None:
         self._claim = claim
         self._fresh_until = 0.0
+        #: When this round's figures were asked for.
+        self._asked_at: datetime | None = None
+
+    def expect_figures(self, survey: Survey) -> None:
+        """The agent sends all that has changed before its next survey, or reports a trouble."""
+        if not any(kind in DOWN for kind, _ in _troubles(survey)):
+            self._asked_at = timezone.now()
 
     def note(self, survey: Survey) -> Link:
         link = self._claim.link(light=True)
@@ -41,6 +50,9 @@ class Reports:
         if is_read and time.monotonic() > self._fresh_until:
             self._fresh_until = time.monotonic() + _FRESH
             note_checked(link.server.name)
+        asked_at, self._asked_at = self._asked_at, None
+        if is_read and asked_at:
+            windows.note_read(link.server.name, asked_at)
         return link
 
 

@@ -63,6 +63,8 @@ class Sync:
             if link.reload_due and asked and not (link.is_writing or self._has_broken_page):
                 orders.reload = link.writes
         orders.artifacts = link.artifacts if link.adopted_at else None
+        if orders.artifacts is not None:
+            self._reports.expect_figures(survey)
         if survey.rcon and not link.down_since:
             orders.resets, orders.facts = commands.hand_over(self._claim, survey)
         return orders

@@ -8,8 +8,23 @@ from puzzles.play.runtime.deadlines import end_hosted_play
 from puzzles.servers.models import GameServer, Stream
 from puzzles.servers.signals import removing
 from stats.competitions.models import Competition
-from stats.competitions.signals import competition_deleting, result_frozen
+from stats.competitions.servers import Server
+from stats.competitions.signals import competition_deleting, finding_servers, result_frozen
+from stats.core.database import to_datetime
 from stats.core.wakeups import CHANGED, wake
+
+
+@receiver(finding_servers)
+def _game_servers(**_: Any) -> list[Server]:
+    """A hosted server with no token can deliver nothing."""
+    return [
+        Server(
+            each.server.name, each.is_linked, each.online, each.seen_at,
+            to_datetime(each.delivered_date),
+        )
+        for each in Stream.objects.select_related("server").order_by("server__name")
+        if each.is_linked or each.server.token_hash
+    ]  # fmt: skip
 
 
 @receiver(removing)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -109,7 +109,7 @@ def export_player(player: UUID, *, actor: Actor) -> dict[str, Any]:
     # Someone whom only facts name has no row, and must not get one.
     row = _owner(Player.objects.filter(pk=player).first() or Player(uuid=player))
     theirs = Q(player__in=_family(row))
-    data = {
+    data: dict[str, Any] = {
         "player": Player.objects.filter(pk=row.pk).values().first(),
         "merged_players": list(row.aliases.values()),
         "standings": list(Standing.objects.filter(theirs).values()),
@@ -120,7 +120,7 @@ def export_player(player: UUID, *, actor: Actor) -> dict[str, Any]:
         "struck_scores": list(Strike.objects.filter(theirs).order_by("pk").values()),
     }
     for _, more in exporting_player.send(Player, family=_family(row)):
-        data |= more
+        data |= cast("dict[str, Any]", more)
     with writing():
         audit(actor, "export player", player_subject(row))
     return data

@@ -1,9 +1,10 @@
 """What stands between a competition's end and its result: servers, and then staff's review."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.utils.timesince import timesince
 
 from stats.actions import suspect_times
 from stats.actions.moderation import flagged_runs
@@ -20,7 +21,7 @@ from stats.models import Player, Run, TotalsSource
 IN_FLIGHT = timedelta(seconds=2)
 #: A hosted server that had been gone for this long by the start has no play to deliver.
 _RETIRED = timedelta(days=1)
-#: A last reading that came later than this after the end may hold play from after it.
+#: Staff are told of a reading that came later than this after the start or the end.
 _LATE = SAVE + timedelta(minutes=1)
 
 
@@ -50,7 +51,7 @@ def waiting_for(competition: Competition) -> list[Awaited]:
     """The servers whose last figures a closing competition still lacks."""
     if competition.state != Competition.State.CLOSING:
         return []
-    known, entries = servers.choices(), Rules(competition).entries
+    known, entries = servers.choices(with_draft=False), Rules(competition).entries
     windows = competition.windows.all()
     done = {each.server for each in windows if each.excluded or each.closed_at}
     checked = dict(TotalsSource.objects.values_list("source", "checked_at"))
@@ -72,7 +73,7 @@ def up_for_review(competition: Competition) -> Review:
     if competition.frozen_at:
         return Review([], [], [])
     rules = Rules(competition)
-    flagged: QuerySet[Run] = flagged_runs().filter(pk__in=rules.runs().filter(flagged=True))
+    flagged = flagged_runs().filter(pk__in=rules.runs().filter(flagged=True))
     runs = [run for run in flagged if _is_ranked(run.player, rules) and _counts(run, rules)]
     suspects = [each for each in suspect_times.waiting() if each.leaderboard.pk in rules.entries]
     counted = {
@@ -86,7 +87,7 @@ def up_for_review(competition: Competition) -> Review:
         and _is_ranked(each.player, rules)
     ]
     windows = competition.windows.filter(excluded=False).order_by("server")
-    return Review(runs, times, [note for each in windows if (note := _note(each, competition))])
+    return Review(runs, times, [note for each in windows for note in _notes(each, rules)])
 
 
 def _may_hold_play(server: Server, competition: Competition) -> bool:
@@ -119,12 +120,19 @@ def _counts(run: Run, rules: Rules) -> bool:
     return bool(rules.of_run(run.leaderboard_id, run.server, run.ending, date, run.time_ms))
 
 
-def _note(window: ServerWindow, competition: Competition) -> str:
-    if window.given_up:
-        return f"Staff stopped waiting for {window.server}, so its last play may be missing."
-    if window.closed_at and (delay := window.closed_at - competition.ends_at) > _LATE:
-        return (
-            f"The hub could not read {window.server} until {round(delay / timedelta(minutes=1))} "
-            "minutes after the end, so play there in that time may have counted."
+def _notes(window: ServerWindow, rules: Rules) -> Iterator[str]:
+    start, end = rules.competition.starts_at, rules.competition.ends_at
+    name, opened_at, closed_at = window.server, window.opened_at, window.closed_at
+    grown = rules.growth().filter(source=name)
+    if opened_at and grown.filter(at__gt=start + _LATE, at__lt=opened_at).exists():
+        yield (
+            f"The hub did not read {name} until {timesince(start, opened_at)} after the start, "
+            "so play there in that time may be missing."
         )
-    return ""
+    if window.given_up:
+        yield f"Staff stopped waiting for {name}, so its last play may be missing."
+    elif closed_at and grown.filter(at__gt=end + _LATE, at__lte=closed_at).exists():
+        yield (
+            f"The hub did not read {name} until {timesince(end, closed_at)} after the end, "
+            "so play there in that time may have counted."
+        )

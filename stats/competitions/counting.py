@@ -63,7 +63,7 @@ class Rules:
                 continue
             if self._is_test(gain.entry, gain.source, gain.at, lag=windows.SAVE):
                 continue
-            window, last = self._windows.get(gain.source), solved_at.get(gain[:4])
+            window, last = self._windows.get(gain.source), solved_at.get((*gain[:3], gain.at))
             if number := windows.within(
                 self.competition, window, gain.at, gain.network.solves, last
             ):

@@ -117,7 +117,7 @@ def _store(
         rows.append((competition.pk, player, position, *score[:-1], *texts))
         new.add(position)
     upsert(Entrant, _KEY, ("position", *Score._fields, "tally"), rows)
-    if gone := before.keys() - after.keys():
+    if gone := [UUID(player) for player in before.keys() - after.keys()]:
         Entrant.objects.filter(competition=competition, player__in=gone).delete()
     old, prefix = {position for position, _ in before.values()}, scoring.prefix_of(competition.pk)
     rank_keys.move(

@@ -142,7 +142,7 @@ def _has_last_figures(competition: Competition) -> bool:
 
 def _begin_review(competition: Competition) -> None:
     # What is read later, as from an import, has no bearing on it.
-    competition.windows.filter(closed_at=None).update(closed_at=competition.ends_at)
+    competition.windows.filter(closed_at=None).update(closed_at=timezone.now())
     _set_state(competition, _State.REVIEW)
 
 
@@ -171,7 +171,7 @@ def _set_state(competition: Competition, state: Competition.State) -> None:
 
 
 def _add_round(earlier: Competition) -> None:
-    later, known = Competition.objects.get(pk=earlier.pk), servers.choices()
+    later, known = Competition.objects.get(pk=earlier.pk), servers.choices(with_draft=False)
     later.pk, later._state.adding, later.created_at = None, True, timezone.now()
     later.state, later.round = _State.SCHEDULED, earlier.round + 1
     later.starts_at, later.ends_at = rounds.next_dates(earlier, later.created_at)

@@ -87,7 +87,7 @@ def row_of(competition: Competition, player: UUID) -> Row | None:
     """The row of a player, or of the one into whom they were merged."""
     if competition.is_final:
         placing = _placings_of(player).filter(competition=competition).first()
-        return placing and _frozen_row(placing)
+        return _frozen_row(placing) if placing else None
     key = _key_of(competition, player)
     return next(iter(_live_page(competition, [key]).rows), None) if key else None
 

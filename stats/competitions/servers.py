@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.dispatch import Signal
 
 from stats.competitions.signals import finding_entries, finding_servers
 from stats.models import Leaderboard
@@ -20,11 +22,11 @@ class Choice(NamedTuple):
     #: False while it is only in the draft.
     published: bool = True
     listed: bool = True
-    #: The servers that its page is for. With none, it is for all of them.
-    servers: Sequence[str] = ()
+    #: The servers that its page is for. None is all of them.
+    servers: Sequence[str] | None = None
 
     def runs_on(self, server: str) -> bool:
-        return not self.servers or server in self.servers
+        return self.servers is None or server in self.servers
 
 
 class Server(NamedTuple):
@@ -38,16 +40,21 @@ class Server(NamedTuple):
     delivered_at: datetime | None = None
 
 
-def choices() -> dict[str, Choice]:
+def choices(*, with_draft: bool = True) -> dict[str, Choice]:
     """By id, in the order of their titles."""
     found = {
         board.pk: Choice(board.pk, str(board), board.kind, board.steps, listed=board.listed)
         for board in Leaderboard.objects.filter(published=True)
     }
-    found |= {each.id: each for _, answer in finding_entries.send(Choice) for each in answer}
+    found |= {each.id: each for each in _answers(finding_entries, with_draft=with_draft)}
     ranked = (each for each in found.values() if each.kind != WORD_GAME)
     return {each.id: each for each in sorted(ranked, key=lambda each: (each.title, each.id))}
 
 
 def game_servers() -> list[Server]:
-    return [server for _, answer in finding_servers.send(Server) for server in answer]
+    return _answers(finding_servers)
+
+
+def _answers(question: Signal, **options: object) -> list[Any]:
+    answers: list[tuple[object, Any]] = list(question.send(None, **options))
+    return [each for _, answer in answers for each in answer]

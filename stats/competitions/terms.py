@@ -121,7 +121,9 @@ def _date_faults(terms: Terms) -> Iterator[tuple[str, str]]:
         yield "ends_at", "The end must come after the start."
     elif terms.ends_at <= now:
         yield "ends_at", "The end has passed already. Choose a later one."
-    elif terms.repeat in rounds.UNITS and rounds.overlap(*dates.values(), terms.repeat):
+    elif terms.repeat in rounds.UNITS and rounds.overlap(
+        terms.starts_at, terms.ends_at, terms.repeat
+    ):
         yield "repeat", f"To repeat every {terms.repeat}, it can last one {terms.repeat} at most."
 
 

@@ -5,22 +5,18 @@ it holds earlier play, and readings go on counting until one is sure to hold all
 end. Near either edge, the artifact's own date for a player's last solve decides where it has one.
 """
 
-from collections.abc import Mapping
 from datetime import datetime, timedelta
-from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from stats.competitions.models import Competition, DatedSolve, ServerWindow
+from stats.competitions.models import Competition, ServerWindow
 from stats.core.transactions import writing
 from stats.core.wakeups import CHANGED, wake
-from stats.models import Growth, TotalsSource
+from stats.models import TotalsSource
 
 #: The extension saves its artifact every 30 seconds. The rest is for a server that lags.
 SAVE = timedelta(seconds=35)
-#: A server's date for a solve is believed unless it is this far from where the solve can lie.
-_CLOCK_ERROR = timedelta(minutes=1)
 
 
 def within(
@@ -64,12 +60,9 @@ def hand_over(earlier: Competition, later: Competition) -> None:
     )
 
 
-def note_read(source: str, since: datetime, *, is_saved: bool = False) -> None:
-    """The hub has all that a source's artifact held at ``since``. A link says so at each round.
-
-    ``is_saved`` means that no play was waiting to be saved, as when the server has stopped.
-    """
-    played_by = since if is_saved else since - SAVE
+def note_read(source: str, since: datetime) -> None:
+    """The hub has all that a source's artifact held at ``since``. A link says so at each round."""
+    played_by = since - SAVE
     window = ServerWindow.objects.filter(competition=OuterRef("pk"), server=source)
     due = Competition.objects.live().filter(
         ~Exists(window)
@@ -91,45 +84,13 @@ def note_read(source: str, since: datetime, *, is_saved: bool = False) -> None:
         wake(CHANGED)
 
 
-def note_last_solves(
-    source: str, solved: Mapping[tuple[UUID, str], datetime], read_since: datetime | None
-) -> dict[Competition, set[UUID]]:
-    """Keep the artifact's dates for what has grown since it was last read, if near an edge.
-
-    Returns whose standings that may change. It needs its caller's ``writing()``.
-    """
-    now, changed = timezone.now(), {}
-    if not (solved and read_since):
-        return {}
-    believable = read_since - SAVE - _CLOCK_ERROR, now + _CLOCK_ERROR
-    begun = Competition.objects.live().filter(windows__server=source, starts_at__lte=now)
-    for competition in begun:
-        if not _is_near_edge(competition, competition.windows.get(server=source), now):
-            continue
-        entries = {entry for _, entry in solved}
-        grown = Growth.objects.filter(leaderboard__in=entries, at__gt=read_since, source=source)
-        latest_last = grown.filter(solves__gt=0).order_by("pk")
-        latest = {row[:2]: row[2] for row in latest_last.values_list("player", "leaderboard", "at")}
-        rows = DatedSolve.objects.bulk_create(
-            DatedSolve(
-                competition=competition,
-                server=source,
-                player_id=player,
-                entry=entry,
-                read_at=read_at,
-                solved_at=min(at, read_at),
-            )
-            for (player, entry), read_at in latest.items()
-            if (at := solved.get((player, entry))) and believable[0] <= at <= believable[1]
-        )
-        changed[competition] = {row.player_id for row in rows}
-    return changed
-
-
-def _is_near_edge(competition: Competition, window: ServerWindow, now: datetime) -> bool:
-    if window.closed_at:
-        return False
-    return not window.opened_at or now < window.opened_at + SAVE or now >= competition.ends_at
+def note_imported(source: str) -> None:
+    """An import is a reading of a source that has no link. It needs its caller's ``writing()``."""
+    if not TotalsSource.objects.filter(source=source, checked_at__isnull=False).exists():
+        now = timezone.now()
+        begun = Competition.objects.live().filter(starts_at__lte=now)
+        unread = ServerWindow.objects.filter(competition__in=begun, server=source, opened_at=None)
+        unread.update(opened_at=now)
 
 
 def _was_read_by(source: TotalsSource, moment: datetime) -> bool:

@@ -10,6 +10,7 @@ from puzzles.content.actions.reverting import DRAFT_MOVED_ON
 from puzzles.content.models import Release, Schedule
 from puzzles.content.queries.going_back import as_restored, with_later_servers
 from puzzles.content.queries.held_back import is_chosen, still_held
+from puzzles.content.queries.ranked import on_trial
 from puzzles.content.queries.rebasing import changed_rows
 from puzzles.content.queries.releases import live_release_id, snapshot_of
 from puzzles.content.queries.selection import Part, Selection
@@ -21,6 +22,7 @@ from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Ranked
 from puzzles.servers import notice_batches
 from puzzles.servers.models import GameServer
+from stats.competitions import trials
 from stats.core.audit import Actor, actor_name, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
@@ -219,6 +221,7 @@ def _go_live(
     release.content, release.digest = snapshot.to_json(), snapshot.digest
     release.save(force_insert=True)
     publish_leaderboards(listings)
+    trials.note(release.trial_server, on_trial(release))
     notice_batches.notify_servers()
     wake(DRAFT)
     return True

@@ -98,6 +98,17 @@ def read_artifact(file: str, data: bytes) -> ArtifactFile:
     return ArtifactFile(list(stats.values()), rest, strangers)
 
 
+def last_solves(rest: Mapping[str, Any]) -> dict[tuple[str, str], int]:
+    """When each player last solved each puzzle, where the file's ``states`` say so."""
+    return {
+        (player, entry): date
+        for player, states in rest["states"].items()
+        if isinstance(states, dict)
+        for entry, state in states.items()
+        if isinstance(state, dict) and type(date := state.get("lastSolveTime")) is int
+    }
+
+
 def write_artifact(stats: Iterable[Stat], rest: Mapping[str, Any]) -> Iterator[bytes]:
     """The file, piece by piece. Give one player's figures together."""
     head = {"schemaVersion": 2, "states": {}, **rest}

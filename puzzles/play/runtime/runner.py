@@ -120,6 +120,8 @@ class ServerRunner:
         if not (self.unfinished or waits):
             self._hear_notices(commit)
         self.is_behind = bool(self.unfinished) or self._is_spent()
+        if not (self.unfinished or self._resends.may_come(stream, commit.date)):
+            stream.delivered_date = commit.date
         if server_state.effects:
             self._send_effects(stream.ack, commit)
         try:
