@@ -4,7 +4,7 @@ from itertools import count, pairwise
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import F, Min, Q, Window
+from django.db.models import F, Min, Q, RowRange, Window
 from django.utils import timezone
 
 from stats.core.query_cache import cached_if_slow
@@ -104,8 +104,10 @@ def _records(entry: str) -> tuple[int, list[int], list[UUID]]:
     """A cursor, the records up to it, and whose imports are fastest. Any may be hidden since."""
     cursor = feed.head()
     timed = visible.solves().filter(leaderboard=entry, time_ms__isnull=False)
-    lowest = timed.annotate(lowest=Window(Min("time_ms"), order_by="pk"))
-    records = lowest.filter(time_ms=F("lowest")).values_list("pk", flat=True)
+    # Times come in whole ticks, so thousands may equal a record. Only the first is one.
+    raced = timed.alias(to_beat=Window(Min("time_ms"), order_by="pk", frame=RowRange(end=-1)))
+    beating = raced.filter(Q(to_beat=None) | Q(time_ms__lt=F("to_beat")))
+    records = beating.values_list("pk", flat=True)
     undated = visible.undated_times().filter(leaderboard=entry)
     fastest = undated.order_by("undated_time_ms").values_list("player", flat=True)[:200]
     return cursor, list(records), list(fastest)

@@ -10,7 +10,7 @@ from stats.core import query_cache
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 from stats.ingest.recording import Listing, publish_leaderboards
-from stats.models import AuditRecord, Leaderboard
+from stats.models import AuditRecord, Leaderboard, Solve
 from stats.rankings import overview
 from stats.rankings.definitions import AREA, Scope
 from stats.web import charts, panels, site
@@ -200,6 +200,12 @@ def test_the_record_over_time_follows_moderation_and_imports():
     assert records() == [9000, 7000, 6000]
     read("lobby", (DUCK, 3, 1, 6500))
     assert (records(), charts.progression("vault").undated_ms) == ([6000], 6500)
+
+
+def test_solves_that_only_equal_a_record_are_not_loaded_for_its_chart():
+    record(*(report(STEVE, time_ms) for time_ms in (9000, 9000, 7000, 8000, 7000, 7000)))
+    solves = list(Solve.objects.order_by("pk").values_list("pk", flat=True))
+    assert sorted(charts._records("vault")[1]) == [solves[0], solves[2]]
 
 
 def test_a_pages_charts_lag_play_by_seconds_and_its_table_not_at_all(client, cache_clock):
