@@ -1,6 +1,7 @@
 """What game servers share, as rows, for the length of one transaction."""
 
 import json
+import weakref
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields
@@ -108,7 +109,8 @@ class DatabaseStore:
         #: The last notice batch that ``flush`` posted.
         self.posted = 0
         self.ahead = ReadAhead()
-        self.words = DatabaseWordStore(self)
+        # A cycle would keep every commit's rows until the collector ran, and play waits for that.
+        self.words = DatabaseWordStore(weakref.proxy(self))
         self._families = Families()
         self._family = self._families.of
         self._facts: dict[tuple[str, str], Written | None] = {}

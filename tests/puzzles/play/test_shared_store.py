@@ -1,5 +1,6 @@
 """One contract for the store in memory and the store in the database."""
 
+import weakref
 from contextlib import contextmanager, nullcontext
 from uuid import uuid4
 
@@ -137,3 +138,10 @@ def test_scores_and_names_are_the_same_however_much_is_pending(turn, counted):
         assert store.scores("door", uuid_of("Zuri"))[0] == (0, "Zuri", 0, 0, 2)
         assert store.scores("door", uuid_of("Nobody"))[0][2:] == (0, 0, 0)
         assert store.find_player("Nobody") is None
+
+
+def test_a_store_is_freed_as_soon_as_its_commit_lets_go_of_it():
+    store = DatabaseStore()
+    reference = weakref.ref(store)
+    del store
+    assert reference() is None
