@@ -1,7 +1,7 @@
 """Running work in another process, so that it does not hold the GIL that play needs.
 
-A child inherits the environment and the log. Its session is its own, so that a Ctrl-C meant for
-the hub does not cut its work short.
+A child inherits the environment and the log. Its process group is its own, so that a Ctrl-C meant
+for the hub does not cut its work short.
 """
 
 import os
@@ -27,7 +27,8 @@ def start(module: str, *arguments: str, stdout: int | None = None) -> subprocess
         env=os.environ | {"PYTHONPATH": path},
         stdin=subprocess.PIPE,
         stdout=stdout,
-        start_new_session=True,
+        # Linux gives each session an equal share of the processor, however nice its processes are.
+        process_group=0,
     )
 
 
