@@ -8,8 +8,8 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from io import FileIO
 from itertools import count
-from pathlib import Path
 
 from django.db import Error as DatabaseError
 from django.db import OperationalError, connection, transaction
@@ -115,7 +115,8 @@ def _in_turn() -> Iterator[None]:
 @contextmanager
 def _file_lock(name: str) -> Iterator[None]:
     """The kernel wakes its waiters, where the ``filelock`` package has them poll."""
-    with Path(f"{connection.settings_dict['NAME']}-{name}").open("a") as file:
+    # Unbuffered, since a buffer takes more system calls, and each gives up the GIL.
+    with FileIO(f"{connection.settings_dict['NAME']}-{name}", "a") as file:
         if sys.platform != "win32":
             import fcntl  # noqa: PLC0415 - Windows lacks it, and has only SQLite's own lock
 

@@ -32,9 +32,9 @@ logger = logging.getLogger(__name__)
 GATHERING = 0.05
 #: Seconds after which it looks for outcomes that another process appended and did not count.
 FALLBACK = 1.0
-#: On SQLite play waits for each transaction. One takes a twentieth of the time for which its
+#: On SQLite play waits for each transaction. One takes a hundredth of the time for which its
 #: oldest outcome has waited, within these bounds, in seconds.
-_SHORTEST, _LONGEST, _SHARE_OF_WAIT = 0.01, 0.08, 0.05
+_SHORTEST, _LONGEST, _SHARE_OF_WAIT = 0.01, 0.08, 0.01
 #: Seconds between a waiting reader's looks, and with no progress before it does the work itself.
 _LOOK, STALLED = 0.02, 3.0
 
@@ -43,7 +43,8 @@ _ANY_UP_TO = "SELECT id FROM stats_outcome WHERE id <= %s ORDER BY id LIMIT 1"
 #: What a value in an outcome can cause, as opposed to the state of the database or the machine.
 _BAD_DATA = db.DataError, db.IntegrityError, ValueError, ArithmeticError
 
-_size = SliceSize(first=50)
+#: Below this many reports, most of a transaction's time is what it costs to have one at all.
+_size = SliceSize(first=50, least=50)
 #: A crowd of readers takes turns here, and most then find their work done.
 _one_at_a_time = Lock()
 _untold: deque[PlayEvent] = deque(maxlen=LATEST)

@@ -96,7 +96,8 @@ def _play_without_socket(stream: Stream, step: Callable[[ServerState], None]) ->
 
 
 def note_worker_alive() -> None:
-    HubHeartbeat.objects.update(worked_at=timezone.now())
+    with appending():
+        HubHeartbeat.objects.update(worked_at=timezone.now())
 
 
 def prune_notices() -> int:

@@ -149,7 +149,7 @@ class CommitScheduler:
     async def _commit(self, connections: list[ServerConnection]) -> None:
         if not connections:
             return
-        jobs = [connection.job() for connection in connections]
+        jobs = [connection.job(among=len(connections)) for connection in connections]
         commit = partial(writer.commit, jobs, exclusive=time.monotonic() < self._exclusive_until)
         try:
             with metrics.COMMIT_SECONDS.time():

@@ -21,9 +21,11 @@ MOST_BATCHES = 20
 
 MOST_WAITING = 40
 
-#: The same two in characters, since one batch can be as large as thousands.
+#: The characters that the sockets in one commit share. A larger commit outgrows the processor's
+#: cache and starves the projector, so a hub that is behind would fall further behind.
 MOST_TEXT = 256 * 1024
 
+#: How many characters may wait on a socket, since one batch can be as large as thousands.
 MOST_TEXT_WAITING = 1024 * 1024
 
 #: A server that leaves this many characters unread is cut off, and resumes when it can.
@@ -65,11 +67,12 @@ class ServerConnection:
             or (now - self.last_turn > LULL and self.runner.has_notices(head))
         )
 
-    def job(self) -> writer.Job:
+    def job(self, among: int = 1) -> writer.Job:
+        """Its part in a commit of so many sockets. That is one batch at least, if any waits."""
         arrivals: list[Arrival] = []
         text = 0
         room = 0 if self.cut_short else MOST_BATCHES
-        while self.inbox and len(arrivals) < room and text < MOST_TEXT:
+        while self.inbox and len(arrivals) < room and text * among < MOST_TEXT:
             arrivals.append(self.inbox.popleft())
             text += len(arrivals[-1].text)
         self.waiting_text -= text

@@ -38,6 +38,12 @@ def test_large_batches_wait_on_their_socket_and_go_one_to_a_commit():
     asyncio.run(flood())
 
 
+def test_the_sockets_in_a_commit_share_its_size_and_each_gets_a_batch():
+    _, line = connected()
+    line.inbox += [framing.Arrival("x" * (server_connection.MOST_TEXT // 8), 0)] * 11
+    assert [len(line.job(among).arrivals) for among in (100, 4, 1)] == [1, 2, 8]
+
+
 def test_a_server_that_does_not_read_is_cut_off_and_its_frames_are_freed():
     _, line = connected()
     for _ in range(3):
