@@ -17,5 +17,6 @@ urlpatterns = [
     path("console/servers/", include("panel.console.linking.urls")),
     path("console/", include("panel.console.urls")),
     path("", include("puzzles.words.urls")),
+    path("", include("stats.web.competitions.urls")),
     path("", include("stats.web.urls")),
 ]

@@ -10,8 +10,10 @@ from django.template.loader import render_to_string
 
 from panel.accounts.consumers import StaffSocket
 from panel.console import activity
+from panel.console.competitions.status import Status
 from panel.console.server_rows import server_rows
 from panel.console.views.overview import live_context
+from stats.competitions.models import Competition
 from stats.core.wakeups import CHANGED, PLAYED
 from stats.ingest.events import PlayEvent
 
@@ -25,7 +27,8 @@ SLOW_TIMER = 5
 class LiveSocket(StaffSocket):
     """Sends ``{region: html}`` for each region that has changed.
 
-    With ``?servers``, only their list; with ``?server=ID``, a mark of what that one's page shows.
+    With ``?servers``, only their list. With ``?server=ID`` or ``?competition=ID``, a mark of what
+    that one's page shows.
     """
 
     groups = [CHANGED, PLAYED]  # noqa: RUF012 - Channels declares it as a list
@@ -89,6 +92,10 @@ def _render(told: list[PlayEvent], query: dict[str, list[str]]) -> dict[str, str
     if "server" in query:
         rows = (row for row in server_rows() if str(row.server.pk) in query["server"])
         return {"mark": "".join(row.mark() for row in rows)}
+    if "competition" in query:
+        asked = [pk for pk in query["competition"] if pk.isdecimal() and len(pk) < 10]
+        shown = Competition.objects.filter(pk__in=asked)
+        return {"mark": "".join(Status(each).mark() for each in shown)}
     if "servers" in query:
         context = {"servers": server_rows(), "has_settings": "settings" in query}
         return {"servers": render_to_string("console/live/servers.html", context)}

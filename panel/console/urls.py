@@ -1,5 +1,6 @@
 from django.urls import path
 
+from panel.console.competitions import views as competitions
 from panel.console.views import (
     account,
     audit,
@@ -28,6 +29,17 @@ urlpatterns = [
     path("schedules/<int:pk>/advance/", schedules.advance, name="advance_schedule"),
     path("schedules/<int:pk>/cancel/", schedules.cancel, name="cancel_schedule"),
     path("schedules/<int:pk>/dismiss/", schedules.dismiss, name="dismiss_schedule"),
+    path("competitions/", competitions.listing, name="competitions"),
+    path("competitions/new/", competitions.edit, name="new_competition"),
+    path("competitions/new/advice/", competitions.advice, name="competition_advice"),
+    path("competitions/<slug:slug>/", competitions.detail, name="competition"),
+    path("competitions/<slug:slug>/change/", competitions.edit, name="change_competition"),
+    path("competitions/<slug:slug>/schedule/", competitions.schedule, name="schedule_competition"),
+    path("competitions/<slug:slug>/disqualify/", competitions.disqualify, name="disqualify"),
+    path("competitions/<slug:slug>/stop-waiting/", competitions.stop_waiting, name="stop_waiting"),
+    path("competitions/<slug:slug>/confirm/", competitions.confirm, name="confirm_result"),
+    path("competitions/<slug:slug>/cancel/", competitions.cancel, name="cancel_competition"),
+    path("competitions/<slug:slug>/delete/", competitions.delete, name="delete_competition"),
     path("servers/", servers.servers, name="servers"),
     path("servers/add/", servers.add, name="add_server"),
     path("servers/<int:pk>/settings/", servers.settings, name="server_settings"),

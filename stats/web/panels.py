@@ -13,6 +13,7 @@ from stats.rankings import overview, visible
 from stats.rankings.definitions import FASTEST, WINNERS, Scope, boards_of
 from stats.rankings.reading import Page
 from stats.web import charts
+from stats.web.competitions import panels as competition_panels
 from stats.web.freshness import Freshness
 from stats.web.selection import Selection
 
@@ -68,6 +69,8 @@ def recent_charts(selection: Selection) -> str:
 
 def render_live(topic: str) -> dict[str, str]:
     """Each panel's HTML, by name. A topic is blank for the home page, or else a query string."""
+    if "competition" in QueryDict(topic):
+        return competition_panels.render_live(QueryDict(topic).dict())
     if not topic:
         return _rendered(home(), "puzzles", "overall", "latest", "badge", "freshness")
     query = QueryDict(topic).dict()

@@ -23,6 +23,10 @@ PUBLIC = {
     "accounts/invitations/<token>/", "accounts/recovery/<token>/",
     "api/v1/schema/", "api/v1/words/score/", "words/", "words/pack.zip",
     "api/v1/leaderboards/<path:entry>/", "api/v1/leaderboards/<path:entry>/players/<uuid:player>/",
+    "competitions/", "competitions/<slug:slug>/",
+    "competitions/<slug:slug>/embed/", "competitions/<slug:slug>/csv/",
+    "api/v1/competitions/<slug:slug>/standings/",
+    "api/v1/competitions/<slug:slug>/standings/players/<uuid:player>/",
 }  # fmt: skip
 #: Who may open each socket.
 SOCKETS = {

@@ -13,6 +13,7 @@ from django.urls import get_script_prefix, resolve, reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from panel.console.competitions.status import needing_staff
 from panel.operations import health
 from puzzles.content.models import Schedule
 from puzzles.formats.typewriter.facts import UUID_TEXT
@@ -22,6 +23,7 @@ from stats.rankings import recounts
 
 register = template.Library()
 register.simple_tag(recounts.is_under_way, name="recount_under_way")
+register.simple_tag(needing_staff, name="competitions_needing_staff")
 _dialogs = count()
 
 

@@ -1,0 +1,80 @@
+"""Where a competition stands, and what it needs from staff."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from hashlib import blake2b
+
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.utils.text import get_text_list
+
+from stats.competitions import closing, reading
+from stats.competitions.models import Competition
+
+State = Competition.State
+#: A linked server's last figures take about a minute, which is no cause for staff to look.
+_USUAL_WAIT = timedelta(minutes=3)
+_TOP = 10
+_TONES: dict[str, str] = {State.RUNNING: "good", State.CLOSING: "warn", State.REVIEW: "warn"}
+
+
+@dataclass(frozen=True)
+class Status:
+    competition: Competition
+
+    @property
+    def tone(self) -> str:
+        return _TONES.get(self.competition.state, "")
+
+    @property
+    def is_open(self) -> bool:
+        """Whether its result can still change."""
+        return not self.competition.frozen_at and self.competition.state != State.CANCELLED
+
+    @cached_property
+    def awaited(self) -> list[closing.Awaited]:
+        return closing.waiting_for(self.competition)
+
+    @cached_property
+    def review(self) -> closing.Review:
+        if self.competition.state not in (State.RUNNING, State.CLOSING, State.REVIEW):
+            return closing.Review([], [], [])
+        return closing.up_for_review(self.competition)
+
+    @property
+    def flagged(self) -> int:
+        return len(self.review.runs) + len(self.review.times)
+
+    @cached_property
+    def top(self) -> reading.Page:
+        return reading.page(self.competition, count=_TOP)
+
+    @property
+    def need(self) -> str:
+        """What holds its result up until staff act, as the end of a sentence; or blank."""
+        competition = self.competition
+        if self.awaited and timezone.now() > competition.ends_at + _USUAL_WAIT:
+            names = get_text_list([each.server for each in self.awaited], "and")
+            return f"is still waiting for the last figures of {names}"
+        if competition.state != State.REVIEW or not self.is_open:
+            return ""
+        if self.flagged:
+            return f"has {self.flagged} flagged score{pluralize(self.flagged)} to review"
+        if competition.payment == Competition.Payment.CONFIRMED:
+            return "has a result to confirm"
+        return ""
+
+    def mark(self) -> str:
+        """Changes when its page would."""
+        fields = [
+            getattr(self.competition, each.attname) for each in Competition._meta.concrete_fields
+        ]
+        awaited = [each.reason for each in self.awaited]
+        shown = fields, self.competition.has_begun, awaited, self.review, self.top
+        return blake2b(repr(shown).encode(), digest_size=8).hexdigest()
+
+
+def needing_staff() -> list[Status]:
+    ended = Competition.objects.live().filter(state__in=(State.CLOSING, State.REVIEW))
+    return [status for status in map(Status, ended.order_by("ends_at")) if status.need]

@@ -1,0 +1,192 @@
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import get_script_prefix
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from panel.accounts.access import Power, acting_user, needs, powers_of
+from panel.console.competitions.forms import CompetitionForm
+from panel.console.competitions.openings import Opening
+from panel.console.competitions.status import Status
+from panel.console.refusals import cleaned, reported
+from puzzles.content.actions.plans import plan_release
+from puzzles.content.actions.schedules import schedule_publish
+from puzzles.content.queries.selection import Selection
+from puzzles.content.validation.findings import errors_in
+from stats.competitions import actions, fairness
+from stats.competitions.models import Competition
+from stats.competitions.terms import Terms
+from stats.core.errors import RefusedError
+
+_PAGE = 25
+_OVER = Competition.State.FINAL, Competition.State.CANCELLED
+_page_with_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+class ServerForm(forms.Form):
+    server = forms.CharField(max_length=200, strip=False)
+
+
+class PlayerForm(forms.Form):
+    player = forms.UUIDField()
+
+
+@require_safe
+@needs(Power.VIEW)
+def listing(request: HttpRequest) -> HttpResponse:
+    past = Competition.objects.filter(state__in=_OVER)
+    page = Paginator(past, _PAGE).get_page(request.GET.get("page"))
+    current = Competition.objects.exclude(state__in=_OVER).order_by("ends_at", "pk")
+    context = {"current": list(map(Status, current)), "past": list(map(Status, page)), "page": page}
+    return render(request, "console/competitions/list.html", context)
+
+
+@require_safe
+@needs(Power.VIEW)
+def detail(request: HttpRequest, slug: str) -> HttpResponse:
+    competition = get_object_or_404(Competition, slug=slug)
+    status, terms = Status(competition), Terms.of(competition)
+    context: dict[str, Any] = {
+        "competition": competition,
+        "status": status,
+        "excluded_servers": terms.excluded_servers,
+        "may_change": _may_change(request, competition),
+        "socket": f"{get_script_prefix()}ws/console/?competition={competition.pk}",
+    }
+    if status.is_open and not competition.has_ended:
+        context["opening"] = Opening.of(competition)
+    if status.is_open and not competition.has_begun:
+        context["advice"] = fairness.advise(
+            terms.entries,
+            terms.ranking,
+            repeat=terms.repeat,
+            excluded_players=terms.excluded_players,
+            excluded_servers=terms.excluded_servers,
+        )
+    return render(request, "console/competitions/detail.html", context)
+
+
+@_page_with_form
+@needs(Power.EDIT)
+def edit(request: HttpRequest, slug: str | None = None) -> HttpResponse:
+    competition = _permitted(request, slug) if slug else None
+    form = _form(request, competition)
+    if form.is_valid():
+        try:
+            if competition:
+                saved = actions.change_competition(
+                    competition.slug, form.terms(), actor=acting_user(request)
+                )
+            else:
+                saved = actions.create_competition(form.terms(), actor=acting_user(request))
+        except RefusedError as refusal:
+            form.refuse(refusal)
+        else:
+            messages.success(request, f"{saved} is saved.")
+            return redirect("console:competition", saved.slug)
+    context = {
+        "competition": competition,
+        "form": form,
+        "advice": form.advice(),
+        "linked": [server.name for server in form.game_servers if server.is_linked],
+        "zone": timezone.get_current_timezone_name(),
+    }
+    return render(request, "console/competitions/form.html", context)
+
+
+@require_POST
+@needs(Power.EDIT)
+def advice(request: HttpRequest) -> HttpResponse:
+    """What the form's script shows while staff choose. Nothing is stored."""
+    context = {"advice": _form(request, None).advice()}
+    return render(request, "console/competitions/advice.html", context)
+
+
+@_page_with_form
+@needs(Power.PUBLISH)
+def schedule(request: HttpRequest, slug: str) -> HttpResponse:
+    competition = get_object_or_404(Competition, slug=slug)
+    opening = Opening.of(competition)
+    if not opening.pages or competition.has_ended or not Status(competition).is_open:
+        messages.error(request, f"{competition} has no unpublished puzzles left to open.")
+        return redirect("console:competition", slug)
+    pages = [page.pk for page in opening.pages]
+    if request.method == "POST":
+        with reported(request):
+            made = schedule_publish(
+                actor=acting_user(request),
+                starts_at=competition.starts_at,
+                ends_at=competition.ends_at if "take_off" in request.POST else None,
+                note=str(competition),
+                digest=request.POST.get("digest", ""),
+                pages=pages,
+            )
+            messages.success(request, f"{made}: {made.status}")
+            return redirect("console:competition", slug)
+    plan = plan_release(Selection.of(pages, None))
+    is_once = competition.repeat == Competition.Repeat.NONE
+    context = {
+        "competition": competition,
+        "opening": opening,
+        "digest": plan.snapshot.digest,
+        "differences": plan.differences(),
+        "errors": errors_in(plan.findings()),
+        "takes_off": "take_off" in request.POST if request.method == "POST" else is_once,
+    }
+    return render(request, "console/competitions/schedule.html", context)
+
+
+@require_POST
+@needs(Power.MODERATE)
+def disqualify(request: HttpRequest, slug: str) -> HttpResponse:
+    get_object_or_404(Competition, slug=slug)
+    with reported(request, "The player is left out of this competition."):
+        player = cleaned(PlayerForm(request.POST))["player"]
+        actions.disqualify_player(slug, player, actor=acting_user(request))
+    return redirect("console:competition", slug)
+
+
+def _button(
+    write: Callable[..., object], done: str, form: type[forms.Form] = forms.Form
+) -> Callable[..., HttpResponse]:
+    @require_POST
+    @needs(Power.EDIT)
+    def view(request: HttpRequest, slug: str) -> HttpResponse:
+        _permitted(request, slug)
+        with reported(request, done):
+            write(slug, **cleaned(form(request.POST)), actor=acting_user(request))
+        if Competition.objects.filter(slug=slug).exists():
+            return redirect("console:competition", slug)
+        return redirect("console:competitions")
+
+    return view
+
+
+stop_waiting = _button(actions.stop_waiting, "The hub no longer waits for that server.", ServerForm)
+confirm = _button(actions.confirm_result, "The result is final.")
+cancel = _button(actions.cancel_competition, "The competition is cancelled.")
+delete = _button(actions.delete_competition, "The competition is deleted.")
+
+
+def _form(request: HttpRequest, competition: Competition | None) -> CompetitionForm:
+    data = request.POST if request.method == "POST" else None
+    return CompetitionForm(data, competition, may_publish=Power.PUBLISH in powers_of(request.user))
+
+
+def _may_change(request: HttpRequest, competition: Competition) -> bool:
+    """Any change to one with prizes bears on whom their commands are run for."""
+    return (Power.PUBLISH if competition.prizes else Power.EDIT) in powers_of(request.user)
+
+
+def _permitted(request: HttpRequest, slug: str) -> Competition:
+    competition = get_object_or_404(Competition, slug=slug)
+    if not _may_change(request, competition):
+        raise PermissionDenied("Prizes are console commands, so they need the power to publish.")
+    return competition

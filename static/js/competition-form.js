@@ -1,0 +1,54 @@
+// What a competition's form adds in a browser: a filter, more prizes, and advice while choosing.
+
+const form = document.querySelector(".terms-form");
+const MANY = 12;
+
+function offerFilter(filter) {
+  const groups = [...form.querySelectorAll(".picks > div > div")];
+  filter.hidden = form.querySelectorAll(".picks input").length <= MANY;
+  filter.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+  filter.addEventListener("input", () => {
+    const holds = (node) => node.textContent.toLowerCase().includes(filter.value.toLowerCase());
+    for (const group of groups) {
+      const [heading, ...options] = group.children;
+      for (const option of options) option.hidden = !holds(heading) && !holds(option);
+      group.hidden = options.every((option) => option.hidden);
+    }
+  });
+}
+
+function offerMorePrizes(button) {
+  const rows = form.querySelector("#prizes");
+  const total = form.elements["prizes-TOTAL_FORMS"];
+  const isFull = () => rows.children.length >= Number(form.elements["prizes-MAX_NUM_FORMS"].value);
+  button.hidden = isFull();
+  button.addEventListener("click", () => {
+    const blank = form.querySelector("#blank-prize").innerHTML;
+    rows.insertAdjacentHTML("beforeend", blank.replaceAll("__prefix__", rows.children.length));
+    total.value = rows.children.length;
+    button.hidden = isFull();
+    rows.lastElementChild.querySelector("input").focus();
+  });
+}
+
+function followChoices() {
+  const bearing = ["entries", "ranking", "repeat", "excluded_players", "excluded_servers"];
+  let latest;
+  form.addEventListener("change", async ({ target }) => {
+    if (!bearing.includes(target.name)) return;
+    const body = new FormData(form);
+    latest = body;
+    // If this fails, saving still says what is refused.
+    const html = await fetch(form.dataset.advice, { method: "POST", body, redirect: "error" })
+      .then((answer) => (answer.ok ? answer.text() : ""))
+      .catch(() => "");
+    if (latest === body) form.querySelector("#advice").innerHTML = html;
+  });
+}
+
+if (form) {
+  form.querySelectorAll("[data-filter]").forEach(offerFilter);
+  form.querySelectorAll("[data-add-prize]").forEach(offerMorePrizes);
+  if (form.dataset.advice) followChoices();
+  form.querySelector(".errorlist")?.scrollIntoView({ block: "center" });
+}

@@ -1,0 +1,94 @@
+"""The parts that competitions' pages are made of."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from django import template
+from django.template import Context
+from django.template.defaultfilters import pluralize
+from django.utils import dateformat, timezone
+from django.utils.html import format_html, format_html_join
+
+from stats.competitions import reading
+from stats.competitions.models import Competition, Progress
+from stats.competitions.reading import Row
+from stats.templatetags.public import player_link
+from stats.web.competitions import panels
+from stats.web.competitions.showing import Shown, ShownEntry
+from stats.web.formatting import duration
+
+register = template.Library()
+register.simple_tag(panels.at_home, name="competitions_at_home")
+register.simple_tag(reading.trophies)
+#: With more entries than this, a row has one bar in place of a mark for each.
+_MOST_MARKS = 12
+
+
+@register.simple_tag
+def has_competitions() -> bool:
+    return Competition.objects.public().exists()
+
+
+@register.simple_tag
+def standings_address(shown: Shown, view: str = "competition", **query: str) -> str:
+    return shown.address(view, **query)
+
+
+@register.simple_tag(takes_context=True)
+def entrant_link(context: Context, row: Row) -> str:
+    if row.uuid is None:
+        return format_html('<span class="muted">{}</span>', row.name)
+    return player_link(context, row.uuid, row.name)
+
+
+@register.filter
+def score(row: Row, competition: Competition) -> str:
+    """What they are ranked by, in words."""
+    if competition.ranking == Competition.Ranking.MOST_SOLVES:
+        return _solves(row.solves)
+    if competition.ranking == Competition.Ranking.MOST_PUZZLES:
+        return f"{row.puzzles} of {len(row.progress)} solved"
+    timed, size = sum(bool(each.best_time_ms) for each in row.progress), len(row.progress)
+    if not timed:
+        return "No time"
+    return duration(row.total_time_ms) + (f" for {timed} of {size}" if timed < size else "")
+
+
+@register.filter
+def marks(row: Row, shown: Shown) -> str:
+    """A mark for each entry, filled if they have solved it."""
+    label = f"{row.puzzles} of {len(row.progress)} solved"
+    if len(row.progress) > _MOST_MARKS:
+        bar = '<progress value="{}" max="{}" aria-label="{}"></progress>'
+        return format_html(bar, row.puzzles, len(row.progress), label)
+    each = (
+        ("done" if progress.solves else "open", entry, outcome(progress))
+        for entry, progress in by_entry(row, shown)
+    )
+    inner = format_html_join("", '<i class="{}" title="{}: {}"></i>', each)
+    return format_html('<span class="marks" role="img" aria-label="{}">{}</span>', label, inner)
+
+
+@register.filter
+def by_entry(row: Row, shown: Shown) -> Iterator[tuple[ShownEntry, Progress]]:
+    return zip(shown.entries, row.progress, strict=True)
+
+
+@register.filter
+def outcome(progress: Progress) -> str:
+    if not progress.solves:
+        return "not solved"
+    best = f", best {duration(progress.best_time_ms)}" if progress.best_time_ms else ""
+    return _solves(progress.solves) + best
+
+
+@register.filter
+def moment(at: datetime) -> str:
+    """With its zone, since players read it all over the world."""
+    local = timezone.localtime(at)
+    zone = local.tzname() or ""
+    return f"{dateformat.format(local, 'D j M Y, H:i')} {zone if zone.isalpha() else f'UTC{zone}'}"
+
+
+def _solves(number: int) -> str:
+    return f"{number:,} solve{pluralize(number)}"

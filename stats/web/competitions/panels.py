@@ -1,0 +1,74 @@
+"""The parts of competitions' pages that follow play and the clock."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from stats.competitions import reading
+from stats.competitions.models import Competition
+from stats.rankings import overview
+from stats.web.competitions.showing import Shown
+
+PAGE, EMBEDDED = 25, 10
+_AT_HOME = 2
+#: How long after its end a result may be on the home page.
+_NEWS = timedelta(days=7)
+_OF_PAGE = "status", "podium", "standings", "about"
+
+
+def page(shown: Shown, query: Mapping[str, str]) -> dict[str, Any]:
+    """The standings around the player that a query names, or from its cursor."""
+    competition, sought = shown.competition, overview.typed_name(query.get("around", ""))
+    player = overview.find_player(sought) if sought else None
+    around = player and reading.page_around(competition, player.pk, PAGE)
+    found = around or shown.page(query, PAGE)
+    cursors = {name: query.get(name, "") for name in ("before", "after")}
+    later = reading.rounds_of(competition).filter(round__gt=competition.round).first()
+    return {
+        "shown": shown,
+        "page": found,
+        "sought": sought,
+        "player": player,
+        "me": next((row for row in found.rows if player and row.uuid == player.pk), None),
+        "later": later and Shown(later),
+        "past": reading.past_winners(competition),
+        "topic": shown.topic(around=str(player.pk) if player else "", **cursors),
+    }
+
+
+def embed(shown: Shown, query: Mapping[str, str]) -> dict[str, Any]:
+    topic = shown.topic(embed="1", round=query.get("round", ""))
+    return {"shown": shown, "page": shown.page({}, EMBEDDED), "topic": topic}
+
+
+def render_live(query: Mapping[str, str]) -> dict[str, str]:
+    """Each panel's HTML, by name."""
+    shown = Shown.of(query["competition"], query)
+    context, names = (embed, ("embed",)) if "embed" in query else (page, _OF_PAGE)
+    values = context(shown, query)
+    return {
+        name: render_to_string(f"competitions/panels/{name}.html", values)
+        for name in (*names, "badge")
+    }
+
+
+def current() -> list[Shown]:
+    """Those with no result yet: running, the soonest to end first, then ended, then upcoming."""
+    unfinished = Competition.objects.public().exclude(state=Competition.State.FINAL)
+    shown = [Shown(each) for each in unfinished.order_by("ends_at", "pk")]
+    return sorted(shown, key=lambda each: ("running", "ended", "upcoming").index(each.phase))
+
+
+def at_home() -> list[Shown]:
+    """What is running. With none, the one whose end or start is nearest, if it is still news."""
+    now, unfinished = timezone.now(), current()
+    if running := [each for each in unfinished if each.phase == "running"]:
+        return running[:_AT_HOME]
+    final = Competition.objects.filter(state=Competition.State.FINAL, ends_at__gt=now - _NEWS)
+    return sorted(
+        [*unfinished, *map(Shown, final)],
+        key=lambda each: max(each.competition.starts_at - now, now - each.competition.ends_at),
+    )[:1]

@@ -1,0 +1,1 @@
+from tests.stats.competitions.conftest import clock  # noqa: F401 - a fixture

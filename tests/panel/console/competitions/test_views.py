@@ -1,0 +1,267 @@
+import re
+from datetime import UTC, datetime
+
+import pytest
+from django.utils import timezone
+
+from panel.console.competitions.status import Status
+from panel.tasks import publish_on_schedule
+from puzzles.content.models import Schedule
+from stats.competitions import actions
+from stats.competitions.models import Competition, Prize
+from stats.competitions.terms import Terms
+from stats.models import Leaderboard
+from tests.stats.competitions.steps import DAY, END, HOUR, MINUTE, START, change, cup, hold
+from tests.stats.plays import ALEX, NAMES, STAFF, STEVE, name, play
+from tests.support import pages
+from tests.support.draft import publish
+from tests.support.entries import levers, lock
+from tests.support.linking import publish as publish_linked
+from tests.support.staff import audited, signed_in, words
+
+NEW, PAGE = "/console/competitions/new/", "/console/competitions/cup/"
+CHANGE = f"{PAGE}change/"
+WINGS = Prize(1, 1, "give %player_name% elytra", "Wings")
+
+
+@pytest.fixture
+def puzzles():
+    publish(levers("vault"), lock("maze"))
+    name(NAMES)
+
+
+@pytest.fixture
+def survival(folder):
+    """A linked server, on whose door Steve and Alex have times."""
+    linked = folder("survival")
+    linked.connect().sync()
+    publish_linked()
+    linked.sync()
+    return linked
+
+
+def typed(*prizes, **fields):
+    rows = {
+        f"prizes-{number}-{field}": value
+        for number, prize in enumerate(prizes)
+        for field, value in zip(Prize._fields, prize, strict=True)
+    }
+    usual = {
+        "title": "Cup",
+        "entries": ["vault", "maze"],
+        "starts_at": "2027-03-01T18:00",
+        "ends_at": "2027-03-03T18:00",
+        "repeat": "none",
+        "ranking": "most_puzzles",
+        "payment": "automatic",
+        "prizes-TOTAL_FORMS": len(prizes),
+        "prizes-INITIAL_FORMS": 0,
+    }
+    return usual | rows | fields
+
+
+def as_shown(response):
+    """What a browser would send if nothing on the form were touched."""
+    form = response.context["form"]
+    fields = [*form, *form.prizes.management_form, *(each for row in form.prizes for each in row)]
+    sent = {f.html_name: f.value() for f in fields if not f.field.disabled and f.value() is not None}
+    return sent | {"initial-excluded_players": sent.get("excluded_players", "")}
+
+
+def test_the_form_makes_a_competition_in_the_time_zone_that_it_names(owner, puzzles, settings):
+    assert f"time zone, {timezone.get_current_timezone_name()}," in words(owner.get(NEW))
+    prizes = (1, "", WINGS.command, "Wings"), (2, "", "", ""), (2, 3, "say %player_name%", "")
+    answer = owner.post(NEW, typed(*prizes, title="Noël's Cup!", excluded_players="alex"))
+    made = cup("noels-cup")
+    assert answer.url == "/console/competitions/noels-cup/"
+    assert (made.starts_at, made.ends_at) == (START, END)
+    assert made.prizes == [WINGS, Prize(2, 3, "say %player_name%")]
+    assert Terms.of(made).excluded_players == [ALEX]
+    assert ("owner", "create competition", "Noël's Cup!") in audited()
+
+
+@pytest.mark.parametrize(
+    ("title", "slugs"),
+    [("Cup", ["cup", "cup-2"]), ("New", ["new-2", "new-3"]), ("謎", ["competition", "competition-2"])],
+)
+def test_an_address_that_is_made_from_the_title_is_free(owner, puzzles, title, slugs):
+    owner.post(NEW, typed(title=title)), owner.post(NEW, typed(title=title))
+    assert sorted(Competition.objects.values_list("slug", flat=True)) == slugs
+
+
+@pytest.mark.parametrize(
+    ("fields", "field", "said"),
+    [
+        ({"ends_at": "2027-03-01T17:00"}, "ends_at", "must come after the start"),
+        ({"starts_at": "soon"}, "starts_at", "Give a date and a time"),
+        ({"starts_at": "0001-01-01T00:00"}, "starts_at", "Check the year"),
+        ({"ends_at": "2027-03-20T18:00", "repeat": "week"}, "repeat", "one week at most"),
+        ({"slug": "My Cup"}, "slug", "small letters"),
+        ({"entries": []}, "entries", "Tick at least one"),
+        ({"entries": ["gone"]}, "entries", "no longer in the draft"),
+        ({"excluded_players": "Steve, Dave"}, "excluded_players", "No player found for “Dave”"),
+    ],
+)
+def test_a_refusal_is_at_its_field_and_loses_nothing(owner, puzzles, fields, field, said):
+    answer = owner.post(NEW, typed(WINGS, description="Two <days>", **fields))
+    assert said in answer.context["form"].errors[field][0]
+    assert said in words(answer)
+    for kept in ("Two &lt;days&gt;", f'value="{WINGS.command}"', 'value="Wings"', 'value="Cup"'):
+        assert kept in answer.text
+    assert not Competition.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("prize", "said"),
+    [
+        ((1, "", "", "Wings"), "Give the command"),
+        (("", "", "say hi", ""), "Give the rank"),
+        ((3, 2, "say hi", ""), "better rank first"),
+        ((0, 2, "say hi", ""), "greater than or equal to 1"),
+        ((1, 1, "say hi\nop Steve", ""), "its command is one line"),
+    ],
+)
+def test_a_bad_prize_is_explained(owner, puzzles, prize, said):
+    assert said in words(owner.post(NEW, typed(prize)))
+    assert not Competition.objects.exists()
+
+
+def test_prizes_need_the_power_to_publish(puzzles, clock):
+    editor = signed_in("editor")
+    assert "prizes-0-command" not in editor.get(NEW).text
+    assert "need the power to publish" in words(editor.post(NEW, typed(WINGS)))
+    assert not Competition.objects.exists()
+    assert editor.post(NEW, typed()).url == PAGE
+    change(prizes=[WINGS])
+    for button in ("change", "cancel", "delete", "confirm", "stop-waiting"):
+        assert editor.post(f"{PAGE}{button}/", typed()).status_code == 403
+    assert 'action="/console/' not in editor.get(PAGE).text
+
+
+def test_the_form_says_what_totals_cannot_give_and_refuses_unfair_times(owner, survival):
+    assert "survival is a linked server" in words(owner.get(NEW))
+    chosen = {"entries": ["DoorLevers"], "ranking": "fastest_total"}
+    advice = words(owner.post(f"{NEW}advice/", chosen))
+    assert "This cannot be ranked fairly" in advice
+    assert "reads totals from survival" in advice
+    answer = owner.post(NEW, typed(**chosen))
+    assert words(answer).count("already have a time on") == 1
+    assert answer.context["form"].errors.keys() == {"entries"}
+
+
+@pytest.mark.parametrize("moment", [START - HOUR, START + HOUR, END + HOUR])
+def test_saving_an_untouched_form_changes_nothing(owner, puzzles, clock, moment):
+    hold(
+        entries=["vault", "maze"],
+        ends_at=datetime(2027, 3, 3, 18, 0, 7, 500, tzinfo=UTC),
+        description="Two\nlines",
+        prizes=[WINGS],
+        excluded_players=[ALEX],
+    )
+    clock.go(moment)
+    before = Terms.of(cup()), audited()
+    assert owner.post(CHANGE, as_shown(owner.get(CHANGE))).url == PAGE
+    assert (Terms.of(cup()), audited()) == before
+
+
+def test_a_form_that_was_open_meanwhile_undoes_nothing_and_drops_nothing(owner, puzzles, clock):
+    hold()
+    sent = as_shown(owner.get(CHANGE))
+    clock.go(START + HOUR)
+    actions.disqualify_player("cup", STEVE, actor=STAFF)
+    refused = owner.post(CHANGE, sent | {"ranking": "most_solves"})
+    assert "its ranking cannot change" in words(refused)
+    owner.post(CHANGE, sent | {"title": "Vase"})
+    assert (cup().title, Terms.of(cup()).excluded_players) == ("Vase", [STEVE])
+
+
+def test_staff_see_whom_the_close_waits_for_and_can_stop_waiting(owner, survival, clock):
+    hold(entries=["DoorLevers"])
+    clock.go(START)
+    clock.go(END + MINUTE)
+    assert "Waiting for the last figures survival" in words(owner.get(PAGE))
+    assert "has ended" not in words(owner.get("/console/"))
+    clock.go(END + HOUR)
+    assert "still waiting for the last figures of survival" in words(owner.get("/console/"))
+    owner.post(f"{PAGE}stop-waiting/", {"server": "survival"})
+    assert cup().is_final
+
+
+def test_a_flagged_run_is_voided_and_the_result_confirmed(owner, puzzles, clock):
+    hold(payment="confirmed", ranking="fastest_total")
+    clock.go(START + HOUR)
+    cheat = play(STEVE, 100)
+    play(ALEX, 4000)
+    marks = {Status(cup()).mark()}
+    clock.go(END + MINUTE)
+    marks.add(Status(cup()).mark())
+    assert "The Cup has ended, and has 1 flagged score to review" in words(owner.get("/console/"))
+    assert f'action="/console/runs/{cheat}/void/"' in owner.get(PAGE).text
+    assert owner.post(f"/console/runs/{cheat}/void/", {"next": PAGE}).url == PAGE
+    marks.add(Status(cup()).mark())
+    assert "has a result to confirm" in words(owner.get("/console/competitions/"))
+    answer = owner.post(f"{PAGE}confirm/", follow=True)
+    assert "Final result" in words(answer)
+    assert "1. Alex 4.000 s for 1 of 2" in words(answer)
+    assert "has ended" not in words(owner.get("/console/"))
+    assert len(marks | {Status(cup()).mark(), Status(cup()).mark()}) == 4
+    assert "frozen already" in words(owner.post(f"{PAGE}confirm/", follow=True))
+
+
+def test_a_moderator_can_disqualify_a_player(moderator, puzzles, clock):
+    hold(prizes=[WINGS])
+    clock.go(START + HOUR)
+    play(STEVE), play(ALEX)
+    answer = moderator.post(f"{PAGE}disqualify/", {"player": STEVE}, follow=True)
+    assert "1. Alex" in words(answer)
+    assert "Players who are not rankedSteve" in words(answer)
+
+
+def test_one_that_has_begun_is_called_off_before_it_is_deleted(owner, puzzles, clock):
+    hold()
+    clock.go(START + HOUR)
+    assert "Cancel it first" in words(owner.post(f"{PAGE}delete/", follow=True))
+    assert "pays no prizes" in words(owner.post(f"{PAGE}cancel/", follow=True))
+    assert "No competition is running" in words(owner.post(f"{PAGE}delete/", follow=True))
+    assert not Competition.objects.exists()
+
+
+def schedule(owner, **fields):
+    review = owner.get(f"{PAGE}schedule/")
+    digest = re.search(r'name="digest" value="(.*?)"', review.text)[1]
+    return owner.post(f"{PAGE}schedule/", {"digest": digest, **fields}, follow=True)
+
+
+def test_a_dungeon_opens_and_closes_with_its_competition(owner, clock):
+    pages.page("Dungeon", levers("cellar"), type="manifest")
+    pages.page("Unfinished", lock("attic"), type="manifest")
+    hold(entries=["cellar"])
+    assert "Open them at the start" in words(owner.get(PAGE))
+    answer = schedule(owner, take_off="on")
+    assert "goes live on 1 Mar 2027 at 18:00, and comes off on 3 Mar" in words(answer)
+    assert "Open them at the start" not in words(answer)
+    published = Leaderboard.objects.filter(published=True).values_list("pk", flat=True)
+    for moment, live in [(START - MINUTE, []), (START, ["cellar"]), (END, [])]:
+        clock.go(moment)
+        publish_on_schedule()
+        assert list(published.all()) == live
+
+
+def test_a_schedule_with_other_dates_is_pointed_out_and_can_be_replaced(owner):
+    pages.page("Dungeon", levers("cellar"), type="manifest")
+    hold(entries=["cellar"])
+    schedule(owner)
+    change(starts_at=START + DAY)
+    assert "dates of this schedule differ" in words(owner.get(PAGE))
+    assert "differ" not in words(schedule(owner))
+    assert Schedule.objects.unfinished().get().starts_at == START + DAY
+
+
+def test_only_what_was_reviewed_and_has_no_errors_is_scheduled(owner):
+    pages.page("Dungeon", levers("cellar"), type="manifest")
+    hold(entries=["cellar"])
+    for digest in ("", "stale"):
+        assert owner.post(f"{PAGE}schedule/", {"digest": digest}).status_code == 200
+    assert not Schedule.objects.exists()
+    pages.change("cellar", levers=[])
+    assert "cannot be published until" in words(owner.get(f"{PAGE}schedule/"))
