@@ -8,6 +8,7 @@ from django.template import Context
 from django.template.defaultfilters import pluralize
 from django.utils import dateformat, timezone
 from django.utils.html import format_html, format_html_join
+from django.utils.timesince import timeuntil
 
 from stats.competitions import reading
 from stats.competitions.models import Competition, Progress
@@ -80,6 +81,11 @@ def outcome(progress: Progress) -> str:
         return "not solved"
     best = f", best {duration(progress.best_time_ms)}" if progress.best_time_ms else ""
     return _solves(progress.solves) + best
+
+
+@register.filter
+def time_left(until: datetime) -> str:
+    return timeuntil(until, timezone.now())
 
 
 @register.filter

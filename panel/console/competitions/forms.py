@@ -147,7 +147,7 @@ class CompetitionForm(forms.Form):
         has_rows = data is not None and "prizes-TOTAL_FORMS" in data
         self.prizes = PrizeForms(
             data if has_rows else None,
-            initial=rows or _PODIUM,
+            initial=[*rows, {}][:MOST_PRIZES] if rows else _PODIUM,
             prefix="prizes",
             form_kwargs={"label_suffix": ""},
         )

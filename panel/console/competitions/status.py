@@ -5,10 +5,13 @@ from datetime import timedelta
 from functools import cached_property
 from hashlib import blake2b
 
+from django.db.models import Count, Max
+from django.forms import model_to_dict
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.text import get_text_list
 
+from puzzles.content.models import Schedule
 from stats.competitions import closing, reading
 from stats.competitions.models import Competition
 
@@ -67,11 +70,15 @@ class Status:
 
     def mark(self) -> str:
         """Changes when its page would."""
-        fields = [
-            getattr(self.competition, each.attname) for each in Competition._meta.concrete_fields
-        ]
-        awaited = [each.reason for each in self.awaited]
-        shown = fields, self.competition.has_begun, awaited, self.review, self.top
+        competition = self.competition
+        shown = (
+            model_to_dict(competition),
+            [each.reason for each in self.awaited],
+            self.review,
+            self.top,
+            competition.prize_payments.aggregate(Count("pk"), Max("changed_at")),
+            list(Schedule.objects.unfinished().values_list("pk", "version")),
+        )
         return blake2b(repr(shown).encode(), digest_size=8).hexdigest()
 
 

@@ -34,6 +34,12 @@ class ServerForm(forms.Form):
     server = forms.CharField(max_length=200, strip=False)
 
 
+class ScheduleForm(forms.Form):
+    #: Of the release that the page listed.
+    digest = forms.CharField(max_length=200)
+    take_off = forms.BooleanField(required=False)
+
+
 class PlayerForm(forms.Form):
     player = forms.UUIDField()
 
@@ -120,12 +126,13 @@ def schedule(request: HttpRequest, slug: str) -> HttpResponse:
     pages = [page.pk for page in opening.pages]
     if request.method == "POST":
         with reported(request):
+            asked = cleaned(ScheduleForm(request.POST))
             made = schedule_publish(
                 actor=acting_user(request),
                 starts_at=competition.starts_at,
-                ends_at=competition.ends_at if "take_off" in request.POST else None,
+                ends_at=competition.ends_at if asked["take_off"] else None,
                 note=str(competition),
-                digest=request.POST.get("digest", ""),
+                digest=asked["digest"],
                 pages=pages,
             )
             messages.success(request, f"{made}: {made.status}")

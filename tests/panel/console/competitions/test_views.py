@@ -64,7 +64,9 @@ def as_shown(response):
     """What a browser would send if nothing on the form were touched."""
     form = response.context["form"]
     fields = [*form, *form.prizes.management_form, *(each for row in form.prizes for each in row)]
-    sent = {f.html_name: f.value() for f in fields if not f.field.disabled and f.value() is not None}
+    sent = {
+        f.html_name: f.value() for f in fields if not f.field.disabled and f.value() is not None
+    }
     return sent | {"initial-excluded_players": sent.get("excluded_players", "")}
 
 
@@ -82,7 +84,11 @@ def test_the_form_makes_a_competition_in_the_time_zone_that_it_names(owner, puzz
 
 @pytest.mark.parametrize(
     ("title", "slugs"),
-    [("Cup", ["cup", "cup-2"]), ("New", ["new-2", "new-3"]), ("謎", ["competition", "competition-2"])],
+    [
+        ("Cup", ["cup", "cup-2"]),
+        ("New", ["new-2", "new-3"]),
+        ("謎", ["competition", "competition-2"]),
+    ],
 )
 def test_an_address_that_is_made_from_the_title_is_free(owner, puzzles, title, slugs):
     owner.post(NEW, typed(title=title)), owner.post(NEW, typed(title=title))

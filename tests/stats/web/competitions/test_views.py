@@ -128,7 +128,10 @@ def test_paging_and_finding_a_place_work_before_and_after_the_freezing(client, r
     name(crowd)
     for player in crowd:
         play(player)
-    for step in (lambda: clock.go(END + MINUTE), lambda: actions.confirm_result("cup", actor=STAFF)):
+    for step in (
+        lambda: clock.go(END + MINUTE),
+        lambda: actions.confirm_result("cup", actor=STAFF),
+    ):
         step()
         second = client.get(link(client.get(PAGE), "next"))
         assert ranked(second) == [f"Player{number}" for number in range(26, 51)]
