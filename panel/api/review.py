@@ -18,6 +18,7 @@ from puzzles.content.actions.plans import Plan, plan_release
 from puzzles.content.models import Schedule
 from puzzles.content.queries.authors import with_authors
 from puzzles.content.queries.differences import KINDS, SUBJECTS
+from puzzles.content.queries.following import followable
 from puzzles.content.queries.releases import live_release_id
 from puzzles.content.queries.selection import Selection
 from puzzles.content.queries.snapshot import Snapshot
@@ -121,6 +122,11 @@ class HeldSerializer(Shape):
     snippets = serializers.ListField(child=serializers.CharField(), source="held.snippets")
 
 
+class FollowableSerializer(Shape):
+    slug = serializers.CharField()
+    title = serializers.CharField(source="__str__")
+
+
 class ReviewSerializer(VerdictSerializer):
     digest = serializers.CharField(help_text="Send it with a publish, to publish just this.")
     differences = DifferenceSerializer(many=True, help_text="Removals first.")
@@ -128,6 +134,7 @@ class ReviewSerializer(VerdictSerializer):
     live_trial = serializers.CharField(help_text="The server that is on a trial now, or blank.")
     trial_server = serializers.CharField(help_text="The server that would be afterwards, or blank.")
     held = HeldSerializer(many=True, help_text="What schedules keep out, unless it is chosen.")
+    competitions = FollowableSerializer(many=True, help_text="Those that a schedule can follow.")
     time_zone = serializers.CharField(help_text="The site's, in which a schedule's times are read.")
 
 
@@ -164,6 +171,7 @@ def _review(plan: Plan) -> Response:
         "live_trial": trial.trial_server if trial else "",
         "trial_server": plan.trial_server,
         "held": plan.schedules,
+        "competitions": followable(),
         "time_zone": timezone.get_current_timezone_name(),
     }
     return Response(ReviewSerializer(review).data)

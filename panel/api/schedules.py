@@ -14,25 +14,35 @@ from panel.api.errors import REFUSALS
 from panel.api.releases import PublishSerializer, SelectionSerializer
 from puzzles.content.actions.schedules import advance_schedule, cancel_schedule, schedule_publish
 from puzzles.content.models import Schedule
+from stats.competitions.models import Competition
 from stats.core.errors import RefusedError
 
 
 class ScheduleSerializer(serializers.ModelSerializer[Schedule]):
     selection = SelectionSerializer()
+    competition = serializers.CharField(source="competition.slug", allow_null=True)
     status = serializers.CharField(help_text="Where it stands, as a sentence.")
 
     class Meta:
         model = Schedule
         fields = (
             "id", "title", "note", "author", "selection", "starts_at", "ends_at", "state", "status",
-            "problem",
+            "problem", "competition",
         )  # fmt: skip
         read_only_fields = fields
         extra_kwargs: ClassVar = {"problem": {"help_text": "Why a step was not made, or blank."}}
 
 
 class NewScheduleSerializer(PublishSerializer):
-    starts_at = serializers.DateTimeField(help_text="With no offset, in the site's time zone.")
+    competition = serializers.SlugRelatedField(
+        slug_field="slug",
+        queryset=Competition.objects.all(),
+        required=False,
+        help_text="In place of the times: it is live during this and each later round.",
+    )
+    starts_at = serializers.DateTimeField(
+        required=False, help_text="With no offset, in the site's time zone."
+    )
     ends_at = serializers.DateTimeField(
         required=False, allow_null=True, help_text="When it comes off again. Without one, it stays."
     )
@@ -44,7 +54,8 @@ class SchedulesView(APIView):
     @extend_schema(responses=ScheduleSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The scheduled publishes, by their starts."""
-        return Response(ScheduleSerializer(Schedule.objects.brief(), many=True).data)
+        schedules = Schedule.objects.brief().select_related("competition")
+        return Response(ScheduleSerializer(schedules, many=True).data)
 
     @extend_schema(request=NewScheduleSerializer, responses={201: ScheduleSerializer, **REFUSALS})
     def post(self, request: Request) -> Response:

@@ -212,6 +212,11 @@ class Schedule(models.Model):
     selection = JSONTextField()
     starts_at = models.DateTimeField()
     ends_at = models.DateTimeField(null=True)
+    #: The one whose dates it has. That of the round before, until ``round`` has a row of its own.
+    competition = models.ForeignKey(
+        "competitions.Competition", models.SET_NULL, "schedules", null=True
+    )
+    round = models.PositiveIntegerField(default=1)
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     #: Its next step makes the changes that lead from the one ``Snapshot`` to the other.
     before = JSONTextField(null=True)

@@ -5,14 +5,21 @@ from django.dispatch import receiver
 
 from puzzles.content.actions.drafts import DRAFT
 from puzzles.content.actions.publishing import relist_leaderboards
+from puzzles.content.actions.schedules import follow, stop_following
 from puzzles.content.models import Renaming, Schedule
 from puzzles.content.queries import ranked
 from puzzles.content.queries.releases import live_release_id
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.servers.models import GameServer
 from puzzles.servers.signals import name_changed, servers_changed
+from stats.competitions.models import Competition
 from stats.competitions.servers import Choice
-from stats.competitions.signals import finding_entries
+from stats.competitions.signals import (
+    competition_cancelled,
+    competition_deleting,
+    competition_saved,
+    finding_entries,
+)
 from stats.core.wakeups import wake
 
 
@@ -34,6 +41,16 @@ def _record_renaming(server: GameServer, old: str, new: str, **_: Any) -> None:
         schedule.version += 1
         schedule.save()
     wake(DRAFT)
+
+
+@receiver(competition_saved)
+def _take_its_dates(competition: Competition, **_: Any) -> None:
+    follow(competition)
+
+
+@receiver([competition_cancelled, competition_deleting])
+def _call_its_schedules_off(competition: Competition, **_: Any) -> None:
+    stop_following(competition)
 
 
 @receiver(servers_changed)

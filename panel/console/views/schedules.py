@@ -27,7 +27,7 @@ class VersionForm(forms.Form):
 @require_safe
 @needs(Power.VIEW)
 def listing(request: HttpRequest) -> HttpResponse:
-    schedules = Schedule.objects.brief()
+    schedules = Schedule.objects.brief().select_related("competition")
     is_open = Q(pk__in=(schedules.unfinished() | schedules.in_trouble()).values("pk"))
     past = schedules.exclude(is_open).order_by("-pk")
     context = {

@@ -13,6 +13,7 @@ from puzzles.content.actions.drafts import DRAFT, StaleError
 from puzzles.content.actions.plans import Plan, plan_change, plan_release
 from puzzles.content.actions.publishing import InvalidDraftError, PreparedRelease, check_reviewed
 from puzzles.content.models import Schedule
+from puzzles.content.queries.following import fields_for, followable, next_round
 from puzzles.content.queries.held_back import is_chosen, part_to_hold
 from puzzles.content.queries.rebasing import ARTIFACT, needs_of, rebased
 from puzzles.content.queries.releases import live_release_id
@@ -20,6 +21,7 @@ from puzzles.content.queries.selection import Selection
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.content.queries.ties import Tie
 from puzzles.content.validation.findings import errors_in
+from stats.competitions.models import Competition
 from stats.core.audit import Actor, actor_name, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
@@ -29,13 +31,15 @@ State = Schedule.State
 #: Who the audit log says made a step that was due.
 SCHEDULER = "schedule"
 _MOST_ERRORS = _MOST_NAMES = 5
+_NO_STEPS: dict[str, Any] = {"before": None, "after": None}
 
 
 def schedule_publish(
     *,
     actor: Actor,
-    starts_at: datetime,
+    starts_at: datetime | None = None,
     ends_at: datetime | None = None,
+    competition: Competition | None = None,
     note: str = "",
     digest: str | None = None,
     pages: Collection[int] | None = None,
@@ -43,8 +47,14 @@ def schedule_publish(
 ) -> Schedule:
     """Keep what ``publish_draft`` would publish now, to go live at ``starts_at``.
 
+    With a ``competition`` in place of the times, it is live during that and its later rounds.
     It takes the place of any waiting schedule whose pages and snippets it has all of.
     """
+    if bool(competition) == bool(starts_at) or (competition and ends_at):
+        raise RefusedError("Give either a start or a competition to follow.")
+    if competition:
+        starts_at, ends_at = competition.starts_at, competition.ends_at
+    assert starts_at  # noqa: S101 - one or the other was given
     if starts_at <= timezone.now() and not ends_at:
         raise RefusedError("That start has passed. Choose a later one, or publish now.")
     if ends_at and ends_at <= max(starts_at, timezone.now()):
@@ -70,6 +80,10 @@ def schedule_publish(
             raise StaleError(
                 "Something else was published or scheduled meanwhile. Review it again."
             )
+        if competition:
+            if not (current := followable().filter(pk=competition.pk).first()):
+                raise RefusedError(f"{competition} is over or cancelled.")
+            _set(schedule, fields_for(current))
         _make_way(selection, actor)
         schedule.save()
         times = {"starts_at": starts_at.isoformat(), "ends_at": ends_at and ends_at.isoformat()}
@@ -85,7 +99,7 @@ def cancel_schedule(schedule: Schedule, *, actor: Actor) -> None:
         raise RefusedError(f"The schedule of {schedule} is over, so there is nothing to cancel.")
     state = State.CANCELLED if is_unfinished else schedule.state
     with writing():
-        _change(schedule, state=state, held=None, before=None, after=None, problem="")
+        _change(schedule, state=state, held=None, problem="", **_NO_STEPS)
         audit(actor, "cancel_schedule", str(schedule))
 
 
@@ -114,7 +128,11 @@ def run_due_schedules(may_publish: Callable[[str], bool]) -> None:
     sound = Schedule.objects.filter(problem="").brief()
     # Ends come first, since one event may make room for the next.
     for schedule in sound.filter(state=State.LIVE, ends_at__lte=now).order_by("ends_at"):
-        _try_step(schedule)
+        if (later := next_round(schedule)) and later["starts_at"] <= now:
+            with suppress(StaleError), writing():
+                _change(schedule, **later)
+        else:
+            _try_step(schedule)
     is_due = Q(problem="", starts_at__lte=now) | Q(ends_at__lte=now)
     for schedule in Schedule.objects.filter(is_due, state=State.WAITING).brief():
         if schedule.ends_at and schedule.ends_at <= now:
@@ -123,6 +141,23 @@ def run_due_schedules(may_publish: Callable[[str], bool]) -> None:
             _try_step(schedule)
         else:
             _fail(schedule, f"{schedule.author} scheduled it, and may no longer publish.")
+
+
+def follow(competition: Competition) -> None:
+    """Take a competition's new dates. Needs a ``writing()`` around it."""
+    followers = Schedule.objects.filter(competition__series=competition.series)
+    for each in followers.unfinished().brief():
+        if each.round == competition.round:
+            _change(each, **fields_for(competition))
+        elif each.competition_id == competition.pk:
+            # It has come off early, and waits for a round that has no row yet.
+            _change(each, **next_round(each) or _NO_STEPS | {"state": State.CANCELLED})
+
+
+def stop_following(competition: Competition) -> None:
+    """Its pages are still held back, and any that are live come off at the end as planned."""
+    for each in Schedule.objects.filter(competition=competition, state=State.WAITING).brief():
+        _change(each, state=State.CANCELLED, problem="", **_NO_STEPS)
 
 
 def _changed_in(plan: Plan) -> Selection:
@@ -196,17 +231,20 @@ def _step(schedule: Schedule, actor: Actor) -> None:
     # If staff have made this change already, the next step must still undo it.
     was, now = (before, after) if plan.before == plan.after else (plan.before, plan.after)
     moment = timezone.now()
-    fields: dict[str, Any] = {"problem": "", "held": None, "before": None, "after": None}
+    fields: dict[str, Any] = {"problem": "", "held": None} | _NO_STEPS
+    reverse = {"before": now.to_json(), "after": was.to_json()}
     if opens:
         fields |= {"state": State.PUBLISHED, "starts_at": moment}
         if schedule.ends_at:
-            fields |= {"state": State.LIVE, "before": now.to_json(), "after": was.to_json()}
+            fields |= {"state": State.LIVE} | reverse
     else:
         held = part_to_hold(selection, now, was).to_json()
         fields |= {"state": State.ENDED, "ends_at": moment, "held": held}
     with writing():
         if live_release_id() != plan.live:
             raise StaleError("Another release was published meanwhile. Try again.")
+        if not opens and (later := next_round(schedule)):
+            fields |= {"state": State.WAITING} | later | reverse
         _change(schedule, **fields)
         made = {"release": prepared.store(schedule.author if actor == SCHEDULER else actor).number}
         audit(actor, "start_schedule" if opens else "end_schedule", str(schedule), after=made)
@@ -224,12 +262,15 @@ def _wanted_later(schedule: Schedule) -> set[Tie]:
 def _miss(schedule: Schedule) -> None:
     """To publish it now, only to take it off again, would reload every server for nothing."""
     problem = schedule.problem or "The hub was not running between its start and its end."
-    _fail(schedule, problem, state=State.MISSED, before=None, after=None)
+    if later := next_round(schedule):
+        _fail(schedule, problem, later | {"problem": ""})
+    else:
+        _fail(schedule, problem, {"state": State.MISSED} | _NO_STEPS)
 
 
-def _fail(schedule: Schedule, problem: str, **fields: Any) -> None:
+def _fail(schedule: Schedule, problem: str, fields: dict[str, Any] | None = None) -> None:
     with suppress(StaleError), writing():
-        _change(schedule, problem=problem, **fields)
+        _change(schedule, **{"problem": problem} | (fields or {}))
         audit(SCHEDULER, "fail_schedule", str(schedule), after={"problem": problem})
 
 
@@ -238,8 +279,13 @@ def _change(schedule: Schedule, **fields: Any) -> None:
     fields["version"] = schedule.version + 1
     if not Schedule.objects.filter(pk=schedule.pk, version=schedule.version).update(**fields):
         raise _stale(schedule)
-    vars(schedule).update(fields)
+    _set(schedule, fields)
     wake(DRAFT)
+
+
+def _set(schedule: Schedule, fields: dict[str, Any]) -> None:
+    for name, value in fields.items():
+        setattr(schedule, name, value)
 
 
 def _stale(schedule: Schedule) -> StaleError:

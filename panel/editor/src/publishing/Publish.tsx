@@ -21,11 +21,12 @@ export function PublishButton() {
     ({ verdict, bases, rewordings }) => verdict?.is_live && !bases.size && !rewordings.size,
   );
   const release = useDraft((state) => state.verdict?.release ?? 0);
-  // The console's first steps link here.
+  // The console's first steps link here, and a competition's page adds "=" and its slug.
   useEffect(() => {
-    if (location.hash !== "#review") return;
+    const [mark, competition] = location.hash.split("=");
+    if (mark !== "#review") return;
     history.replaceState(null, "", location.pathname);
-    showDialog(<PublishDialog />);
+    showDialog(<PublishDialog competition={competition} />);
   }, []);
   return (
     <>
@@ -64,11 +65,11 @@ function useReviews(choice: Shapes["Choice"]) {
   };
 }
 
-function PublishDialog() {
+function PublishDialog({ competition }: { competition?: string }) {
   const [note, setNote] = useState("");
   const [trialServer, setTrialServer] = useState("");
-  const [chosen, setChosen] = useState<Chosen | null>(null);
-  const [times, setTimes] = useState<Times | null>(null);
+  const [chosen, setChosen] = useState<Chosen | null>(competition ? [] : null);
+  const [times, setTimes] = useState<Times | null>(competition ? { competition } : null);
   const choice = {
     trial_server: trialServer,
     pages: chosen?.filter((part) => typeof part === "number"),
@@ -85,7 +86,7 @@ function PublishDialog() {
     const body = { ...choice, note, digest: review?.digest };
     try {
       if (times) {
-        const timed = { ...body, starts_at: times.start, ends_at: times.end || null };
+        const timed = { ...body, ...times };
         return showScheduled(
           await write(() => ask(api.POST("/api/v1/schedules/", { body: timed }))),
         );
@@ -166,7 +167,7 @@ function PublishDialog() {
         </div>
       )}
       {whole && may("publish") && !trialServer && (
-        <TimesChoice {...{ times, setTimes }} zone={whole.time_zone} />
+        <TimesChoice {...{ times, setTimes }} review={whole} />
       )}
       {trialServer && (
         <p className="muted">

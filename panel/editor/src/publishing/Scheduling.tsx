@@ -5,13 +5,13 @@ import type { Chosen } from "./PartChoice";
 
 type Held = Shapes["Held"];
 
-/** As typed, with no offset: the hub reads them in the site's time zone. */
-export interface Times {
-  start: string;
-  end: string;
-}
+/** Two times as typed, which the hub reads in the site's time zone, or a competition's slug. */
+export type Times = Pick<Shapes["NewSchedule"], "starts_at" | "ends_at" | "competition">;
 
 const LIST = `${root}console/schedules/`;
+
+/** No slug has a space. */
+const LATER = "set time";
 
 const isChosen = ({ pages, snippets }: Held, chosen: Chosen | null) =>
   [...pages, ...snippets].some((part) => chosen?.includes(part));
@@ -52,43 +52,48 @@ interface TimesProps {
   /** Null is now. */
   times: Times | null;
   setTimes(times: Times | null): void;
-  zone: string;
+  review: Shapes["Review"];
 }
 
-export function TimesChoice({ times, setTimes, zone }: TimesProps) {
+export function TimesChoice({ times, setTimes, review }: TimesProps) {
   return (
     <>
       <div className="columns">
         <label>
           When
           <select
-            value={times ? "later" : "now"}
-            onChange={({ target }) =>
-              setTimes(target.value === "now" ? null : { start: "", end: "" })
+            value={times ? (times.competition ?? LATER) : ""}
+            onChange={({ target: { value } }) =>
+              setTimes(value === LATER ? {} : value ? { competition: value } : null)
             }
           >
-            <option value="now">Now</option>
-            <option value="later">At a set time</option>
+            <option value="">Now</option>
+            <option value={LATER}>At a set time</option>
+            {review.competitions.map(({ slug, title }) => (
+              <option key={slug} value={slug}>
+                During {title}
+              </option>
+            ))}
           </select>
         </label>
-        {times && (
+        {times && !times.competition && (
           <>
             <label>
               Goes live
               <input
                 type="datetime-local"
                 required
-                value={times.start}
-                onChange={({ target }) => setTimes({ ...times, start: target.value })}
+                value={times.starts_at ?? ""}
+                onChange={({ target }) => setTimes({ ...times, starts_at: target.value })}
               />
             </label>
             <label>
               Comes off (optional)
               <input
                 type="datetime-local"
-                min={times.start}
-                value={times.end}
-                onChange={({ target }) => setTimes({ ...times, end: target.value })}
+                min={times.starts_at}
+                value={times.ends_at ?? ""}
+                onChange={({ target }) => setTimes({ ...times, ends_at: target.value || null })}
               />
             </label>
           </>
@@ -96,8 +101,11 @@ export function TimesChoice({ times, setTimes, zone }: TimesProps) {
       </div>
       {times && (
         <p className="muted">
-          Times are in {zone}, the site's time zone. Just what is listed above goes live: later
-          edits stay in the draft. At the end it is undone, and whatever else was published stays.
+          {times.competition
+            ? "It follows the competition's dates, and each round if it repeats."
+            : `Times are in ${review.time_zone}, the site's time zone.`}{" "}
+          Just what is listed above goes live: later edits stay in the draft. At the end it is
+          undone, and whatever else was published stays.
         </p>
       )}
     </>
