@@ -20,7 +20,7 @@ from panel.operations.link_process import links_running  # noqa: E402
 from panel.operations.locks import hub_running  # noqa: E402
 from panel.routing import socket_router  # noqa: E402
 from puzzles.play.runtime.scheduler import CommitScheduler  # noqa: E402
-from stats.core import wakeups  # noqa: E402
+from stats.core import time_zone, wakeups  # noqa: E402
 from stats.ingest import projector  # noqa: E402
 
 scheduler = CommitScheduler()
@@ -29,7 +29,7 @@ sockets: Any = socket_router(scheduler)
 
 async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
     await receive()
-    with hub_running(), projector.running():
+    with hub_running(), time_zone.following(), projector.running():
         async with wakeups.relaying(), scheduler.running(), links_running():
             await send({"type": "lifespan.startup.complete"})
             await receive()

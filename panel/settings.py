@@ -109,7 +109,8 @@ warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronou
 
 DATABASES = {"default": environment.database(DATA_FOLDER)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-TIME_ZONE = environment.time_zone()
+# A zone that is chosen in the console takes the place of the first; see stats.core.time_zone.
+TIME_ZONE = ENVIRONMENT_TIME_ZONE = environment.time_zone()
 USE_I18N = False
 
 AUTH_USER_MODEL = "accounts.User"

@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from panel.operations import backups, schema
 from panel.operations.locks import own_connection
+from stats.core import time_zone
 from stats.core.errors import RefusedError
 
 logger = logging.getLogger(__name__)
@@ -30,6 +31,7 @@ def prepare() -> None:
             backups.write_backup(kept)
             logger.warning("Upgrading the database. It is backed up as it was in %s", kept)
         migrate()
+        time_zone.refresh()
 
 
 def migrate() -> None:

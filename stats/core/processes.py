@@ -62,6 +62,9 @@ def _answer_parent() -> None:
             import django  # noqa: PLC0415 - slow, and a search does without it
 
             django.setup()
+            from stats.core import time_zone  # noqa: PLC0415 - it needs the models
+
+            time_zone.refresh()
         # Read only now, since this imports the function's module.
         function, arguments = pickle.load(sys.stdin.buffer)  # noqa: S301
         answer = function(*arguments)

@@ -9,6 +9,7 @@ from typing import TypeVar, TypeVarTuple
 from django.core.cache import cache
 from django.core.cache.utils import make_template_fragment_key
 from django.db import connections
+from django.utils import timezone
 
 from stats.core.audit import moderation_head
 
@@ -29,7 +30,9 @@ def cached_if_slow(query: Callable[[*Ts], T]) -> Callable[[*Ts], T]:
 
     @wraps(query)
     def read(*args: *Ts) -> T:
-        key = make_template_fragment_key(f"{query.__module__}.{query.__name__}", args)
+        # The zone decides what a period holds.
+        varying = *args, timezone.get_default_timezone_name()
+        key = make_template_fragment_key(f"{query.__module__}.{query.__name__}", varying)
 
         def renew() -> T:
             head, started = moderation_head(), monotonic()

@@ -70,6 +70,10 @@ class RankedPeriod(models.Model):
 
     leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, **UNCHECKED)
     period = models.CharField(max_length=10)
+    #: The one in which its days were told apart. In any other, its standings are wrong.
+    time_zone = models.CharField(
+        max_length=64, db_default="", default=timezone.get_default_timezone_name
+    )
     state = models.CharField(max_length=8, choices=State, default=State.RANKING)
     asked_at = models.DateTimeField(default=timezone.now)
 

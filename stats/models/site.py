@@ -13,6 +13,8 @@ class SiteSettings(models.Model):
     server_address = models.CharField(max_length=100, blank=True, db_default="", default="")
     #: Where pictures of players' heads come from; see ``stats.web.heads``.
     avatar_address = models.CharField(max_length=300, blank=True, db_default="", default="")
+    #: Blank leaves the environment's; see ``stats.core.time_zone``.
+    time_zone = models.CharField(max_length=64, blank=True, db_default="", default="")
     #: A PNG that the hub has encoded itself. Without one, its digest is blank.
     logo = models.BinaryField(null=True)
     logo_digest = models.CharField(max_length=16, blank=True, db_default="", default="")

@@ -4,6 +4,8 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from django.utils import timezone
+
 from stats.core.database import to_milliseconds
 from stats.core.sql import select
 from stats.models import RankedPeriod
@@ -36,9 +38,14 @@ def gain(solves: int, attempts: int, time_ms: int | None, when: When) -> Scores:
 
 
 def ranked_periods() -> set[tuple[str, str]]:
-    """The entry and name of each period to which play is added."""
-    rows = select(RankedPeriod, ("leaderboard", "period", "state"))
-    return {row[:2] for row in rows if row[2] != RankedPeriod.State.DROPPING}
+    """The entry and name of each period to which play is added. It needs ``writing()``."""
+    rows = select(RankedPeriod, ("leaderboard", "period", "state", "time_zone"))
+    dropping, zone = RankedPeriod.State.DROPPING, timezone.get_default_timezone_name()
+    zones = {row[:2]: row[3] for row in rows if row[2] != dropping}
+    if set(zones.values()) - {zone}:
+        # They are about to miss some play, so nobody may take them up again as they are.
+        RankedPeriod.objects.exclude(time_zone=zone).update(state=dropping)
+    return {period for period, its_zone in zones.items() if its_zone == zone}
 
 
 class Tally(dict[Seat, Scores]):

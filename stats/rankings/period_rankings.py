@@ -11,11 +11,12 @@ from threading import Lock
 from uuid import UUID
 
 from django import db
+from django.db.models import Q
 from django.utils import timezone
 
 from stats.core.slices import write_in_slices
 from stats.core.transactions import writing
-from stats.models import Player, RankedPeriod
+from stats.models import Player, RankedPeriod, Standing
 from stats.rankings import period_scores, standings
 from stats.rankings.definitions import Ranking, Scope
 from stats.rankings.key_sets import STORED, KeySet
@@ -48,16 +49,18 @@ def keys_of(board: Ranking, scope: Scope) -> KeySet:
 def ask(entry: str, period: str) -> bool:
     """Have a period's ranking stored, and kept for a while. Returns whether it is ready."""
     rows, now = RankedPeriod.objects.filter(leaderboard=entry, period=period), timezone.now()
-    if not rows.filter(asked_at__gt=now - UNASKED / 2).exclude(state=_State.DROPPING).exists():
+    zone = timezone.get_default_timezone_name()
+    is_kept_up = Q(time_zone=zone) & ~Q(state=_State.DROPPING)
+    if not rows.filter(is_kept_up, asked_at__gt=now - UNASKED / 2).exists():
         try:
             with writing():
                 # From here on all play is added to it, so only earlier players are missing.
-                rows.filter(state=_State.DROPPING).update(state=_State.RANKING)
+                rows.exclude(is_kept_up).update(state=_State.RANKING, time_zone=zone)
                 if not rows.update(asked_at=now):
                     RankedPeriod.objects.create(leaderboard_id=entry, period=period, asked_at=now)
         except db.OperationalError as cause:
             logger.warning("The ranking of %s for %s cannot be stored: %s", entry, period, cause)
-    return rows.filter(state=_State.READY).exists()
+    return rows.filter(state=_State.READY, time_zone=zone).exists()
 
 
 def rank_asked() -> None:
@@ -65,7 +68,8 @@ def rank_asked() -> None:
     if not _one_at_a_time.acquire(blocking=False):
         return
     try:
-        waiting = RankedPeriod.objects.filter(state=_State.RANKING)
+        zone = timezone.get_default_timezone_name()
+        waiting = RankedPeriod.objects.filter(state=_State.RANKING, time_zone=zone)
         for row in waiting.all():
             _restate(row.leaderboard_id, row.period)
             with writing():
@@ -76,10 +80,11 @@ def rank_asked() -> None:
 
 
 def drop_unasked() -> None:
-    """Delete the rankings of periods that are over, or that nobody reads. It can be cut short."""
+    """Delete the rankings that are over, unread or of another time zone. It can be cut short."""
     for row in RankedPeriod.objects.all():
         now, same = timezone.now(), RankedPeriod.objects.filter(pk=row.pk, asked_at=row.asked_at)
-        if now > min(row.asked_at + UNASKED, Period.parse(row.period).end + _AFTER_END):
+        until = min(row.asked_at + UNASKED, Period.parse(row.period).end + _AFTER_END)
+        if now > until or row.time_zone != timezone.get_default_timezone_name():
             with writing():
                 same.update(state=_State.DROPPING)
             _restate(row.leaderboard_id, row.period)
@@ -88,8 +93,11 @@ def drop_unasked() -> None:
 
 
 def _restate(entry: str, period: str) -> None:
+    # In another time zone, other players may have had standings in it.
+    stored = Standing.in_every_scope.filter(leaderboard=entry, period=period)
+    players = {*period_scores.players_of(entry, period), *stored.values_list("player", flat=True)}
     write_in_slices(
-        period_scores.players_of(entry, period),
+        sorted(players, key=lambda player: player.int),
         lambda some: standings.restate_period(_owners(some), entry, period),
     )
 

@@ -11,6 +11,7 @@ from time import monotonic, sleep, thread_time
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from stats.core import processes
 from stats.core.audit import moderation_head
@@ -66,11 +67,11 @@ class _Kept:
 
 class _Keeper:
     def __init__(self) -> None:
-        self._kept: OrderedDict[tuple[str, str], _Kept] = OrderedDict()
+        self._kept: OrderedDict[tuple[str, str, str], _Kept] = OrderedDict()
         self._one_at_a_time, self._rested_at = Lock(), 0.0
 
     def get(self, entry: str, period: str, size: int) -> PeriodScores:
-        asked_at, key = monotonic(), (entry, period)
+        asked_at, key = monotonic(), (entry, period, timezone.get_default_timezone_name())
         version = size, moderation_head()
         if (kept := self._kept.get(key)) and kept.holds(version, asked_at):
             return kept.scores
@@ -89,7 +90,7 @@ class _Keeper:
             self._keep(key, _Kept(scores, version, begun_at))
             return scores
 
-    def _keep(self, key: tuple[str, str], kept: _Kept) -> None:
+    def _keep(self, key: tuple[str, str, str], kept: _Kept) -> None:
         self._kept.pop(key, None)
         while sum(len(each.scores) for each in self._kept.values()) > MOST_KEPT:
             self._kept.popitem(last=False)
@@ -107,10 +108,10 @@ def scores_of(entry: str, period: str, size: int) -> PeriodScores:
     return _keeper.get(entry, period, size) if size > QUIET else work_out(entry, period)
 
 
-def players_of(entry: str, period: str) -> list[UUID]:
+def players_of(entry: str, period: str) -> set[UUID]:
     """Whoever may have a standing in it, or a UUID that is merged into them."""
     lists = (rows.values_list("player", flat=True).distinct() for rows in _played(entry, period))
-    return sorted({player for some in lists for player in some}, key=lambda player: player.int)
+    return {player for some in lists for player in some}
 
 
 def work_out(entry: str, period: str) -> PeriodScores:

@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from hashlib import blake2b
 from typing import IO
 
+from django.db import transaction
+
+from stats.core import time_zone
 from stats.core.audit import Actor, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
@@ -29,6 +32,7 @@ def change_site(*, actor: Actor, **values: str) -> None:
         before = {field: getattr(site, field) for field in changes}
         if changes:
             SiteSettings.objects.update_or_create(pk=1, defaults=changes)
+            transaction.on_commit(time_zone.refresh)
             audit(
                 actor, "change site", changes.get("name", site.name), before=before, after=changes
             )
@@ -70,6 +74,8 @@ def _fault_in(field: str, value: str) -> str:
                 "The server's address must be what players type into Minecraft, such as"
                 " play.example.com or play.example.com:25570, with no https:// and no spaces."
             )
+        case "time_zone" if value and value not in time_zone.names():
+            return f"There is no time zone {value}. Choose one such as Europe/Paris."
         case "avatar_address" if value:
             return heads.fault_in(value)
         case "accent_light" | "accent_dark" if value:

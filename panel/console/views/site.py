@@ -1,15 +1,18 @@
-"""The site's name, text, logo and colours."""
+"""The site's name, text, logo, colours and time zone."""
 
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
 from panel.accounts.access import Power, acting_user, needs
 from panel.console.refusals import cleaned, refusal_on, reported
+from stats.core import time_zone
 from stats.models import SiteSettings
 from stats.web import colours, heads, logos
 from stats.web.site import (
@@ -21,6 +24,18 @@ from stats.web.site import (
     faults_in,
     site_settings,
 )
+
+_REGIONS = (
+    "Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Europe",
+    "Indian", "Pacific",
+)  # fmt: skip
+
+
+def _zones() -> list[tuple[str, str]]:
+    """Only places. Other names, such as EST and Etc/GMT+5, do not mean what they seem to."""
+    places = sorted(name for name in time_zone.names() if name.partition("/")[0] in _REGIONS)
+    usual = "", f"As the hub was set up ({settings.ENVIRONMENT_TIME_ZONE})"
+    return [usual, *((name, name.replace("_", " ")) for name in ("UTC", *places))]
 
 
 class SiteForm(forms.Form):
@@ -49,6 +64,16 @@ class SiteForm(forms.Form):
             "The address of a head's picture at an avatar service, with {uuid} or {name} in place"
             " of the player. Visitors' browsers then contact that service. Without it, players"
             " are shown by their initials, and pages load nothing from other hosts."
+        ),
+    )
+    time_zone = forms.ChoiceField(
+        choices=_zones,
+        required=False,
+        help_text=(
+            "Choose your game servers' zone. Days, weeks and months on the leaderboards begin in"
+            " it, cron facts reset in it, and times are shown and typed in it. After a change,"
+            " those boards are ranked again by themselves, so today's may show other solves."
+            " Competitions and scheduled publishes keep their moments."
         ),
     )
     accent_light = forms.CharField(
@@ -100,6 +125,9 @@ def site(request: HttpRequest) -> HttpResponse:
         with refusal_on(form):
             change_site(**form.cleaned_data, actor=acting_user(request))
             messages.success(request, "The site is changed.")
+            if form.cleaned_data["time_zone"] != current.time_zone:
+                now = timezone.localtime()
+                messages.success(request, f"In {now.tzinfo} it is now {now:%H:%M}.")
             return redirect("console:site")
     unreadable = faults_in({field: getattr(current, field) for field in colours.THEMES})
     context = {

@@ -5,6 +5,7 @@ from django.conf import settings
 
 from panel.celery import app
 from panel.management.hub_command import HubCommand
+from stats.core import time_zone
 from stats.core.errors import RefusedError
 
 OPTIONS = {"worker": ["--pool=threads", "--concurrency=4"], "beat": []}
@@ -21,4 +22,5 @@ class Command(HubCommand):
             raise RefusedError(f"A separate {role} needs PUZZLEHUB_REDIS_URL.")
         self.stdout.write(f"Celery's {role} is running. Stop it with Ctrl-C.")
         self.stdout.flush()
-        app.start(["--quiet", role, *OPTIONS[role]])
+        with time_zone.following():
+            app.start(["--quiet", role, *OPTIONS[role]])

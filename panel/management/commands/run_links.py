@@ -11,6 +11,7 @@ from django.db import connection
 from panel.management.hub_command import HubCommand
 from panel.operations.locks import hub_running
 from puzzles.link.runner import Runner
+from stats.core import time_zone
 
 
 class Command(HubCommand):
@@ -26,7 +27,11 @@ class Command(HubCommand):
             # This process has few threads, and opening the file costs more than an idle round.
             connection.settings_dict["CONN_MAX_AGE"] = None
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with hub_running(), suppress(KeyboardInterrupt, asyncio.CancelledError):
+        with (
+            hub_running(),
+            time_zone.following(),
+            suppress(KeyboardInterrupt, asyncio.CancelledError),
+        ):
             asyncio.run(_until_input_ends())
 
 

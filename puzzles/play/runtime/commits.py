@@ -52,7 +52,6 @@ def load_server_state(
         commit.store,
         Random(),  # noqa: S311 - it shuffles puzzles
         features=frozenset(stream.features),
-        zone=timezone.get_default_timezone(),
     )
     server_state.now, server_state.release = stream.clock, stream.release
     server_state.find_rulebook = partial(_rulebook, server)
@@ -75,7 +74,7 @@ def attach_store(
 ) -> None:
     store = server_state.store = commit.store
     store.server_id, store.server, store.release = server.pk, server.name, stream.release
-    server_state.date = commit.date
+    server_state.date, server_state.zone = commit.date, timezone.get_default_timezone()
 
 
 def _rulebook(server: GameServer, release: int) -> Rulebook:

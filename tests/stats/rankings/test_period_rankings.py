@@ -69,7 +69,7 @@ def test_only_so_many_standings_are_kept_in_memory(busy, monkeypatch):
     monkeypatch.setattr(period_scores, "MOST_KEPT", 14)
     for period in ("2026-03-09", "2026-W11", "2026-03"):
         ScopedRanking.of(FASTEST, Scope("vault", period))
-    assert [period for _, period in period_scores._keeper._kept] == ["2026-W11", "2026-03"]
+    assert [period for _, period, _ in period_scores._keeper._kept] == ["2026-W11", "2026-03"]
 
 
 def test_a_large_period_is_left_to_a_child_process(request, monkeypatch):
