@@ -30,7 +30,7 @@ ERASED_OTHERWISE = {
 }
 #: By app, the models that hold nothing of a player.
 IMPERSONAL = {
-    "content": "Entry Page PageRevision Release Renaming Revision Snippet SnippetRevision",
+    "content": "Entry Page PageRevision Release Renaming Revision Schedule Snippet SnippetRevision",
     "formats": "ExportedArtifact",
     "link": "Arrival Conflict Connection Link ServerFile",
     "play": "AreaRecord HubHeartbeat Restore",
