@@ -67,7 +67,7 @@ class Parsed:
     entry: Entry | None = field(compare=False)
     problems: tuple[Problem, ...] = field(compare=False)
     variables: tuple[Variable, ...] = field(compare=False)
-    #: Differs when anything but the name does.
+    #: Differs when anything but the name or the public description does.
     fingerprint: str
 
 
@@ -118,7 +118,9 @@ def with_values(parsed: Parsed, values: Mapping[str, Any]) -> Entry | None:
 @lru_cache(maxsize=10_000)
 def _parse_text(text: str) -> Parsed:
     data: EntryData = json.loads(text)
-    fingerprint = _digest({key: value for key, value in data.items() if key != "name"})
+    is_described = isinstance(data.get("publicDescription"), str)
+    unplayed = ("name", "publicDescription") if is_described else ("name",)
+    fingerprint = _digest({key: value for key, value in data.items() if key not in unplayed})
     if "\\ud" in text:
         data = mended(data)
     if blueprint_of(data) not in ENTRY_TYPES:

@@ -1,24 +1,10 @@
 // What the console adds to pages that work without it: copy buttons, live regions and waiting.
 
 import { lastingSocket } from "../editor/socket.js";
+import "./copy.js";
 
 const FOLLOWING = "This page updates by itself";
 const RETRY = 2000;
-
-function offerCopy(button) {
-  const source = document.getElementById(button.dataset.copy);
-  button.hidden = false;
-  button.addEventListener("click", async () => {
-    getSelection().selectAllChildren(source);
-    try {
-      await navigator.clipboard.writeText(source.textContent);
-      button.textContent = "Copied";
-    } catch {
-      // Plain HTTP has no clipboard.
-      button.textContent = "Press Ctrl+C";
-    }
-  });
-}
 
 function replace(region, html) {
   const focused = region.contains(document.activeElement) && document.activeElement.href;
@@ -79,6 +65,5 @@ function follow(root) {
   });
 }
 
-document.querySelectorAll("[data-copy]").forEach(offerCopy);
 document.querySelectorAll("[data-busy]").forEach(showWaiting);
 document.querySelectorAll("[data-socket]").forEach(follow);

@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 #: An answer that took fewer seconds than this is not kept.
 CHEAP = 0.03
+#: One that took fewer than this is worked out again while its reader waits.
+_WORTH_A_WAIT = 0.25
 _REST = 30
 
 
@@ -38,7 +40,8 @@ def cached_if_slow(query: Callable[[*Ts], T]) -> Callable[[*Ts], T]:
             head, started = moderation_head(), monotonic()
             answer = query(*args)
             if (took := monotonic() - started) > CHEAP:
-                cache.set(key, (head, answer), None)
+                # Or a quiet site's next visitor would get what its last one did, however old.
+                cache.set(key, (head, answer), _REST * took if took < _WORTH_A_WAIT else None)
                 cache.set(f"{key}.fresh", True, _REST * took)
             else:
                 cache.delete(key)

@@ -41,17 +41,30 @@ class Listing(NamedTuple):
     listed: bool
     #: A chain's puzzles.
     steps: Sequence[str] = ()
+    chapter: str = ""
+    description: str = ""
+    mark: str = ""
 
 
 def publish_leaderboards(listings: Collection[Listing]) -> None:
     """Make these, and only these, the published leaderboards."""
     before = counting.chains()
     Leaderboard.objects.filter(published=True).update(published=False)
-    rows = [(*listing[:-1], json.dumps(listing.steps), True) for listing in listings]
-    upsert(Leaderboard, ("entry_id",), ("kind", "title", "listed", "steps", "published"), rows)
+    rows = [(*listing._replace(steps=json.dumps(listing.steps)), True) for listing in listings]
+    upsert(Leaderboard, ("entry_id",), (*Listing._fields[1:], "published"), rows)
     changed = [each.entry for each in listings if list(each.steps) != before.get(each.entry, [])]
     if changed and Source.objects.filter(imported=True).exists():
         recounts.begin(changed)
+
+
+def describe_leaderboards(listings: Collection[Listing]) -> None:
+    """Bring only their chapters, descriptions and marks up to date."""
+    fields = "chapter", "description", "mark"
+    stored = {entry: rest for entry, *rest in Leaderboard.objects.values_list("pk", *fields)}
+    for listing in listings:
+        values = {field: getattr(listing, field) for field in fields}
+        if stored.get(listing.entry) != list(values.values()):
+            Leaderboard.objects.filter(pk=listing.entry).update(**values)
 
 
 def record_names(names: Mapping[str, str], *, dates: Mapping[str, datetime] | None = None) -> int:

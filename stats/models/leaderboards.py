@@ -18,6 +18,11 @@ class Leaderboard(models.Model):
     listed = models.BooleanField(default=True)
     #: A chain's puzzles, by entry id, in order.
     steps = JSONTextField(default=list)
+    #: That of its page.
+    chapter = models.TextField(blank=True, db_default="", default="")
+    description = models.TextField(blank=True, db_default="", default="")
+    #: The drawing of its kind, as an SVG path. Without one, the kind's initials are shown.
+    mark = models.TextField(blank=True, db_default="", default="")
 
     def __str__(self) -> str:
         return self.title or self.entry_id

@@ -10,8 +10,8 @@ from stats.core.query_cache import cached_if_slow
 from stats.models import Leaderboard, Standing
 from stats.rankings import visible
 from stats.rankings.definitions import AREA, Column
-from stats.rankings.overview import OVERALL_PLACES
 
+PLACES = 100
 _SUMS = {
     Column("won", "Areas won"): Count("leaderboard", filter=Q(solves__gt=0)),
     Column("victories", "Victories"): Sum("solves"),
@@ -43,7 +43,7 @@ def column_named(figure: str) -> Column:
 
 
 def top(column: Column) -> list[Row]:
-    best = _by_player(column, player__in=_contenders(column.figure))[:OVERALL_PLACES]
+    best = _by_player(column, player__in=_contenders(column.figure))[:PLACES]
     return [
         Row(rank, uuid, name or uuid.hex[:8], int(value))
         for rank, (uuid, name, value) in enumerate(best, 1)
@@ -53,7 +53,7 @@ def top(column: Column) -> list[Row]:
 @cached_if_slow
 def _contenders(figure: str) -> list[UUID]:
     """Who may be among the best. Their figures, and whether they are shown, are read afresh."""
-    return [row[0] for row in _by_player(column_named(figure))[: 2 * OVERALL_PLACES]]
+    return [row[0] for row in _by_player(column_named(figure))[: 2 * PLACES]]
 
 
 def _by_player(column: Column, **only: object) -> QuerySet[Standing, Any]:

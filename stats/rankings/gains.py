@@ -88,8 +88,8 @@ class Tally(dict[Seat, Scores]):
 class PeriodTally(Tally):
     """The gains of one period, without those of all time."""
 
-    def __init__(self, entry: str, period: str) -> None:
-        super().__init__({(entry, period)})
+    def __init__(self, entries: Collection[str], period: str) -> None:
+        super().__init__({(entry, period) for entry in entries})
 
     def add(self, player: str, scope: Scope, figures: Scores) -> None:
         if scope.period:

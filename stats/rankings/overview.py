@@ -1,33 +1,42 @@
-"""What the public pages show across leaderboards: summaries, overall standings and profiles."""
+"""What the public pages show across leaderboards: summaries and profiles."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, F, FloatField, Max, Q, QuerySet, Sum
-from django.db.models.functions import Cast
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from stats.core.query_cache import cached_if_slow
 from stats.models import Leaderboard, Player, Solve, Standing
 from stats.rankings import rank_keys, visible
-from stats.rankings.definitions import Ranking, Scope, Scores, boards_of
+from stats.rankings.definitions import (
+    FASTEST,
+    MOST_SOLVES,
+    WORD_GAME,
+    Ranking,
+    Scope,
+    Scores,
+    boards_of,
+)
 from stats.rankings.reading import Row, ScopedRanking, rows_at
-
-OVERALL_PLACES = 100
 
 
 class Summary(NamedTuple):
     leaderboard: Leaderboard
-    players: int
-    leaders: list[tuple[Ranking, Row]]
+    #: These two count players.
+    tried: int
+    solved: int
+    #: Who holds its record, and on which board.
+    leader: Row | None
+    board: Ranking
 
-
-class OverallRow(NamedTuple):
-    rank: int
-    uuid: UUID
-    name: str
-    puzzles: int
-    solves: int
+    @property
+    def percent(self) -> int | None:
+        """Its solve rate, which is 0 or 100 only if it is just that. The word game has none."""
+        if not self.tried or self.leaderboard.kind == WORD_GAME:
+            return None
+        rounded = round(100 * self.solved / self.tried)
+        return min(max(rounded, int(self.solved > 0)), 100 - (self.solved < self.tried))
 
 
 class Rank(NamedTuple):
@@ -44,33 +53,24 @@ class Result(NamedTuple):
     ranks: list[Rank]
 
 
-def summaries(leaderboards: Sequence[Leaderboard]) -> list[Summary]:
-    rankings = {
-        each: [ScopedRanking(board, Scope(each.pk)) for board in boards_of(each.kind)]
-        for each in leaderboards
-    }
-    by_prefix = {one.prefix: one for some in rankings.values() for one in some}
+def summaries(leaderboards: Sequence[Leaderboard]) -> dict[Leaderboard, Summary]:
+    rankings = {each: ScopedRanking(_of_record(each), Scope(each.pk)) for each in leaderboards}
+    by_prefix = {one.prefix: one for one in rankings.values()}
     keys = rank_keys.leaders(by_prefix)
     places = [(1, by_prefix[prefix], key) for prefix, key in keys.items()]
-    rows = dict(zip(keys, rows_at(places), strict=True))
-    sizes = rank_keys.count_before([rank_keys.end_of(some[0].prefix) for some in rankings.values()])
-    return [
-        Summary(
+    leaders = dict(zip(keys, rows_at(places), strict=True))
+    ends = {each: rank_keys.end_of(MOST_SOLVES.prefix(Scope(each.pk))) for each in leaderboards}
+    solved, unsolved = rank_keys.count_before(ends.values()), _unsolved()
+    return {
+        each: Summary(
             each,
-            sizes[rank_keys.end_of(some[0].prefix)],
-            [(one.board, rows[one.prefix]) for one in some if one.prefix in rows][:2],
+            solved[ends[each]] + unsolved.get(each.pk, 0),
+            solved[ends[each]],
+            leaders.get(one.prefix),
+            one.board,
         )
-        for each, some in rankings.items()
-    ]
-
-
-def overall(count: int = OVERALL_PLACES) -> list[OverallRow]:
-    """Most puzzles solved, then most solves, then who got there first."""
-    best = _by_player(visible.standings().filter(player__in=_contenders()), "player__name")
-    return [
-        OverallRow(rank, uuid, name or uuid.hex[:8], puzzles, int(solves))
-        for rank, (uuid, name, puzzles, solves, _) in enumerate(best[:count], 1)
-    ]
+        for each, one in rankings.items()
+    }
 
 
 def results_of(player: Player) -> list[Result]:
@@ -132,19 +132,21 @@ def _called(text: str) -> QuerySet[Player]:
     return Player.objects.filter(match).order_by(F("seen_at").desc(nulls_last=True), "pk")
 
 
+def _of_record(leaderboard: Leaderboard) -> Ranking:
+    boards = boards_of(leaderboard.kind)
+    return FASTEST if FASTEST in boards else boards[0]
+
+
 @cached_if_slow
-def _contenders() -> list[UUID]:
-    """Who may be among the best. Their figures, and whether they are shown, are read afresh."""
-    solved = Standing.objects.filter(leaderboard__in=visible.leaderboards(), solves__gt=0)
-    shown = solved.exclude(player__in=Player.objects.filter(hidden=True))
-    return [row[0] for row in _by_player(shown)[: 2 * OVERALL_PLACES]]
-
-
-def _by_player(standings: QuerySet[Standing], *also: str) -> QuerySet[Standing, Any]:
-    sums = standings.values_list("player", *also).annotate(
-        puzzles=Count("leaderboard"),
-        # An artifact can hold figures whose sum would overflow an integer.
-        all_solves=Sum(Cast("solves", FloatField())),
-        reached=Max("reached_date"),
-    )
-    return sums.order_by("-puzzles", "-all_solves", "reached", "player")
+def _unsolved() -> dict[str, int]:
+    """How many have tried each leaderboard and not solved it. A chain's first puzzle is a try."""
+    standings = visible.all_standings()
+    stuck = standings.filter(solves=0, attempts__gt=0).values_list("leaderboard")
+    counts: dict[str, int] = dict(stuck.annotate(Count("player")).order_by())
+    for chain, steps in visible.leaderboards().exclude(steps=[]).values_list("pk", "steps"):
+        finished = Standing.objects.filter(
+            leaderboard=chain, player=OuterRef("player"), solves__gt=0
+        )
+        begun = visible.shown_players(Standing.objects.filter(leaderboard=steps[0]))
+        counts[chain] = begun.filter(~Exists(finished)).count()
+    return counts

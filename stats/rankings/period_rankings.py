@@ -40,7 +40,7 @@ def keys_of(board: Ranking, scope: Scope) -> KeySet:
     is_going_on = not Period.parse(period).is_over
     if is_going_on and rows.filter(state=_State.READY).exists() and ask(entry, period):
         return STORED
-    size = period_scores.size_of(entry, period)
+    size = period_scores.size_of([entry], period)
     if is_going_on and size > period_scores.QUIET:
         ask(entry, period)
     return period_scores.scores_of(entry, period, size).keys(board, scope)

@@ -5,9 +5,11 @@ between, or else by a child process, and the last few are kept.
 """
 
 from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from threading import Lock
 from time import monotonic, sleep, thread_time
+from typing import TypeVar
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -24,6 +26,8 @@ from stats.rankings.gains import PeriodTally
 from stats.rankings.key_sets import KeysInMemory
 from stats.rankings.periods import Period
 from stats.totals import counting
+
+T = TypeVar("T")
 
 #: With more runs and readings of totals than these, a period is busy, and is a child's work.
 QUIET, LARGE = 200, 10_000
@@ -80,12 +84,7 @@ class _Keeper:
                 return kept.scores
             sleep(max(0, self._rested_at - monotonic()))
             begun_at, worked = monotonic(), thread_time()
-            if size > LARGE:
-                scores = processes.call(
-                    work_out, entry, period, with_django=True, nice=10, timeout=_PATIENCE
-                )
-            else:
-                scores = work_out(entry, period)
+            scores = in_child_if_large(size, work_out, entry, period)
             self._rested_at = monotonic() + _REST_PER_WORK * (thread_time() - worked)
             self._keep(key, _Kept(scores, version, begun_at))
             return scores
@@ -100,8 +99,14 @@ class _Keeper:
 _keeper = _Keeper()
 
 
-def size_of(entry: str, period: str) -> int:
-    return sum(rows.count() for rows in _played(entry, period))
+def size_of(entries: Collection[str], period: str) -> int:
+    return sum(rows.count() for rows in _played(entries, period))
+
+
+def in_child_if_large(size: int, work: Callable[..., T], *args: str) -> T:
+    if size > LARGE:
+        return processes.call(work, *args, with_django=True, nice=10, timeout=_PATIENCE)
+    return work(*args)
 
 
 def scores_of(entry: str, period: str, size: int) -> PeriodScores:
@@ -110,19 +115,24 @@ def scores_of(entry: str, period: str, size: int) -> PeriodScores:
 
 def players_of(entry: str, period: str) -> set[UUID]:
     """Whoever may have a standing in it, or a UUID that is merged into them."""
-    lists = (rows.values_list("player", flat=True).distinct() for rows in _played(entry, period))
+    lists = (rows.values_list("player", flat=True).distinct() for rows in _played([entry], period))
     return {player for some in lists for player in some}
 
 
-def work_out(entry: str, period: str) -> PeriodScores:
-    runs, growth = _played(entry, period)
+def tally_of(entries: Collection[str], period: str) -> PeriodTally:
+    runs, growth = _played(entries, period)
     aliases = Player.objects.filter(merged_into__isnull=False).values_list("pk", "merged_into")
-    tally, owners = PeriodTally(entry, period), {alias: owner.hex for alias, owner in aliases}
+    tally, owners = PeriodTally(entries, period), {alias: owner.hex for alias, owner in aliases}
     tallying.add_runs(tally, runs.counted(), owners)
     grown = list(growth.values_list("player", flat=True).distinct())
     for start in range(0, len(grown), 500):
         some = {each: owners.get(each, each.hex) for each in grown[start : start + 500]}
-        tallying.add_totals(tally, some, [entry])
+        tallying.add_totals(tally, some, entries)
+    return tally
+
+
+def work_out(entry: str, period: str) -> PeriodScores:
+    tally = tally_of([entry], period)
     figures: dict[str, dict[str, Scores]] = defaultdict(dict)
     for (player, scope), scores in tally.items():
         figures[scope.server][player] = scores
@@ -130,10 +140,11 @@ def work_out(entry: str, period: str) -> PeriodScores:
     return PeriodScores(dict(figures), {uuid_hex(player) for player, hidden in players if hidden})
 
 
-def _played(entry: str, name: str) -> tuple[RunQuerySet, QuerySet[Growth]]:
+def _played(entries: Collection[str], name: str) -> tuple[RunQuerySet, QuerySet[Growth]]:
     """The runs, and the readings of totals, that may count in a period."""
-    period, entries = Period.parse(name), [entry, *counting.chains().get(entry, ())]
+    period, chains = Period.parse(name), counting.chains()
+    with_steps = set(entries).union(*(chains.get(entry, ()) for entry in entries))
     return (
-        Run.objects.filter(tallying.within(period), leaderboard=entry),
-        Growth.objects.filter(tallying.within(period, "at"), leaderboard__in=entries),
+        Run.objects.filter(tallying.within(period), leaderboard__in=entries),
+        Growth.objects.filter(tallying.within(period, "at"), leaderboard__in=with_steps),
     )

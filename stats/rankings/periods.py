@@ -8,6 +8,8 @@ from typing import NamedTuple
 from django.utils import dateformat, timezone
 
 UNITS = ("month", "week", "day")
+#: What an address or an answer calls the absence of a period.
+ALL_TIME = "all"
 #: Nothing was played outside these, and stepping beyond them could overflow.
 _YEARS = range(2000, 3000)
 
@@ -54,6 +56,10 @@ class Period(NamedTuple):
     @property
     def is_over(self) -> bool:
         return self.end <= timezone.now()
+
+    @property
+    def is_to_come(self) -> bool:
+        return self.start > timezone.now()
 
     @property
     def previous(self) -> "Period":

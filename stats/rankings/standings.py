@@ -53,7 +53,7 @@ def restate(players: Collection[UUID], *entries: str) -> None:
 def restate_period(players: Collection[UUID], entry: str, period: str) -> None:
     """As ``restate``, for one period. If that is not to be ranked, its standings are deleted."""
     rows = Standing.in_every_scope.filter(leaderboard=entry, period=period, player__in=players)
-    family, tally = _family(players), PeriodTally(entry, period)
+    family, tally = _family(players), PeriodTally([entry], period)
     if (entry, period) in ranked_periods():
         owners = _owners(family)
         runs = tallying.runs_of(owners, [entry]).filter(tallying.within(Period.parse(period)))

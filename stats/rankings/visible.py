@@ -31,6 +31,15 @@ def standings() -> QuerySet[Standing]:
     return Standing.objects.filter(_shown(), solves__gt=0)
 
 
+def all_standings() -> QuerySet[Standing]:
+    """With or without a solve, and filtered as suits a query that reads the whole table."""
+    return shown_players(Standing.objects.filter(leaderboard__in=leaderboards()))
+
+
+def shown_players(rows: QuerySet[Standing]) -> QuerySet[Standing]:
+    return rows.exclude(player__in=Player.objects.filter(hidden=True))
+
+
 def solves() -> QuerySet[Solve]:
     return _solves().all()
 

@@ -2,9 +2,11 @@ from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from typing import Any
 from uuid import UUID
+from zlib import crc32
 
 from django import template
 from django.template import Context
+from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import get_text_list
@@ -42,6 +44,11 @@ def logo_address(settings: SiteSettings) -> str:
 
 
 @register.simple_tag
+def icon_address(settings: SiteSettings) -> str:
+    return (not settings.has_wide_logo and logo_address(settings)) or static("icon.svg")
+
+
+@register.simple_tag
 def theme_address(settings: SiteSettings) -> str:
     """Blank with the default colours. It changes with the colours, so it can be cached."""
     css = colours.stylesheet(settings)
@@ -54,9 +61,14 @@ def address(selection: Selection, view: str = "leaderboard", **changes: Any) -> 
 
 
 @register.simple_tag(takes_context=True)
+def head_address(context: Context, uuid: UUID, name: object) -> str:
+    return heads.picture_of(site_settings(context).avatar_address, uuid, str(name))
+
+
+@register.simple_tag(takes_context=True)
 def player_head(context: Context, uuid: UUID, name: object) -> str:
     """Their initial, under the picture of their head if there is one and it loads."""
-    picture = heads.picture_of(site_settings(context).avatar_address, uuid, str(name))
+    picture = head_address(context, uuid, name)
     return format_html(
         '<span class="face tint-{}" aria-hidden="true">{}{}</span>',
         # Tells apart two players who have one name.
@@ -76,11 +88,24 @@ def player_link(context: Context, uuid: UUID, name: object) -> str:
     )
 
 
+@register.simple_tag
+def kind_mark(leaderboard: Leaderboard) -> str:
+    """The drawing of its kind or else the kind's initials, in a colour that the kind keeps."""
+    kind, path = leaderboard.kind, leaderboard.mark
+    drawing = path and format_html('<svg viewBox="0 0 24 24"><path d="{}"/></svg>', path)
+    return format_html(
+        '<span class="kind-mark tint-{}" role="img" aria-label="{kind}" title="{kind}">{}</span>',
+        crc32(kind.encode()) % _TINTS,
+        drawing or "".join(word[0] for word in kind.split()[:2]).upper(),
+        kind=kind,
+    )
+
+
 @register.filter
-def lines(rows: list[Row], board: Ranking) -> Iterator[dict[str, Any]]:
+def lines(rows: list[Row], columns: Sequence[Column]) -> Iterator[dict[str, Any]]:
     """A board's rows as text. A template takes several times as long to work that out."""
     for row in rows:
-        lead, second, *minor = (figure(row.figures, column) for column in board.columns)
+        lead, second, *minor = (figure(row.figures, column) for column in columns)
         yield {
             "uuid": row.uuid,
             "place": str(row.rank),

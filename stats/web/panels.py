@@ -9,13 +9,14 @@ from django.http import QueryDict
 from django.template.loader import render_to_string
 
 from stats.core.audit import audit_head
+from stats.models import Solve
 from stats.rankings import overview, visible
 from stats.rankings.definitions import FASTEST, WINNERS, Scope, boards_of
-from stats.rankings.reading import Page
-from stats.web import charts
+from stats.rankings.overall import OverallRanking
+from stats.web import charts, directory
 from stats.web.competitions import panels as competition_panels
 from stats.web.freshness import Freshness
-from stats.web.selection import Selection
+from stats.web.selection import BoardSelection, Selection
 
 PAGE = 25
 _FEW = 10
@@ -24,25 +25,18 @@ _PLACES = "around", "before", "after"
 
 
 def home() -> dict[str, Any]:
-    return {
-        "summaries": overview.summaries(list(visible.leaderboards())),
-        "overall": overview.overall(_FEW),
+    return directory.at_home() | {
+        "overall": OverallRanking().after(b"", _FEW).rows,
         "solves": list(visible.solves().order_by("-pk")[:_FEW]),
         "freshness": Freshness.of_network(),
     }
 
 
-def board(selection: Selection, page: Page) -> dict[str, Any]:
-    leaderboard = selection.leaderboard
-    solves = visible.solves().filter(leaderboard=leaderboard).order_by("-pk")
+def latest(selection: BoardSelection) -> list[Solve]:
+    solves = visible.solves().filter(leaderboard=selection.leaderboard).order_by("-pk")
     if selection.server in selection.servers:
         solves = solves.filter(server=selection.server)
-    return {
-        "selection": selection,
-        "page": page,
-        "solves": list(solves[:_FEW]),
-        "freshness": selection.freshness,
-    }
+    return list(solves[:_FEW])
 
 
 def rows_asked(selection: Selection, query: Mapping[str, str]) -> dict[str, Any]:
@@ -52,15 +46,18 @@ def rows_asked(selection: Selection, query: Mapping[str, str]) -> dict[str, Any]
     around = player and selection.ranking.around(player.pk, PAGE)
     place = {"around": str(player.pk)} if player else {}
     place |= {name: query.get(name, "") for name in _PLACES[1:]}
-    return board(selection, around or selection.page(query, PAGE)) | {
+    return {
+        "selection": selection,
+        "page": around or selection.page(query, PAGE),
+        "freshness": selection.freshness,
         "sought": sought,
         "player": player,
         "me": player if around else None,
-        "topic": selection.query(entry=selection.leaderboard.pk, **place),
+        "topic": selection.topic(**place),
     }
 
 
-def recent_charts(selection: Selection) -> str:
+def recent_charts(selection: BoardSelection) -> str:
     """A board's charts as HTML. They may be a few seconds behind play, but never behind staff."""
     kind, scope = selection.leaderboard.kind, selection.scope
     key = make_template_fragment_key("charts", [kind, scope, audit_head()])
@@ -74,11 +71,18 @@ def render_live(topic: str) -> dict[str, str]:
     if not topic:
         return _rendered(home(), "puzzles", "overall", "latest", "badge", "freshness")
     query = QueryDict(topic).dict()
-    selection = Selection.of(query.get("entry", ""), query)
-    if selection.period and selection.period.is_over:
-        # Play cannot change its table, which can be slow to work out.
-        return _rendered(board(selection, Page([], 0)), "latest", "badge", "freshness")
-    panels = _rendered(rows_asked(selection, query), "rows", "latest", "badge", "freshness")
+    selection = Selection.of(None if "standings" in query else query.get("entry", ""), query)
+    # Play cannot change the table of a period that is over, which can be slow to work out.
+    is_over = bool(selection.period and selection.period.is_over)
+    context = {"selection": selection, "freshness": selection.freshness}
+    panels = _rendered(context, "badge", "freshness")
+    if not is_over:
+        panels |= _rendered(rows_asked(selection, query), "rows")
+    if not isinstance(selection, BoardSelection):
+        return panels
+    panels |= _rendered(context | {"solves": latest(selection)}, "latest")
+    if is_over:
+        return panels
     if is_personal(topic):
         return panels | {"charts": recent_charts(selection)}
     return panels | {"charts": _charts(selection.leaderboard.kind, selection.scope)}

@@ -10,7 +10,6 @@ from uuid import UUID
 from csp.decorators import csp_replace
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.utils.cache import patch_cache_control
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
@@ -21,13 +20,15 @@ from django.views.decorators.http import require_safe
 from stats.core.errors import RefusedError
 from stats.ingest.projector import drain_for_reading
 from stats.models import SiteSettings
-from stats.rankings import area_standings, overview, visible
+from stats.rankings import area_standings, overall, overview, visible
 from stats.rankings.definitions import FASTEST, WINNERS, boards_of
 from stats.rankings.periods import UNITS
-from stats.web import colours, panels, site
-from stats.web.selection import Selection, absolute
+from stats.web import colours, directory, panels, site
+from stats.web.freshness import Freshness
+from stats.web.selection import BoardSelection, Selection, absolute
 
 CSV_ROWS = 10_000
+_BOARD_PAGE = {"units": UNITS, "csv_rows": CSV_ROWS}
 _FOUND = 50
 _RECORDS = (FASTEST, 1), (WINNERS, 1)
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -62,9 +63,26 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @public
+def puzzles(request: HttpRequest) -> HttpResponse:
+    sought = overview.typed_name(request.GET.get("q", ""))
+    found = directory.chosen(request.GET.dict(), sought)
+    is_one = found and ("chain" in request.GET or "chapter" in request.GET)
+    context = directory.with_figures(found) | {
+        "sought": sought,
+        "only": found[0] if is_one else None,
+        "freshness": Freshness.of_network(),
+    }
+    return render(request, "stats/puzzles.html", context)
+
+
+@live
 def standings(request: HttpRequest) -> HttpResponse:
-    context = {"overall": overview.overall(), "has_areas": area_standings.areas().exists()}
-    return render(request, "stats/standings.html", context)
+    query = request.GET.dict()
+    context = panels.rows_asked(Selection.of(None, query), query) | {
+        "has_areas": area_standings.areas().exists(),
+        "most_ranked": overall.MOST_RANKED,
+    }
+    return render(request, "stats/standings.html", context | _BOARD_PAGE)
 
 
 @public
@@ -77,31 +95,29 @@ def overall_in_areas(request: HttpRequest) -> HttpResponse:
 @live
 def leaderboard(request: HttpRequest, entry: str) -> HttpResponse:
     query = request.GET.dict()
-    selection = Selection.of(entry, query)
-    chain = selection.leaderboard.steps
-    steps = visible.leaderboards().in_bulk(chain)
-    period = selection.period
+    selection = BoardSelection.of(entry, query)
+    shown = selection.leaderboard
+    steps = visible.leaderboards().in_bulk(shown.steps)
+    summary = overview.summaries(list(steps.values())) if steps else {}
     context = panels.rows_asked(selection, query) | {
-        "boards": boards_of(selection.leaderboard.kind),
+        "boards": boards_of(shown.kind),
         "charts": panels.recent_charts(selection),
-        "units": UNITS,
-        "has_later": period and period.next.first_day <= timezone.localdate(),
-        "steps": [steps[step] for step in chain if step in steps],
-        "csv_rows": CSV_ROWS,
+        "solves": panels.latest(selection),
+        "steps": [summary[steps[step]] for step in shown.steps if step in steps],
     }
-    return render(request, "stats/leaderboard.html", context)
+    return render(request, "stats/leaderboard.html", context | _BOARD_PAGE)
 
 
 @xframe_options_exempt
 @csp_replace({"frame-ancestors": ["*"]})
 @live
-def embed(request: HttpRequest, entry: str) -> HttpResponse:
+def embed(request: HttpRequest, entry: str | None = None) -> HttpResponse:
     selection = Selection.of(entry, request.GET.dict())
     theme = request.GET.get("theme")
     context = {
         "selection": selection,
         "page": selection.page({}, panels.PAGE),
-        "topic": selection.query(entry=entry),
+        "topic": selection.topic(),
         "freshness": selection.freshness,
         "theme": theme if theme in ("light", "dark") else "",
     }
@@ -109,17 +125,17 @@ def embed(request: HttpRequest, entry: str) -> HttpResponse:
 
 
 @public
-def spreadsheet(request: HttpRequest, entry: str) -> HttpResponse:
+def spreadsheet(request: HttpRequest, entry: str | None = None) -> HttpResponse:
     query = request.GET.dict()
     selection = Selection.of(entry, query)
     page = selection.page(query, CSV_ROWS)
-    name = slugify(f"{selection.leaderboard} {selection.board.slug}")
+    name = slugify(f"{selection.title} {selection.period_name}")
     response = HttpResponse("\ufeff", "text/csv; charset=utf-8")
     response["Content-Disposition"] = str(content_disposition_header(True, f"{name}.csv"))
     if page.after:
         following = absolute(request, selection.address("leaderboard_csv", after=page.after))
         response["Link"] = f'<{following}>; rel="next"'
-    figures = [column.figure for column in selection.board.columns]
+    figures = [column.figure for column in selection.columns]
     writer = csv.writer(response)
     writer.writerow(["rank", "uuid", "name", *figures])
     for row in page.rows:
@@ -143,6 +159,7 @@ def profile(request: HttpRequest, player: UUID) -> HttpResponse:
     context = {
         "player": shown,
         "results": results,
+        "overall": overall.OverallRanking().row_of(shown.pk) if results else None,
         "all_solves": sum(result.figures.solves for result in results),
         "records": sum(rank[:2] in _RECORDS for result in results for rank in result.ranks),
         "history": solves[: panels.PAGE],

@@ -16,7 +16,9 @@ from tests.support.staff import session_key, signed_in
 
 #: A route that is not here must declare the power that it needs.
 PUBLIC = {
-    "", "healthz", "theme.css", "logo.png", "standings/", "standings/areas/",
+    "", "healthz", "theme.css", "logo.png", "standings/", "standings/areas/", "puzzles/",
+    "standings/embed/", "standings/csv/",
+    "api/v1/standings/", "api/v1/standings/players/<uuid:player>/",
     "players/", "players/<uuid:player>/",
     "puzzles/<path:entry>/", "embed/<path:entry>/", "csv/<path:entry>/",
     "accounts/login/", "accounts/logout/",

@@ -1,4 +1,5 @@
 import gc
+import logging
 import os
 import signal
 import socket
@@ -16,10 +17,13 @@ from django.urls import reverse
 from panel import celery
 from panel.accounts.invitations import invite_first_owner
 from panel.management.hub_command import HubCommand
+from puzzles.content.actions.publishing import redescribe_leaderboards
 from puzzles.examples.demo import demo as run_demo
 from puzzles.play.protocol.framing import MOST_FRAME_BYTES
 from stats.core.errors import RefusedError
 from stats.core.signals import stopping
+
+logger = logging.getLogger(__name__)
 
 
 class Command(HubCommand):
@@ -58,6 +62,7 @@ class Command(HubCommand):
             if demo:
                 stack.enter_context(run_demo(address))
                 self.stdout.write("Simulated players are playing the example temple.")
+            _redescribe()
             self._greet(settings.PUBLIC_URL or address)
             _tune_interpreter()
             server.run([listener])
@@ -73,6 +78,14 @@ class Command(HubCommand):
         connections.close_all()
         self.stdout.write("\n".join([*lines, "Stop it with Ctrl-C."]))
         self.stdout.flush()
+
+
+def _redescribe() -> None:
+    try:
+        redescribe_leaderboards()
+    except Exception:
+        # A release that cannot be read, or a full disk, must not keep the hub from starting.
+        logger.exception("The puzzles' public descriptions could not be brought up to date.")
 
 
 def _tune_interpreter() -> None:

@@ -10,6 +10,7 @@ from puzzles.content.actions.reverting import DRAFT_MOVED_ON
 from puzzles.content.models import Release, Schedule
 from puzzles.content.queries.going_back import as_restored, with_later_servers
 from puzzles.content.queries.held_back import is_chosen, still_held
+from puzzles.content.queries.listings import listings_of
 from puzzles.content.queries.ranked import on_trial
 from puzzles.content.queries.rebasing import changed_rows
 from puzzles.content.queries.releases import live_release_id, snapshot_of
@@ -17,9 +18,6 @@ from puzzles.content.queries.selection import Part, Selection
 from puzzles.content.queries.snapshot import PageSnapshot, Snapshot
 from puzzles.content.queries.trials import draft_of, live_trial, settled
 from puzzles.content.validation.findings import Finding, errors_in, validate
-from puzzles.rules import catalog
-from puzzles.rules.entries.chains import Chain
-from puzzles.rules.entries.entry import Ranked
 from puzzles.servers import notice_batches
 from puzzles.servers.models import GameServer
 from stats.competitions import trials
@@ -27,7 +25,7 @@ from stats.core.audit import Actor, actor_name, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 from stats.core.wakeups import wake
-from stats.ingest.recording import Listing, publish_leaderboards
+from stats.ingest.recording import Listing, describe_leaderboards, publish_leaderboards
 
 
 class InvalidDraftError(RefusedError):
@@ -62,7 +60,7 @@ class PreparedRelease:
         if plan.tried:
             _make_trial(self.release, plan.trial_server, plan.tried, plan.after)
         self.settles = plan.before.digest != plan.after.digest
-        self._listings = _listings(plan.snapshot)
+        self._listings = listings_of(plan.snapshot)
 
     def store(self, actor: Actor) -> Published:
         """Needs a ``writing()`` around it."""
@@ -149,7 +147,7 @@ def publish_pages(pages: Sequence[PageSnapshot], *, actor: Actor, note: str = ""
     findings = validate(snapshot)
     if errors := errors_in(findings):
         raise InvalidDraftError(errors)
-    listings = _listings(snapshot)
+    listings = listings_of(snapshot)
     with writing():
         if live_release_id() != previous:
             raise StaleError("Another release was published meanwhile. Try again.")
@@ -178,7 +176,7 @@ def restore_release(
 
     if digest and digest != Snapshot.of_draft().digest:
         raise StaleError(DRAFT_MOVED_ON)
-    previous, release, listings = live_release_id(), successor(), _listings(as_restored(old))
+    previous, release, listings = live_release_id(), successor(), listings_of(as_restored(old))
     with writing():
         now = live_release_id()
         if live is not None and live != now.number:
@@ -229,25 +227,13 @@ def _go_live(
 
 def relist_leaderboards() -> None:
     """Which of them are public depends on the servers too. Needs a ``writing()`` around it."""
-    publish_leaderboards(_listings(snapshot_of(live_release_id())))
+    publish_leaderboards(listings_of(snapshot_of(live_release_id())))
 
 
-def _unplayable(snapshot: Snapshot) -> set[str]:
-    """On a hub with real servers, the entries that run only on examples that cannot connect."""
-    if not GameServer.objects.real().exists():
-        return set()
-    idle = {each.name for each in GameServer.objects.filter(is_example=True, token_hash="")}
-    playable = (page for page in snapshot.pages if not (page.servers and idle >= {*page.servers}))
-    keys = {entry.key for page in snapshot.pages for entry in page.enabled}
-    return keys - {entry.key for page in playable for entry in page.enabled}
-
-
-def _listings(snapshot: Snapshot) -> list[Listing]:
-    entries = (catalog.parse(each.data).entry for page in snapshot.pages for each in page.enabled)
-    ranked = {entry.id: entry for entry in entries if isinstance(entry, Ranked)}
-    steps = {e.id: e.puzzle_entry_ids for e in ranked.values() if isinstance(e, Chain)}
-    hidden = _unplayable(snapshot)
-    return [
-        Listing(e.id, e.title, e.heading, not (e.unlisted or e.id in hidden), steps.get(e.id, ()))
-        for e in ranked.values()
-    ]
+def redescribe_leaderboards() -> None:
+    """What is said of them comes from the hub's version too, so each start brings it up to date."""
+    live = live_release_id()
+    listings = listings_of(snapshot_of(live))
+    with writing():
+        if live_release_id() == live:
+            describe_leaderboards(listings)

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from puzzles.formats.typewriter.refusals import check_snippets
 from puzzles.formats.typewriter.snippets import read_snippets
+from puzzles.rules.entries.entry import Ranked
 from puzzles.rules.entries.word_game import WordGame
 from puzzles.rules.texts.files import BadFileError, encoding_notes
 
@@ -55,7 +56,7 @@ def read_config(file: str, data: bytes) -> Config:
         field = ".".join(map(str, first["loc"]))
         cause = f"{reader.sources.get(field, field)}: {first['msg']}, not {first['input']!r:.40}."
         raise BadFileError(file, cause) from invalid
-    fields = game.model_dump(mode="json", exclude={"id", "name", "public_title", "unlisted"})
+    fields = game.model_dump(mode="json", exclude=set(Ranked.model_fields))
     return Config(fields, [*reader.left, *reader.unused_in_lists], encoding_notes(file, data))
 
 

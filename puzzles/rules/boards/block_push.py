@@ -36,6 +36,7 @@ class BlockPush(Puzzle):
 
     blueprint = "puzzle_block_push"
     title = "Block Push"
+    mark = "M12 7h9v10h-9zM2 12h7M6 9l3 3-3 3"
     hub_only = False
     needs = {"push_blocks": 1, "target_holes": 1}
     pieces = {

@@ -23,6 +23,7 @@ class CombinationLock(Puzzle):
 
     blueprint = "puzzle_combination_lock"
     title = "Combination Lock"
+    mark = "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4M9 16h.01M12 16h.01M15 16h.01"
     hub_only = False
     needs = {"digits": 1, "code": 1}
     extension_always_resets = True

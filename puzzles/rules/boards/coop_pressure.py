@@ -25,6 +25,7 @@ class CoopPressure(Puzzle):
 
     blueprint = "puzzle_coop_pressure"
     title = "Coop Pressure"
+    mark = "M2 20h8M14 20h8M6 11v5M18 11v5M4 5h4v4H4zM16 5h4v4h-4z"
     hub_only = False
     needs = {"plates": 1}
     extension_fails_when_locked = False

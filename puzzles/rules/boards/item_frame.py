@@ -49,6 +49,7 @@ class ItemFrame(Puzzle):
 
     blueprint = "puzzle_item_frame"
     title = "Item Frame"
+    mark = "M3 3h18v18H3zM8 16l8-8M11 8h5v5"
     hub_only = False
     needs = {"frame_targets": 1}
     real_blocks = {"frameTargets": Need("No item frame hangs at {at}.", has_frame, "frame")}

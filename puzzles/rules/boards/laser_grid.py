@@ -85,6 +85,7 @@ class LaserGrid(Puzzle):
 
     blueprint = "puzzle_laser_grid"
     title = "Laser Grid"
+    mark = "M2 16h12V3M11 6l3-3 3 3M11 22l10-10"
     hub_only = False
     needs = {"emitters": 1, "receivers": 1}
     extension_fails_when_locked = False

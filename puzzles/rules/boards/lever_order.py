@@ -32,6 +32,7 @@ class LeverOrder(Puzzle):
 
     blueprint = "puzzle_lever_order"
     title = "Lever Order"
+    mark = "M4 17h16v4H4zM11 17l5-9M15 3h5v5h-5z"
     hub_only = False
     needs = {"levers": 1}
     extension_always_resets = True

@@ -36,6 +36,7 @@ class MemorySequence(Puzzle):
 
     blueprint = "puzzle_memory"
     title = "Memory Sequence"
+    mark = "M4 4h6v6H4zM4 14h6v6H4zM14 14h6v6h-6zM17 3v8M13 7h8"
     hub_only = False
     needs = {"buttons": 2}
     extension_always_resets = True

@@ -36,6 +36,7 @@ class PatternPlacement(Puzzle):
 
     blueprint = "puzzle_pattern"
     title = "Pattern Placement"
+    mark = "M3 3h18v18H3zM9 3v18M15 3v18M3 9h18M3 15h18"
     hub_only = False
     needs = {"pattern": 1}
     example = {

@@ -23,6 +23,7 @@ class Pedestal(Puzzle):
 
     blueprint = "puzzle_pedestal"
     title = "Pedestal Offering"
+    mark = "M12 2l3 4-3 4-3-4zM6 13h12M9 13v8M15 13v8M5 21h14"
     hub_only = False
     extension_fails_when_locked = False
     pieces = {"targetPosition": Piece("Pedestal", "pedestal", colour="#b79be0")}

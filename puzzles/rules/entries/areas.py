@@ -34,6 +34,8 @@ class Area(Zone, Ranked):
 
     blueprint = "puzzle_area"
     title = "Puzzle Area"
+    mark = "M3 21h18M6 21V10a6 6 0 0 1 12 0v11M14 14h.01"
+    for_players = "A room to explore, shared with everyone who is inside."
     page_type = "manifest"
     roles = frozenset({"area", "puzzle"})
     hub_only = True

@@ -16,6 +16,8 @@ class Chain(Ranked):
 
     blueprint = "puzzle_chain"
     title = "Puzzle Chain"
+    mark = "M2 16h5v5H2zM17 3h5v5h-5zM7 18.5h5v-13h5"
+    for_players = "Solve its puzzles one after another."
     page_type = "sequence"
     roles = frozenset({"action"})
 

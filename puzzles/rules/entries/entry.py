@@ -1,11 +1,11 @@
 """What all entries have in common."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel
 
-from puzzles.rules.entries.fields import Fields, Ref
+from puzzles.rules.entries.fields import Fields, Ref, widget
 from puzzles.rules.problems import Path, Problem
 
 PageType = Literal["sequence", "static", "manifest", "cinematic"]
@@ -47,8 +47,15 @@ class Entry(Fields):
 class Ranked(Entry):
     """An entry that has a leaderboard."""
 
+    #: What the public pages draw beside it: an SVG path, stroked on a grid of 24 by 24.
+    mark: ClassVar[str] = ""
+    #: What they say of an entry with no description. Blank uses the type's docstring.
+    for_players: ClassVar[str] = ""
+
     public_title: str = ""
     """Its name on the public pages. Blank uses the entry's name."""
+    public_description: Annotated[str, widget("multiline")] = ""
+    """A sentence or two of plain text for the public pages. Blank describes its type."""
     unlisted: bool = False
     """Keeps its leaderboard off the public pages."""
 

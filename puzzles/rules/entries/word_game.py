@@ -91,6 +91,8 @@ class WordGame(Ranked):
 
     blueprint = "word_game"
     title = "Word Game"
+    mark = "M3 3h18v18H3zM8 17l4-10 4 10M9.5 14h5"
+    for_players = "Collect letter blocks, and spell words with them."
     page_type = "manifest"
     hub_only = True
 

@@ -40,6 +40,15 @@ def test_a_slow_answer_is_kept_and_then_renewed_behind_its_readers(read, cache_c
     assert eventually(read) == 1
 
 
+def test_an_answer_that_is_worth_a_wait_is_never_given_once_it_is_due(
+    db, read, cache_clock, monkeypatch
+):
+    monkeypatch.setattr(query_cache, "_WORTH_A_WAIT", 2)
+    assert (read(), read()) == (0, 0)
+    cache_clock.now += 31
+    assert read() == 1
+
+
 def test_a_slow_answer_outlasts_an_editors_save_but_no_moderation(vault, read):
     run = play(STEVE)
     assert read() == 0

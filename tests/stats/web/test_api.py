@@ -22,7 +22,8 @@ def test_a_row_has_the_fixed_shape(client):
         "rank": 1, "player": {"uuid": str(STEVE), "name": "Steve"},
         "solves": 1, "best_time_ms": 4250, "attempts": 3,
     }  # fmt: skip
-    assert client.get(API).json() == {"next": None, "results": [row]}
+    all_time = {"name": "all", "start": None, "end": None}
+    assert client.get(API).json() == {"period": all_time, "next": None, "results": [row]}
     assert client.get(API)["Access-Control-Allow-Origin"] == "*"
     assert client.get(f"{API}players/{STEVE}/").json() == row
     assert {client.get(f"{API}players/{each}/").status_code for each in (ALEX, uuid4())} == {404}
@@ -67,9 +68,42 @@ def test_board_period_and_server_can_be_chosen(client):
     ],
 )
 def test_a_bad_option_is_refused_with_its_cause(client, query, cause):
-    for path in (API, "/puzzles/vault/", "/csv/vault/"):
+    overall = ["/standings/", "/standings/csv/", "/api/v1/standings/"]
+    is_shared = not query.startswith(("board", "server"))
+    for path in (API, "/puzzles/vault/", "/csv/vault/", *overall * is_shared):
         response = client.get(f"{path}?{query}")
         assert (response.status_code, cause in response.text) == (400, True)
+
+
+@pytest.mark.parametrize("path", [API, "/api/v1/standings/"])
+def test_an_answer_names_its_period_with_its_start_and_end(client, settings, path):
+    settings.TIME_ZONE = "Europe/Berlin"
+    week = {
+        "name": "2026-W13",
+        "start": "2026-03-23T00:00:00+01:00",
+        "end": "2026-03-30T00:00:00+02:00",
+    }
+    with on(2026, 3, 25):
+        play(STEVE)
+        for address in (path, f"{path}players/{STEVE}/"):
+            assert client.get(address, {"period": "week"}).json()["period"] == week
+            assert client.get(address, {"period": "all"}).json()["period"]["end"] is None
+
+
+def test_the_overall_standings_come_as_json_and_csv(client):
+    players = [UUID(int=number) for number in range(1, 61)]
+    read("lobby", *((player, 3, 100 - player.int, 5000) for player in players))
+    name({players[0]: "=Top"})
+    first = client.get("/api/v1/standings/").json()
+    rows = first["results"] + client.get(first["next"]).json()["results"]
+    assert [(row["rank"], UUID(row["player"]["uuid"])) for row in rows] == [*enumerate(players, 1)]
+    assert (rows[59]["puzzles"], rows[59]["solves"]) == (1, 40)
+    assert client.get(f"/api/v1/standings/players/{players[59]}/").json() == rows[59]
+    assert client.get(f"/api/v1/standings/players/{ALEX}/").status_code == 404
+    assert table(client.get("/standings/csv/"))[:2] == [
+        ["rank", "uuid", "name", "puzzles", "solves"],
+        ["1", str(players[0]), "'=Top", "1", "99"],
+    ]
 
 
 def test_a_hidden_player_has_no_row(client):

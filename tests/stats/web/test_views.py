@@ -11,16 +11,20 @@ from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 from stats.ingest.recording import Listing, publish_leaderboards
 from stats.models import AuditRecord, Leaderboard, Solve
-from stats.rankings import overview
 from stats.rankings.definitions import AREA, Scope
 from stats.web import charts, panels, site
 from tests.stats.plays import ALEX, DUCK, STAFF, STEVE, listed, name, on, play, read, record, report
+from tests.support.pictures import picture
 from tests.support.queries import counted_queries
 from tests.support.staff import signed_in, words
 
 pytestmark = pytest.mark.usefixtures("vault")
 BOARD = "/puzzles/vault/"
-LISTS = ["/", "/standings/", BOARD, "/embed/vault/", "/csv/vault/", "/players/?q=e"]
+LISTS = [
+    "/", "/puzzles/", BOARD, "/embed/vault/", "/csv/vault/", "/players/?q=e",
+    "/standings/", "/standings/?period=day", "/standings/embed/", "/standings/csv/",
+    "/api/v1/standings/",
+]  # fmt: skip
 
 
 def ranks(response):
@@ -41,12 +45,6 @@ def test_an_empty_site_sends_its_owner_on(client):
     listed()
     assert "/console/" not in client.get("/").text
     assert {"/console/", "/editor/"} <= set(re.findall('href="(.*?)"', signed_in().get("/").text))
-
-
-def test_overall_standings_count_puzzles_before_solves():
-    record(*(report(STEVE) for _ in range(5)), report(ALEX), report(ALEX, entry="maze"))
-    play(STEVE, entry="secret")
-    assert [row[2:] for row in overview.overall()] == [("Alex", 2, 2), ("Steve", 1, 5)]
 
 
 @pytest.mark.parametrize("entry", ["secret", "draft"])
@@ -78,11 +76,12 @@ def test_a_hidden_player_shows_nowhere(client):
 
 def test_names_and_titles_stay_text(client):
     with writing():
-        publish_leaderboards([Listing("vault", "Lever Order", '"><i>title', True)])
+        publish_leaderboards([Listing("vault", *['"><i>'] * 2, True, (), *['"><i>'] * 3)])
+    site.change_site(actor="owner", name='"><i>', text='"><i> https://example.org/"><i>')
     name({STEVE: '"><i>name', ALEX: '"><i>name'})
     play(STEVE, server='"><i>')
     play(ALEX, 900)
-    for path in ("/", BOARD, "/embed/vault/", "/players/?q=name", f"/players/{STEVE}/"):
+    for path in (*LISTS[:4], "/standings/", "/players/?q=name", f"/players/{STEVE}/"):
         text = client.get(path).text
         assert ("<i>" in text, "&lt;i&gt;name" in text) == (False, True), path
 
@@ -102,6 +101,18 @@ def test_a_board_pages_both_ways_and_around_a_player(client):
     assert "ends before this page" in client.get(BOARD, {"after": "ff"}).text
 
 
+def test_the_overall_standings_page_both_ways_and_around_a_player(client):
+    players = crowd(60)
+    second = client.get(link(client.get("/standings/", {"period": "week"}), "next"))
+    assert (ranks(second), second.context["selection"].period.unit) == ([*range(26, 51)], "week")
+    assert ranks(client.get(link(second, "prev"))) == [*range(1, 26)]
+    profile = client.get(f"/players/{players[39]}/")
+    around = client.get("/standings/", {"around": players[39]})
+    assert profile.context["overall"] in around.context["page"].rows
+    live = panels.render_live(around.context["topic"])
+    assert (live.keys(), 'id="me"' in live["rows"]) == ({"rows", "badge", "freshness"}, True)
+
+
 def test_a_period_links_to_the_past_and_says_what_totals_cannot_show(client):
     read("lobby", (STEVE, 3, 1, 900))
     with on(2026, 1, 1):
@@ -116,7 +127,8 @@ def test_a_chain_links_to_its_public_puzzles(client):
     others = [Listing(key, "Lever Order", key, key != "secret") for key in listing.steps]
     with writing():
         publish_leaderboards([listing, *others])
-    assert [step.pk for step in client.get("/puzzles/tour/").context["steps"]] == ["vault", "maze"]
+    steps = client.get("/puzzles/tour/").context["steps"]
+    assert [step.leaderboard.pk for step in steps] == ["vault", "maze"]
 
 
 def test_an_areas_page_groups_its_boards_and_speaks_of_wins(client):
@@ -163,6 +175,19 @@ def test_a_link_unfurls_at_the_public_address_and_only_the_embed_may_be_framed(c
     assert "frame-ancestors 'none'" in page["Content-Security-Policy"]
     assert "frame-ancestors *" in embed["Content-Security-Policy"]
     assert "X-Frame-Options" not in embed
+
+
+def test_a_shared_home_page_shows_the_owners_logo_text_and_address(client, settings):
+    settings.PUBLIC_URL = "https://example.org"
+    assert "og:image" not in client.get("/").text
+    site.change_site(actor="owner", text="Hello", server_address="play.example.org")
+    site.change_logo(picture((1600, 400)), actor="owner")
+    page = client.get("/").text
+    tags = dict(re.findall(r'"(?:og|twitter):([\w:]+)".*? content="(.*?)"', page))
+    assert tags["image"] == f"https://example.org/logo.png?{site.site_settings().logo_digest}"
+    assert (tags["image:width"], tags["image:height"]) == ("800", "200")
+    assert tags["description"] == "Hello Play at play.example.org"
+    assert tags["card"] == "summary_large_image"
 
 
 def test_the_owner_names_and_colours_the_site(client):
