@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -23,7 +24,7 @@ _State = Competition.State
 #: A recount of more players than this is left to Celery, so that staff do not wait for it.
 _BRIEF = 1000
 _PLAIN = "slug", "title", "description", "starts_at", "ends_at", "ranking", "repeat", "payment"
-_BEARING_ON_FAIRNESS = {"entries", "ranking", "repeat", "excluded_servers"}
+_BEARING_ON_FAIRNESS = {"entries", "ranking", "repeat", "excluded_players", "excluded_servers"}
 
 
 def create_competition(terms: Terms, *, actor: Actor) -> Competition:
@@ -41,8 +42,11 @@ def create_competition(terms: Terms, *, actor: Actor) -> Competition:
 def change_competition(slug: str, terms: Terms, *, actor: Actor) -> Competition:
     """Refuses a change to any of its ``fixed_fields``. Later rounds take the new terms."""
     competition, entries = _competition(slug), None
-    if _changes(competition, terms) & _BEARING_ON_FAIRNESS:
-        entries = _fair_entries(terms, competition)
+    changed = _changes(competition, terms)
+    if competition.has_begun and "repeat" in changed:
+        _check_repeat(terms)
+    elif not competition.has_begun and changed & _BEARING_ON_FAIRNESS:
+        entries = _fair_entries(terms)
     with writing_counted():
         competition = _competition(slug)
         before, changed = Terms.of(competition), _changes(competition, terms)
@@ -70,8 +74,7 @@ def cancel_competition(slug: str, *, actor: Actor) -> None:
     with writing():
         competition = _competition(slug)
         _check_live(competition)
-        competition.state = _State.CANCELLED
-        competition.save(update_fields=["state"])
+        life_cycle.set_state(competition, _State.CANCELLED)
         audit(actor, "cancel competition", str(competition))
         signals.competition_cancelled.send(Competition, competition=competition)
 
@@ -86,7 +89,7 @@ def delete_competition(slug: str, *, actor: Actor) -> None:
             raise RefusedError(f"{competition} is under way. Cancel it first.")
         signals.competition_deleting.send(Competition, competition=competition)
         # Cut short, it is a cancelled competition, and can be deleted again.
-        Competition.objects.filter(pk=competition.pk).update(state=_State.CANCELLED)
+        life_cycle.set_state(competition, _State.CANCELLED)
     life_cycle.drop_entrants(competition)
     placings = competition.placings.all()
     ranks = list(placings.values_list("rank", flat=True))
@@ -140,38 +143,44 @@ def _check_live(competition: Competition) -> None:
 
 def _changes(competition: Competition, terms: Terms) -> set[str]:
     """The fields that differ, once they have passed the checks."""
-    left_out = {
-        "excluded_players": sorted(set(terms.excluded_players)),
-        "excluded_servers": sorted(set(terms.excluded_servers)),
-    }
-    new = replace(terms, entries=list(terms.entries), prizes=list(terms.prizes), **left_out)  # type: ignore[arg-type]
+    new = replace(
+        terms,
+        entries=list(terms.entries),
+        prizes=list(terms.prizes),
+        excluded_players=sorted(set(terms.excluded_players)),
+        excluded_servers=sorted(set(terms.excluded_servers)),
+    )
     old, fixed = Terms.of(competition), fixed_fields(competition)
     changed = {name for name, value in vars(new).items() if value != getattr(old, name)}
     if refused := sorted(changed & fixed):
-        stage = "is over" if competition.has_ended or competition.frozen_at else "has begun"
         name = {"starts_at": "start", "ends_at": "end", "slug": "address"}.get(refused[0])
         what = name or refused[0].replace("_", " ")
-        raise TermsError(refused[0], f"{competition} {stage}, so its {what} cannot change.")
+        raise TermsError(
+            refused[0], f"{competition} {_stage(competition)}, so its {what} cannot change."
+        )
     check(terms, fixed=fixed)
     return changed
 
 
-def _fair_entries(terms: Terms, competition: Competition | None = None) -> list[Entry]:
+def _stage(competition: Competition) -> str:
+    if competition.has_ended or competition.state == _State.CANCELLED:
+        return "is over"
+    return "has begun" if competition.has_begun else "follows an earlier round"
+
+
+def _check_repeat(terms: Terms) -> None:
+    """Once it has begun, its own play has set times, so only what repeating adds is refused."""
+    advise = partial(
+        fairness.advise, terms.entries, terms.ranking, excluded_servers=terms.excluded_servers
+    )
+    once = advise().refusals
+    if added := [each for each in advise(repeat=terms.repeat).refusals if each not in once]:
+        raise TermsError("repeat", " ".join(added))
+
+
+def _fair_entries(terms: Terms) -> list[Entry]:
     """It reads the draft, so it comes before the write lock."""
     known = servers.choices()
-    if competition and competition.has_begun:
-        # Its own play has set times by now, so only what that cannot cause is refused.
-        if terms.repeat != competition.repeat:
-            entries = [entry for entry in terms.entries if entry in known]
-            once, again = (
-                fairness.advise(
-                    entries, terms.ranking, repeat=repeat, excluded_servers=terms.excluded_servers
-                ).refusals
-                for repeat in (Competition.Repeat.NONE, terms.repeat)
-            )
-            if added := [refusal for refusal in again if refusal not in once]:
-                raise TermsError("repeat", " ".join(added))
-        return competition.entries
     advice = fairness.advise(
         terms.entries,
         terms.ranking,

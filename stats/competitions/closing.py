@@ -73,8 +73,8 @@ def up_for_review(competition: Competition) -> Review:
     if competition.frozen_at:
         return Review([], [], [])
     rules = Rules(competition)
-    flagged = flagged_runs().filter(pk__in=rules.runs().filter(flagged=True))
-    runs = [run for run in flagged if _is_ranked(run.player, rules) and _counts(run, rules)]
+    flagged = flagged_runs().filter(ended_at__gte=competition.starts_at)
+    runs = [run for run in flagged if _counts(run, rules) and _is_ranked(run.player, rules)]
     suspects = [each for each in suspect_times.waiting() if each.leaderboard.pk in rules.entries]
     counted = {
         (gain.player, gain.entry, gain.network.time_ms)
@@ -115,8 +115,8 @@ def _is_ranked(player: Player, rules: Rules) -> bool:
 
 
 def _counts(run: Run, rules: Rules) -> bool:
-    dates = (to_milliseconds(at) for at in (run.started_at, run.ended_at or run.started_at))
-    date = finished_at(next(dates), next(dates), run.time_ms)
+    start, commit = map(to_milliseconds, (run.started_at, run.ended_at or run.started_at))
+    date = finished_at(start, commit, run.time_ms)
     return bool(rules.of_run(run.leaderboard_id, run.server, run.ending, date, run.time_ms))
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from stats.competitions import scoring
@@ -74,6 +74,12 @@ def restate(rules: Rules, players: Collection[UUID]) -> None:
     _store(rules, before, rules.tallies(owners))
 
 
+def ask_for_recounts(chains: Collection[str]) -> None:
+    """For the competitions of chains whose puzzles have changed. Celery does them."""
+    due = [each.competition.pk for each in under_way() if each.steps_of.keys() & set(chains)]
+    Competition.objects.filter(pk__in=due).update(recounts_due=F("recounts_due") + 1)
+
+
 def recount(competition: Competition, *, most: int | None = None) -> None:
     """Do a recount that is due, unless it has over ``most`` players. Call it outside ``writing()``.
 
@@ -120,7 +126,8 @@ def _store(
     if gone := [UUID(player) for player in before.keys() - after.keys()]:
         Entrant.objects.filter(competition=competition, player__in=gone).delete()
     old, prefix = {position for position, _ in before.values()}, scoring.prefix_of(competition.pk)
+    # The new keys are taken out too, so that a rebuild mends whatever it finds.
     rank_keys.move(
-        [prefix + position for position in old - new if position],
-        [prefix + position for position in new - old if position],
+        [prefix + position for position in old | new if position],
+        [prefix + position for position in new if position],
     )

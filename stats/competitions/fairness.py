@@ -9,7 +9,7 @@ from django.utils.text import get_text_list
 from stats.competitions import servers
 from stats.competitions.models import Competition, TrialPeriod
 from stats.competitions.servers import Choice
-from stats.models import ImportedTotal
+from stats.models import ImportedTotal, Source
 from stats.rankings.definitions import AREA
 
 _NAMED = 3
@@ -65,6 +65,8 @@ def advise(
     if all_linked:
         advice.notes.extend(_notes_on_totals(_listed(sorted(all_linked)), is_timed=is_timed))
     advice.notes.extend(_notes_on_entries(chosen))
+    played = dict.fromkeys(key for each in chosen for key in (each.id, *each.steps) if key in known)
+    advice.notes.extend(_notes_on_lasting_solves([known[key] for key in played], repeat))
     return advice
 
 
@@ -121,6 +123,20 @@ def _notes_on_entries(chosen: Sequence[Choice]) -> Iterator[str]:
             yield f"{choice.title} is not published yet. Publish it by the start."
         elif not choice.listed:
             yield f"{choice.title} has no public leaderboard, but the competition's page names it."
+
+
+def _notes_on_lasting_solves(puzzles: Sequence[Choice], repeat: str) -> Iterator[str]:
+    for puzzle in puzzles:
+        if puzzle.is_shared:
+            yield f"{puzzle.title} is shared, and only the member who finishes it scores."
+        if (puzzle.is_shared or puzzle.solve_once) and (
+            repeat != Competition.Repeat.NONE
+            or Source.objects.filter(leaderboard=puzzle.id).exists()
+        ):
+            yield (
+                f"{puzzle.title} can be solved only once, so whoever has solved it before the "
+                "start cannot score it until you reset it for them."
+            )
 
 
 def _listed(names: list[str]) -> str:

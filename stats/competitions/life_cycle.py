@@ -9,7 +9,7 @@ from collections.abc import Callable
 from itertools import count
 from time import monotonic
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from stats.competitions import closing, entrants, rounds, scoring, servers, signals, windows
@@ -39,9 +39,8 @@ def advance_all() -> None:
     due = Competition.objects.filter(
         Q(state=_State.SCHEDULED, starts_at__lte=now)
         | Q(state=_State.RUNNING, ends_at__lte=now)
-        | Q(state=_State.RUNNING, recounts_due__gt=0)
         | Q(state__in=(_State.CLOSING, _State.REVIEW))
-        | Q(Exists(Entrant.objects.filter(competition=OuterRef("pk"))), state__in=_OVER)
+        | Q(recounts_due__gt=0)
     )
     for competition in due.order_by("starts_at", "pk"):
         try:
@@ -66,6 +65,13 @@ def advance(competition: Competition) -> None:
         finish_freezing(competition)
     if competition.state in _OVER:
         drop_entrants(competition)
+
+
+def set_state(competition: Competition, state: Competition.State) -> None:
+    competition.state = state
+    competition.recounts_due += state in _OVER
+    competition.save(update_fields=["state", "recounts_due"])
+    wake(CHANGED)
 
 
 def open_if_due(competition: Competition) -> None:
@@ -95,7 +101,7 @@ def finish_freezing(competition: Competition) -> None:
             if competition.state != _State.REVIEW:
                 return
             if _place_next(competition, most) < most:
-                _set_state(competition, _State.FINAL)
+                set_state(competition, _State.FINAL)
                 signals.result_frozen.send(Competition, competition=competition)
         size.note(most, monotonic() - started)
 
@@ -104,14 +110,14 @@ def drop_entrants(competition: Competition) -> None:
     """Delete what was derived for a competition that is final or cancelled."""
     rows = Entrant.objects.filter(competition=competition)
     prefix = scoring.prefix_of(competition.pk)
-    # The keys go first, since it is by the entrants that an unfinished drop is found.
     while keys := rank_keys.following(prefix, rank_keys.BUCKET_SIZE):
         with writing():
             rank_keys.move(keys, ())
-    with writing():
-        DatedSolve.objects.filter(competition=competition).delete()
     players = list(rows.order_by("player").values_list("player", flat=True))
     slices.write_in_slices(players, lambda some: rows.filter(player__in=some).delete(), least=100)
+    with writing():
+        DatedSolve.objects.filter(competition=competition).delete()
+        Competition.objects.filter(pk=competition.pk).update(recounts_due=0)
 
 
 def _is_to_open(competition: Competition) -> bool:
@@ -119,7 +125,13 @@ def _is_to_open(competition: Competition) -> bool:
 
 
 def _open(competition: Competition) -> None:
-    _set_state(competition, _State.RUNNING)
+    """Builders may have renamed its puzzles since they were chosen."""
+    known = servers.choices(with_draft=False)
+    competition.stored_entries = [
+        Entry(*known[entry.id][:3]) if entry.id in known else entry for entry in competition.entries
+    ]
+    competition.save(update_fields=["stored_entries"])
+    set_state(competition, _State.RUNNING)
     audit(SCHEDULE, "open competition", str(competition))
     signals.competition_opened.send(Competition, competition=competition)
 
@@ -129,7 +141,7 @@ def _is_to_end(competition: Competition) -> bool:
 
 
 def _end(competition: Competition) -> None:
-    _set_state(competition, _State.CLOSING)
+    set_state(competition, _State.CLOSING)
     audit(SCHEDULE, "end competition", str(competition))
     signals.competition_ended.send(Competition, competition=competition)
     if competition.repeat in rounds.UNITS:
@@ -143,7 +155,7 @@ def _has_last_figures(competition: Competition) -> bool:
 def _begin_review(competition: Competition) -> None:
     # What is read later, as from an import, has no bearing on it.
     competition.windows.filter(closed_at=None).update(closed_at=timezone.now())
-    _set_state(competition, _State.REVIEW)
+    set_state(competition, _State.REVIEW)
 
 
 def _is_to_freeze(competition: Competition) -> bool:
@@ -164,21 +176,12 @@ _STEPS: tuple[tuple[Callable[[Competition], bool], Callable[[Competition], None]
 )
 
 
-def _set_state(competition: Competition, state: Competition.State) -> None:
-    competition.state = state
-    competition.save(update_fields=["state"])
-    wake(CHANGED)
-
-
 def _add_round(earlier: Competition) -> None:
-    later, known = Competition.objects.get(pk=earlier.pk), servers.choices(with_draft=False)
+    later = Competition.objects.get(pk=earlier.pk)
     later.pk, later._state.adding, later.created_at = None, True, timezone.now()
     later.state, later.round = _State.SCHEDULED, earlier.round + 1
     later.starts_at, later.ends_at = rounds.next_dates(earlier, later.created_at)
     later.slug = _free_slug(f"{earlier.series}-{later.round}")
-    later.stored_entries = [
-        Entry(*known[entry.id][:3]) if entry.id in known else entry for entry in earlier.entries
-    ]
     later.recounts_due = int(later.has_begun)
     later.save()
     later.excluded_players.set(earlier.excluded_players.all())

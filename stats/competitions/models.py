@@ -91,7 +91,7 @@ class Competition(models.Model):
     state = models.CharField(max_length=16, choices=State, default=State.SCHEDULED)
     #: From then on nothing changes its standings. It is final once they are all placings.
     frozen_at = models.DateTimeField(null=True)
-    #: Raised when all its entrants must be worked out afresh, and 0 once they have been.
+    #: Raised when all its entrants must be worked out afresh or, once it is over, deleted.
     recounts_due = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -13,7 +13,7 @@ from stats.competitions.models import Competition, DatedSolve, Placing
 from stats.ingest.identities import Identities
 from stats.ingest.runs import RunChange
 from stats.models import Player
-from stats.rankings.signals import runs_counted, standings_changed
+from stats.rankings.signals import chains_changed, runs_counted, standings_changed
 
 
 @receiver(runs_counted)
@@ -24,6 +24,11 @@ def _add_runs(changes: Sequence[RunChange], who: Identities, **_: Any) -> None:
 @receiver(standings_changed)
 def _restate(players: Collection[UUID], entries: Collection[str] | None, **_: Any) -> None:
     entrants.restate_everywhere(players, entries)
+
+
+@receiver(chains_changed)
+def _recount(chains: Collection[str], **_: Any) -> None:
+    entrants.ask_for_recounts(chains)
 
 
 @receiver(pre_delete, sender=Player)

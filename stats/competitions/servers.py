@@ -24,6 +24,9 @@ class Choice(NamedTuple):
     listed: bool = True
     #: The servers that its page is for. None is all of them.
     servers: Sequence[str] | None = None
+    is_shared: bool = False
+    #: In hosted play, a solve of it is for good.
+    solve_once: bool = False
 
     def runs_on(self, server: str) -> bool:
         return self.servers is None or server in self.servers

@@ -47,7 +47,7 @@ class Terms:
 
     @classmethod
     def of(cls, competition: Competition) -> Self:
-        left_out = competition.windows.filter(excluded=True).order_by("server")
+        left_out = competition.windows.filter(excluded=True)
         return cls(
             slug=competition.slug,
             title=competition.title,
@@ -60,7 +60,7 @@ class Terms:
             repeat=competition.repeat,
             payment=competition.payment,
             excluded_players=sorted(competition.excluded_players.values_list("pk", flat=True)),
-            excluded_servers=list(left_out.values_list("server", flat=True)),
+            excluded_servers=sorted(left_out.values_list("server", flat=True)),
         )
 
 

@@ -24,7 +24,7 @@ from stats.rankings import feed, recounts, standings
 from stats.rankings.definitions import Scope
 from stats.rankings.feed import NewSolve
 from stats.rankings.gains import UNDATED, Tally, When, gain
-from stats.rankings.signals import standings_changed
+from stats.rankings.signals import chains_changed, standings_changed
 from stats.totals import copies, counting, histories
 from stats.totals.histories import Change, Score, Total
 
@@ -53,6 +53,8 @@ def publish_leaderboards(listings: Collection[Listing]) -> None:
     rows = [(*listing._replace(steps=json.dumps(listing.steps)), True) for listing in listings]
     upsert(Leaderboard, ("entry_id",), (*Listing._fields[1:], "published"), rows)
     changed = [each.entry for each in listings if list(each.steps) != before.get(each.entry, [])]
+    if changed:
+        chains_changed.send(Leaderboard, chains=changed)
     if changed and Source.objects.filter(imported=True).exists():
         recounts.begin(changed)
 

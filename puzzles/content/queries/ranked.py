@@ -10,6 +10,7 @@ from puzzles.rules import catalog
 from puzzles.rules.catalog import EntryData
 from puzzles.rules.entries.chains import Chain
 from puzzles.rules.entries.entry import Ranked
+from puzzles.rules.entries.puzzle import Puzzle
 from stats.competitions.servers import Choice
 
 
@@ -44,12 +45,15 @@ def _choices_in(snapshot: Snapshot, *, published: bool) -> dict[str, Choice]:
                 # Two servers' pages may have one id.
                 others, own = found[entry.id].servers if entry.id in found else (), page.servers
                 servers = None if others is None or own is None else [*others, *own]
-                steps = entry.puzzle_entry_ids if isinstance(entry, Chain) else ()
-                found[entry.id] = Choice(
-                    entry.id, entry.heading, entry.title, steps, published, not entry.unlisted,
-                    servers,
-                )  # fmt: skip
+                found[entry.id] = _choice(entry)._replace(published=published, servers=servers)
     return found
+
+
+def _choice(entry: Ranked) -> Choice:
+    choice = Choice(entry.id, entry.heading, entry.title, listed=not entry.unlisted)
+    if isinstance(entry, Puzzle):
+        return choice._replace(is_shared=entry.is_shared, solve_once=entry.solve_once)
+    return choice._replace(steps=entry.puzzle_entry_ids) if isinstance(entry, Chain) else choice
 
 
 def _data_on(server: str, snapshot: Snapshot) -> dict[str, EntryData]:

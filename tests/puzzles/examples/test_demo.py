@@ -9,6 +9,8 @@ from puzzles.content.queries.snapshot import Snapshot
 from puzzles.examples.demo import demo
 from puzzles.examples.loading import load_example
 from puzzles.servers.actions import add_server, register_server, server_with_token
+from stats.competitions import reading
+from stats.competitions.models import Competition
 from stats.core.errors import RefusedError
 from tests.support.draft import ACTOR, draft, publish
 from tests.support.entries import levers, lock
@@ -37,6 +39,7 @@ def test_a_new_hub_soon_has_simulated_players_on_its_leaderboards(idle_hub):
     hub = idle_hub.start("--demo")
     rows = eventually(lambda: hub.get("/api/v1/leaderboards/temple_altar/").json()["results"])
     assert rows[0]["player"]["name"].startswith("Simulated ")
+    assert reading.page(Competition.objects.get()).rows[0].name.startswith("Simulated ")
     assert hub.stop() == 0
 
 
@@ -45,6 +48,9 @@ def test_the_temple_is_published_once_and_for_no_real_server(start_demo):
     draft(levers())
     start_demo()
     assert (Release.objects.count(), len(live_on("demo")), live_on("lobby")) == (1, 9, set())
+    assert [(each.state, len(each.entries)) for each in Competition.objects.all()] == [
+        ("running", 9)
+    ]
 
 
 def test_a_hub_in_use_gets_the_temple_on_the_demo_server_only(start_demo):

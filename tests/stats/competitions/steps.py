@@ -3,8 +3,6 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from django.utils import timezone
-
 from stats.actions.moderation import rebuild_standings
 from stats.competitions import reading
 from stats.competitions.actions import change_competition, create_competition
@@ -67,7 +65,3 @@ def table(*columns, slug="cup"):
 def _entrants():
     rows = Entrant.objects.order_by("competition", "player")
     return list(rows.values_list("competition", "player", "tally"))
-
-
-def now_ms():
-    return to_milliseconds(timezone.now())

@@ -14,7 +14,7 @@ from puzzles.servers.actions import rename_server
 from stats.actions import moderation, strikes
 from stats.competitions import actions, reading
 from stats.competitions.models import Entrant, Progress
-from stats.models import RankKey
+from stats.models import Bucket, RankKey
 from tests.puzzles.play.turns import Socket
 from tests.stats.competitions.steps import (
     END,
@@ -25,7 +25,6 @@ from tests.stats.competitions.steps import (
     change,
     cup,
     hold,
-    now_ms,
     table,
 )
 from tests.stats.plays import ALEX, DUCK, NAMES, STAFF, STEVE, chained, name, play, record, report
@@ -106,7 +105,7 @@ def test_a_solve_with_no_time_does_not_make_a_total_faster(clock):
     play(STEVE, 1000)
     record(
         report_of(
-            AreaRun("a" * 32, "maze", str(STEVE), now_ms(), "solved", 500, tainted=True), "s", 1
+            AreaRun("a" * 32, "maze", str(STEVE), clock.date(), "solved", 500, tainted=True), "s", 1
         )
     )
     play(ALEX, 8000)
@@ -125,6 +124,26 @@ def test_a_chain_counts_only_if_all_its_puzzles_were_played_in_time(clock):
         play(player, 20_000, "temple", attempts=1)
     assert table("puzzles", "solves", "total_time_ms") == [("Alex", 1, 1, 20_000)]
     assert reading.row_of(cup(), STEVE) is None
+
+
+def test_a_chain_that_loses_a_puzzle_is_counted_again(clock):
+    chained("vault", "maze")
+    hold(entries=["temple"])
+    clock.go(START)
+    play(STEVE), play(STEVE, entry="temple")
+    assert table() == []
+    chained("vault")
+    clock.go(START + MINUTE)
+    assert table() == ["Steve"]
+
+
+def test_a_rebuild_mends_lost_ranks(clock):
+    hold()
+    clock.go(START)
+    play(STEVE)
+    RankKey.objects.all().delete(), Bucket.objects.all().delete()
+    moderation.rebuild_standings(actor=STAFF)
+    assert table() == ["Steve"]
 
 
 def test_one_that_is_made_after_its_start_has_what_was_played_since(clock):

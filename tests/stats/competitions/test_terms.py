@@ -9,7 +9,7 @@ from stats.competitions.terms import TermsError
 from stats.models import AuditRecord
 from tests.puzzles.play.turns import Socket
 from tests.stats.competitions.steps import DAY, END, HOUR, START, change, cup, hold
-from tests.stats.plays import STAFF, STEVE, read
+from tests.stats.plays import STAFF, STEVE, play, read
 from tests.support import paper
 from tests.support.areas import area
 from tests.support.draft import draft, publish
@@ -103,6 +103,24 @@ def test_a_puzzle_that_is_only_drafted_can_be_chosen_with_a_note():
     assert "not published yet" in fairness.advise(["maze"], "most_puzzles").notes[0]
     publish_draft(actor=STAFF, trial_server="build")
     assert "on trial on build" in fairness.advise(["maze"], "most_puzzles").notes[0]
+
+
+def test_staff_are_told_of_solves_that_last_for_good():
+    publish(levers("vault", solveOnce=True), lock("maze"), chain("vault"))
+    assert fairness.advise(["tour"], "most_puzzles").notes == []
+    assert "only once" in fairness.advise(["vault"], "most_puzzles", repeat="week").notes[0]
+    play(STEVE)
+    assert "Vault can be solved only once" in fairness.advise(["tour"], "most_puzzles").notes[0]
+    draft(lock("hall", isShared=True))
+    assert "only the member who finishes" in fairness.advise(["hall"], "most_puzzles").notes[1]
+
+
+def test_it_opens_with_its_puzzles_latest_titles(clock):
+    publish(levers("vault"), lock("maze"))
+    hold()
+    publish(lock("maze", publicTitle="The Labyrinth"))
+    clock.go(START)
+    assert [entry.title for entry in cup().entries] == ["Vault", "The Labyrinth"]
 
 
 def test_times_on_a_linked_server_are_refused_where_an_earlier_best_would_hide_them(linked):
