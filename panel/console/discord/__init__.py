@@ -1,1 +1,1 @@
-"""Announcing records, first solves and outages on Discord."""
+"""Announcing records, first solves, competitions and outages on Discord."""

@@ -1,6 +1,7 @@
 """Posting what is due. Safe to run twice at once; after a crash, a message may be repeated."""
 
 import math
+import re
 import threading
 from contextlib import suppress
 from datetime import timedelta
@@ -13,7 +14,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from panel import VERSION
-from panel.console.discord import outages, wording
+from panel.console.discord import competitions, outages, wording
 from panel.console.models import Webhook
 from puzzles.link import status as server_status
 from stats.core.transactions import writing
@@ -29,6 +30,8 @@ _CLAIM = 60
 #: What could not be delivered for this long is no longer news.
 STALE = timedelta(days=1)
 _DISOWNED = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+#: Discord's code for a message that is gone, which it answers with a 404 as it does a webhook.
+_UNKNOWN_MESSAGE = 10008
 _delivering = threading.Lock()
 
 
@@ -40,7 +43,7 @@ def deliver() -> None:
             due = list(Webhook.objects.filter(due_at__lte=timezone.now()))
             servers = server_status.servers() if any(each.outages for each in due) else []
             for webhook in due:
-                if not (webhook.outages and _alert(webhook, servers)):
+                if not ((webhook.outages and _alert(webhook, servers)) or _announce(webhook)):
                     _catch_up(webhook, feed.head())
         finally:
             _delivering.release()
@@ -51,6 +54,25 @@ def _alert(webhook: Webhook, servers: list[server_status.Server]) -> bool:
     if (news.began or news.ended) and _claim(webhook):
         _send(webhook, wording.outage_message(news), {"known_down": news.known})
     return bool(news.began or news.ended)
+
+
+def _announce(webhook: Webhook) -> bool:
+    if webhook.wants_test or not webhook.competitions:
+        return False
+    due = competitions.next_for(webhook, stale_before=timezone.now() - STALE)
+    if due and _claim(webhook) and (answer := _request(webhook, due.message, due.replaces)):
+        # The post is noted first, while no other worker can have the webhook.
+        if due.replaces and _field_of(answer, "code") == _UNKNOWN_MESSAGE:
+            competitions.note_deleted(due)
+            _note(webhook, _pause(answer))
+            return True
+        if answer.is_success:
+            found = re.fullmatch(r"[0-9]{1,32}", str(_field_of(answer, "id")))
+            competitions.note_sent(due, found[0] if found else "")
+        elif _is_refused(answer):
+            competitions.note_sent(due, None)
+        _note_answer(webhook, answer, {})
+    return due is not None
 
 
 def _catch_up(webhook: Webhook, head: int) -> None:
@@ -83,18 +105,46 @@ def _news(webhook: Webhook, head: int) -> list[Solve]:
         best_time_ms=OuterRef("time_ms"),
     )
     fresh = feed.after(webhook.cursor).filter(pk__lte=head, at__gt=timezone.now() - STALE)
+    if webhook.entries:
+        fresh = fresh.filter(leaderboard__in=webhook.entries)
     return list(fresh.filter(wanted, ~suspect, ~Exists(too_fast))[: wording.MOST_SOLVES])
 
 
 def _send(webhook: Webhook, message: dict[str, Any], told: dict[str, Any]) -> None:
-    # Without ``wait``, Discord reports success before it has saved the message.
-    url = httpx.URL(webhook.url).copy_set_param("wait", "true")
+    if answer := _request(webhook, message):
+        _note_answer(webhook, answer, told)
+
+
+def _request(
+    webhook: Webhook, message: dict[str, Any], replaces: str | None = None
+) -> httpx.Response | None:
+    url = httpx.URL(webhook.url)
+    if replaces:
+        method, url = "PATCH", url.copy_with(path=f"{url.path}/messages/{replaces}")
+    else:
+        # Without ``wait``, Discord reports success before it has saved the message.
+        method, url = "POST", url.copy_set_param("wait", "true")
     try:
-        answer = httpx.post(url, json=message, headers=_headers(), timeout=_TIMEOUT)
+        return httpx.request(method, url, json=message, headers=_headers(), timeout=_TIMEOUT)
     except httpx.HTTPError as cause:
         # Its text could hold the address.
         _retry(webhook, f"Discord cannot be reached ({type(cause).__name__}).")
-        return
+        return None
+
+
+def _is_refused(answer: httpx.Response) -> bool:
+    """Whether the fault is in the message, so that sending it again cannot help."""
+    passing = HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS
+    return answer.is_client_error and answer.status_code not in (*passing, *_DISOWNED)
+
+
+def _field_of(answer: httpx.Response, name: str) -> Any:
+    with suppress(ValueError, KeyError, TypeError):
+        return answer.json()[name]
+    return None
+
+
+def _note_answer(webhook: Webhook, answer: httpx.Response, told: dict[str, Any]) -> None:
     status = answer.status_code
     done = told | {"failures": 0}
     if answer.is_success:
@@ -104,7 +154,7 @@ def _send(webhook: Webhook, message: dict[str, Any], told: dict[str, Any]) -> No
     elif status in _DISOWNED:
         problem = f"Discord no longer accepts this webhook ({status})."
         _note(webhook, None, failures=webhook.failures + 1, problem=problem)
-    elif answer.is_client_error and status != HTTPStatus.REQUEST_TIMEOUT:
+    elif _is_refused(answer):
         problem = f"Discord refused a message ({status}), which was skipped."
         _note(webhook, _pause(answer), **done, problem=problem)
     else:
@@ -122,9 +172,7 @@ def _retry(webhook: Webhook, problem: str) -> None:
 
 
 def _slow_down(webhook: Webhook, answer: httpx.Response) -> None:
-    asked = [answer.headers.get("Retry-After")]
-    with suppress(ValueError, KeyError, TypeError):
-        asked.append(answer.json()["retry_after"])
+    asked = answer.headers.get("Retry-After"), _field_of(answer, "retry_after")
     wait = max(map(_seconds, asked)) or FIRST_RETRY
     _note(webhook, wait)
     if answer.headers.get("X-RateLimit-Global"):

@@ -1,6 +1,8 @@
 """Staff's changes to webhooks."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 
 from django.conf import settings
 from django.utils import timezone
@@ -17,6 +19,21 @@ _ADDRESS = re.compile(
 _DISCORD = re.compile(r"https://((ptb|canary)\.)?discord(app)?\.com")
 
 
+@dataclass(frozen=True)
+class Topics:
+    """The fields of a ``Webhook`` that say what it is told of."""
+
+    records: bool = True
+    first_solves: bool = True
+    competitions: bool = True
+    outages: bool = True
+    entries: Sequence[str] = ()
+
+    def check(self) -> None:
+        if not (self.records or self.first_solves or self.competitions or self.outages):
+            raise RefusedError("Choose at least one thing to announce or to alert.")
+
+
 def is_webhook_address(url: str) -> bool:
     """Any other address would have the hub post wherever an account tells it to."""
     found = _ADDRESS.fullmatch(url)
@@ -24,22 +41,18 @@ def is_webhook_address(url: str) -> bool:
     return bool(origin and (_DISCORD.fullmatch(origin) or origin in settings.WEBHOOK_ORIGINS))
 
 
-def add_webhook(
-    name: str, url: str, *, records: bool, first_solves: bool, outages: bool = True, actor: Actor
-) -> None:
+def add_webhook(name: str, url: str, topics: Topics, *, actor: Actor) -> None:
     """It is sent a test message, and then only what happens from now on."""
     if not is_webhook_address(url):
         raise RefusedError(
             "That is not a webhook URL, which begins with https://discord.com/api/webhooks/."
         )
-    if not (records or first_solves or outages):
-        raise RefusedError("Choose records, first solves or outages, or more than one.")
-    topics = {"records": records, "first_solves": first_solves, "outages": outages}
+    topics.check()
     with writing():
         if twin := Webhook.objects.filter(url=url).first():
             raise RefusedError(f"That webhook is here already, as {twin}.")
-        Webhook.objects.create(name=name, url=url, cursor=feed.head(), **topics)
-        audit(actor, "add_webhook", name, after=topics)
+        Webhook.objects.create(name=name, url=url, cursor=feed.head(), **asdict(topics))
+        audit(actor, "add_webhook", name, after=asdict(topics))
 
 
 def request_test(webhook: Webhook, *, actor: Actor) -> None:
@@ -50,10 +63,12 @@ def request_test(webhook: Webhook, *, actor: Actor) -> None:
         audit(actor, "test_webhook", webhook.name)
 
 
-def choose_outages(webhook: Webhook, *, wanted: bool, actor: Actor) -> None:
+def choose_topics(webhook: Webhook, topics: Topics, *, actor: Actor) -> None:
+    topics.check()
+    forgotten: dict[str, list[int]] = {} if topics.outages else {"known_down": []}
     with writing():
-        Webhook.objects.filter(pk=webhook.pk).update(outages=wanted, known_down=[])
-        audit(actor, "edit_webhook", webhook.name, after={"outages": wanted})
+        Webhook.objects.filter(pk=webhook.pk).update(**asdict(topics), **forgotten)
+        audit(actor, "edit_webhook", webhook.name, after=asdict(topics))
 
 
 def remove_webhook(webhook: Webhook, *, actor: Actor) -> None:

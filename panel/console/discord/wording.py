@@ -17,27 +17,27 @@ from stats.web.site import site_settings
 #: Discord takes ten embeds, of 6,000 characters in all.
 MOST_SOLVES = 10
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
-_GOLD, _GREEN, _RED = 0xF2C14E, 0x58D68D, 0xFF8585
+GOLD, GREEN, RED = 0xF2C14E, 0x58D68D, 0xFF8585
 _MOST_SERVERS = 10
 
 
 def message(solves: Iterable[Solve], *, test: bool) -> dict[str, Any]:
     body = {"allowed_mentions": {"parse": []}, "embeds": [_embed(solve) for solve in solves]}
     if test:
-        return body | {"content": f"{_plain(site_settings().name)} can post here."}
+        return body | {"content": f"{plain(site_settings().name)} can post here."}
     return body
 
 
 def outage_message(news: Outages) -> dict[str, Any]:
     """It gives no cause, which could name a host: the channel may be a public one."""
     began = [
-        f"**{_plain(server)}** has been out of reach since <t:{int(since.timestamp())}:f>."
+        f"**{plain(server)}** has been out of reach since <t:{int(since.timestamp())}:f>."
         for server, since in news.began
     ]
-    ended = [f"**{_plain(server)}** can be reached again." for server in news.ended]
+    ended = [f"**{plain(server)}** can be reached again." for server in news.ended]
     advice = ["Publishes and new solves are held up. The console says why."]
-    embeds = [_listing("A link is down", began, advice, _RED)] if began else []
-    embeds += [_listing("A link is back", ended, [], _GREEN)] if ended else []
+    embeds = [_listing("A link is down", began, advice, RED)] if began else []
+    embeds += [_listing("A link is back", ended, [], GREEN)] if ended else []
     return {"allowed_mentions": {"parse": []}, "embeds": embeds}
 
 
@@ -51,12 +51,12 @@ def _listing(title: str, lines: list[str], ending: list[str], colour: int) -> di
 
 
 def _embed(solve: Solve) -> dict[str, Any]:
-    player, puzzle = _plain(solve.solver), _plain(solve.leaderboard)
+    player, puzzle = plain(solve.solver), plain(solve.leaderboard)
     time = f" in {duration(solve.time_ms)}" if solve.time_ms else ""
     embed = {
         "title": "First solve" if solve.is_first else "New record",
         "description": f"**{player}** solved **{puzzle}**{time}.",
-        "color": _GREEN if solve.is_first else _GOLD,
+        "color": GREEN if solve.is_first else GOLD,
         "timestamp": solve.at.isoformat(),
     }
     if settings.PUBLIC_URL:
@@ -65,5 +65,5 @@ def _embed(solve: Solve) -> dict[str, Any]:
     return embed
 
 
-def _plain(name: object) -> str:
+def plain(name: object) -> str:
     return _PUNCTUATION.sub(r"\\\1", Truncator(" ".join(str(name).split())).chars(100))

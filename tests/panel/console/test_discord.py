@@ -4,74 +4,28 @@ import json
 import logging
 import re
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 from uuid import UUID
 
 import pytest
 from django.utils import timezone
 
 from panel.console.discord.delivery import deliver
-from panel.console.discord.webhooks import add_webhook, is_webhook_address
+from panel.console.discord.webhooks import is_webhook_address
 from panel.console.models import Webhook
 from puzzles.link.models import Link
 from puzzles.play.models import HubHeartbeat
 from stats.actions.moderation import hide_player, void_run
 from stats.models import Solve
-from tests.stats.plays import ALEX, DUCK, NAMES, STEVE, listed, name, play, read
+from tests.stats.plays import ALEX, DUCK, STEVE, listed, name, play, read
+from tests.support.discord import SECRET, said, subscribe, time_passes
 from tests.support.hub import eventually
 from tests.support.staff import words
 
-SECRET = "s3cret-Part_of-it"
 HANG_UP = None
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.posts.append({"path": self.path, "agent": self.headers["User-Agent"], **body})
-        if answer := self.server.answers.pop(0) if self.server.answers else (200, {}, ""):
-            status, headers, text = answer
-            self.send_response(status)
-            for header in headers.items():
-                self.send_header(*header)
-            self.end_headers()
-            self.wfile.write(text.encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def discord(db, settings, monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    listed("vault", unlisted=["secret"])
-    name(NAMES)
-    with HTTPServer(("127.0.0.1", 0), Handler) as mock:
-        mock.posts, mock.answers = [], []
-        mock.origin = f"http://127.0.0.1:{mock.server_port}"
-        mock.url = f"{mock.origin}/api/webhooks/1/{SECRET}"
-        settings.WEBHOOK_ORIGINS = [mock.origin]
-        Thread(target=mock.serve_forever, args=[0.01]).start()
-        yield mock
-        mock.shutdown()
-
-
-def subscribe(url, **topics):
-    add_webhook("#records", url, **{"records": True, "first_solves": True} | topics, actor="test")
-    Webhook.objects.update(wants_test=False)
-
-
-def said(discord):
-    return [f"{e['title']}: {e['description']}" for post in discord.posts for e in post["embeds"]]
 
 
 def waits():
     return [(each.due_at - timezone.now()).total_seconds() for each in Webhook.objects.all()]
-
-
-def time_passes():
-    Webhook.objects.update(due_at=timezone.now())
 
 
 def test_the_worker_sends_a_test_and_then_first_solves_and_records(idle_hub, discord, owner):
@@ -256,7 +210,7 @@ def test_a_bad_webhook_is_explained(discord, owner, settings):
     def add(**fields):
         return words(owner.post("/console/discord/", {"name": "a", "url": discord.url} | fields))
 
-    assert "Choose records, first solves or outages" in add()
+    assert "Choose at least one thing" in add()
     subscribe(discord.url)
     assert "here already, as #records" in add(records="on")
     settings.WEBHOOK_ORIGINS = []
@@ -276,3 +230,18 @@ def test_a_bad_webhook_is_explained(discord, owner, settings):
 )
 def test_only_discords_own_addresses_read_as_webhooks(origin, accepted):
     assert is_webhook_address(f"{origin}/api/webhooks/1/{SECRET}") == accepted
+
+
+def test_a_webhook_can_be_limited_to_chosen_puzzles(discord, owner):
+    listed("vault", "maze")
+    subscribe(discord.url)
+    page = f"/console/discord/{Webhook.objects.get().pk}/topics/"
+    assert "Choose at least one thing" in words(owner.post(page, {"entries": "maze"}))
+    saved = owner.post(page, {"first_solves": "on", "entries": "maze"}, follow=True)
+    assert "First solves; only 1 puzzle" in words(saved)
+    play(STEVE)
+    play(ALEX, entry="maze")
+    deliver()
+    assert said(discord) == ["First solve: **Alex** solved **Maze** in 5.000 s."]
+    listed("vault")
+    assert re.search(r'value="maze"[^>]* checked', owner.get(page).text)
