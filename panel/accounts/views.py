@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from panel.accounts.access import Power, powers_of
+from panel.accounts.access import Power, limits_of, powers_of
 from panel.accounts.invitations import accept_invitation, open_invitation
 from panel.accounts.models import Role, User
 from panel.accounts.passwords import recover_account, recovering_user
@@ -35,7 +35,8 @@ class SignIn(LoginView):
     form_class = SignInForm
 
     def get_default_redirect_url(self) -> str:
-        can_edit = Power.EDIT in powers_of(self.request.user)
+        user = self.request.user
+        can_edit = Power.EDIT in powers_of(user) or limits_of(user)
         return reverse("editor" if can_edit else "console:overview")
 
 

@@ -106,6 +106,13 @@ def test_a_name_signs_in_in_any_capitals_and_lands_where_it_can_work(account, ty
     assert Client().post("/accounts/login/", {"username": typed, "password": OLD}).url == page
 
 
+@pytest.mark.parametrize("limit", [{"chapters": ["xmas"]}, {"texts_only": True}])
+@pytest.mark.parametrize(("role", "page"), [("editor", "/editor/"), ("viewer", "/console/")])
+def test_an_editor_with_limits_lands_in_the_editor(limit, role, page):
+    User.objects.create_user("kai", password=OLD, role=role, **limit)
+    assert Client().post("/accounts/login/", {"username": "kai", "password": OLD}).url == page
+
+
 def test_capitals_give_a_guesser_no_more_guesses(alex):
     for name in ["alex", "Alex", "ALEX", "aLex", "alEx"] * 2:
         sign_in("wrong", name=name)
