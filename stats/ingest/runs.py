@@ -11,6 +11,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import Q
+
 from stats.core.database import to_datetime, to_milliseconds
 from stats.core.sql import db_datetime, insert, look_up, run, upsert, uuid_hex
 from stats.ingest.identities import Identities, identify
@@ -21,8 +23,9 @@ from stats.rankings import standings
 from stats.rankings.definitions import Scope, Scores
 from stats.rankings.feed import NewSolve
 from stats.rankings.gains import Tally, When
-from stats.rankings.results import AreaResult, Result, RunReport, WordResult
+from stats.rankings.results import AreaResult, PuzzleResult, Result, RunReport, WordResult
 from stats.rankings.signals import runs_counted
+from stats.totals import counting
 
 _START = "id", "leaderboard", "player", "server", "release", "started_at", "game"
 _STRIKES = "SELECT leaderboard_id, player_id, at FROM stats_strike WHERE at >= %s"
@@ -83,7 +86,7 @@ def record_play(played: Sequence[Played]) -> list[RunChange]:
     _store_players(seen, who)
     changes = [change for change in changes if change.player in who.owners]
     _store_runs(changes)
-    struck = _struck(changes)
+    struck = _struck(changes) | _void_chains(changes, who)
     gains, solves, sources = Tally.of_ranked_periods(), [], set()
     for change in changes:
         report, owner = change.report, who.owners[change.player]
@@ -134,6 +137,37 @@ def _struck(changes: Collection[RunChange]) -> dict[str, RunChange]:
         return {}
     strikes = run(_STRIKES, [_date(min(change.at for change in changes))])
     return {change.id: change for strike in strikes for change in _under(changes, *strike)}
+
+
+def _void_chains(changes: Collection[RunChange], who: Identities) -> dict[str, RunChange]:
+    """Void, and return by id, the chains' runs in which staff have voided a solve already."""
+    # A chain's run is reported only once it is solved, and as one attempt.
+    likely = [
+        change
+        for change in changes
+        if isinstance(result := change.report.result, PuzzleResult)
+        and (result.ending, result.attempts, change.was) == ("solved", 1, None)
+    ]
+    steps = counting.chains() if likely else {}
+    if not (chains := [change for change in likely if change.report.entry in steps]):
+        return {}
+    owners = {who.owners[change.player] for change in chains}
+    family = Player.objects.filter(Q(pk__in=owners) | Q(merged_into__in=owners))
+    since = to_datetime(min(change.report.start_date for change in chains))
+    theirs = Run.objects.filter(player__in=family, voided=True, ending=Run.Ending.SOLVED)
+    void = theirs.filter(ended_at__gte=since)
+    voided = {}
+    for step in void.select_related("player"):
+        for change in chains:
+            if (
+                who.owners[change.player] == (step.player.merged_into_id or step.player_id).hex
+                and step.leaderboard_id in steps[change.report.entry]
+                and step.ended_at
+                and to_datetime(change.report.start_date) <= step.ended_at <= change.at
+            ):
+                Run.objects.filter(pk=change.id).update(voided=True, voided_with=step.pk)
+                voided[change.id] = change
+    return voided
 
 
 def _under(

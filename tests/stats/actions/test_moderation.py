@@ -149,7 +149,7 @@ def test_a_refusal_names_its_cause_and_changes_nothing():
 def finish_temple(hour, time_ms):
     """Steve's runs of its two puzzles, and of the chain."""
     with on(2026, 3, 9, hour, 0):
-        chain = report(STEVE, time_ms, "temple")
+        chain = report(STEVE, time_ms, "temple", attempts=1)
     with on(2026, 3, 9, hour, 1):
         first = play(STEVE)
     with on(2026, 3, 9, hour, 2):
@@ -169,6 +169,29 @@ def test_a_chains_run_is_void_while_any_run_in_it_is():
     ]:
         change(run, actor=STAFF)
         assert board("temple") == [("Steve", *best)]
+
+
+@pytest.mark.parametrize("finisher", [STEVE, DUCK])
+def test_a_chain_that_ends_after_a_run_in_it_was_voided_is_void_too(finisher):
+    chained("vault", "maze")
+    earlier, _, _ = finish_temple(7, 70_000)
+    moderation.void_run(earlier, actor=STAFF)
+    finish_temple(8, 90_000)
+    with on(2026, 3, 9, 9, 0):
+        chain = report(finisher, 20_000, "temple", attempts=1)
+        others = report(ALEX, 95_000, "temple", attempts=1)
+        play(DUCK, entry="other")
+    moderation.merge_players(DUCK, STEVE, actor=STAFF)
+    with on(2026, 3, 9, 9, 1):
+        first = play(STEVE)
+    moderation.void_run(first, actor=STAFF)
+    head = feed.head()
+    with on(2026, 3, 9, 9, 2):
+        record(chain, others)
+    assert board("temple") == [("Steve", 1, 90_000), ("Alex", 1, 95_000)]
+    assert [solve.player_id for solve in feed.after(head)] == [ALEX]
+    moderation.restore_run(first, actor=STAFF)
+    assert board("temple")[0] == ("Steve", 2, 20_000)
 
 
 def test_a_chains_run_that_staff_voided_themselves_stays_void():
