@@ -76,10 +76,13 @@ class Run(models.Model):
     timeouts = models.BigIntegerField()
     progress = models.IntegerField()
     failed_steps = JSONTextField()
-    #: These four are an area's. A tainted run overlapped another, and sets no record.
+    #: These five are an area's. A tainted run overlapped another, and sets no record.
     steps = models.BigIntegerField(null=True)
     actions = models.BigIntegerField(null=True)
     bonuses = models.IntegerField(null=True)
+    #: Those that a win has confirmed, if any. For a win from before they were kept, all that its
+    #: player had confirmed in the area.
+    bonus_ids = JSONTextField(null=True)
     tainted = models.BooleanField(db_default=False, default=False)
     #: These two are the word game's, where each word is a run. A cracked code is one with no word.
     word = models.TextField(blank=True, db_default="", default="")

@@ -1,13 +1,16 @@
 """Players' figures over all areas together."""
 
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
 
 from stats.core.errors import RefusedError
 from stats.core.query_cache import cached_if_slow
-from stats.models import Leaderboard, Standing
+from stats.models import Leaderboard, Player, Run, Standing
 from stats.rankings import visible
 from stats.rankings.definitions import AREA, Column
 
@@ -15,7 +18,8 @@ PLACES = 100
 _SUMS = {
     Column("won", "Areas won"): Count("leaderboard", filter=Q(solves__gt=0)),
     Column("victories", "Victories"): Sum("solves"),
-    Column("bonuses", "Bonuses"): Sum("most_bonuses", default=0),
+    # Distinct ones, which no sum of standings gives.
+    Column("bonuses", "Bonuses"): None,
     Column("all_entries", "Entries"): Sum("entries"),
     Column("time_spent", "Time spent", is_time=True): Sum("time_spent_ms"),
     Column("all_steps", "Steps"): Sum("steps"),
@@ -43,7 +47,7 @@ def column_named(figure: str) -> Column:
 
 
 def top(column: Column) -> list[Row]:
-    best = _by_player(column, player__in=_contenders(column.figure))[:PLACES]
+    best = _best(column, PLACES, _contenders(column.figure))
     return [
         Row(rank, uuid, name or uuid.hex[:8], int(value))
         for rank, (uuid, name, value) in enumerate(best, 1)
@@ -53,10 +57,30 @@ def top(column: Column) -> list[Row]:
 @cached_if_slow
 def _contenders(figure: str) -> list[UUID]:
     """Who may be among the best. Their figures, and whether they are shown, are read afresh."""
-    return [row[0] for row in _by_player(column_named(figure))[: 2 * PLACES]]
+    return [row[0] for row in _best(column_named(figure), 2 * PLACES)]
 
 
-def _by_player(column: Column, **only: object) -> QuerySet[Standing, Any]:
-    shown = Standing.objects.filter(leaderboard__in=areas(), player__in=visible.players())
-    sums = shown.filter(**only).values_list("player", "player__name").annotate(value=_SUMS[column])
-    return sums.filter(value__gt=0).order_by("-value", "player")
+def _best(
+    column: Column, count: int, among: Collection[UUID] | None = None
+) -> list[tuple[UUID, str, int]]:
+    players = visible.players() if among is None else visible.players().filter(pk__in=among)
+    if (figure := _SUMS[column]) is None:
+        return _most_bonuses(players, count)
+    shown = Standing.objects.filter(leaderboard__in=areas(), player__in=players)
+    sums = shown.values_list("player", "player__name").annotate(value=figure)
+    return list(sums.filter(value__gt=0).order_by("-value", "player")[:count])
+
+
+def _most_bonuses(players: QuerySet[Player], count: int) -> list[tuple[UUID, str, int]]:
+    """From the wins that count, tainted ones included, under any of a player's UUIDs."""
+    family = Player.objects.filter(Q(pk__in=players) | Q(merged_into__in=players))
+    wins = Run.objects.counted().filter(player__in=family, bonus_ids__isnull=False)
+    rows = wins.filter(leaderboard__in=areas()).values_list(
+        Coalesce("player__merged_into", "player"), "leaderboard", "bonus_ids"
+    )
+    found = defaultdict(set)
+    for player, area, ids in rows.distinct():
+        found[player].update((area, bonus) for bonus in ids)
+    best = sorted(found, key=lambda player: (-len(found[player]), player))[:count]
+    names = dict(Player.objects.filter(pk__in=best).values_list("pk", "name"))
+    return [(player, names.get(player, ""), len(found[player])) for player in best]

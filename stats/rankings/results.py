@@ -3,6 +3,7 @@
 These wait in ``Outcome`` rows across upgrades, so a new field goes last and has a default.
 """
 
+import json
 from collections.abc import Sequence
 from datetime import datetime
 from functools import reduce
@@ -99,7 +100,7 @@ class AreaResult(_Result, frozen=True, tag="area"):
     """A stay in an area. Its entry is its one attempt."""
 
     GAME = Run.Game.AREA.value
-    COLUMNS = (*_EVERY_RUN, "steps", "actions", "bonuses", "tainted")
+    COLUMNS = (*_EVERY_RUN, "steps", "actions", "bonuses", "tainted", "bonus_ids")
     SCORED = "ending", "time_ms", "steps", "actions", "bonuses", "tainted"
 
     ending: str
@@ -109,15 +110,19 @@ class AreaResult(_Result, frozen=True, tag="area"):
     bonuses: int
     #: It overlapped another run, and sets no record.
     tainted: bool
+    bonus_ids: tuple[str, ...] = ()
 
     @property
     def is_flagged(self) -> bool:
         return self.ending == "solved" and self.time_ms < FASTEST_ATTEMPT_MS
 
     def values(self) -> tuple[object, ...]:
+        confirmed = (
+            json.dumps(self.bonus_ids) if self.bonus_ids and self.ending == "solved" else None
+        )
         return (
             self.ending, self.time_ms, 1, *_NO_SLIPS, self.is_flagged,
-            self.steps, self.actions, self.bonuses, self.tainted,
+            self.steps, self.actions, self.bonuses, self.tainted, confirmed,
         )  # fmt: skip
 
     def gain(self, when: When) -> Scores:

@@ -352,8 +352,9 @@ def report_of(run: Run, server: str, release: int) -> RunReport:
     result: Result
     if isinstance(run, AreaRun):
         result = AreaResult(
-            run.ending, run.time_ms, run.steps, run.actions, len(run.bonuses), run.tainted
-        )
+            run.ending, run.time_ms, run.steps, run.actions, len(run.bonuses), run.tainted,
+            tuple(run.bonuses),
+        )  # fmt: skip
     else:
         result = PuzzleResult(
             run.ending, run.time_ms, run.attempts, run.mistakes, run.timeouts, run.progress,

@@ -121,6 +121,32 @@ def test_the_overall_standings_rank_by_any_total(played, client):
     assert client.get("/standings/areas/?by=luck").status_code == 400
 
 
+def test_overall_bonuses_are_the_different_ones_of_all_wins_that_count(client):
+    def top():
+        drain()
+        rows = client.get("/standings/areas/?by=bonuses").context["rows"]
+        return [(row.name, row.value) for row in rows]
+
+    gem, coin, ring = ((x, 64, 1) for x in (1, 2, 3))
+    parts = part("gem", "BONUS", gem), part("coin", "BONUS", coin), part("ring", "BONUS", ring)
+    publish(area(*parts, victory=ANY_TIME))
+    lobby = Server("lobby")
+    for seconds, bonus in ((5, gem), (6, gem), (7, coin)):
+        lobby.win("Steve", seconds, bonus)
+    # Alex finds one and never wins, and so taints Kai's win.
+    lobby.after(0, events.join("Alex", OUTSIDE), events.move("Alex", INSIDE))
+    lobby.after(0, events.click("Alex", coin))
+    lobby.win("Kai", 9, gem, ring)
+    lobby.after(1, events.event("quit", "Alex"))
+    assert sorted(top()) == [("Kai", 2), ("Steve", 2)]
+    moderation.void_run(Run.objects.get(time_ms=7000).pk, actor=ACTOR)
+    assert top() == [("Kai", 2), ("Steve", 1)]
+    moderation.merge_players(KAI, STEVE, actor=ACTOR)
+    assert top() == [("Steve", 2)]
+    moderation.hide_player(STEVE, actor=ACTOR)
+    assert top() == []
+
+
 def test_a_board_with_no_winner_points_to_the_visitors(lobby, client):
     assert 'board=entries">See who has visited' in client.get("/puzzles/room/").text
 
