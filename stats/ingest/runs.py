@@ -11,8 +11,6 @@ from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
-
 from stats.core.database import to_datetime, to_milliseconds
 from stats.core.sql import db_datetime, insert, look_up, run, upsert, uuid_hex
 from stats.ingest.identities import Identities, identify
@@ -23,7 +21,7 @@ from stats.rankings import standings
 from stats.rankings.definitions import Scope, Scores
 from stats.rankings.feed import NewSolve
 from stats.rankings.gains import Tally, When
-from stats.rankings.results import AreaResult, PuzzleResult, Result, RunReport, WordResult
+from stats.rankings.results import AreaResult, Result, RunReport, WordResult
 from stats.rankings.signals import runs_counted
 from stats.totals import counting
 
@@ -141,21 +139,13 @@ def _struck(changes: Collection[RunChange]) -> dict[str, RunChange]:
 
 def _void_chains(changes: Collection[RunChange], who: Identities) -> dict[str, RunChange]:
     """Void, and return by id, the chains' runs in which staff have voided a solve already."""
-    # A chain's run is reported only once it is solved, and as one attempt.
-    likely = [
-        change
-        for change in changes
-        if isinstance(result := change.report.result, PuzzleResult)
-        and (result.ending, result.attempts, change.was) == ("solved", 1, None)
-    ]
+    # A chain's run is reported only once it is solved.
+    likely = [each for each in changes if not each.was and each.report.result.ending == "solved"]
     steps = counting.chains() if likely else {}
     if not (chains := [change for change in likely if change.report.entry in steps]):
         return {}
-    owners = {who.owners[change.player] for change in chains}
-    family = Player.objects.filter(Q(pk__in=owners) | Q(merged_into__in=owners))
     since = to_datetime(min(change.report.start_date for change in chains))
-    theirs = Run.objects.filter(player__in=family, voided=True, ending=Run.Ending.SOLVED)
-    void = theirs.filter(ended_at__gte=since)
+    void = Run.objects.filter(voided=True, ending=Run.Ending.SOLVED, ended_at__gte=since)
     voided = {}
     for step in void.select_related("player"):
         for change in chains:

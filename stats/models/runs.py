@@ -104,6 +104,7 @@ class Run(models.Model):
                 name="runs_by_end",
             ),
             models.Index(fields=("ended_at",), condition=models.Q(flagged=True), name="flagged"),
+            models.Index(fields=("ended_at",), condition=models.Q(voided=True), name="voided_runs"),
             models.Index(fields=("ended_at",), condition=UNTRIED, name="untried_runs"),
         )
 

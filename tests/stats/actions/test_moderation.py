@@ -149,7 +149,7 @@ def test_a_refusal_names_its_cause_and_changes_nothing():
 def finish_temple(hour, time_ms):
     """Steve's runs of its two puzzles, and of the chain."""
     with on(2026, 3, 9, hour, 0):
-        chain = report(STEVE, time_ms, "temple", attempts=1)
+        chain = report(STEVE, time_ms, "temple")
     with on(2026, 3, 9, hour, 1):
         first = play(STEVE)
     with on(2026, 3, 9, hour, 2):
@@ -178,8 +178,8 @@ def test_a_chain_that_ends_after_a_run_in_it_was_voided_is_void_too(finisher):
     moderation.void_run(earlier, actor=STAFF)
     finish_temple(8, 90_000)
     with on(2026, 3, 9, 9, 0):
-        chain = report(finisher, 20_000, "temple", attempts=1)
-        others = report(ALEX, 95_000, "temple", attempts=1)
+        chain = report(finisher, 20_000, "temple")
+        others = report(ALEX, 95_000, "temple")
         play(DUCK, entry="other")
     moderation.merge_players(DUCK, STEVE, actor=STAFF)
     with on(2026, 3, 9, 9, 1):
