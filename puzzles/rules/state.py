@@ -133,6 +133,8 @@ class Player(_Stored):
     delays_away: int = 0
     #: Where they are in the word game, if one runs.
     stay: Stay | None = None
+    #: An erased player's name is not stored. Their UUID stands in for it until their next join.
+    is_nameless: bool = False
 
     @property
     def timers(self) -> list[int]:

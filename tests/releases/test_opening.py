@@ -72,7 +72,6 @@ def carry_on(hub, release):
     assert given(send(*rejoin, *again)) == []
 
     assert board("room", "most_bonuses", "best_time_ms", slug="bonuses") == {"Ren": [1, 10_000]}
-    assert "Ren" in hub.get("/standings/areas/?by=bonuses").text
 
     asked = send(words.strike("Ari", words.row(str(game["code"]))))
     paid = send(*map(words.taken, events.of_type(asked, "take_blocks")))

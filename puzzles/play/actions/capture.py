@@ -37,7 +37,7 @@ def ask_capture(player: UUID, *, actor: Actor) -> Capture:
     with writing():
         Capture.objects.filter(asked_at__lt=timezone.now() - LIFETIME).delete()
         capture = Capture.objects.create(player=player)
-        audit(actor, "capture_position", name)
+        audit(actor, "capture_position", f"{name} ({player})")
         notice_batches.post([notice_batches.CaptureAsked(str(player), capture.pk)])
     return capture
 

@@ -17,6 +17,7 @@ from puzzles.play.runtime.faults import Faults
 from puzzles.play.runtime.resends import Resends
 from puzzles.play.runtime.roll_call import RollCall
 from puzzles.play.storage import outbox, states
+from puzzles.play.storage.erased_names import keep_names
 from puzzles.rules.effects import DURABLE
 from puzzles.rules.engine import dispatch, outages, presence
 from puzzles.rules.engine.messenger import PlayerMessenger
@@ -84,6 +85,7 @@ class ServerRunner:
         self._load(commit)
         self.server_state.effects = [e for e in self.server_state.effects if e["type"] in DURABLE]
         presence.keep_positions(self.server_state, before.players)
+        keep_names(self.server_state.players, before.players)
         self._frames, self.is_stale = [], False
 
     def has_notices(self, head: int) -> bool:

@@ -5,6 +5,7 @@ from typing import cast
 
 from puzzles.play.models import PrizePayment, SentEffect, WithheldReward
 from puzzles.play.storage import prizes
+from puzzles.play.storage.erased_names import reward_to_store
 from puzzles.rules.effects import DURABLE, Effect, is_reward
 from puzzles.rules.named_commands import as_sent
 from puzzles.servers.encoding import to_json
@@ -77,7 +78,7 @@ def withhold(stream: Stream, cause: WithheldReward.Cause, *, up_to: int) -> None
 def withhold_rewards(rewards: Sequence[tuple[str, Effect]], cause: WithheldReward.Cause) -> None:
     """Each comes with its player. Staff decide on a prize with its competition's others."""
     WithheldReward.objects.bulk_create(
-        WithheldReward(player=player, effect=effect, cause=cause)
+        WithheldReward(player=player, effect=reward_to_store(effect, player), cause=cause)
         for player, effect in rewards
         if "prize" not in effect
     )

@@ -23,6 +23,7 @@ from puzzles.play.models import (
     WithheldReward,
 )
 from puzzles.play.storage import prizes
+from puzzles.play.storage.erased_names import reward_to_store
 from puzzles.play.storage.families import for_the_others
 from puzzles.play.storage.outbox import withhold_rewards
 from puzzles.play.storage.read_ahead import ReadAhead
@@ -270,7 +271,7 @@ class DatabaseStore:
         if "prize" in effect:
             prizes.move(prizes.payment_of(effect), PrizePayment.State.WAITING)
         else:
-            HeldReward.objects.create(player=player, effect=effect)
+            HeldReward.objects.create(player=player, effect=reward_to_store(effect, player))
         self.ahead.forget()
 
     def withhold(self, player: str, effect: Effect) -> None:

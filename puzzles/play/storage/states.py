@@ -1,6 +1,8 @@
 """A server state's own state, to and from its rows."""
 
 import logging
+from collections import ChainMap
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from uuid import UUID
@@ -8,9 +10,11 @@ from uuid import UUID
 from django.db.models import QuerySet
 from msgspec import DecodeError
 from msgspec.json import Decoder
+from msgspec.structs import replace
 
 from puzzles.play.models import AreaRecord, PendingDelay, Presence
 from puzzles.play.storage import journal
+from puzzles.play.storage.erased_names import without_name
 from puzzles.play.storage.journal import Journal
 from puzzles.rules.areas.state import AreaState
 from puzzles.rules.engine import dispatch
@@ -36,6 +40,8 @@ class Stored:
     journal: Journal
     #: The ``lifespan_at`` of each ``Presence``.
     lifespans: dict[str, int | None]
+    #: Those of its players whose names may not be stored.
+    erased: set[str]
 
 
 def load(server_state: ServerState, server: int) -> Stored:
@@ -50,7 +56,12 @@ def load(server_state: ServerState, server: int) -> Stored:
     delays = _readable(_DELAY, PendingDelay.objects.filter(server=server))
     server_state.areas = _readable(_AREA, AreaRecord.objects.filter(server=server), "area")
     dispatch.restore(server_state, players.values(), delays.values())
-    return Stored(Journal(server, written), lifespans)
+    return Stored(Journal(server, written), lifespans, _erased(players))
+
+
+def _erased(players: Collection[str]) -> set[str]:
+    found = erased_among(players)
+    return {uuid for uuid in players if uuid_hex(uuid) in found} if found else set()
 
 
 def drop_players(server: int) -> None:
@@ -78,6 +89,8 @@ class Changes:
     pages: list[tuple[int, int, int, str]] = field(default_factory=list)
     presences: list[tuple[int, str, int | None]] = field(default_factory=list)
     gone: list[tuple[int, str]] = field(default_factory=list)
+    #: The erased players whom earlier pages may still name.
+    unnamed: list[tuple[str, int]] = field(default_factory=list)
     delays: list[tuple[str, int, str, str]] = field(default_factory=list)
     ended: list[tuple[str]] = field(default_factory=list)
     terrain: TerrainChanges = field(default_factory=TerrainChanges)
@@ -90,6 +103,9 @@ class Changes:
             self._take_players(server_state, stored, server)
         for key in server_state.changed_delays:
             if delay := server_state.delays.get(key):
+                uuid = delay.player.uuid
+                if uuid in (stored.erased if uuid in stored.lifespans else _erased([uuid])):
+                    delay = replace(delay, player=without_name(delay.player))
                 self.delays.append(
                     (uuid_hex(key), server, uuid_hex(delay.player.uuid), to_json(delay))
                 )
@@ -105,6 +121,8 @@ class Changes:
         self.terrain.take_from(server_state.terrain, server)
 
     def write(self) -> None:
+        for uuid, server in self.unnamed:
+            journal.remove_player(uuid, server)
         journal.write(self.pages)
         erased = erased_among(uuid for _, uuid in self.gone)
         for server, uuid in self.gone:
@@ -119,10 +137,16 @@ class Changes:
         self.terrain.write()
 
     def _take_players(self, server_state: ServerState, stored: Stored, server: int) -> None:
-        self.pages.append(
-            stored.journal.next_page(server_state.players, server_state.changed_players)
-        )
-        lifespans = stored.lifespans
+        players, lifespans = server_state.players, stored.lifespans
+        # Those who have joined, or of whom a notice has come, as one does at an erasure.
+        if new := [u for u in server_state.changed_players if u not in lifespans and u in players]:
+            erased = _erased(new)
+            self.unnamed += ((uuid, server) for uuid in erased - stored.erased)
+            stored.erased = stored.erased.difference(new) | erased
+        if stored.erased:
+            stored.erased &= players.keys()
+            players = ChainMap({u: without_name(players[u]) for u in stored.erased}, players)
+        self.pages.append(stored.journal.next_page(players, server_state.changed_players))
         for uuid in server_state.changed_players:
             if (player := server_state.players.get(uuid)) is None:
                 lifespans.pop(uuid, None)

@@ -32,6 +32,9 @@ class PlayerMessenger:
         server_state = self.server_state
         if server_state.origin and server_state.origin.in_doubt and _may_pay(effect):
             server_state.store.withhold(self.player.uuid, effect)
+        elif self.player.is_nameless and "source" in effect and self.is_here:
+            # Their server is about to repeat their join, which brings the name that it needs.
+            server_state.store.hold(self.player.uuid, effect)
         elif server_state.is_here(self.player) or "player" not in effect:
             if "components" in server_state.features:
                 add_components(effect)

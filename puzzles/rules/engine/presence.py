@@ -29,6 +29,7 @@ def join(server_state: ServerState, event: events.Join) -> None:
     sessions.end_lapsed(server_state, player)
     facts.recount(server_state, player)
     player.name, player.groups, player.position = event.name, event.groups, event.position
+    player.is_nameless = False
     catch_up(server_state, player)
     if event.mode and event.mode != player.mode:
         visits.set_mode(server_state, player, event.mode)
