@@ -1,9 +1,10 @@
 """Play's rows as the first version left them."""
 
 from importlib import import_module
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.apps import apps
+from django.utils import timezone
 
 from puzzles.play.actions.facts import set_fact
 from puzzles.play.models import Fact, PlayerAreaData
@@ -12,10 +13,12 @@ from puzzles.rules.areas.player_data import name_of
 from stats.actions.moderation import unmerge_players
 from stats.ingest.projector import drain
 from stats.models import Player
+from stats.rankings.definitions import AREA
 from tests.puzzles.play.turns import Socket
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, chain, entry, fact, levers
 from tests.support.events import clicks, event, join, uuid_of
+from tests.support.upgrading import upgrade
 
 
 def test_a_chain_that_was_completed_before_the_upgrade_is_not_owed(db):
@@ -46,3 +49,19 @@ def test_uuids_that_were_merged_before_the_upgrade_keep_the_greater_of_their_fac
     assert readings(main) == readings(alt) == [100, 1]
     unmerge_players(UUID(alt), actor=ACTOR)
     assert (readings(main), readings(alt)) == ([100, 100], [1, 1])
+
+
+def test_bonuses_that_were_confirmed_before_the_upgrade_count_overall(old, client):
+    steve, now = UUID(uuid_of("Steve")), timezone.now()
+    old("stats.Leaderboard").create(entry_id="room é", kind=AREA, published=True)
+    old("stats.Player").create(uuid=steve, name="Steve")
+    run = {"leaderboard_id": "room é", "player_id": steve, "ending": "solved", "failed_steps": {}}
+    run |= dict.fromkeys(("release", "time_ms", "attempts", "mistakes", "timeouts", "progress"), 1)
+    for bonus in ("gem", "coin"):
+        old("stats.Run").create(id=uuid4(), started_at=now, ended_at=now, bonuses=1, steps=0, **run)
+        old("play.Keepsake").create(
+            player=steve, name=name_of("bonus", "room é", bonus), value=True
+        )
+    upgrade()
+    [row] = client.get("/standings/areas/?by=bonuses").context["rows"]
+    assert (row.name, row.value) == ("Steve", 2)
