@@ -26,6 +26,6 @@ def name_bonuses(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("play", "0010_prize_payments"), ("stats", "0014_bonus_ids")]
+    dependencies = [("play", "0010_prize_payments"), ("stats", "0015_bonus_ids")]
 
     operations = [migrations.RunPython(name_bonuses, migrations.RunPython.noop)]

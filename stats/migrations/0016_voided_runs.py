@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("stats", "0014_bonus_ids"),
+        ("stats", "0015_bonus_ids"),
     ]
 
     operations = [

@@ -5,7 +5,7 @@ import stats.core.database
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("stats", "0013_time_zones"),
+        ("stats", "0014_described_leaderboards"),
     ]
 
     operations = [
