@@ -34,7 +34,6 @@ urlpatterns = [
     path("competitions/new/advice/", competitions.advice, name="competition_advice"),
     path("competitions/<slug:slug>/", competitions.detail, name="competition"),
     path("competitions/<slug:slug>/change/", competitions.edit, name="change_competition"),
-    path("competitions/<slug:slug>/schedule/", competitions.schedule, name="schedule_competition"),
     path("competitions/<slug:slug>/disqualify/", competitions.disqualify, name="disqualify"),
     path("competitions/<slug:slug>/stop-waiting/", competitions.stop_waiting, name="stop_waiting"),
     path("competitions/<slug:slug>/confirm/", competitions.confirm, name="confirm_result"),

@@ -1,17 +1,34 @@
-// What a competition's form adds in a browser: a filter, more prizes, and advice while choosing.
+// What a competition's form adds in a browser: quicker choosing, more prizes, and advice.
 
 const form = document.querySelector(".terms-form");
+const groups = [...document.querySelectorAll(".picks > div > div")];
 const MANY = 12;
 
+function offerWholePage(group) {
+  const boxes = [...group.querySelectorAll("input:enabled")];
+  if (boxes.length < 2) return;
+  const button = Object.assign(document.createElement("button"), {
+    type: "button",
+    className: "link",
+    textContent: "All or none",
+  });
+  button.addEventListener("click", () => {
+    const shown = boxes.filter((box) => !box.closest("[hidden]"));
+    const checked = !shown.every((box) => box.checked);
+    for (const box of shown) box.checked = checked;
+    boxes[0].dispatchEvent(new Event("change", { bubbles: true }));
+  });
+  group.firstElementChild.append(button);
+}
+
 function offerFilter(filter) {
-  const groups = [...form.querySelectorAll(".picks > div > div")];
   filter.hidden = form.querySelectorAll(".picks input").length <= MANY;
   filter.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   filter.addEventListener("input", () => {
     const holds = (node) => node.textContent.toLowerCase().includes(filter.value.toLowerCase());
     for (const group of groups) {
       const [heading, ...options] = group.children;
-      for (const option of options) option.hidden = !holds(heading) && !holds(option);
+      for (const option of options) option.hidden = !holds(heading.firstChild) && !holds(option);
       group.hidden = options.every((option) => option.hidden);
     }
   });
@@ -47,6 +64,7 @@ function followChoices() {
 }
 
 if (form) {
+  groups.forEach(offerWholePage);
   form.querySelectorAll("[data-filter]").forEach(offerFilter);
   form.querySelectorAll("[data-add-prize]").forEach(offerMorePrizes);
   if (form.dataset.advice) followChoices();

@@ -1,4 +1,4 @@
-"""Having a competition's puzzles published at its start, and taken off at its end."""
+"""Whether a competition's puzzles will be published at its start, and taken off at its end."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -36,7 +36,7 @@ class Opening:
 
     @property
     def is_out_of_step(self) -> bool:
-        """Whether a schedule has other dates, as it does after the competition's are changed."""
+        """Whether a schedule has other dates, as one that does not follow the competition may."""
         start, end = self.competition.starts_at, self.competition.ends_at
         return any(
             (each.state == Schedule.State.WAITING and each.starts_at != start)

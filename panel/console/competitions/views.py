@@ -16,10 +16,6 @@ from panel.console.competitions.forms import CompetitionForm
 from panel.console.competitions.openings import Opening
 from panel.console.competitions.status import Status
 from panel.console.refusals import cleaned, reported
-from puzzles.content.actions.plans import plan_release
-from puzzles.content.actions.schedules import schedule_publish
-from puzzles.content.queries.selection import Selection
-from puzzles.content.validation.findings import errors_in
 from stats.competitions import actions, fairness
 from stats.competitions.models import Competition
 from stats.competitions.terms import Terms
@@ -27,17 +23,10 @@ from stats.core.errors import RefusedError
 
 _PAGE = 25
 _OVER = Competition.State.FINAL, Competition.State.CANCELLED
-_page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
 class ServerForm(forms.Form):
     server = forms.CharField(max_length=200, strip=False)
-
-
-class ScheduleForm(forms.Form):
-    #: Of the release that the page listed.
-    digest = forms.CharField(max_length=200)
-    take_off = forms.BooleanField(required=False)
 
 
 class PlayerForm(forms.Form):
@@ -69,17 +58,18 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
     if status.is_open and not competition.has_ended:
         context["opening"] = Opening.of(competition)
     if status.is_open and not competition.has_begun:
-        context["advice"] = fairness.advise(
+        # Play on a linked server may have made it unfair since it was saved.
+        context["refusals"] = fairness.advise(
             terms.entries,
             terms.ranking,
             repeat=terms.repeat,
             excluded_players=terms.excluded_players,
             excluded_servers=terms.excluded_servers,
-        )
+        ).refusals
     return render(request, "console/competitions/detail.html", context)
 
 
-@_page_with_form
+@require_http_methods(["GET", "HEAD", "POST"])
 @needs(Power.EDIT)
 def edit(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     competition = _permitted(request, slug) if slug else None
@@ -113,41 +103,6 @@ def advice(request: HttpRequest) -> HttpResponse:
     """What the form's script shows while staff choose. Nothing is stored."""
     context = {"advice": _form(request, None).advice()}
     return render(request, "console/competitions/advice.html", context)
-
-
-@_page_with_form
-@needs(Power.PUBLISH)
-def schedule(request: HttpRequest, slug: str) -> HttpResponse:
-    competition = get_object_or_404(Competition, slug=slug)
-    opening = Opening.of(competition)
-    if not opening.pages or competition.has_ended or not Status(competition).is_open:
-        messages.error(request, f"{competition} has no unpublished puzzles left to open.")
-        return redirect("console:competition", slug)
-    pages = [page.pk for page in opening.pages]
-    if request.method == "POST":
-        with reported(request):
-            asked = cleaned(ScheduleForm(request.POST))
-            made = schedule_publish(
-                actor=acting_user(request),
-                starts_at=competition.starts_at,
-                ends_at=competition.ends_at if asked["take_off"] else None,
-                note=str(competition),
-                digest=asked["digest"],
-                pages=pages,
-            )
-            messages.success(request, f"{made}: {made.status}")
-            return redirect("console:competition", slug)
-    plan = plan_release(Selection.of(pages, None))
-    is_once = competition.repeat == Competition.Repeat.NONE
-    context = {
-        "competition": competition,
-        "opening": opening,
-        "digest": plan.snapshot.digest,
-        "differences": plan.differences(),
-        "errors": errors_in(plan.findings()),
-        "takes_off": "take_off" in request.POST if request.method == "POST" else is_once,
-    }
-    return render(request, "console/competitions/schedule.html", context)
 
 
 @require_POST

@@ -1,16 +1,13 @@
-import re
 from datetime import UTC, datetime
 
 import pytest
 from django.utils import timezone
 
 from panel.console.competitions.status import Status
-from panel.tasks import publish_on_schedule
-from puzzles.content.models import Schedule
+from puzzles.content.actions.schedules import schedule_publish
 from stats.competitions import actions
 from stats.competitions.models import Competition, Prize
 from stats.competitions.terms import Terms
-from stats.models import Leaderboard
 from tests.stats.competitions.steps import DAY, END, HOUR, MINUTE, START, change, cup, hold
 from tests.stats.plays import ALEX, NAMES, STAFF, STEVE, name, play
 from tests.support import pages
@@ -232,42 +229,22 @@ def test_one_that_has_begun_is_called_off_before_it_is_deleted(owner, puzzles, c
     assert not Competition.objects.exists()
 
 
-def schedule(owner, **fields):
-    review = owner.get(f"{PAGE}schedule/")
-    digest = re.search(r'name="digest" value="(.*?)"', review.text)[1]
-    return owner.post(f"{PAGE}schedule/", {"digest": digest, **fields}, follow=True)
-
-
-def test_a_dungeon_opens_and_closes_with_its_competition(owner, clock):
-    pages.page("Dungeon", levers("cellar"), type="manifest")
+def test_the_page_offers_to_schedule_an_unpublished_dungeon_until_that_is_done(owner):
+    dungeon = pages.page("Dungeon", levers("cellar"), type="manifest")
     pages.page("Unfinished", lock("attic"), type="manifest")
     hold(entries=["cellar"])
-    assert "Open them at the start" in words(owner.get(PAGE))
-    answer = schedule(owner, take_off="on")
-    assert "goes live on 1 Mar 2027 at 18:00, and comes off on 3 Mar" in words(answer)
-    assert "Open them at the start" not in words(answer)
-    published = Leaderboard.objects.filter(published=True).values_list("pk", flat=True)
-    for moment, live in [(START - MINUTE, []), (START, ["cellar"]), (END, [])]:
-        clock.go(moment)
-        publish_on_schedule()
-        assert list(published.all()) == live
-
-
-def test_a_schedule_with_other_dates_is_pointed_out_and_can_be_replaced(owner):
-    pages.page("Dungeon", levers("cellar"), type="manifest")
-    hold(entries=["cellar"])
-    schedule(owner)
+    answer = owner.get(PAGE)
+    assert "They are on Dungeon." in words(answer)
+    assert 'href="/editor/#review=cup"' in answer.text
+    schedule_publish(actor=STAFF, competition=cup(), pages=[dungeon])
     change(starts_at=START + DAY)
-    assert "dates of this schedule differ" in words(owner.get(PAGE))
-    assert "differ" not in words(schedule(owner))
-    assert Schedule.objects.unfinished().get().starts_at == START + DAY
+    answer = owner.get(PAGE)
+    assert "goes live on 2 Mar 2027 at 18:00, and comes off on 3 Mar" in words(answer)
+    assert "#review" not in answer.text
 
 
-def test_only_what_was_reviewed_and_has_no_errors_is_scheduled(owner):
-    pages.page("Dungeon", levers("cellar"), type="manifest")
+def test_a_schedule_with_other_dates_is_pointed_out(owner):
+    dungeon = pages.page("Dungeon", levers("cellar"), type="manifest")
     hold(entries=["cellar"])
-    for digest in ("", "stale"):
-        assert owner.post(f"{PAGE}schedule/", {"digest": digest}).status_code == 200
-    assert not Schedule.objects.exists()
-    pages.change("cellar", levers=[])
-    assert "cannot be published until" in words(owner.get(f"{PAGE}schedule/"))
+    schedule_publish(actor=STAFF, starts_at=START + HOUR, pages=[dungeon])
+    assert "other dates than the competition" in words(owner.get(PAGE))
