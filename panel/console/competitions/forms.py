@@ -136,7 +136,7 @@ class CompetitionForm(forms.Form):
     ) -> None:
         self.stored = Terms.of(competition) if competition else None
         self.fixed = fixed_fields(competition) if competition else frozenset()
-        self.may_publish = may_publish
+        self.may_publish, self.zone = may_publish, timezone.get_current_timezone_name()
         super().__init__(data, initial=_initial(self.stored), label_suffix="")
         self.game_servers = servers.game_servers()
         self._offer_choices(competition)
@@ -162,6 +162,14 @@ class CompetitionForm(forms.Form):
         names.update(self.stored.excluded_servers if self.stored else ())
         self.fields["entries"].choices = by_page(offered)  # type: ignore[attr-defined]
         self.fields["excluded_servers"].choices = [(each, each) for each in sorted(names)]  # type: ignore[attr-defined]
+
+    def clean(self) -> dict[str, Any]:
+        if self.data.get("zone", self.zone) != self.zone:
+            self.add_error(
+                "starts_at",
+                f"The site's time zone has changed to {self.zone}. Check both times, and save again.",
+            )
+        return self.cleaned_data
 
     def is_valid(self) -> bool:
         are_prizes_valid = not self.prizes.is_bound or self.prizes.is_valid()

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Self
 
 from puzzles.content.models import Page, Schedule
-from stats.competitions.models import Competition
+from stats.competitions.models import Competition, TrialPeriod
 from stats.models import Leaderboard
 
 
 @dataclass(frozen=True)
 class Opening:
     competition: Competition
-    #: The draft's pages that hold those of its entries which are not published.
+    #: The draft's pages that hold those of its entries which are unpublished, or only on trial.
     pages: list[Page]
     #: Those that will publish, or take off, any page that holds one of its entries.
     schedules: list[Schedule]
@@ -19,12 +19,13 @@ class Opening:
     @classmethod
     def of(cls, competition: Competition) -> Self:
         keys = {entry.id for entry in competition.entries}
-        live = Leaderboard.objects.filter(pk__in=keys, published=True).values_list("pk", flat=True)
+        on_trial = TrialPeriod.objects.filter(until=None).values("entry")
+        live = Leaderboard.objects.filter(pk__in=keys, published=True).exclude(pk__in=on_trial)
         theirs = {page.pk for page in _pages_with(keys)}
         schedules = Schedule.objects.unfinished().brief()
         return cls(
             competition,
-            _pages_with(keys - set(live)),
+            _pages_with(keys - {board.pk for board in live}),
             [each for each in schedules if theirs.intersection(each.selection["pages"])],
         )
 

@@ -8,7 +8,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import get_script_prefix
-from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs, powers_of
@@ -92,7 +91,6 @@ def edit(request: HttpRequest, slug: str | None = None) -> HttpResponse:
         "form": form,
         "advice": form.advice(),
         "linked": [server.name for server in form.game_servers if server.is_linked],
-        "zone": timezone.get_current_timezone_name(),
     }
     return render(request, "console/competitions/form.html", context)
 

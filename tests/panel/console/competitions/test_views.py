@@ -1,7 +1,6 @@
 from datetime import UTC, datetime
 
 import pytest
-from django.utils import timezone
 
 from panel.console.competitions.status import Status
 from puzzles.content.actions.schedules import schedule_publish
@@ -67,8 +66,17 @@ def as_shown(response):
     return sent | {"initial-excluded_players": sent.get("excluded_players", "")}
 
 
-def test_the_form_makes_a_competition_in_the_time_zone_that_it_names(owner, puzzles, settings):
-    assert f"time zone, {timezone.get_current_timezone_name()}," in words(owner.get(NEW))
+def test_times_are_read_in_the_time_zone_that_the_form_names(owner, puzzles, settings):
+    settings.TIME_ZONE = "Europe/Paris"
+    assert "time zone, Europe/Paris," in words(owner.get(NEW))
+    assert "has changed to Europe/Paris" in words(owner.post(NEW, typed(zone="UTC")))
+    skipped = owner.post(NEW, typed(ends_at="2027-03-28T02:30"))
+    assert skipped.context["form"].errors.keys() == {"ends_at"}
+    owner.post(NEW, typed(zone="Europe/Paris"))
+    assert cup().starts_at == START - HOUR
+
+
+def test_the_form_makes_a_competition(owner, puzzles):
     prizes = (1, "", WINGS.command, "Wings"), (2, "", "", ""), (2, 3, "say %player_name%", "")
     answer = owner.post(NEW, typed(*prizes, title="Noël's Cup!", excluded_players="alex"))
     made = cup("noels-cup")
@@ -176,6 +184,17 @@ def test_a_form_that_was_open_meanwhile_undoes_nothing_and_drops_nothing(owner, 
     assert "its ranking cannot change" in words(refused)
     owner.post(CHANGE, sent | {"title": "Vase"})
     assert (cup().title, Terms.of(cup()).excluded_players) == ("Vase", [STEVE])
+
+
+def test_a_form_that_is_sent_after_the_result_shows_why_its_prizes_are_refused(
+    owner, puzzles, clock
+):
+    hold(prizes=[WINGS])
+    sent = as_shown(owner.get(CHANGE))
+    clock.go(END + HOUR)
+    answer = owner.post(CHANGE, sent | {"prizes-0-command": "say late"})
+    assert "its prizes cannot change" in words(answer)
+    assert 'value="say late"' in answer.text
 
 
 def test_staff_see_whom_the_close_waits_for_and_can_stop_waiting(owner, survival, clock):
