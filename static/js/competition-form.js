@@ -18,7 +18,7 @@ function offerWholePage(group) {
     for (const box of shown) box.checked = checked;
     boxes[0].dispatchEvent(new Event("change", { bubbles: true }));
   });
-  group.firstElementChild.append(button);
+  group.firstElementChild.after(button);
 }
 
 function offerFilter(filter) {
@@ -27,8 +27,9 @@ function offerFilter(filter) {
   filter.addEventListener("input", () => {
     const holds = (node) => node.textContent.toLowerCase().includes(filter.value.toLowerCase());
     for (const group of groups) {
-      const [heading, ...options] = group.children;
-      for (const option of options) option.hidden = !holds(heading.firstChild) && !holds(option);
+      const heading = group.firstElementChild;
+      const options = [...group.querySelectorAll(":scope > div")];
+      for (const option of options) option.hidden = !holds(heading) && !holds(option);
       group.hidden = options.every((option) => option.hidden);
     }
   });

@@ -14,12 +14,10 @@ from stats.competitions import reading
 from stats.competitions.models import Competition, Progress
 from stats.competitions.reading import Row
 from stats.templatetags.public import player_link
-from stats.web.competitions import panels
 from stats.web.competitions.showing import Shown, ShownEntry
 from stats.web.formatting import duration
 
 register = template.Library()
-register.simple_tag(panels.at_home, name="competitions_at_home")
 register.simple_tag(reading.trophies)
 #: With more entries than this, a row has one bar in place of a mark for each.
 _MOST_MARKS = 12

@@ -26,6 +26,7 @@ _PLACES = "around", "before", "after"
 
 def home() -> dict[str, Any]:
     return directory.at_home() | {
+        "competitions": competition_panels.at_home(),
         "overall": OverallRanking().after(b"", _FEW).rows,
         "solves": list(visible.solves().order_by("-pk")[:_FEW]),
         "freshness": Freshness.of_network(),
@@ -66,11 +67,12 @@ def recent_charts(selection: BoardSelection) -> str:
 
 def render_live(topic: str) -> dict[str, str]:
     """Each panel's HTML, by name. A topic is blank for the home page, or else a query string."""
-    if "competition" in QueryDict(topic):
-        return competition_panels.render_live(QueryDict(topic).dict())
     if not topic:
-        return _rendered(home(), "puzzles", "overall", "latest", "badge", "freshness")
+        names = "competitions", "puzzles", "overall", "latest", "badge", "freshness"
+        return _rendered(home(), *names)
     query = QueryDict(topic).dict()
+    if "competition" in query:
+        return competition_panels.render_live(query)
     selection = Selection.of(None if "standings" in query else query.get("entry", ""), query)
     # Play cannot change the table of a period that is over, which can be slow to work out.
     is_over = bool(selection.period and selection.period.is_over)

@@ -1,7 +1,5 @@
 """The public pages."""
 
-import csv
-import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -11,8 +9,6 @@ from csp.decorators import csp_replace
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_cache_control
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
@@ -26,13 +22,11 @@ from stats.rankings.periods import UNITS
 from stats.web import colours, directory, panels, site
 from stats.web.freshness import Freshness
 from stats.web.selection import BoardSelection, Selection, absolute
+from stats.web.spreadsheets import CSV_ROWS, as_text, download
 
-CSV_ROWS = 10_000
 _BOARD_PAGE = {"units": UNITS, "csv_rows": CSV_ROWS}
 _FOUND = 50
 _RECORDS = (FASTEST, 1), (WINNERS, 1)
-_MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-_VALUE = re.compile(rf"true|false|({_MONTH})[a-z]*[ -]?\d+", re.IGNORECASE)
 
 View = Callable[..., HttpResponse]
 
@@ -129,19 +123,16 @@ def spreadsheet(request: HttpRequest, entry: str | None = None) -> HttpResponse:
     query = request.GET.dict()
     selection = Selection.of(entry, query)
     page = selection.page(query, CSV_ROWS)
-    name = slugify(f"{selection.title} {selection.period_name}")
-    response = HttpResponse("\ufeff", "text/csv; charset=utf-8")
-    response["Content-Disposition"] = str(content_disposition_header(True, f"{name}.csv"))
-    if page.after:
-        following = absolute(request, selection.address("leaderboard_csv", after=page.after))
-        response["Link"] = f'<{following}>; rel="next"'
+    following = page.after and absolute(
+        request, selection.address("leaderboard_csv", after=page.after)
+    )
     figures = [column.figure for column in selection.columns]
-    writer = csv.writer(response)
-    writer.writerow(["rank", "uuid", "name", *figures])
-    for row in page.rows:
-        values = (getattr(row.figures, figure) for figure in figures)
-        writer.writerow([row.rank, row.uuid, _as_text(row.name), *values])
-    return response
+    rows = (
+        [row.rank, row.uuid, as_text(row.name), *(getattr(row.figures, each) for each in figures)]
+        for row in page.rows
+    )
+    title = f"{selection.title} {selection.period_name}"
+    return download(title, [["rank", "uuid", "name", *figures], *rows], following)
 
 
 @public
@@ -193,9 +184,3 @@ def logo(request: HttpRequest) -> HttpResponse:
     if stored.logo_digest in request.GET:
         patch_cache_control(response, max_age=365 * 24 * 3600, immutable=True)
     return response
-
-
-def _as_text(name: str) -> str:
-    """A spreadsheet would run =1+1, and read 12e45678, MAR1 or TRUE as a value."""
-    plain = name.lstrip(".*_")[:1].isalpha() and not _VALUE.fullmatch(name)
-    return name if plain else f"'{name}"

@@ -167,7 +167,7 @@ class CompetitionForm(forms.Form):
         if self.data.get("zone", self.zone) != self.zone:
             self.add_error(
                 "starts_at",
-                f"The site's time zone has changed to {self.zone}. Check both times, and save again.",
+                f"The time zone has changed to {self.zone}. Check both times, and save again.",
             )
         return self.cleaned_data
 

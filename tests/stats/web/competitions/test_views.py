@@ -180,6 +180,28 @@ def test_a_winner_who_is_hidden_later_keeps_the_rank_without_the_name(client, fi
     }
 
 
+def test_the_home_page_has_what_is_running_or_else_the_nearest_result_or_start(
+    client, vault, clock
+):
+    def featured():
+        pushed = panels.render_live("")["competitions"]
+        assert pushed in client.get("/").text
+        return re.findall('aria-label="Competition: (.*?)"', pushed)
+
+    assert (featured(), 'href="/competitions/"' in client.get("/").text) == ([], False)
+    hold()
+    hold(slug="vase", title="Vase", starts_at=END + 4 * DAY, ends_at=END + 5 * DAY)
+    assert 'href="/competitions/"' in client.get("/").text
+    for moment, titles in [
+        (START + HOUR, ["The Cup"]),
+        (END + DAY, ["The Cup"]),
+        (END + 3 * DAY, ["Vase"]),
+        (END + 20 * DAY, []),
+    ]:
+        clock.go(moment)
+        assert featured() == titles
+
+
 def test_a_shared_link_says_how_things_stand(client, running):
     assert preview(client.get(PAGE), "description") == (
         "Running until Wed 3 Mar 2027, 18:00 UTC. "
