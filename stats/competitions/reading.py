@@ -3,19 +3,20 @@
 Live standings leave hidden players out. A frozen result keeps their rank, without their name.
 """
 
-import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
+from msgspec.json import decode
 
 from stats.competitions import scoring
 from stats.competitions.models import Competition, Entrant, Placing, Progress
 from stats.competitions.scoring import Score
 from stats.core.database import to_datetime
-from stats.core.sql import look_up, uuid_hex
+from stats.core.sql import look_up, run, uuid_hex
+from stats.ingest.families import Families
 from stats.models import Player
 from stats.rankings import rank_keys
 from stats.rankings.definitions import player_in
@@ -25,6 +26,14 @@ PODIUM = 3
 ERASED, HIDDEN = "Erased player", "Hidden player"
 _RANK_BYTES, _UUID_BYTES, _LONGEST_CURSOR = 3, 16, 200
 _SEAT = "competition", "player"
+_SIZE = "SELECT MAX(rank) FROM competitions_placing WHERE competition_id = %s"
+_PLACINGS = """
+    SELECT rank, owner.uuid, placed.name, owner.hidden,
+        puzzles, solves, total_time_ms, reached_date, progress
+    FROM competitions_placing AS placed
+    LEFT JOIN stats_player AS player ON player.uuid = placed.player_id
+    LEFT JOIN stats_player AS owner ON owner.uuid = COALESCE(player.merged_into_id, player.uuid)
+    WHERE competition_id = %s AND rank BETWEEN %s AND %s ORDER BY rank"""
 
 
 class Row(NamedTuple):
@@ -86,8 +95,8 @@ def page_around(competition: Competition, player: UUID, count: int = 25) -> Page
 def row_of(competition: Competition, player: UUID) -> Row | None:
     """The row of a player, or of the one into whom they were merged."""
     if competition.is_final:
-        placing = _placings_of(player).filter(competition=competition).first()
-        return _frozen_row(placing) if placing else None
+        rank = _frozen_ranks(player).get(competition.pk, 0)
+        return next(iter(_frozen_rows(competition, rank, rank)), None)
     key = _key_of(competition, player)
     return next(iter(_live_page(competition, [key]).rows), None) if key else None
 
@@ -108,24 +117,22 @@ def rounds_of(competition: Competition) -> QuerySet[Competition]:
 
 def past_winners(competition: Competition | None = None, count: int = 10) -> list[Result]:
     """The latest results: of a competition's other rounds, or else of all competitions."""
-    rounds = rounds_of(competition).exclude(pk=competition.pk) if competition else None
-    past = Competition.objects.all() if rounds is None else rounds
-    final = past.filter(state=Competition.State.FINAL).order_by("-ends_at", "-pk")
-    results = {each.pk: Result(each, []) for each in final[:count]}
-    for placing in _placings().filter(competition__in=results, rank__lte=PODIUM):
-        results[placing.competition_id].podium.append(_frozen_row(placing))
-    return list(results.values())
+    final = Competition.objects.filter(state=Competition.State.FINAL).order_by("-ends_at", "-pk")
+    if competition:
+        if competition.round == 1 and competition.repeat == Competition.Repeat.NONE:
+            return []
+        final = final.filter(series=competition.series).exclude(pk=competition.pk)
+    return [Result(each, _frozen_rows(each, 1, PODIUM)) for each in final[:count]]
 
 
 def trophies(player: UUID) -> list[Trophy]:
     """Their places on a podium or with a prize, the latest first."""
-    final = _placings_of(player).filter(competition__state=Competition.State.FINAL)
-    best_last = final.select_related("competition").order_by("competition__ends_at", "-rank")
-    best = {each.competition_id: Trophy(each.competition, each.rank) for each in best_last}
+    ranks = _frozen_ranks(player)
+    final = Competition.objects.filter(pk__in=ranks, state=Competition.State.FINAL)
     return [
-        trophy
-        for trophy in reversed(best.values())
-        if trophy.rank <= PODIUM or trophy.competition.prizes_for(trophy.rank)
+        Trophy(each, ranks[each.pk])
+        for each in final.order_by("-ends_at", "-pk")
+        if ranks[each.pk] <= PODIUM or each.prizes_for(ranks[each.pk])
     ]
 
 
@@ -155,13 +162,13 @@ def _live_page(competition: Competition, keys: Sequence[bytes]) -> Page:
     scores = {uuid_hex(player): score for _, player, *score in found}
     named = look_up(Player, ("uuid",), [(each,) for each in players], ("name", "hidden"))
     names = {uuid_hex(player): name for player, name, hidden in named if not hidden}
-    skipped, rows = counts[keys[0]], []
-    for rank, player in enumerate(players, skipped + 1):
+    skipped = counts[keys[0]]
+    rows = [
+        _row(rank, player, names[player] or player[:8], scores[player])
+        for rank, player in enumerate(players, skipped + 1)
         # Staff may have hidden or erased them since the keys were read.
-        if player in scores and player in names:
-            puzzles, solves, time_ms, date, progress = scores[player]
-            figures = puzzles, solves, time_ms, to_datetime(date), _progress(json.loads(progress))
-            rows.append(Row(rank, UUID(player), names[player] or player[:8], *figures))
+        if player in scores and player in names
+    ]
     return Page(
         rows,
         counts[end],
@@ -176,46 +183,40 @@ def _rank_at(competition: Competition, cursor: bytes) -> int:
     """A frozen result's cursor is a rank. A live one ends with a player's UUID."""
     if len(cursor) < _UUID_BYTES:
         return int.from_bytes(cursor[:_RANK_BYTES])
-    theirs = competition.placings.filter(player=UUID(player_in(cursor)))
-    return theirs.values_list("rank", flat=True).first() or 0
+    return _frozen_ranks(UUID(player_in(cursor))).get(competition.pk, 0)
 
 
 def _frozen_page(competition: Competition, first: int, count: int) -> Page:
-    ranks = competition.placings.order_by("-rank").values_list("rank", flat=True)
-    size, last = ranks.first() or 0, first + count - 1
-    placings = _placings().filter(competition=competition, rank__range=(first, last))
+    size, last = run(_SIZE, [competition.pk])[0][0] or 0, first + count - 1
     return Page(
-        [_frozen_row(placing) for placing in placings],
+        _frozen_rows(competition, first, last),
         size,
         before=first.to_bytes(_RANK_BYTES).hex() if 1 < first <= size else "",
         after=last.to_bytes(_RANK_BYTES).hex() if last < size else "",
     )
 
 
-def _placings() -> QuerySet[Placing]:
-    return Placing.objects.select_related("player__merged_into")
+def _frozen_rows(competition: Competition, first: int, last: int) -> list[Row]:
+    return [
+        _row(rank, uuid_hex(player), name, score)
+        if player and not hidden
+        else _row(rank, None, HIDDEN if player else ERASED, score)
+        for rank, player, name, hidden, *score in run(_PLACINGS, [competition.pk, first, last])
+    ]
 
 
-def _placings_of(player: UUID) -> QuerySet[Placing]:
-    """Under any of their UUIDs. A hidden player has none."""
-    row = Player.objects.select_related("merged_into").filter(pk=player).first()
-    if row is None or (owner := row.merged_into or row).hidden:
-        return Placing.objects.none()
-    family = Player.objects.filter(Q(pk=owner.pk) | Q(merged_into=owner))
-    # Left to order by rank, SQLite would walk the whole result to find them.
-    theirs = Placing.objects.filter(player__in=list(family.values_list("pk", flat=True)))
-    return _placings().filter(pk__in=list(theirs.order_by().values_list("pk", flat=True)))
+def _frozen_ranks(player: UUID) -> dict[int, int]:
+    """By competition, the best under any of their UUIDs. A hidden player has none."""
+    family = [(uuid_hex(each),) for each in Families().of(str(player))]
+    if any(hidden for _, hidden in look_up(Player, ("uuid",), family[:1], ("hidden",))):
+        return {}
+    placings = look_up(Placing, ("player",), family, ("rank", "competition"))
+    best_last = sorted((each[1:] for each in placings), reverse=True)
+    return {competition: rank for rank, competition in best_last}
 
 
-def _frozen_row(placing: Placing) -> Row:
-    owner = placing.player and (placing.player.merged_into or placing.player)
-    uuid, name = (owner.pk, placing.name) if owner else (None, ERASED)
-    if owner and owner.hidden:
-        uuid, name = None, HIDDEN
-    figures = placing.puzzles, placing.solves, placing.total_time_ms
-    reached_at = to_datetime(placing.reached_date)
-    return Row(placing.rank, uuid, name, *figures, reached_at, _progress(placing.progress))
-
-
-def _progress(stored: list[list[int]]) -> list[Progress]:
-    return [Progress(*each) for each in stored]
+def _row(rank: int, player: str | None, name: str, score: Sequence[Any]) -> Row:
+    """``score`` has the columns of ``Score``, as the driver gives them."""
+    puzzles, solves, time_ms, date, progress = score
+    uuid, by_entry = UUID(player) if player else None, list(map(Progress._make, decode(progress)))
+    return Row(rank, uuid, name, puzzles, solves, time_ms, to_datetime(date), by_entry)

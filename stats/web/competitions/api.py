@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from stats.competitions import reading
-from stats.competitions.models import Competition
+from stats.competitions.models import Competition, Progress
 from stats.web.api import PAGE, PublicView
 from stats.web.competitions.showing import LATEST, Shown
 from stats.web.selection import absolute
@@ -30,6 +30,10 @@ class EntrantSerializer(serializers.Serializer[Any]):
 class EntrantProgressSerializer(serializers.Serializer[Any]):
     solves = serializers.IntegerField()
     best_time_ms = serializers.IntegerField(allow_null=True)
+
+    def to_representation(self, instance: Progress) -> dict[str, Any]:
+        """A page may have thousands, which would take most of its time field by field."""
+        return instance._asdict()
 
 
 class StandingSerializer(serializers.Serializer[Any]):
