@@ -7,7 +7,7 @@ import { asText } from "../draft/json";
 import { runsBeside } from "../draft/references";
 import { draft, livePages, nameOf, type Page, useDraft } from "../draft/store";
 import { asOneStep } from "../draft/undo";
-import { matcher } from "../draft/words";
+import { pageChoices } from "../pages/pageChoices";
 import { LinkPicker } from "./pickers";
 import { type ControlProps, useForm } from "./props";
 
@@ -25,15 +25,10 @@ export function PagePicker({ schema, value, label, input, update }: ControlProps
   const set = (next: string) => update(() => next, []);
 
   function search(query: string): Choice[] {
-    const found = livePages()
-      .filter((page) => (!type || page.type === type) && runsBeside(entry.page, page.id))
-      .filter((page) => matcher(query)(`${page.name} ${page.chapter}`))
-      .map((page) => ({
-        label: page.name,
-        detail: page.chapter,
-        mark: <PageMark type={page.type} />,
-        choose: () => set(page.key),
-      }));
+    const fitting = livePages().filter(
+      (page) => (!type || page.type === type) && runsBeside(entry.page, page.id),
+    );
+    const found = pageChoices(query, (page) => set(page.key), fitting);
     if (!type) return found;
     const { chapter, servers } = draft().pages.get(entry.page) ?? {};
     const name = query || nameOf(entry);
