@@ -25,6 +25,10 @@ class HubHeartbeat(models.Model):
         return f"up since {self.up_since}"
 
 
+class CommitTurn(models.Model):  # noqa: DJ008 - it has no rows
+    """On PostgreSQL, hub processes that have clashed take turns by locking this table."""
+
+
 class Presence(models.Model):
     """A player on a game server. Their state is in its ``JournalPage`` rows."""
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from io import FileIO
 from itertools import count
+from threading import Event
 
 from django.db import Error as DatabaseError
 from django.db import OperationalError, connection, transaction
@@ -19,6 +20,8 @@ from stats.core.sql import run
 _WRITE_LOCK = 0x70757A7A
 #: Every commit of play writes this table. Unlike a query, locking it takes no snapshot.
 _PLAY_TABLE = "play_stream"
+#: Hubs that have clashed take turns by locking this table, which has no rows.
+_TURN_TABLE = "play_committurn"
 #: In milliseconds. All of a hub's game servers wait with its writer, so it soon gives up.
 _ROW_PATIENCE, _TURN_PATIENCE = 50, 1000
 #: A session that holds one of these locks, and has said nothing for this many seconds, is frozen.
@@ -36,6 +39,8 @@ _END_FROZEN = f"""
                 AND relation = '{_PLAY_TABLE}'::regclass)
         )
     )"""  # noqa: S608 - constants
+#: Set while another hub keeps its turn for too long, and so is not waited for.
+_turn_is_stuck = Event()
 
 
 class ClashError(Exception):
@@ -65,18 +70,13 @@ def writing(*, exclusive: bool = False) -> Iterator[None]:
 def playing(*, exclusive: bool = False) -> Iterator[None]:
     """A transaction that sees one moment, and raises ``ClashError`` rather than lose a change.
 
-    With ``exclusive``, other hubs' play waits for it, so that none can clash with it.
+    With ``exclusive``, other hubs' play waits a while for it, so that none can clash with it.
     """
-    mode, patience = ("EXCLUSIVE", _TURN_PATIENCE) if exclusive else ("ROW EXCLUSIVE", 0)
     is_own = connection.vendor == "postgresql" and not connection.in_atomic_block
     try:
         with _in_turn():
             if is_own:
-                _execute(
-                    "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;"
-                    f"SET LOCAL lock_timeout = {patience}; LOCK TABLE {_PLAY_TABLE} IN {mode} MODE;"
-                    f"SET LOCAL lock_timeout = {_ROW_PATIENCE}"
-                )
+                _begin_play("EXCLUSIVE" if exclusive else "ROW SHARE")
             yield
     except DatabaseError as cause:
         if _code(cause) in (_BUSY, *_CLASHES):
@@ -122,6 +122,24 @@ def _file_lock(name: str) -> Iterator[None]:
 
             fcntl.flock(file, fcntl.LOCK_EX)
         yield
+
+
+def _begin_play(turn: str) -> None:
+    """A hub that is frozen in its turn stops the others once, and they then go on without turns."""
+    patience = 1 if _turn_is_stuck.is_set() else _TURN_PATIENCE
+    go_on = f"RELEASE turn; SET LOCAL lock_timeout = {_ROW_PATIENCE}"
+    try:
+        _execute(
+            "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL lock_timeout = 0;"
+            f"LOCK TABLE {_PLAY_TABLE} IN ROW EXCLUSIVE MODE; SAVEPOINT turn;"
+            f"SET LOCAL lock_timeout = {patience}; LOCK TABLE {_TURN_TABLE} IN {turn} MODE; {go_on}"
+        )
+        _turn_is_stuck.clear()
+    except OperationalError as cause:
+        if _code(cause) != _BUSY:
+            raise
+        _turn_is_stuck.set()
+        _execute(f"ROLLBACK TO turn; {go_on}")
 
 
 def _keep_play_out() -> None:

@@ -66,8 +66,8 @@ def solves(wire, name):
 def test_servers_wait_only_for_what_they_share(network):
     play_goes_on_during_a_staff_write(network)
     a_frozen_hub_holds_up_only_what_shares_its_rows(network)
-    # This comes last, since it leaves the hubs taking turns.
     a_fact_that_every_server_raises_loses_no_step(network)
+    a_turn_that_is_never_given_up_stops_nobody(network)
 
 
 def play_goes_on_during_a_staff_write(network):
@@ -109,3 +109,9 @@ def a_fact_that_every_server_raises_loses_no_step(network):
     with ThreadPoolExecutor() as pool:
         list(pool.map(raise_often, range(3)))
     assert total(network) == before + 150
+
+
+def a_turn_that_is_never_given_up_stops_nobody(network):
+    network.ask(f"BEGIN; LOCK TABLE {transactions._TURN_TABLE} IN EXCLUSIVE MODE")
+    assert [solves(wire, f"Kai{n}") for n, wire in enumerate(network.wires)] == [1] * 3
+    network.ask("ROLLBACK")

@@ -33,7 +33,7 @@ IMPERSONAL = {
     "content": "Entry Page PageRevision Release Renaming Revision Schedule Snippet SnippetRevision",
     "formats": "ExportedArtifact",
     "link": "Arrival Conflict Connection Link ServerFile",
-    "play": "AreaRecord HubHeartbeat Restore",
+    "play": "AreaRecord CommitTurn HubHeartbeat Restore",
     "servers": "GameServer ItemFrame PaintedBlock PlacedSchematic Stream TerrainColumn "
     "BlocksVersion ExtensionFile ViewedChunk World WorldChunk WorldRefresh",
     "words": "GlassingSwitch ListPart Structure Vocabulary",
