@@ -21,6 +21,7 @@ from puzzles.play.runtime.server_connection import (
     MOST_WAITING,
     TICK,
     ServerConnection,
+    jobs_for,
 )
 from puzzles.servers import notice_batches
 from puzzles.servers.models import GameServer
@@ -149,7 +150,7 @@ class CommitScheduler:
     async def _commit(self, connections: list[ServerConnection]) -> None:
         if not connections:
             return
-        jobs = [connection.job(among=len(connections)) for connection in connections]
+        jobs = jobs_for(connections)
         commit = partial(writer.commit, jobs, exclusive=time.monotonic() < self._exclusive_until)
         try:
             with metrics.COMMIT_SECONDS.time():
@@ -185,8 +186,6 @@ class CommitScheduler:
             return
         metrics.CLASHES.inc()
         if isinstance(cause, BlockedError):
-            # The other may be frozen, and then must not be waited for.
-            self._exclusive_until = 0
             # Each commits alone once, which shows who it is that has to wait.
             connection.alone_until = now + (QUARANTINE if is_alone else _SIT_OUT)
             connection.out_until = now + _SIT_OUT * is_alone

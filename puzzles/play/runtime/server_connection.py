@@ -3,6 +3,8 @@
 import asyncio
 import time
 from collections import deque
+from collections.abc import Sequence
+from operator import attrgetter
 
 from puzzles.play.protocol.framing import Arrival, Close, HangUpError, Hello
 from puzzles.play.runtime import writer
@@ -67,12 +69,12 @@ class ServerConnection:
             or (now - self.last_turn > LULL and self.runner.has_notices(head))
         )
 
-    def job(self, among: int = 1) -> writer.Job:
-        """Its part in a commit of so many sockets. That is one batch at least, if any waits."""
+    def job(self, most_text: int = MOST_TEXT) -> writer.Job:
+        """Its part in a commit, which ends with the batch that reaches so many characters."""
         arrivals: list[Arrival] = []
         text = 0
         room = 0 if self.cut_short else MOST_BATCHES
-        while self.inbox and len(arrivals) < room and text * among < MOST_TEXT:
+        while self.inbox and len(arrivals) < room and text <= most_text:
             arrivals.append(self.inbox.popleft())
             text += len(arrivals[-1].text)
         self.waiting_text -= text
@@ -116,3 +118,12 @@ class ServerConnection:
         self.waiting_text = 0
         self.has_room.set()
         self.outgoing.put_nowait(reason)
+
+
+def jobs_for(connections: Sequence[ServerConnection]) -> list[writer.Job]:
+    """One commit's. Each has an equal share, and what the small ones leave goes to the others."""
+    jobs, left = {}, MOST_TEXT
+    for done, connection in enumerate(sorted(connections, key=attrgetter("waiting_text"))):
+        job = jobs[connection] = connection.job(left // (len(connections) - done))
+        left = max(0, left - sum(len(arrival.text) for arrival in job.arrivals))
+    return [jobs[connection] for connection in connections]

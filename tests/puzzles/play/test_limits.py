@@ -38,10 +38,15 @@ def test_large_batches_wait_on_their_socket_and_go_one_to_a_commit():
     asyncio.run(flood())
 
 
-def test_the_sockets_in_a_commit_share_its_size_and_each_gets_a_batch():
-    _, line = connected()
-    line.inbox += [framing.Arrival("x" * (server_connection.MOST_TEXT // 8), 0)] * 11
-    assert [len(line.job(among).arrivals) for among in (100, 4, 1)] == [1, 2, 8]
+@pytest.mark.parametrize(
+    ("waiting", "taken"), [((20, 20), [9, 8]), ((20, 1, 2), [14, 1, 2]), ((2,) * 40, [1] * 40)]
+)
+def test_the_sockets_in_a_commit_share_its_size_and_each_gets_a_batch(waiting, taken):
+    size, lines = server_connection.MOST_TEXT // 16, [connected()[1] for _ in waiting]
+    for line, count in zip(lines, waiting, strict=True):
+        line.inbox += [framing.Arrival("x" * size, 0)] * count
+        line.waiting_text = size * count
+    assert [len(job.arrivals) for job in server_connection.jobs_for(lines)] == taken
 
 
 def test_a_server_that_does_not_read_is_cut_off_and_its_frames_are_freed():
