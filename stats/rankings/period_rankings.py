@@ -46,6 +46,15 @@ def keys_of(board: Ranking, scope: Scope) -> KeySet:
     return period_scores.scores_of(entry, period, size).keys(board, scope)
 
 
+def is_awaited(scope: Scope) -> bool:
+    """Whether its ranking is being stored, and would take a child process to work out meanwhile."""
+    rows = RankedPeriod.objects.filter(leaderboard=scope.entry, period=scope.period)
+    is_being_stored = bool(scope.period) and rows.filter(state=_State.RANKING).exists()
+    return (
+        is_being_stored and period_scores.size_of([scope.entry], scope.period) > period_scores.LARGE
+    )
+
+
 def ask(entry: str, period: str) -> bool:
     """Have a period's ranking stored, and kept for a while. Returns whether it is ready."""
     rows, now = RankedPeriod.objects.filter(leaderboard=entry, period=period), timezone.now()

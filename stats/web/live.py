@@ -14,6 +14,7 @@ from time import monotonic, thread_time
 
 from channels.db import database_sync_to_async
 from django.conf import settings
+from django.db import Error as DatabaseError
 from django.http import Http404
 from django.urls import set_script_prefix
 
@@ -127,7 +128,14 @@ class LiveBroadcaster:
 
 
 def _frames(topic: str) -> frozenset[str]:
-    with suppress(Http404, RefusedError):
+    try:
         rendered = panels.render_live(topic).items()
-        return frozenset(json.dumps([name, " ".join(html.split())]) for name, html in rendered)
-    return frozenset({GONE})
+    except (Http404, RefusedError):
+        return frozenset({GONE})
+    except DatabaseError:
+        raise
+    except Exception:
+        # Its pages keep what they show, and the others still get their updates.
+        logger.exception("The live update of %r could not be made.", topic)
+        return frozenset()
+    return frozenset(json.dumps([name, " ".join(html.split())]) for name, html in rendered)

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 
 from stats.core.audit import audit_head
 from stats.models import Solve
-from stats.rankings import overview, visible
+from stats.rankings import overview, period_rankings, visible
 from stats.rankings.definitions import FASTEST, WINNERS, Scope, boards_of
 from stats.rankings.overall import OverallRanking
 from stats.web import charts, directory
@@ -76,14 +76,18 @@ def render_live(topic: str) -> dict[str, str]:
     selection = Selection.of(None if "standings" in query else query.get("entry", ""), query)
     # Play cannot change the table of a period that is over, which can be slow to work out.
     is_over = bool(selection.period and selection.period.is_over)
+    # All pages are rendered in turn, so they would all wait for such a ranking.
+    is_awaited = isinstance(selection, BoardSelection) and period_rankings.is_awaited(
+        selection.scope
+    )
     context = {"selection": selection, "freshness": selection.freshness}
     panels = _rendered(context, "badge", "freshness")
-    if not is_over:
+    if not (is_over or is_awaited):
         panels |= _rendered(rows_asked(selection, query), "rows")
     if not isinstance(selection, BoardSelection):
         return panels
     panels |= _rendered(context | {"solves": latest(selection)}, "latest")
-    if is_over:
+    if is_over or is_awaited:
         return panels
     if is_personal(topic):
         return panels | {"charts": recent_charts(selection)}

@@ -12,7 +12,7 @@ from stats.models import Bucket, RankedPeriod, RankKey, Standing
 from stats.rankings import period_rankings, period_scores
 from stats.rankings.definitions import FASTEST, Scope
 from stats.rankings.reading import ScopedRanking
-from stats.web import charts
+from stats.web import charts, panels
 from tests.stats.plays import STAFF, on, play, record, report
 
 DAY = Scope("vault", "2026-03-09")
@@ -100,6 +100,16 @@ def test_a_busy_period_is_stored_behind_its_reader_until_it_is_over(busy):
         tasks.drop_unasked_periods()
         assert pages() == last
     assert (stored(), RankedPeriod.objects.count()) == (before, 0)
+
+
+def test_live_updates_do_not_wait_for_a_large_period_that_is_being_stored(busy, monkeypatch):
+    monkeypatch.setattr(period_scores, "LARGE", 5)
+    topic = f"entry=vault&period={DAY.period}"
+    with on(2026, 3, 9, 13):
+        period_rankings.ask(DAY.entry, DAY.period)
+        assert panels.render_live(topic).keys() == {"badge", "freshness", "latest"}
+        tasks.rank_asked_periods()
+        assert {"rows", "charts"} < panels.render_live(topic).keys()
 
 
 def test_a_month_that_nobody_reads_is_dropped(busy):

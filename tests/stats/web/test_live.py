@@ -62,3 +62,11 @@ def test_readers_own_views_leave_room_for_the_tops_of_boards(monkeypatch):
         return [bool(broadcaster.admit(f"entry=vault&{topic}")) for topic in topics]
 
     assert asyncio.run(visit()) == [True, True, False, False, True]
+
+
+def test_a_topic_that_cannot_be_rendered_leaves_the_others_their_updates(monkeypatch, caplog):
+    monkeypatch.setattr(panels, "render_live", lambda topic: {"rows": {"entry=vault": "1"}[topic]})
+    broadcaster = live.LiveBroadcaster()
+    broadcaster._render(["entry=broken", "entry=vault"])
+    assert broadcaster._frames == {"entry=broken": set(), "entry=vault": {'["rows", "1"]'}}
+    assert "entry=broken" in caplog.text
