@@ -98,7 +98,9 @@ def make_linked(server: GameServer) -> Link:
     """End its hosted play, if it had any. Needs a ``writing()`` around it."""
     stream = Stream.objects.select_for_update().get_or_create(server=server)[0]
     if not stream.is_linked:
-        end_hosted_play(stream)
+        # Its delays may write facts that other servers' play shares.
+        with writing(exclusive=True):
+            end_hosted_play(stream)
         stream.features, stream.release, stream.players = [LINK], 0, 0
         stream.save()
     notice_batches.notify_servers()
