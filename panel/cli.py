@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from io import TextIOWrapper
 
@@ -14,6 +15,9 @@ def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         # A name that the terminal cannot show must not end the command.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if hasattr(signal, "SIGTTOU"):
+        # Child processes inherit this, or a terminal with ``tostop`` would stop one that logs.
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     os.environ["DJANGO_SETTINGS_MODULE"] = "panel.settings"
     try:
         _load()
