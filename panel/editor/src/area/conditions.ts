@@ -50,7 +50,7 @@ export function sourcesOf(area: Fields, component: Fields): Fields[] {
   );
 }
 
-const DEEDS: Record<string, string> = {
+const ACTIVE_WORDING: Record<string, string> = {
   LASER_SENDER: "fires",
   LASER_SOLIDIFIER: "makes beams solid",
   REDSTONE_BLOCK: "gives a signal",
@@ -99,7 +99,7 @@ export function sentenceOf(stored: unknown, owner?: Fields): string {
   const condition = asFields(stored);
   if (!owner && modOf(condition) === "NO_VICTORY") return "Nobody wins here: the area is a hub.";
   const subject = owner
-    ? `${asText(owner.id) || inWords(kindOf(owner))} ${DEEDS[kindOf(owner)] ?? "is active"}`
+    ? `${asText(owner.id) || inWords(kindOf(owner))} ${ACTIVE_WORDING[kindOf(owner)] ?? "is active"}`
     : "A player wins by leaving";
   if (owner && stored == null) {
     const isOn = tables()["x-on-by-default"].includes(kindOf(owner));

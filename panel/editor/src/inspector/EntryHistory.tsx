@@ -31,7 +31,7 @@ export function EntryHistory({ entry }: { entry: Entry }) {
           <li key={revision.version}>
             <div className="line">
               <span>
-                <b>{revision.author}</b> {deed(revision, revisions[index + 1])}
+                <b>{revision.author}</b> {whatWasDone(revision, revisions[index + 1])}
                 <br />
                 <time className="muted">{when(revision.created_at)}</time>
               </span>
@@ -59,7 +59,7 @@ export function EntryHistory({ entry }: { entry: Entry }) {
   );
 }
 
-function deed(revision: Revision, older: Revision | undefined): string {
+function whatWasDone(revision: Revision, older: Revision | undefined): string {
   if (!older) return "added it";
   if (revision.deleted !== older.deleted) return revision.deleted ? "deleted it" : "restored it";
   if (revision.enabled !== older.enabled) return `switched it ${revision.enabled ? "on" : "off"}`;
