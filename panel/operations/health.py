@@ -8,6 +8,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
 from puzzles.play.models import HubHeartbeat
+from stats.models import Outcome
 
 LOW_DISK = 500 * 1024 * 1024
 SILENCE = timedelta(minutes=1)
@@ -31,6 +32,11 @@ def warnings() -> list[str]:
         found.append(
             "Celery's beat or worker has stopped. Until it is back, lifespans do not expire by "
             "themselves, scheduled publishes wait, and nothing is backed up."
+        )
+    if Outcome.objects.filter(at__lt=timezone.now() - SILENCE).exists():
+        found.append(
+            "Leaderboards are over a minute behind play. Nothing is lost. If this lasts, the "
+            "hub's log says why."
         )
     if (free := free_disk()) < LOW_DISK:
         found.append(

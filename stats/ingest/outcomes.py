@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 appended = Event()
 
 _FIELDS = "at", "size", "contents", "word"
-_PENDING = "SELECT id, at, contents FROM stats_outcome WHERE id <= %s ORDER BY id"
+_PENDING = "SELECT id, at, contents FROM stats_outcome WHERE id > %s AND id <= %s ORDER BY id"
 _NO_LIMIT = 2**63 - 1
 
 
@@ -57,11 +57,11 @@ def append_word(report: RunReport) -> bool:
     return True
 
 
-def pending(last: int = _NO_LIMIT) -> Mapping[int, Played]:
+def pending(last: int = _NO_LIMIT, *, after: int = 0) -> Mapping[int, Played]:
     """By id, oldest first. A row that cannot be read counts as empty."""
     return {
         pk: Played(at.replace(tzinfo=at.tzinfo or UTC), *_read(pk, contents))
-        for pk, at, contents in run(_PENDING, [last])
+        for pk, at, contents in run(_PENDING, [after, last])
     }
 
 

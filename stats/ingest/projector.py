@@ -23,7 +23,7 @@ from stats.core.wakeups import PLAYED, send_now
 from stats.ingest import outcomes, projector_lock
 from stats.ingest.events import LATEST, PlayEvent, latest_in
 from stats.ingest.outcomes import Played
-from stats.ingest.runs import record_play
+from stats.ingest.runs import record_play, store_play
 from stats.models import Outcome
 
 logger = logging.getLogger(__name__)
@@ -37,7 +37,10 @@ FALLBACK = 1.0
 _SHORTEST, _LONGEST, _SHARE_OF_WAIT = 0.01, 0.08, 0.01
 #: Seconds between a waiting reader's looks, and with no progress before it does the work itself.
 _LOOK, STALLED = 0.02, 3.0
+#: Play goes on during a drain, so a staff write drains until little is left, this often at most.
+_MOST_PASSES = 5
 
+_BACKLOG = "SELECT COALESCE(SUM(size), 0) FROM stats_outcome"
 _OLDEST = "SELECT id, at, size FROM stats_outcome ORDER BY id LIMIT 500"
 _ANY_UP_TO = "SELECT id FROM stats_outcome WHERE id <= %s ORDER BY id LIMIT 1"
 #: What a value in an outcome can cause, as opposed to the state of the database or the machine.
@@ -68,14 +71,17 @@ def drain_for_reading(*, wait: bool = True) -> None:
         return
     try:
         drain()
-    except db.Error as cause:
-        logger.warning("Statistics are behind, since the database cannot be written: %s", cause)
+    except Exception as cause:  # noqa: BLE001 - the projector's thread logs it in full
+        logger.warning("Statistics are behind, since they cannot be counted: %r", cause)
 
 
 @contextmanager
 def writing_counted(*, exclusive: bool = False) -> Iterator[None]:
     """A ``writing()`` that sees all play. A backlog is counted before the lock is taken."""
-    drain()
+    for _ in range(_MOST_PASSES):
+        drain()
+        if run(_BACKLOG)[0][0] <= _size.within(_LONGEST):
+            break
     with writing(exclusive=exclusive):
         drain()
         yield
@@ -139,7 +145,7 @@ def _count_up_to(last: int) -> None:
         with nullcontext() if connection.in_atomic_block else _one_at_a_time:
             if run(_ANY_UP_TO, [last]):
                 project()
-    transaction.on_commit(_tell_pages, robust=True)
+                transaction.on_commit(_tell_pages, robust=True)
 
 
 def _wait_for(last: int) -> bool:
@@ -191,11 +197,22 @@ def _record(played: Sequence[Played]) -> None:
         with transaction.atomic(), pipelined():
             events = latest_in(played, record_play(played))
         transaction.on_commit(lambda: _untold.extend(events))
-    except _BAD_DATA:
+    except _BAD_DATA as cause:
         parts = [Played(at, [join], []) for at, joins, _ in played for join in joins]
         parts += [Played(at, [], [report]) for at, _, reports in played for report in reports]
         if len(parts) < 2:
-            logger.exception("This cannot be stored, and counts for nothing: %s", played)
+            _store_uncounted(played, cause)
             return
         _record(parts[: len(parts) // 2])
         _record(parts[len(parts) // 2 :])
+
+
+def _store_uncounted(played: Sequence[Played], cause: Exception) -> None:
+    """The fault may be in what is derived. The run is then kept, so that a rebuild can count it."""
+    try:
+        with transaction.atomic():
+            store_play(played)
+    except _BAD_DATA:
+        logger.exception("This cannot be stored, and counts for nothing: %s", played)
+    else:
+        logger.error("This counts only after rebuild_standings: %s", played, exc_info=cause)

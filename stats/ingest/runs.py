@@ -74,8 +74,8 @@ def changes_in(played: Iterable[Played]) -> list[RunChange]:
     ]
 
 
-def record_play(played: Sequence[Played]) -> list[RunChange]:
-    """The whole standing follows each attempt; periods and servers count a run when it ends."""
+def store_play(played: Sequence[Played]) -> tuple[list[RunChange], Identities]:
+    """Write players and runs, and nothing that is derived from them."""
     changes = changes_in(played)
     seen = {
         uuid_hex(join.player): (join.name[:64], at) for at, joins, _ in played for join in joins
@@ -84,6 +84,12 @@ def record_play(played: Sequence[Played]) -> list[RunChange]:
     _store_players(seen, who)
     changes = [change for change in changes if change.player in who.owners]
     _store_runs(changes)
+    return changes, who
+
+
+def record_play(played: Sequence[Played]) -> list[RunChange]:
+    """The whole standing follows each attempt; periods and servers count a run when it ends."""
+    changes, who = store_play(played)
     struck = _struck(changes) | _void_chains(changes, who)
     gains, solves, sources = Tally.of_ranked_periods(), [], set()
     for change in changes:

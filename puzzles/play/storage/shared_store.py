@@ -122,6 +122,7 @@ class DatabaseStore:
         self._solves: dict[str, set[str]] = {}
         self._doubts: dict[tuple[str, str], bool] = {}
         self._area_data: dict[str, dict[str, Any]] = {}
+        self._outcomes: dict[int, Played] = {}
         self._unwritten = _Unwritten()
         self._joins: list[Join] = []
         self._runs: dict[str, RunReport] = {}
@@ -346,7 +347,8 @@ class DatabaseStore:
     def _pending(self) -> list[Played]:
         """All that the statistics' rows still lack, this transaction's own play included."""
         own = Played(timezone.now(), self._joins, list(self._runs.values()))
-        return [*outcomes.pending().values(), own]
+        self._outcomes |= outcomes.pending(after=max(self._outcomes, default=0))
+        return [*self._outcomes.values(), own]
 
 
 def report_of(run: Run, server: str, release: int) -> RunReport:

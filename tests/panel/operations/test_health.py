@@ -9,6 +9,7 @@ from panel.operations.logs import JsonFormatter
 from puzzles.play.models import HubHeartbeat
 from puzzles.play.runtime import deadlines
 from puzzles.servers.actions import add_server
+from stats.models import Outcome
 from tests.support.draft import ACTOR
 from tests.support.entries import FAR
 from tests.support.events import join
@@ -37,6 +38,15 @@ def test_a_silent_worker_is_a_warning_until_a_task_runs(db, monkeypatch):
     assert "beat or worker has stopped" in warning
     deadlines.note_worker_alive()
     assert health.warnings() == []
+
+
+def test_play_that_stays_uncounted_is_a_warning(db, monkeypatch):
+    monkeypatch.setattr(health, "LOW_DISK", 0)
+    outcome = Outcome.objects.create(at=timezone.now(), size=0, contents="[[], []]")
+    assert health.warnings() == []
+    Outcome.objects.update(at=outcome.at - 2 * health.SILENCE)
+    (warning,) = health.warnings()
+    assert "Leaderboards are over a minute behind" in warning
 
 
 def test_a_low_disk_is_a_warning(db, monkeypatch):

@@ -6,12 +6,13 @@ from django.db import OperationalError, connections
 from msgspec.structs import replace
 
 from stats.actions import moderation, strikes
+from stats.core.slices import SliceSize
 from stats.core.transactions import writing
-from stats.ingest import outcomes, overlay, projector, projector_lock
+from stats.ingest import outcomes, overlay, projector, projector_lock, runs
 from stats.ingest.outcomes import Join, append, append_word
 from stats.ingest.projector import drain
 from stats.models import Outcome, Player, Run, Solve, Standing
-from stats.rankings import feed
+from stats.rankings import feed, standings
 from stats.rankings.results import AreaResult, PuzzleResult, RunReport, WordResult
 from tests.stats.plays import ALEX, DUCK, STAFF, STEVE, board, listed, on, play, report
 from tests.support.hub import eventually
@@ -86,6 +87,39 @@ def test_what_cannot_be_read_or_stored_stops_nothing_else(vault, caplog):
     assert not Outcome.objects.exists()
     assert "cannot be read" in caplog.text
     assert "cannot be stored" in caplog.text
+
+
+def test_a_run_that_cannot_be_ranked_is_kept_for_a_rebuild(vault, caplog):
+    append([], [report(STEVE)])
+    with mock.patch.object(runs, "count_gains", side_effect=ValueError):
+        drain()
+    assert (Run.objects.count(), board()) == (1, [])
+    assert "rebuild_standings" in caplog.text
+    with writing():
+        standings.restate([STEVE])
+    assert [name for name, *_ in board()] == ["Steve"]
+
+
+def test_a_fault_in_counting_leaves_leaderboards_up_and_loses_nothing(vault, client):
+    append([], [report(STEVE)])
+    with mock.patch.object(runs, "count_gains", side_effect=KeyError):
+        assert names_in_json(client) == []
+    assert names_in_json(client) == ["Steve"]
+
+
+def test_what_is_played_during_a_drain_is_not_left_to_a_staff_write(vault, monkeypatch):
+    monkeypatch.setattr(projector, "_size", SliceSize(first=1))
+    crowd, found = [[report(uuid4()) for _ in range(9)]], []
+
+    def drain_beside_play():
+        found.append(Outcome.objects.count())
+        drain()
+        append([], crowd.pop() if crowd else [])
+
+    monkeypatch.setattr(projector, "drain", drain_beside_play)
+    with projector.writing_counted():
+        # The last of them is the one under the lock.
+        assert (found, Run.objects.count()) == ([0, 1, 0], 9)
 
 
 def test_a_full_disk_leaves_leaderboards_up_and_loses_nothing(vault, client):
