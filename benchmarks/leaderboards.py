@@ -23,9 +23,11 @@ from rich.table import Table
 
 ENTRY = "vault"
 API = f"/api/v1/leaderboards/{ENTRY}/"
+OVERALL = "/api/v1/standings/"
 SAMPLES = 200
 MOST_MS, MOST_SLOWDOWN, MOST_IMPORT_S = 25, 2, 120
 COMMIT = "Recording 30 changed runs, 3 of them solves"
+WORKING_OUT = "Working the overall standings out, once"
 
 
 def invent(count: int, random: Random) -> list[tuple[UUID, int, int, int]]:
@@ -70,26 +72,38 @@ def time_requests(players: list[UUID]) -> dict[str, float]:
     from django.test import Client
 
     from stats.rankings.definitions import BOARDS, Scope
+    from stats.rankings.overall import OverallRanking
     from stats.rankings.reading import ScopedRanking
 
     client = Client(HTTP_HOST="localhost")
-    medians = {}
+    requests = {}
     for board in BOARDS:
         query, ranking = f"?board={board.slug}", ScopedRanking(board, Scope(ENTRY))
         cursors = [ranking.around(player, 1).after for player in players]
-        for name, urls in {
-            "top page": [API + query] * SAMPLES,
-            "deep page": [f"{API}{query}&after={cursor}" for cursor in cursors],
-            "a player's rank": [f"{API}players/{player}/{query}" for player in players],
-            "top page as HTML": [f"/puzzles/{ENTRY}/{query}"] * SAMPLES,
-        }.items():
-            times = []
-            for url in urls:
-                started = time.perf_counter()
-                status = client.get(url).status_code
-                times.append(time.perf_counter() - started)
-                assert status == 200, url
-            medians[f"{board.title}: {name}"] = 1000 * median(times)
+        requests |= {
+            f"{board.title}: top page": [API + query] * SAMPLES,
+            f"{board.title}: deep page": [f"{API}{query}&after={cursor}" for cursor in cursors],
+            f"{board.title}: a player's rank": [f"{API}players/{each}/{query}" for each in players],
+            f"{board.title}: top page as HTML": [f"/puzzles/{ENTRY}/{query}"] * SAMPLES,
+        }
+    started = time.perf_counter()
+    overall = OverallRanking()
+    medians = {WORKING_OUT: 1000 * (time.perf_counter() - started)}
+    places = [page for each in players if (page := overall.around(each, 1))]
+    requests |= {
+        "Overall: top page": [OVERALL] * SAMPLES,
+        "Overall: deep page": [f"{OVERALL}?after={page.after}" for page in places],
+        "Overall: a player's rank": [f"{OVERALL}players/{page.rows[0].uuid}/" for page in places],
+        "The home page": ["/"] * SAMPLES,
+    }
+    for name, urls in requests.items():
+        times = []
+        for url in urls:
+            started = time.perf_counter()
+            status = client.get(url).status_code
+            times.append(time.perf_counter() - started)
+            assert status == 200, url
+        medians[name] = 1000 * median(times)
     return medians
 
 
@@ -153,7 +167,7 @@ def main() -> int:
     met = many_s < MOST_IMPORT_S
     for name, ms in many.items():
         table.add_row(name, f"{few[name]:.1f} ms", f"{ms:.1f} ms", f"{ms / few[name]:.2f}×")
-        met &= name == COMMIT or (ms < MOST_MS and ms <= MOST_SLOWDOWN * few[name])
+        met &= name in (COMMIT, WORKING_OUT) or (ms < MOST_MS and ms <= MOST_SLOWDOWN * few[name])
     table.add_row("Import, whole", f"{few_s:.0f} s", f"{many_s:.0f} s")
     Console(width=100).print(table, "Every target is met." if met else "A target is missed.")
     return int(not met)

@@ -34,7 +34,7 @@ class Period(NamedTuple):
                 if period.name == text and period.first_day.year in _YEARS:
                     return period
         raise ValueError(
-            "A period is month, week or day, or one such as 2026-03, 2026-W11 or 2026-03-09."
+            "A period is all, month, week or day, or one such as 2026-03, 2026-W11 or 2026-03-09."
         )
 
     @property

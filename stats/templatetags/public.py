@@ -26,6 +26,7 @@ register.filter(formatting.day)
 register.simple_tag(absolute)
 
 _TINTS = 8
+_PICTURE = '<img src="{}" alt="" loading="lazy" data-initial="{}">'
 
 
 @register.simple_tag(takes_context=True)
@@ -69,12 +70,13 @@ def head_address(context: Context, uuid: UUID, name: object) -> str:
 def player_head(context: Context, uuid: UUID, name: object) -> str:
     """Their initial, under the picture of their head if there is one and it loads."""
     picture = head_address(context, uuid, name)
+    initial = next((letter for letter in str(name) if letter.isalnum()), "?").upper()
     return format_html(
         '<span class="face tint-{}" aria-hidden="true">{}{}</span>',
         # Tells apart two players who have one name.
         uuid.int % 251 % _TINTS,
-        next((letter for letter in str(name) if letter.isalnum()), "?").upper(),
-        picture and format_html('<img src="{}" alt="" loading="lazy">', picture),
+        initial,
+        picture and format_html(_PICTURE, picture, initial),
     )
 
 
