@@ -14,7 +14,8 @@ from puzzles.rules.texts.placeholders import fill_commands
 from stats.ingest.families import Families
 from stats.models import Player
 
-State, Doubt = PrizePayment.State, PrizePayment.Doubt
+State = PrizePayment.State
+Doubt = PrizePayment.Doubt
 #: Seconds between lists. Each shows in the server's console, so they are rare where its log says
 #: who logs in.
 _WAIT, _WAIT_WITH_LOG = 30, 900

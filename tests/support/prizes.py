@@ -20,7 +20,7 @@ DIAMOND = "give %player_name% diamond 1"
 def running(*prizes, slug="cup", entry="vault", **terms):
     now = timezone.now()
     Leaderboard.objects.get_or_create(
-        pk=entry, defaults={"title": entry.title(), "published": True}
+        pk=entry, defaults={"kind": "Lever Order", "title": entry.title(), "published": True}
     )
     dates = now - timedelta(hours=1), now + timedelta(hours=1)
     terms = {"title": slug.title(), "ranking": "most_solves", "prizes": prizes} | terms

@@ -8,10 +8,10 @@ from django.conf import settings
 
 from panel.accounts.links import absolute
 from panel.console.discord.wording import GOLD, GREEN, RED, plain
-from stats.competitions.models import Competition, Prize
+from stats.competitions.models import Competition
 from stats.competitions.reading import Page, Row
 from stats.templatetags.competitions import score
-from stats.web.competitions.wording import RANKINGS
+from stats.web.competitions.showing import Shown
 
 State = Competition.State
 #: Of puzzles and of prizes, so that no description passes Discord's 4,096 characters.
@@ -19,14 +19,15 @@ _MOST = 6
 
 
 def start(competition: Competition) -> dict[str, Any]:
+    shown = Shown(competition)
     lines = [
         f"**{plain(competition)}** is open until {_moment(competition.ends_at)}.",
-        RANKINGS[competition.ranking],
-        "",
-        "**Puzzles**",
-        *_some([plain(entry.title) for entry in competition.entries]),
+        shown.rule,
     ]
-    if prizes := [_prize(prize) for prize in competition.prizes if prize.label]:
+    # A scheduled publish may be a moment behind, and until then its puzzles are a secret.
+    if not shown.secrets:
+        lines += "", "**Puzzles**", *_some([plain(entry) for entry in shown.entries])
+    if prizes := [f"{each.ranks}: {plain(each.label)}" for each in shown.prizes if each.label]:
         lines += "", "**Prizes**", *_some(prizes)
     return _message(competition, "A competition has begun", lines, GREEN)
 
@@ -66,12 +67,6 @@ def _message(competition: Competition, title: str, lines: list[str], colour: int
 
 def _row(row: Row, competition: Competition) -> str:
     return f"**{row.rank}.** {plain(row.name)}: {score(row, competition)}"
-
-
-def _prize(prize: Prize) -> str:
-    if prize.from_rank == prize.to_rank:
-        return f"Rank {prize.to_rank}: {plain(prize.label)}"
-    return f"Ranks {prize.from_rank} to {prize.to_rank}: {plain(prize.label)}"
 
 
 def _some(lines: list[str]) -> list[str]:

@@ -92,11 +92,12 @@ def _top_ten(post: CompetitionPost, *, at_once: bool) -> Due | None:
 
 
 def _store(post: CompetitionPost, **fields: Any) -> None:
-    pair = {"webhook_id": post.webhook_id, "competition_id": post.competition_id}
     with writing():
         # Staff may have removed either while Discord was answering.
         if (
             Webhook.objects.filter(pk=post.webhook_id).exists()
             and Competition.objects.filter(pk=post.competition_id).exists()
         ):
-            CompetitionPost.objects.update_or_create(**pair, defaults=fields)
+            CompetitionPost.objects.update_or_create(
+                webhook_id=post.webhook_id, competition_id=post.competition_id, defaults=fields
+            )

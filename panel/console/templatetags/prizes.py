@@ -22,7 +22,9 @@ def stuck_prizes() -> int:
 
 @register.simple_tag
 def prizes_of(player: UUID) -> list[PrizePayment]:
-    theirs = PrizePayment.objects.filter(player__in=Families().of(str(player)))
+    theirs = PrizePayment.objects.filter(
+        player__in=[UUID(each) for each in Families().of(str(player))]
+    )
     return list(prizes.in_order(theirs))
 
 

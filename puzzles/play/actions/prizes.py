@@ -18,7 +18,8 @@ from stats.core.audit import Actor, actor_name, audit_each
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 
-State, Doubt = PrizePayment.State, PrizePayment.Doubt
+State = PrizePayment.State
+Doubt = PrizePayment.Doubt
 #: One that has had no answer for this long may have run or not.
 PATIENCE = timedelta(minutes=2)
 #: The states in which staff can send a payment again, and in which they can end it.
@@ -129,7 +130,7 @@ def _decide(
 
 def _is_command(text: str) -> bool:
     fits = len(text) <= COMMAND_LENGTH and not re.search(r"[\x00-\x1f]", text)
-    return fits and len(fill_commands(text, {}.get)) == 1
+    return fits and len(fill_commands(text, lambda _: None)) == 1
 
 
 def _applied() -> QuerySet[PrizePayment]:

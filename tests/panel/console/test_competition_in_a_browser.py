@@ -100,14 +100,13 @@ def test_through_a_restart_and_a_cheat_to_three_prizes_paid_once(hub, host, page
     page.reload()
     expect(page.locator("#waiting")).to_contain_text("lobby is not connected")
     hosted.wire.hello(sent=hosted.wire.seq)
-    hosted.send(join("Kai", FAR))
-    hosted.solve("Kai", seconds=0.5)
+    hosted.solve("Kai", seconds=0.5)  # Too late to count.
     hosted.send(join("Kai", FAR), join("Cheat", FAR))
     linked.join("Steve", STEVE)
     hosted.runs_until(Competition.objects.filter(state="review").exists)
 
+    page.reload()
     for left in (4, 3, 2, 1):
-        page.reload()
         runs = page.locator("#review tbody tr")
         expect(runs).to_have_count(left)
         assert (standings(hub)[0], linked.given, hosted.commands) == (False, [], [])

@@ -12,8 +12,11 @@ from panel.console.models import CompetitionPost, Webhook
 from stats.actions.moderation import hide_player
 from stats.competitions.actions import cancel_competition
 from stats.competitions.models import Prize
+from stats.models import Leaderboard
 from tests.stats.plays import ALEX, STEVE, name
 from tests.support.discord import SECRET, subscribe, time_passes
+from tests.support.draft import draft
+from tests.support.entries import levers
 from tests.support.prizes import DIAMOND, finish, running, solve
 
 START, TOP, RESULT = "A competition has begun", "Top ten", "The result"
@@ -38,7 +41,7 @@ def test_the_start_one_top_ten_that_is_edited_and_the_result(discord):
     competition = running(Prize(1, 1, DIAMOND, "A diamond"), Prize(2, 3, "op %player_name%"))
     channel = shown(discord)
     assert list(channel) == [START, TOP]
-    assert channel[START].endswith("**Puzzles**\nVault\n\n**Prizes**\nRank 1: A diamond")
+    assert channel[START].endswith("**Puzzles**\nVault\n\n**Prizes**\n1st: A diamond")
 
     for player in (ALEX, STEVE, STEVE):
         solve(player)
@@ -125,7 +128,10 @@ def test_only_chosen_competitions_since_the_webhook_was_added_are_told_of(discor
 
 def test_the_longest_texts_fit_and_can_neither_mention_nor_format(discord):
     listen(discord.url)
-    competition = running(*[Prize(1, 10, DIAMOND, "_" * 100)] * 50, title="@everyone" + "*" * 91)
+    competition = running(
+        *(Prize(1, 10 + more, DIAMOND, "_" * 100) for more in range(50)),
+        title="@everyone" + "*" * 91,
+    )
     players = {UUID(int=number): "*" * 64 for number in range(1, 12)}
     name(players)
     for player in players:
@@ -136,3 +142,11 @@ def test_the_longest_texts_fit_and_can_neither_mention_nor_format(discord):
     assert list(channel) == [START, TOP, RESULT]
     assert all(text.startswith(r"**\@everyone\*") for text in channel.values())
     assert all(post["allowed_mentions"] == {"parse": []} for post in discord.posts)
+
+
+def test_the_start_names_no_puzzle_while_one_is_not_published(discord):
+    listen(discord.url)
+    draft(levers("surprise"))
+    running(entry="surprise")
+    Leaderboard.objects.filter(pk="surprise").delete()
+    assert "urprise" not in shown(discord)[START]

@@ -6,16 +6,19 @@ from zipfile import ZipFile
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from panel.operations import backups, housekeeping
 from puzzles.servers.actions import add_server
 from stats.actions.strikes import strike_score
+from stats.competitions.models import Competition
 from stats.ingest.sources import separate_source
 from tests.stats.plays import DUCK, read
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, chain, fact, give, levers
-from tests.support.events import click, clicks, event, join, of_type
+from tests.support.events import click, clicks, event, join, of_type, uuid_of
 from tests.support.hub import Hub
+from tests.support.prizes import finish, played, states, won
 from tests.support.saved_world import save_world
 
 ODD = {"id": "odd", "name": "\0 ᴀ", "type": "other_extension", "z": 1.0, "a": None}
@@ -27,6 +30,7 @@ def tables(path):
     changing = (
         "play.stream",
         "play.pulse",
+        "play.restore",
         "play.bulletin",
         "stats.audit",
         "accounts.",
@@ -79,6 +83,17 @@ def test_a_backup_made_while_serving_restores_on_either_database_and_servers_res
     effects = wire.hello(sent=2).send(click("Alex", LEVERS[2]))
     assert [each["id"] for each in of_type(effects, "give_item")] == [3]
     assert solves(hub) == [1, 1]
+
+
+def test_a_prize_that_may_have_been_paid_since_the_backup_waits_for_staff(idle_hub, tmp_path):
+    won(Steve=uuid_of("Steve"))
+    closing_then = played(slug="second", Alex=uuid_of("Alex"))
+    Competition.objects.filter(slug="second").update(ends_at=timezone.now())
+    idle_hub.run("backup", tmp_path / "hub.zip")
+    connection.close()
+    assert "backup was made: 1." in idle_hub.run("restore", tmp_path / "hub.zip").stdout
+    finish(closing_then)
+    assert states() == ["unsure", "unsure"]
 
 
 def test_a_bad_file_is_refused_and_a_damaged_database_is_replaced(fresh_hub, tmp_path):

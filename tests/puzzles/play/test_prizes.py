@@ -13,7 +13,7 @@ from puzzles.play.runtime import writer
 from puzzles.servers.actions import add_server, remove_server
 from stats.actions.moderation import erase_player, merge_players
 from stats.competitions.actions import delete_competition
-from stats.competitions.models import Prize
+from stats.competitions.models import Competition, Prize
 from stats.core.errors import RefusedError
 from tests.puzzles.play.turns import Socket
 from tests.support.draft import ACTOR
@@ -140,7 +140,7 @@ def test_after_a_restore_nothing_that_was_due_is_paid_unasked():
     sent_to(socket)
     won(slug="second", Alex=ALEX)
     ended, later = played(slug="third", Kai=KAI), played(slug="fourth", Kai=KAI)
-    type(ended).objects.filter(pk=ended.pk).update(ends_at=later.created_at)
+    Competition.objects.filter(pk=ended.pk).update(ends_at=later.created_at)
     withhold_after_restore()
     assert prizes.doubt_after_restore() == 2
     finish(ended)
