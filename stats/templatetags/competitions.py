@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from typing import Any
 
 from django import template
 from django.template import Context
 from django.template.defaultfilters import pluralize
 from django.utils import dateformat, timezone
-from django.utils.html import format_html, format_html_join
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timeuntil
 
 from stats.competitions import reading
@@ -54,18 +56,27 @@ def score(row: Row, competition: Competition) -> str:
 
 
 @register.filter
-def marks(row: Row, shown: Shown) -> str:
-    """A mark for each entry, filled if they have solved it."""
-    label = f"{row.puzzles} of {len(row.progress)} solved"
-    if len(row.progress) > _MOST_MARKS:
-        bar = '<progress value="{}" max="{}" aria-label="{}"></progress>'
-        return format_html(bar, row.puzzles, len(row.progress), label)
-    each = (
-        ("done" if progress.solves else "open", entry, outcome(progress))
-        for entry, progress in by_entry(row, shown)
-    )
-    inner = format_html_join("", '<i class="{}" title="{}: {}"></i>', each)
-    return format_html('<span class="marks" role="img" aria-label="{}">{}</span>', label, inner)
+def standing_lines(rows: list[Row], shown: Shown) -> Iterator[dict[str, Any]]:
+    """The rows as text. A template takes several times as long to work that out."""
+    ranking, titles = shown.competition.ranking, [escape(entry) for entry in shown.entries]
+    for row in rows:
+        if ranking == Competition.Ranking.MOST_PUZZLES:
+            reached = timezone.localtime(row.reached_at)
+            last = f"{reached.day} {reached:%b, %H:%M}"
+        elif ranking == Competition.Ranking.MOST_SOLVES:
+            last = f"{row.solves:,}"
+        else:
+            last = duration(row.total_time_ms)
+        yield {
+            "row": row,
+            "key": f"{row.uuid} {row.puzzles} {last}",
+            "uuid": str(row.uuid or ""),
+            "place": str(row.rank),
+            "rank": f"{row.rank:,}",
+            "marks": _marks(row, titles),
+            "puzzles": str(row.puzzles),
+            "last": last,
+        }
 
 
 @register.filter
@@ -92,6 +103,21 @@ def moment(at: datetime) -> str:
     local = timezone.localtime(at)
     zone = local.tzname() or ""
     return f"{dateformat.format(local, 'D j M Y, H:i')} {zone if zone.isalpha() else f'UTC{zone}'}"
+
+
+def _marks(row: Row, titles: list[SafeString]) -> str:
+    """A mark for each entry, filled if they have solved it."""
+    label = f"{row.puzzles} of {len(titles)} solved"
+    if len(titles) > _MOST_MARKS:
+        figures = f'value="{row.puzzles}" max="{len(titles)}"'
+        html = f'<progress {figures} aria-label="{label}"></progress>'
+    else:
+        marks = "".join(
+            f'<i class="{"done" if each.solves else "open"}" title="{title}: {outcome(each)}"></i>'
+            for title, each in zip(titles, row.progress, strict=True)
+        )
+        html = f'<span class="marks" role="img" aria-label="{label}">{marks}</span>'
+    return mark_safe(html)  # noqa: S308 - the titles are escaped, and the rest is figures
 
 
 def _solves(number: int) -> str:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from stats.actions import moderation
 from stats.competitions import actions
 from stats.competitions.models import Prize
+from stats.models import Leaderboard
 from stats.web import panels
 from stats.web.competitions import views
 from tests.stats.competitions.steps import DAY, END, HOUR, MINUTE, START, cup, hold
@@ -80,6 +81,20 @@ def test_dates_name_the_sites_time_zone(client, running):
     for zone, shown in [("Europe/Paris", "19:00 CET"), ("America/Sao_Paulo", "15:00 UTC-03")]:
         with timezone.override(zone):
             assert shown in panels.render_live("competition=cup")["about"]
+
+
+def test_what_staff_and_players_typed_stays_text(client, vault, clock):
+    markup = '"><img src=x>'
+    Leaderboard.objects.filter(pk="vault").update(title=markup)
+    name({STEVE: markup})
+    hold(title=markup, description=markup, prizes=[Prize(1, 1, "say hi", markup)])
+    clock.go(START + HOUR)
+    play(STEVE)
+    for moment in (START + HOUR, END + HOUR):
+        clock.go(moment)
+        for path in (*EVERYWHERE[:4], f"{PAGE}?around={STEVE}", f"/players/{STEVE}/"):
+            page = client.get(path).text
+            assert ("&lt;img src=x" in page, "<img src=x" in page) == (True, False), path
 
 
 def test_no_prize_command_is_public(client, final):
