@@ -208,8 +208,8 @@ class CompetitionForm(forms.Form):
         """On what is chosen so far, whatever else is missing."""
         if "entries" in self.fixed or not (self.is_bound or self.stored):
             return fairness.Advice([], [])
-        # Asking for the errors fills in the cleaned data.
-        errors = self.errors
+        # Asking for the errors also fills in the cleaned data.
+        said = " ".join(str(message) for messages in self.errors.values() for message in messages)
         chosen = self.cleaned_data if self.is_bound else vars(self.stored)
         found = fairness.advise(
             chosen.get("entries") or self["entries"].value() or (),
@@ -218,7 +218,6 @@ class CompetitionForm(forms.Form):
             excluded_players=chosen.get("excluded_players", ()),
             excluded_servers=chosen.get("excluded_servers", ()),
         )
-        said = " ".join(message for messages in errors.values() for message in messages)
         return found._replace(refusals=[each for each in found.refusals if each not in said])
 
 

@@ -106,7 +106,7 @@ class Shown:
             labels.setdefault((prize.from_rank, prize.to_rank), []).append(prize.label)
         return [
             ShownPrize(
-                ordinal(first) if first == last else f"{ordinal(first)} to {ordinal(last)}",
+                " to ".join(f"{ordinal(rank)}" for rank in sorted({first, last})),
                 ", ".join(dict.fromkeys(filter(None, some))),
             )
             for (first, last), some in labels.items()
