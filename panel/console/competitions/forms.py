@@ -139,10 +139,12 @@ class CompetitionForm(forms.Form):
         self.may_publish, self.zone = may_publish, timezone.get_current_timezone_name()
         super().__init__(data, initial=_initial(self.stored), label_suffix="")
         self.game_servers = servers.game_servers()
-        self._offer_choices(competition)
         for name in self.fixed & self.fields.keys():
             # A change from a page that was opened before the start is refused, and not dropped.
             self.fields[name].disabled = data is None or name not in data
+        if competition:
+            self.fields["slug"].help_text = "The end of its page's address."
+        self._offer_choices(competition)
         rows = [prize._asdict() for prize in self.stored.prizes] if self.stored else []
         has_rows = data is not None and "prizes-TOTAL_FORMS" in data
         self.prizes = PrizeForms(
@@ -157,7 +159,7 @@ class CompetitionForm(forms.Form):
     def _offer_choices(self, competition: Competition | None) -> None:
         kept = {each.id: Choice(*each) for each in competition.entries} if competition else {}
         known = kept | servers.choices()
-        offered = [known[entry] for entry in (kept if "entries" in self.fixed else known)]
+        offered = [known[entry] for entry in (kept if self.fields["entries"].disabled else known)]
         names = {server.name for server in self.game_servers}
         names.update(self.stored.excluded_servers if self.stored else ())
         self.fields["entries"].choices = by_page(offered)  # type: ignore[attr-defined]

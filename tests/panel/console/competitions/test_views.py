@@ -176,12 +176,12 @@ def test_saving_an_untouched_form_changes_nothing(owner, puzzles, clock, moment)
 
 
 def test_a_form_that_was_open_meanwhile_undoes_nothing_and_drops_nothing(owner, puzzles, clock):
-    hold()
+    hold(entries=["vault"])
     sent = as_shown(owner.get(CHANGE))
     clock.go(START + HOUR)
     actions.disqualify_player("cup", STEVE, actor=STAFF)
-    refused = owner.post(CHANGE, sent | {"ranking": "most_solves"})
-    assert "its ranking cannot change" in words(refused)
+    for field, value in {"ranking": "most_solves", "entries": ["vault", "maze"]}.items():
+        assert f"its {field} cannot change" in words(owner.post(CHANGE, sent | {field: value}))
     owner.post(CHANGE, sent | {"title": "Vase"})
     assert (cup().title, Terms.of(cup()).excluded_players) == ("Vase", [STEVE])
 
