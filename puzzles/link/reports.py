@@ -8,6 +8,8 @@ from django.utils import timezone
 
 from puzzles.client.link.faults import Kind
 from puzzles.client.link.frames import Survey
+from puzzles.formats.typewriter.facts import FACTS_FILE
+from puzzles.formats.typewriter.usercache import USERCACHE_FILE
 from puzzles.link.claims import Claim
 from puzzles.link.models import Link
 from stats.competitions import windows
@@ -51,9 +53,15 @@ class Reports:
             self._fresh_until = time.monotonic() + _FRESH
             note_checked(link.server.name)
         asked_at, self._asked_at = self._asked_at, None
-        if is_read and asked_at:
+        if asked_at and link.read and not any(_hides_totals(*each) for each in troubles):
             windows.note_read(link.server.name, asked_at)
         return link
+
+
+def _hides_totals(kind: str, text: str) -> bool:
+    """Only its text says which file a trouble with figures is about."""
+    is_of_others = FACTS_FILE in text or USERCACHE_FILE in text
+    return kind in DOWN or (kind == Kind.FIGURES and not is_of_others)
 
 
 def _troubles(survey: Survey) -> list[list[str]]:

@@ -65,8 +65,11 @@ def disqualify_player(slug: str, player: UUID, *, actor: Actor) -> None:
     with writing_counted():
         competition = _competition(slug)
         _check_live(competition)
-        left_out = competition.excluded_players.values_list("pk", flat=True)
-        _exclude_players(competition, {*left_out, player}, actor)
+        # By the time of a review, the next round has been made.
+        rounds = Competition.objects.live().filter(series=competition.series)
+        for each in rounds.filter(round__gte=competition.round):
+            left_out = each.excluded_players.values_list("pk", flat=True)
+            _exclude_players(each, {*left_out, player}, actor)
 
 
 def cancel_competition(slug: str, *, actor: Actor) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from django.utils import timezone
 from django.utils.timesince import timesince
 
 from stats.actions import suspect_times
@@ -63,9 +64,11 @@ def waiting_for(competition: Competition) -> list[Awaited]:
             continue
         if not server.is_linked:
             if _may_hold_play(server, competition):
-                awaited.append(Awaited(server.name, False, server.seen_at, _reason(server)))
+                awaited.append(
+                    Awaited(server.name, False, server.seen_at, _reason(server, competition))
+                )
         elif checked_at := checked.get(server.name):
-            awaited.append(Awaited(server.name, True, checked_at, _reason(server)))
+            awaited.append(Awaited(server.name, True, checked_at, _reason(server, competition)))
     return awaited
 
 
@@ -96,8 +99,10 @@ def _may_hold_play(server: Server, competition: Competition) -> bool:
     return not server.delivered_at or server.delivered_at < competition.ends_at + IN_FLIGHT
 
 
-def _reason(server: Server) -> str:
+def _reason(server: Server, competition: Competition) -> str:
     if server.is_linked and server.is_online:
+        if timezone.now() > competition.ends_at + _LATE:
+            return f"The hub cannot read the totals of {server.name}. Its page in Servers says why."
         return (
             f"{server.name} saves its totals every 30 seconds, and the hub has yet to read the "
             "first save after the end."

@@ -1,7 +1,7 @@
 """Which runs and which growth of totals count in a competition."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
 from uuid import UUID
@@ -82,12 +82,11 @@ class Rules:
             date = finished_at(to_milliseconds(started_at), to_milliseconds(ended_at), time_ms)
             if solves := self.of_run(entry, server, ending, date, 0 if tainted else time_ms):
                 scoring.add(found[owner_of[uuid_hex(player)]], entry, solves)
-        by_source: dict[tuple[str, str], Tally] = defaultdict(dict)
-        for gain, solves in self.of_totals(owners):
-            scoring.add(by_source[owners[gain.player], gain.source], gain.entry, solves)
-        for (owner, _), tally in by_source.items():
-            for entry, solves in (tally | self._chains_in(tally)).items():
-                scoring.add(found[owner], entry, solves)
+        readings = list(self.of_totals(owners))
+        for gain, solves in readings:
+            scoring.add(found[owners[gain.player]], gain.entry, solves)
+        for owner, chain, solves in self._chains_in(readings, owners):
+            scoring.add(found[owner], chain, solves)
         return found
 
     def runs(self) -> QuerySet[Run]:
@@ -103,13 +102,22 @@ class Rules:
     def _overlapping(self) -> Q:
         return Q(ended_at__gte=self.competition.starts_at, started_at__lt=self.competition.ends_at)
 
-    def _chains_in(self, tally: Tally) -> Tally:
-        """Totals have no chains, so they follow from the puzzles solved on that one server."""
-        return {
-            chain: scoring.whole_chain([tally[step] for step in set(steps)])
-            for chain, steps in self.steps_of.items()
-            if steps and tally.keys() >= set(steps)
-        }
+    def _chains_in(
+        self, readings: Sequence[tuple[counting.Gain, Solves]], owners: Mapping[UUID, str]
+    ) -> Iterator[tuple[str, str, Solves]]:
+        """Totals have no chains, so each follows from the puzzles solved on one server."""
+        chains = {chain: set(steps) for chain, steps in self.steps_of.items() if steps}
+        if not (readings and chains):
+            return
+        strikes = counting.Strikes(owners)
+        for chain, steps in chains.items():
+            by_server: dict[tuple[str, str], Tally] = defaultdict(dict)
+            for gain, solves in readings:
+                if gain.entry in steps and gain.at and gain.at > strikes.until(gain.player, chain):
+                    scoring.add(by_server[owners[gain.player], gain.source], gain.entry, solves)
+            for (owner, _), tally in by_server.items():
+                if tally.keys() == steps:
+                    yield owner, chain, scoring.whole_chain(list(tally.values()))
 
     def _is_test(
         self, entry: str, server: str, moment: datetime, lag: timedelta = timedelta(0)

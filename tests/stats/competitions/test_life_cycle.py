@@ -252,6 +252,15 @@ def test_each_round_has_its_own_address_and_the_terms_that_the_last_one_ended_wi
     assert reading.rounds_of(second).count() == 2
 
 
+def test_a_player_who_is_disqualified_in_review_is_out_of_the_next_round_too(clock):
+    hold(repeat="week", payment="confirmed")
+    clock.go(END)
+    actions.disqualify_player("cup", STEVE, actor=STAFF)
+    clock.go(START + 7 * DAY)
+    play(STEVE), play(ALEX)
+    assert table(slug="cup-2") == ["Alex"]
+
+
 def test_rounds_that_the_hub_missed_are_left_out_and_a_late_one_has_its_play(clock):
     hold(repeat="week")
     clock.at = START + 21 * DAY + HOUR

@@ -5,6 +5,8 @@ from uuid import UUID
 import pytest
 
 from puzzles.formats.importing import import_typewriter
+from puzzles.link import claims
+from puzzles.servers.actions import rename_server, server_named
 from stats.actions import strikes, suspect_times
 from stats.competitions import actions, closing
 from stats.competitions.windows import SAVE
@@ -114,12 +116,38 @@ def test_an_artifact_that_cannot_be_read_is_waited_for(running, clock):
     clock.go(END + HOUR)
     running.sync()
     clock.go(END + 2 * HOUR)
-    assert cup().state == "closing"
+    claims.beat([running.hub.claim])
+    assert "cannot read the totals" in closing.waiting_for(cup())[0].reason
     running.save(ARTIFACT, whole)
     running.sync()
     assert "until 2\xa0hours after the end" in closing.up_for_review(cup()).notes[0]
     clock.go(END + 3 * HOUR)
     assert (cup().state, table()) == ("final", ["Steve"])
+
+
+def test_a_broken_file_of_facts_holds_up_neither_the_start_nor_the_close(server, clock):
+    server.save("facts.json", "{broken")
+    server.sync()
+    for solves, moment in enumerate((START, START + HOUR, END + MINUTE), 3):
+        clock.go(moment)
+        solve(server, STEVE, solves)
+        server.sync()
+    assert server.link.trouble("figures")
+    clock.go(END + 2 * MINUTE)
+    assert (cup().state, table("solves")) == ("final", [("Steve", 2)])
+
+
+def test_a_renamed_server_keeps_its_window(server, clock):
+    solve(server, STEVE, 9)
+    clock.go(START + HOUR)
+    server.sync()
+    rename_server(server_named("survival"), "smp", actor=STAFF)
+    server.server_name = "smp"
+    solve(server, STEVE, 10)
+    server.connect().sync()
+    assert table("solves") == [("Steve", 1)]
+    clock.go(END)
+    assert [each.server for each in closing.waiting_for(cup())] == ["smp"]
 
 
 def test_what_is_read_after_staff_stopped_waiting_does_not_count(running, clock):
@@ -199,3 +227,5 @@ def test_a_chain_follows_from_the_puzzles_solved_in_time_on_one_server(clock):
     read("survival", (STEVE_ID, 3, 1, 5000), (ALEX_ID, 3, 1, 5000), entry="maze", reread=True)
     read("skyblock", (STEVE_ID, 3, 1, 2000), reread=True)
     assert table("solves", "total_time_ms") == [("Alex", 1, 9000)]
+    strikes.strike_score(ALEX_ID, "temple", actor=STAFF)
+    assert table() == []
