@@ -78,7 +78,7 @@ def _most_bonuses(players: QuerySet[Player], count: int) -> list[tuple[UUID, str
     rows = wins.filter(leaderboard__in=areas()).values_list(
         Coalesce("player__merged_into", "player"), "leaderboard", "bonus_ids"
     )
-    found = defaultdict(set)
+    found: dict[UUID, set[tuple[str, str]]] = defaultdict(set)
     for player, area, ids in rows.distinct():
         found[player].update((area, bonus) for bonus in ids)
     best = sorted(found, key=lambda player: (-len(found[player]), player))[:count]

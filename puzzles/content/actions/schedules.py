@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Q
@@ -31,6 +31,7 @@ State = Schedule.State
 #: Who the audit log says made a step that was due.
 SCHEDULER = "schedule"
 _MOST_ERRORS = _MOST_NAMES = 5
+_FURTHEST = timedelta(days=36_525)
 _NO_STEPS: dict[str, Any] = {"before": None, "after": None}
 
 
@@ -59,6 +60,8 @@ def schedule_publish(
         raise RefusedError("That start has passed. Choose a later one, or publish now.")
     if ends_at and ends_at <= max(starts_at, timezone.now()):
         raise RefusedError("The end must be after the start, and still to come.")
+    if (ends_at or starts_at) > timezone.now() + _FURTHEST:
+        raise RefusedError("That is more than a hundred years away. Check the year.")
     plan = plan_release(Selection.of(pages, snippets))
     check_reviewed(plan, digest)
     if errors := errors_in(plan.findings()):
@@ -69,7 +72,7 @@ def schedule_publish(
         note=note,
         author=actor_name(actor),
         selection=selection.to_json(),
-        starts_at=starts_at,
+        starts_at=max(starts_at, timezone.now()),
         ends_at=ends_at,
         before=plan.before.to_json(),
         after=plan.after.to_json(),

@@ -1,7 +1,6 @@
 """A server state's own state, to and from its rows."""
 
 import logging
-from collections import ChainMap
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -145,7 +144,7 @@ class Changes:
             stored.erased = stored.erased.difference(new) | erased
         if stored.erased:
             stored.erased &= players.keys()
-            players = ChainMap({u: without_name(players[u]) for u in stored.erased}, players)
+            players = players | {uuid: without_name(players[uuid]) for uuid in stored.erased}
         self.pages.append(stored.journal.next_page(players, server_state.changed_players))
         for uuid in server_state.changed_players:
             if (player := server_state.players.get(uuid)) is None:

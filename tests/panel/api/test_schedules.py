@@ -302,6 +302,7 @@ def test_what_cannot_be_scheduled_is_refused_with_its_cause(api, api_as, lobby, 
     register_server("build", actor=ACTOR)
     assert "start has passed" in refusal(xmas, start=-1, end=None)
     assert "must be after the start" in refusal(xmas, start=2, end=1)
+    assert "Check the year" in refusal(xmas, end=40_000)
     assert "live already" in refusal(lobby)
     assert "trial cannot be scheduled" in refusal(xmas, trial_server="build")
     assert "error: " in refusal(page("broken", levers(blocks=[])))

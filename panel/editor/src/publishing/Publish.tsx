@@ -112,6 +112,9 @@ function PublishDialog({ competition }: { competition?: string }) {
       {whole && mayChoose && (
         <PartChoice {...{ whole, chosen }} choose={setChosen} withSnippets={!trialServer} />
       )}
+      {whole && may("publish") && !trialServer && (
+        <TimesChoice {...{ times, setTimes }} review={whole} />
+      )}
       {whole && <HeldBack held={whole.held} {...{ chosen, trialServer }} isTimed={!!times} />}
       {!review && <p className="muted">{waiting ?? "Checking the draft…"}</p>}
       {whole && !whole.saved && (
@@ -165,9 +168,6 @@ function PublishDialog({ competition }: { competition?: string }) {
             </label>
           )}
         </div>
-      )}
-      {whole && may("publish") && !trialServer && (
-        <TimesChoice {...{ times, setTimes }} review={whole} />
       )}
       {trialServer && (
         <p className="muted">

@@ -36,14 +36,18 @@ export function HeldBack({ held, chosen, trialServer, isTimed }: HeldProps) {
     if (trialServer) return `Only ${trialServer} gets it now.`;
     if (each.state !== "waiting") return `This puts it live${isTimed ? " at the new time" : ""}.`;
     if (isTimed) return "This takes the place of that schedule.";
-    return "To change what goes live then, schedule it again below. It cannot be published here.";
+    return "To change what goes live then, set When and schedule it again. The console can start it early.";
   }
-  return held.map((each) => (
+  // The list of pages marks the others already.
+  const concerned = held.filter((each) => !chosen || isChosen(each, chosen));
+  return concerned.map((each) => (
     <p
       key={`${each.title} ${each.status}`}
       className={`callout ${isChosen(each, chosen) ? "warning" : ""}`}
     >
-      <b>{each.title}</b> has <a href={LIST}>a schedule</a>. {each.status} {effect(each)}
+      <span>
+        <b>{each.title}</b> has <a href={LIST}>a schedule</a>. {each.status} {effect(each)}
+      </span>
     </p>
   ));
 }
@@ -58,7 +62,7 @@ interface TimesProps {
 export function TimesChoice({ times, setTimes, review }: TimesProps) {
   return (
     <>
-      <div className="columns">
+      <div className="columns even">
         <label>
           When
           <select
@@ -104,7 +108,7 @@ export function TimesChoice({ times, setTimes, review }: TimesProps) {
           {times.competition
             ? "It follows the competition's dates, and each round if it repeats."
             : `Times are in ${review.time_zone}, the site's time zone.`}{" "}
-          Just what is listed above goes live: later edits stay in the draft. At the end it is
+          Just what is listed below goes live: later edits stay in the draft. At the end it is
           undone, and whatever else was published stays.
         </p>
       )}
