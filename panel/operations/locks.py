@@ -40,8 +40,8 @@ def own_connection() -> Iterator[Any]:
 
 
 @contextmanager
-def no_hub_running() -> Iterator[None]:
-    refusal = RefusedError("A hub is running on this data. Stop it first.")
+def no_hub_running(advice: str = "Stop it first.") -> Iterator[None]:
+    refusal = RefusedError(f"A hub is running on this data. {advice}")
     with ExitStack() as stack:
         try:
             stack.enter_context(stack.enter_context(_lock()).write_lock(blocking=False))

@@ -13,7 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from panel.operations import backups, schema
-from panel.operations.locks import own_connection
+from panel.operations.locks import no_hub_running, own_connection
 from stats.core import time_zone
 from stats.core.errors import RefusedError
 
@@ -27,10 +27,9 @@ def prepare() -> None:
         applied = schema.applied()
         schema.refuse_newer(applied, "The database")
         if applied and _is_behind():
-            kept = backups.dated_path("before-upgrade")
-            backups.write_backup(kept)
-            logger.warning("Upgrading the database. It is backed up as it was in %s", kept)
-        migrate()
+            _upgrade()
+        else:
+            migrate()
         time_zone.refresh()
 
 
@@ -63,6 +62,15 @@ def reaching_database() -> Iterator[None]:
         yield
     except DatabaseError as cause:
         raise RefusedError(f"Cannot use the database: {' '.join(str(cause).split())}") from cause
+
+
+def _upgrade() -> None:
+    """An older hub could no longer save its play in the new tables."""
+    with no_hub_running("It is an older version, so stop it before you use this one."):
+        kept = backups.dated_path("before-upgrade")
+        backups.write_backup(kept)
+        logger.warning("Upgrading the database. It is backed up as it was in %s", kept)
+        migrate()
 
 
 def _is_behind() -> bool:

@@ -7,6 +7,7 @@ from zipfile import ZipFile
 import pytest
 from django.db import connection
 from django.utils import timezone
+from filelock import ReadWriteLock
 
 from panel.operations import backups, housekeeping
 from puzzles.servers.actions import add_server
@@ -126,6 +127,8 @@ def test_an_upgrade_is_backed_up_first_and_newer_data_is_left_untouched(fresh_hu
     hub = fresh_hub
     hub.run("add_server", "survival")
     execute(hub, "DROP TABLE django_session", "DELETE FROM django_migrations WHERE app='sessions'")
+    with closing(ReadWriteLock(hub.data / "running.lock")) as older_hub, older_hub.read_lock():
+        assert "It is an older version, so stop it" in hub.run("validate", status=1).stderr
     assert "Upgrading the database" in hub.run("validate").stderr
     (kept,) = hub.data.glob("backups/before-upgrade-*.zip")
     with ZipFile(kept) as archive:
