@@ -44,6 +44,22 @@ BOARD_TYPES: Mapping[type[Puzzle], type[Board[Any, Any]]] = {
 }
 
 
+def check_puzzle_type(kind: type[Puzzle], board: type[Board[Any, Any]] | None) -> None:
+    """Name what a new type has left out, which would otherwise fail far from its cause."""
+    if board is None:
+        raise TypeError(f"{kind.__name__} needs a Board whose entry_type it is.")
+    for owner, name in ((kind, "blueprint"), (kind, "title"), (board, "state_type")):
+        if not hasattr(owner, name):
+            raise TypeError(f"{owner.__name__} needs a {name}.")
+    for name in ("start", "progress"):
+        if getattr(board, name) is getattr(Board, name):
+            raise TypeError(f"{board.__name__} needs a {name} method.")
+
+
+for _kind in {*BOARD_TYPES, *(kind for kind in ENTRY_TYPES.values() if issubclass(kind, Puzzle))}:
+    check_puzzle_type(_kind, BOARD_TYPES.get(_kind))
+
+
 @dataclass(frozen=True, slots=True)
 class Variable:
     """A field whose value a Typewriter variable gives, per player."""

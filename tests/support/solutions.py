@@ -37,4 +37,5 @@ def assert_solves(data, terrain, solution):
     clients = [game.join(name, (*FAR, "elsewhere")) for name in NAMES]
     perform(game, clients[: solution.players], solution.steps)
     runs = [(run.ending, run.mistakes) for run in game.store.runs.values()]
-    assert runs == [("solved", 0)] * solution.players
+    hint = f"The solver's steps ended as {runs}. Check the board's clickable, wants and on_input."
+    assert runs == [("solved", 0)] * solution.players, hint

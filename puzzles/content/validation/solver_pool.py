@@ -91,7 +91,7 @@ def answers(questions: Sequence[Question]) -> list[Answer]:
     found = remembered.get_many(keys)
     unknown = {key: each for key, each in zip(keys, questions, strict=True) if key not in found}
     easy = {key: settled for key, each in unknown.items() if (settled := _at_a_glance(each))}
-    remembered.set_many(easy)
+    remembered.set_many({key: each for key, each in easy.items() if each is not FAILED})
     found |= easy
     if hard := [key for key in unknown if key not in easy]:
         # One child at a time; whoever waited may find that it has answered for them too.
@@ -104,7 +104,12 @@ def answers(questions: Sequence[Question]) -> list[Answer]:
 
 
 def _at_a_glance(question: Question) -> Answer | None:
-    found = solve(question.puzzle, question.terrain, effort=_GLANCE)
+    try:
+        found = solve(question.puzzle, question.terrain, effort=_GLANCE)
+    except Exception:
+        # One puzzle's solver must not stop the checks of the whole draft.
+        logger.exception("The solver failed on %s.", question.puzzle.id)
+        return FAILED
     unsure = isinstance(found, Undecided) or (isinstance(found, Solution) and not found.shortest)
     return None if unsure and catalog.board_type(question.puzzle).searches else found
 

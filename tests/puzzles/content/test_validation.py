@@ -7,6 +7,7 @@ from puzzles.content.models import Page
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.content.validation import solver_pool
 from puzzles.content.validation.findings import validate
+from puzzles.rules import catalog
 from puzzles.servers.actions import register_server
 from puzzles.servers.models import TerrainColumn
 from tests.support import boards
@@ -101,3 +102,9 @@ def test_a_long_search_runs_in_a_child_once_and_a_failed_one_is_tried_again(monk
     monkeypatch.setattr(sys, "executable", "/nowhere/python")
     monkeypatch.setattr(solver_pool, "solve", None)
     assert found() == first
+
+
+def test_a_solver_that_fails_leaves_only_its_own_puzzle_undecided(monkeypatch, caplog):
+    monkeypatch.setattr(solver_pool, "solve", lambda *_, **__: 1 / 0)
+    assert solver_pool.answer(catalog.parse(levers("unheard_of"))) is solver_pool.FAILED
+    assert "The solver failed on unheard_of" in caplog.text
