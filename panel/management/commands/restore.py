@@ -24,11 +24,13 @@ class Command(HubCommand):
         if withheld:
             waiting = "1 reward was" if withheld == 1 else f"{withheld:,} rewards were"
             self.stdout.write(f"{waiting} waiting for players when the backup was made.")
-        if withheld or Stream.objects.exclude(features=[LINK]).exists():
+        elif is_hosted := Stream.objects.exclude(features=[LINK]).exists():
+            self.stdout.write("No reward is on hold yet.")
+        if withheld or is_hosted:
             self.stdout.write(
-                "A reward that may have been paid since the backup is held, so that nobody is paid "
-                "twice. More may be held as servers and players return. Release or discard them "
-                "in the console, under Rewards (/console/rewards/)."
+                "The hub holds any reward that may have been paid since the backup, so that nobody "
+                "is paid twice. More may be held as servers and players return. Release or discard "
+                "them in the console, under Rewards (/console/rewards/)."
             )
         if unsure:
             self.stdout.write(
