@@ -71,7 +71,7 @@ def test_every_column_that_may_hold_a_servers_name_is_renamed():
         if field.get_internal_type() in ("CharField", "TextField")
         if re.search("server|source|origin", field.name)
     }
-    hold_something_else = set()
+    hold_something_else = {"stats.SiteSettings.server_address"}
     assert found - hold_something_else == set(names.COLUMNS) - {"stats.Source.name"}
 
 
