@@ -7,6 +7,7 @@ They are worked out into one string of sorted keys, which is reused for a while 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from datetime import datetime
+from functools import cached_property
 from struct import Struct
 from typing import NamedTuple
 from uuid import UUID
@@ -20,7 +21,7 @@ from stats.core.sql import unconverted, uuid_hex
 from stats.models import Player, Standing
 from stats.rankings import period_scores, visible
 from stats.rankings.definitions import SOLVES, Column, Scores
-from stats.rankings.reading import Page, Row
+from stats.rankings.reading import Page
 
 COLUMNS = Column("puzzles", "Puzzles"), SOLVES
 #: Only so many are ranked, so that copying the keys out of the cache takes about a millisecond.
@@ -37,6 +38,13 @@ class OverallScores(NamedTuple):
     solves: int
 
 
+class OverallRow(NamedTuple):
+    rank: int
+    uuid: UUID
+    name: str
+    figures: OverallScores
+
+
 class OverallRanking:
     """It is read as a ``ScopedRanking`` is, and a cursor is a key."""
 
@@ -44,47 +52,50 @@ class OverallRanking:
         asked_at = timezone.now()
         self._keys, self.counted_at = _of_period(period) if period else _of_all_time()
         self.size = len(self._keys) // _KEY.size
-        self._top: list[bytes] = []
-        if not period and self.counted_at < asked_at:
-            self._refresh_top()
+        is_kept = not period and self.counted_at < asked_at
+        self._top_size = min(FRESH, self.size) if is_kept else 0
 
-    def after(self, cursor: bytes, count: int) -> Page:
+    def after(self, cursor: bytes, count: int) -> Page[OverallRow]:
         return self._page(bisect_right(range(self.size), cursor, key=self._key), count)
 
-    def before(self, cursor: bytes, count: int) -> Page:
+    def before(self, cursor: bytes, count: int) -> Page[OverallRow]:
         return self._page(bisect_left(range(self.size), cursor, key=self._key) - count, count)
 
-    def around(self, player: UUID, count: int) -> Page | None:
+    def around(self, player: UUID, count: int) -> Page[OverallRow] | None:
         place = self._place_of(player)
         return None if place is None else self._page(place - count // 2, count)
 
-    def row_of(self, player: UUID) -> Row | None:
+    def row_of(self, player: UUID) -> OverallRow | None:
         """The row of a player, or of the one into whom they were merged."""
         owner = Player.objects.filter(pk=player).values_list("merged_into", flat=True).first()
         place = self._place_of(owner or player)
         return None if place is None else next(iter(self._page(place, 1).rows), None)
 
-    def _refresh_top(self) -> None:
+    @cached_property
+    def _top(self) -> list[bytes]:
         """Play only raises figures, so these players stay above the rest."""
-        players = [_player_in(self._key(place)) for place in range(min(FRESH, self.size))]
-        top = _best(visible.standings().filter(player__in=players))
-        # Fewer means that a recount is under way, and then the kept order is the whole one.
-        self._top = top if len(top) == len(players) else []
+        kept = [self._kept_key(place) for place in range(self._top_size)]
+        top = _best(visible.standings().filter(player__in=map(_player_in, kept)))
+        # Fewer means that a recount is under way.
+        return top if len(top) == len(kept) else kept
 
     def _key(self, place: int) -> bytes:
-        if place < len(self._top):
-            return self._top[place]
+        return self._top[place] if place < self._top_size else self._kept_key(place)
+
+    def _kept_key(self, place: int) -> bytes:
         return self._keys[place * _KEY.size : (place + 1) * _KEY.size]
 
     def _place_of(self, player: UUID) -> int | None:
-        for keys in (b"".join(self._top), self._keys):
-            found = -1
-            while (found := keys.find(player.bytes, found + 1)) >= 0:
-                if (found + len(player.bytes)) % _KEY.size == 0:
-                    return found // _KEY.size
-        return None
+        found = self._keys.find(player.bytes)
+        # Other bytes can spell a UUID by chance, but only a key's own come at its end.
+        while found >= 0 and (found + len(player.bytes)) % _KEY.size:
+            found = self._keys.find(player.bytes, found + 1)
+        if found < 0:
+            return None
+        place = found // _KEY.size
+        return list(map(_player_in, self._top)).index(player) if place < self._top_size else place
 
-    def _page(self, start: int, count: int) -> Page:
+    def _page(self, start: int, count: int) -> Page[OverallRow]:
         start = max(start, 0)
         keys = [self._key(place) for place in range(start, min(start + count, self.size))]
         if not keys:
@@ -95,7 +106,7 @@ class OverallRanking:
         for rank, key in enumerate(keys, start + 1):
             if (player := _player_in(key)) in names:
                 figures = OverallScores(*(_LARGEST - lack for lack in _KEY.unpack(key)[:2]))
-                rows.append(Row(rank, player, names[player] or player.hex[:8], figures))
+                rows.append(OverallRow(rank, player, names[player] or player.hex[:8], figures))
         has_more = start + count < self.size
         return Page(rows, self.size, keys[0].hex() * bool(start), keys[-1].hex() * has_more)
 

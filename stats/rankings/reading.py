@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 from uuid import UUID
 
 from django.db.models import Count, F, Min, Q, QuerySet, Sum, Value
+from typing_extensions import TypeVar
 
 from stats.core.slices import player_slices
 from stats.core.sql import look_up, uuid_hex
@@ -40,8 +41,11 @@ class Row(NamedTuple):
         return self.figures.attempts
 
 
-class Page(NamedTuple):
-    rows: list[Row]
+R = TypeVar("R", default=Row)
+
+
+class Page(NamedTuple, Generic[R]):
+    rows: list[R]
     #: How many players the board ranks.
     size: int
     #: Cursors for the pages on either side, or blank. A cursor is a position in the order, not a

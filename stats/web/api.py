@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 
 from stats.ingest.projector import drain_for_reading
 from stats.rankings.definitions import SHOWN
+from stats.rankings.overall import OverallRow
 from stats.rankings.periods import ALL_TIME
 from stats.rankings.reading import Row
 from stats.web.selection import Selection, absolute
@@ -153,6 +154,6 @@ def _period_of(selection: Selection) -> dict[str, Any]:
     return PeriodSerializer(selection.period or {"name": ALL_TIME}).data
 
 
-def _as_json(row: Row, selection: Selection) -> dict[str, Any]:
+def _as_json(row: Row | OverallRow, selection: Selection) -> dict[str, Any]:
     figures = {column.figure: getattr(row.figures, column.figure) for column in selection.columns}
     return {"rank": row.rank, "player": {"uuid": str(row.uuid), "name": row.name}, **figures}

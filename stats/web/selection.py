@@ -17,9 +17,9 @@ from stats.core.errors import RefusedError
 from stats.models import Leaderboard, Source, TotalsSource
 from stats.rankings import overall, visible
 from stats.rankings.definitions import Column, Ranking, Scope, boards_of
-from stats.rankings.overall import OverallRanking
+from stats.rankings.overall import OverallRanking, OverallRow
 from stats.rankings.periods import ALL_TIME, Period
-from stats.rankings.reading import Page, ScopedRanking
+from stats.rankings.reading import Page, Row, ScopedRanking
 from stats.web.freshness import Freshness
 
 _CURSOR = re.compile(r"([0-9a-f]{2}){0,100}")
@@ -68,7 +68,7 @@ class Selection(ABC):
     def period_name(self) -> str:
         return self.period.name if self.period else ""
 
-    def page(self, query: Mapping[str, str], count: int) -> Page:
+    def page(self, query: Mapping[str, str], count: int) -> Page[Row] | Page[OverallRow]:
         before, after = query.get("before", ""), query.get("after", "")
         if not _CURSOR.fullmatch(before or after):
             raise RefusedError("That is not a page's cursor. Start from the top of the board.")
