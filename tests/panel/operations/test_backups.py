@@ -14,11 +14,13 @@ from puzzles.servers.actions import add_server
 from stats.actions.strikes import strike_score
 from stats.competitions.models import Competition
 from stats.ingest.sources import separate_source
+from stats.web.site import change_logo
 from tests.stats.plays import DUCK, read
 from tests.support.draft import ACTOR, publish
 from tests.support.entries import LEVERS, NEAR_LEVERS, chain, fact, give, levers
 from tests.support.events import click, clicks, event, join, of_type, uuid_of
 from tests.support.hub import Hub
+from tests.support.pictures import picture
 from tests.support.prizes import finish, played, states, won
 from tests.support.saved_world import save_world
 
@@ -58,6 +60,8 @@ def test_a_backup_made_while_serving_restores_on_either_database_and_servers_res
     for source in ("lobby", "clone"):
         read(source, (DUCK, 3, 1, 40), entry="door", artifact="states")
     separate_source("clone", actor=ACTOR)
+    change_logo(picture((64, 64)), actor=ACTOR)
+    logo = hub.get("/logo.png").content
     strike_score(DUCK, "door", actor=ACTOR)
     wire = hub.wire(add_server("survival", actor=ACTOR))
     wire.send(*SOLVE, join("Alex", NEAR_LEVERS), *clicks("Alex", LEVERS[:2]))
@@ -81,6 +85,7 @@ def test_a_backup_made_while_serving_restores_on_either_database_and_servers_res
     assert "before-restore" in hub.run("restore", tmp_path / "second.zip").stdout
 
     assert solves(hub.start()) == [1]
+    assert (hub.get("/logo.png").content, logo[1:4]) == (logo, b"PNG")
     effects = wire.hello(sent=2).send(click("Alex", LEVERS[2]))
     assert [each["id"] for each in of_type(effects, "give_item")] == [3]
     assert solves(hub) == [1, 1]

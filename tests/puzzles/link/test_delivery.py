@@ -31,6 +31,17 @@ def test_a_publish_writes_only_what_it_changes_and_backs_that_up(server):
     assert drafted("DoorLevers").version == 2
 
 
+def test_a_public_description_is_one_more_key_of_its_entry_and_outlasts_the_servers_edits(server):
+    before = server.entry("DoorLevers")
+    edit_draft("DoorLevers", publicDescription="Three levers.")
+    publish()
+    server.sync()
+    assert server.entry("DoorLevers") == before | {"publicDescription": "Three levers."}
+    server.edit("DoorLevers", amount=4)
+    server.sync()
+    assert drafted("DoorLevers").data["publicDescription"] == "Three levers."
+
+
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_other_extensions_snippets_and_comments_stay_to_the_letter(server, line_end):
     file = server.path / "snippets.yml"
