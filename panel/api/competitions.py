@@ -6,12 +6,12 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from panel.accounts.access import Power, acting_user, powers_of
+from panel.accounts.access import Power, acting_user
+from panel.accounts.competitions import check_may_offer, competition_to_change
 from panel.api.errors import REFUSALS
 from panel.api.shapes import Count, Shape
 from stats.competitions import actions, closing
@@ -77,7 +77,7 @@ class CompetitionsView(APIView):
     def post(self, request: Request) -> Response:
         """Make a competition. With prizes, that needs the power to publish."""
         terms = Terms(**TermsSerializer.read(request))
-        _check_power(request, terms.prizes)
+        check_may_offer(request.user, terms.prizes)
         return Response(_shown(actions.create_competition(terms, actor=acting_user(request))), 201)
 
 
@@ -91,15 +91,16 @@ class CompetitionView(APIView):
     @extend_schema(request=TermsSerializer, responses={200: CompetitionSerializer, **REFUSALS})
     def patch(self, request: Request, slug: str) -> Response:
         """Change the fields that are given. Once it has begun, some are refused."""
-        before = Terms.of(_permitted(request, slug))
+        before = Terms.of(competition_to_change(request.user, slug))
         terms = replace(before, **TermsSerializer.read(request, partial=True))
-        _check_power(request, terms.prizes)
+        check_may_offer(request.user, terms.prizes)
         return Response(_shown(actions.change_competition(slug, terms, actor=acting_user(request))))
 
     @extend_schema(responses={204: None, **REFUSALS})
     def delete(self, request: Request, slug: str) -> Response:
         """Delete one that has not begun, is cancelled or is final, with its result."""
-        actions.delete_competition(_permitted(request, slug).slug, actor=acting_user(request))
+        competition_to_change(request.user, slug)
+        actions.delete_competition(slug, actor=acting_user(request))
         return Response(status=204)
 
 
@@ -109,7 +110,8 @@ class CancelView(APIView):
     @extend_schema(request=None, responses={200: CompetitionSerializer, **REFUSALS})
     def post(self, request: Request, slug: str) -> Response:
         """End it with no result and no prizes."""
-        actions.cancel_competition(_permitted(request, slug).slug, actor=acting_user(request))
+        competition_to_change(request.user, slug)
+        actions.cancel_competition(slug, actor=acting_user(request))
         return Response(_shown(get_object_or_404(Competition, slug=slug)))
 
 
@@ -119,7 +121,7 @@ class StopWaitingView(APIView):
     @extend_schema(request=AwaitedSerializer, responses={200: CompetitionSerializer, **REFUSALS})
     def post(self, request: Request, slug: str) -> Response:
         """Close it without one server's last figures."""
-        _permitted(request, slug)
+        competition_to_change(request.user, slug)
         actions.stop_waiting(slug, **AwaitedSerializer.read(request), actor=acting_user(request))
         return Response(_shown(get_object_or_404(Competition, slug=slug)))
 
@@ -130,20 +132,8 @@ class ConfirmView(APIView):
     @extend_schema(request=None, responses={200: CompetitionSerializer, **REFUSALS})
     def post(self, request: Request, slug: str) -> Response:
         """Freeze the result of one that is in review, and have its prizes paid."""
-        _permitted(request, slug)
+        competition_to_change(request.user, slug)
         return Response(_shown(actions.confirm_result(slug, actor=acting_user(request))))
-
-
-def _permitted(request: Request, slug: str) -> Competition:
-    """Any change to one with prizes bears on whom their commands are run for."""
-    competition = get_object_or_404(Competition, slug=slug)
-    _check_power(request, competition.prizes)
-    return competition
-
-
-def _check_power(request: Request, prizes: object) -> None:
-    if prizes and Power.PUBLISH not in powers_of(request.user):
-        raise PermissionDenied("Prizes are console commands, so they need the power to publish.")
 
 
 def _shown(competition: Competition) -> Any:

@@ -3,7 +3,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +10,7 @@ from django.urls import get_script_prefix
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs, powers_of
+from panel.accounts.competitions import competition_to_change, may_change
 from panel.console.competitions.forms import CompetitionForm
 from panel.console.competitions.openings import Opening
 from panel.console.competitions.status import Status
@@ -51,7 +51,7 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
         "competition": competition,
         "status": status,
         "excluded_servers": terms.excluded_servers,
-        "may_change": _may_change(request, competition),
+        "may_change": may_change(request.user, competition),
         "socket": f"{get_script_prefix()}ws/console/?competition={competition.pk}",
     }
     if status.is_open and not competition.has_ended:
@@ -71,7 +71,7 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @needs(Power.EDIT)
 def edit(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    competition = _permitted(request, slug) if slug else None
+    competition = competition_to_change(request.user, slug) if slug else None
     form = _form(request, competition)
     if form.is_valid():
         try:
@@ -119,7 +119,7 @@ def _button(
     @require_POST
     @needs(Power.EDIT)
     def view(request: HttpRequest, slug: str) -> HttpResponse:
-        _permitted(request, slug)
+        competition_to_change(request.user, slug)
         with reported(request, done):
             write(slug, **cleaned(form(request.POST)), actor=acting_user(request))
         if Competition.objects.filter(slug=slug).exists():
@@ -138,15 +138,3 @@ delete = _button(actions.delete_competition, "The competition is deleted.")
 def _form(request: HttpRequest, competition: Competition | None) -> CompetitionForm:
     data = request.POST if request.method == "POST" else None
     return CompetitionForm(data, competition, may_publish=Power.PUBLISH in powers_of(request.user))
-
-
-def _may_change(request: HttpRequest, competition: Competition) -> bool:
-    """Any change to one with prizes bears on whom their commands are run for."""
-    return (Power.PUBLISH if competition.prizes else Power.EDIT) in powers_of(request.user)
-
-
-def _permitted(request: HttpRequest, slug: str) -> Competition:
-    competition = get_object_or_404(Competition, slug=slug)
-    if not _may_change(request, competition):
-        raise PermissionDenied("Prizes are console commands, so they need the power to publish.")
-    return competition

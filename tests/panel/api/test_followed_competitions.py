@@ -100,3 +100,16 @@ def test_a_schedule_needs_either_a_start_or_a_competition_that_is_to_come(api, f
         assert "either" in api.post("schedules", {"pages": pages} | times, 400)["detail"]
     cancel_competition("race", actor=ACTOR)
     api.post("schedules", {"pages": pages, "competition": "race"}, 400)
+
+
+def test_an_editor_cannot_move_a_publish_by_changing_its_competition(api_as, follow):
+    follow()
+    editor = api_as("editor")
+    with on(2026, 3, 2):
+        refusal = editor.patch("competitions/race", {"starts_at": day(2).isoformat()}, 403)
+        editor.post("competitions/race/cancel", None, 403)
+        editor.send("delete", "competitions/race", None, 403)
+    assert "scheduled publish" in refusal["detail"]
+    assert [is_live_on(number) for number in (3, 7, 10)] == [False, True, False]
+    with on(2026, 3, 10, 13):
+        editor.patch("competitions/race-2", {"starts_at": day(11).isoformat()}, 403)
