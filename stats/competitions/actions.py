@@ -24,6 +24,7 @@ _State = Competition.State
 #: A recount of more players than this is left to Celery, so that staff do not wait for it.
 _BRIEF = 1000
 _PLAIN = "slug", "title", "description", "starts_at", "ends_at", "ranking", "repeat", "payment"
+_DATES = frozenset({"starts_at", "ends_at", "repeat"})
 _BEARING_ON_FAIRNESS = {"entries", "ranking", "repeat", "excluded_players", "excluded_servers"}
 
 
@@ -161,7 +162,8 @@ def _changes(competition: Competition, terms: Terms) -> set[str]:
         raise TermsError(
             refused[0], f"{competition} {_stage(competition)}, so its {what} cannot change."
         )
-    check(terms, fixed=fixed)
+    # A later round's dates follow from the first's, and may not pass as a choice of their own.
+    check(terms, passed=fixed if changed & _DATES else fixed | _DATES)
     return changed
 
 
@@ -205,7 +207,7 @@ def _store(competition: Competition, terms: Terms, changed: set[str], actor: Act
     for name in _PLAIN:
         setattr(competition, name, getattr(terms, name))
     competition.stored_prizes = list(terms.prizes)
-    if changed & {"starts_at", "ends_at"}:
+    if changed & _DATES:
         competition.pattern_starts_at, competition.pattern_ends_at = terms.starts_at, terms.ends_at
     if changed & {"starts_at", "excluded_servers"} and competition.has_begun:
         competition.recounts_due += 1

@@ -18,6 +18,11 @@ DESCRIPTION_LENGTH, COMMAND_LENGTH, LABEL_LENGTH = 5000, 1000, 100
 _SLUG = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 #: Pages have these where a slug would be.
 _RESERVED = ("new",)
+_WINNER = re.compile(r"%player_(name|uuid)%")
+#: How other plugins and command blocks name a player. A hosted server would call it paid.
+_NOT_THE_WINNER = re.compile(
+    r"[%{<\[]+(player|user|winner|name|uuid)\w*[%}>\]]+|(?<!\S)@[ps]\b", re.IGNORECASE
+)
 _FURTHEST = timedelta(days=3660)
 
 
@@ -76,10 +81,10 @@ def fixed_fields(competition: Competition) -> frozenset[str]:
     return frozenset(fixed)
 
 
-def check(terms: Terms, *, fixed: frozenset[str] = frozenset()) -> None:
-    """Refuse what is wrong whatever the hub holds. The ``fixed`` fields have passed before."""
+def check(terms: Terms, *, passed: frozenset[str] = frozenset()) -> None:
+    """Refuse what is wrong whatever the hub holds. It skips the fields that have ``passed``."""
     for field, message in (*_text_faults(terms), *_date_faults(terms), *_prize_faults(terms)):
-        if field not in fixed:
+        if field not in passed:
             raise TermsError(field, message)
 
 
@@ -135,6 +140,8 @@ def _prize_faults(terms: Terms) -> Iterator[tuple[str, str]]:
             fault = f"ranks are from 1 to {LAST_PRIZE_RANK}, and the better one comes first"
         elif not (prize.command.strip(" /") and _is_line(prize.command, COMMAND_LENGTH)):
             fault = f"its command is one line of 1 to {COMMAND_LENGTH} characters"
+        elif (wrong := _NOT_THE_WINNER.search(prize.command)) and not _WINNER.search(prize.command):
+            fault = f"the hub does not fill in {wrong[0]}. Write %player_name% for the winner"
         elif not _is_line(prize.label, LABEL_LENGTH):
             fault = f"its label is one line of up to {LABEL_LENGTH} characters"
         else:

@@ -302,3 +302,24 @@ def test_monthly_rounds_return_to_their_days_after_a_short_month(clock):
         "29 Feb 12:00 to 01 Mar 12:00",
         "30 Mar 12:00 to 31 Mar 12:00",
     ]
+
+
+def test_a_round_that_is_longer_than_the_month_it_begins_in_can_still_be_changed(clock):
+    start = datetime(2027, 12, 31, 12, tzinfo=UTC)
+    hold(starts_at=start, ends_at=start + 31 * DAY, repeat="month")
+    dates_of_rounds(clock, 2)
+    assert change("cup-3", title="The Bowl").title == "The Bowl"
+    assert dates_of_rounds(clock, 2) == [
+        "29 Feb 12:00 to 31 Mar 12:00",
+        "31 Mar 12:00 to 30 Apr 12:00",
+    ]
+
+
+def test_another_interval_is_counted_from_the_round_in_which_it_is_chosen(clock):
+    hold(repeat="week")
+    dates_of_rounds(clock, 3)
+    change("cup-4", repeat="month")
+    assert dates_of_rounds(clock, 2) == [
+        "22 Mar 18:00 to 24 Mar 18:00",
+        "22 Apr 18:00 to 24 Apr 18:00",
+    ]

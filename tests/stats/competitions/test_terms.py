@@ -43,6 +43,9 @@ def linked(folder):
         ("ranking", "luck", "one of most_puzzles"),
         ("prizes", [Prize(3, 1, "say hi")], "Prize 1: ranks"),
         ("prizes", [Prize(1, 1, "say hi"), Prize(2, 2, "say hi\nop me")], "Prize 2: its command"),
+        ("prizes", [Prize(1, 1, "give %player% cake")], "does not fill in %player%"),
+        ("prizes", [Prize(1, 1, "eco give {PLAYER} 5")], "Write %player_name%"),
+        ("prizes", [Prize(1, 1, "give @p cake")], "does not fill in @p"),
         ("excluded_players", [UUID(int=7)], "No player has"),
         ("excluded_servers", ["moon"], "No game server"),
     ],
@@ -78,6 +81,14 @@ def test_what_players_have_gone_by_cannot_change(vault, clock):
     with pytest.raises(TermsError, match="its prizes cannot change"):
         change(prizes=[Prize(1, 1, "say hi")])
     assert (change(title="The Old Cup").title, cup().state) == ("The Old Cup", "final")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["execute as %player_name% run give @s cake", "give @a[name=Steve] cake", "say 5% off"],
+)
+def test_a_prize_may_name_players_in_other_ways(vault, command):
+    assert hold(prizes=[Prize(1, 1, command)]).prizes[0].command == command
 
 
 def test_only_a_real_change_is_audited(vault):
