@@ -27,6 +27,7 @@ class Reports:
         self._fresh_until = 0.0
         #: When this round's figures were asked for.
         self._asked_at: datetime | None = None
+        self._had_good_round = False
 
     def expect_figures(self, survey: Survey) -> None:
         """The agent sends all that has changed before its next survey, or reports a trouble."""
@@ -52,10 +53,18 @@ class Reports:
         if is_read and time.monotonic() > self._fresh_until:
             self._fresh_until = time.monotonic() + _FRESH
             note_checked(link.server.name)
-        asked_at, self._asked_at = self._asked_at, None
-        if asked_at and link.read and not any(_hides_totals(*each) for each in troubles):
-            windows.note_read(link.server.name, asked_at)
+        self._note_round(link)
         return link
+
+    def _note_round(self, link: Link) -> None:
+        """The agent reports a broken file only at its second look, so one round proves nothing."""
+        asked_at, self._asked_at = self._asked_at, None
+        if not link.read or any(_hides_totals(*each) for each in link.troubles):
+            self._had_good_round = False
+        elif asked_at:
+            if self._had_good_round:
+                windows.note_read(link.server.name, asked_at)
+            self._had_good_round = True
 
 
 def _hides_totals(kind: str, text: str) -> bool:

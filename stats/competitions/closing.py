@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.timesince import timesince
 
@@ -12,7 +13,7 @@ from stats.actions.moderation import flagged_runs
 from stats.actions.suspect_times import SuspectTime
 from stats.competitions import servers
 from stats.competitions.counting import Rules, finished_at
-from stats.competitions.models import Competition, ServerWindow
+from stats.competitions.models import Competition, DatedSolve, ServerWindow
 from stats.competitions.servers import Server
 from stats.competitions.windows import SAVE
 from stats.core.database import to_milliseconds
@@ -42,10 +43,12 @@ class Review(NamedTuple):
     times: list[SuspectTime]
     #: Whole sentences on the servers whose figures may be short, or may hold later play.
     notes: list[str]
+    #: A late reading may have changed who wins a prize, so only staff can make the result final.
+    is_in_doubt: bool = False
 
     @property
     def is_clear(self) -> bool:
-        return not (self.runs or self.times)
+        return not (self.runs or self.times or self.is_in_doubt)
 
 
 def waiting_for(competition: Competition) -> list[Awaited]:
@@ -76,7 +79,9 @@ def up_for_review(competition: Competition) -> Review:
     if competition.frozen_at:
         return Review([], [], [])
     rules = Rules(competition)
-    flagged = flagged_runs().filter(ended_at__gte=competition.starts_at)
+    flagged = flagged_runs().filter(
+        leaderboard__in=rules.entries, ended_at__gte=competition.starts_at
+    )
     runs = [run for run in flagged if _counts(run, rules) and _is_ranked(run.player, rules)]
     suspects = [each for each in suspect_times.waiting() if each.leaderboard.pk in rules.entries]
     counted = {
@@ -90,7 +95,13 @@ def up_for_review(competition: Competition) -> Review:
         and _is_ranked(each.player, rules)
     ]
     windows = competition.windows.filter(excluded=False).order_by("server")
-    return Review(runs, times, [note for each in windows for note in _notes(each, rules)])
+    late = [note for each in windows for note in _late_readings(each, rules)]
+    given_up = [
+        f"Staff stopped waiting for {each.server}, so its last play may be missing."
+        for each in windows
+        if each.given_up
+    ]
+    return Review(runs, times, late + given_up, is_in_doubt=bool(late and competition.prizes))
 
 
 def _may_hold_play(server: Server, competition: Competition) -> bool:
@@ -125,7 +136,7 @@ def _counts(run: Run, rules: Rules) -> bool:
     return bool(rules.of_run(run.leaderboard_id, run.server, run.ending, date, run.time_ms))
 
 
-def _notes(window: ServerWindow, rules: Rules) -> Iterator[str]:
+def _late_readings(window: ServerWindow, rules: Rules) -> Iterator[str]:
     start, end = rules.competition.starts_at, rules.competition.ends_at
     name, opened_at, closed_at = window.server, window.opened_at, window.closed_at
     grown = rules.growth().filter(source=name)
@@ -134,9 +145,11 @@ def _notes(window: ServerWindow, rules: Rules) -> Iterator[str]:
             f"The hub did not read {name} until {timesince(start, opened_at)} after the start, "
             "so play there in that time may be missing."
         )
-    if window.given_up:
-        yield f"Staff stopped waiting for {name}, so its last play may be missing."
-    elif closed_at and grown.filter(at__gt=end + _LATE, at__lte=closed_at).exists():
+    in_time = DatedSolve.objects.filter(
+        competition=rules.competition, server=name, solved_at__lt=end,
+        player=OuterRef("player"), entry=OuterRef("leaderboard"), read_at=OuterRef("at"),
+    )  # fmt: skip
+    if closed_at and grown.filter(~Exists(in_time), at__gt=end + _LATE, at__lte=closed_at).exists():
         yield (
             f"The hub did not read {name} until {timesince(end, closed_at)} after the end, "
             "so play there in that time may have counted."

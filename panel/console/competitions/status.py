@@ -64,7 +64,7 @@ class Status:
             return ""
         if self.flagged:
             return f"has {self.flagged} flagged score{pluralize(self.flagged)} to review"
-        if competition.payment == Competition.Payment.CONFIRMED:
+        if competition.payment == Competition.Payment.CONFIRMED or self.review.is_in_doubt:
             return "has a result to confirm"
         return ""
 

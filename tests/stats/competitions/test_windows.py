@@ -4,15 +4,28 @@ from uuid import UUID
 
 import pytest
 
+from panel.console.competitions.status import needing_staff
 from puzzles.formats.importing import import_typewriter
 from puzzles.link import claims
 from puzzles.servers.actions import rename_server, server_named
 from stats.actions import strikes, suspect_times
 from stats.competitions import actions, closing
+from stats.competitions.models import Prize
 from stats.competitions.windows import SAVE
 from stats.core.database import to_milliseconds
 from stats.ingest import sources
-from tests.stats.competitions.steps import DAY, END, HOUR, MINUTE, SECOND, START, cup, hold, table
+from tests.stats.competitions.steps import (
+    DAY,
+    END,
+    HOUR,
+    MINUTE,
+    SECOND,
+    START,
+    change,
+    cup,
+    hold,
+    table,
+)
 from tests.stats.plays import ALEX as ALEX_ID
 from tests.stats.plays import STAFF, chained, name, play, read
 from tests.stats.plays import STEVE as STEVE_ID
@@ -119,7 +132,7 @@ def test_an_artifact_that_cannot_be_read_is_waited_for(running, clock):
     claims.beat([running.hub.claim])
     assert "cannot read the totals" in closing.waiting_for(cup())[0].reason
     running.save(ARTIFACT, whole)
-    running.sync()
+    running.sync(), running.sync()
     assert "until 2\xa0hours after the end" in closing.up_for_review(cup()).notes[0]
     clock.go(END + 3 * HOUR)
     assert (cup().state, table()) == ("final", ["Steve"])
@@ -229,3 +242,42 @@ def test_a_chain_follows_from_the_puzzles_solved_in_time_on_one_server(clock):
     assert table("solves", "total_time_ms") == [("Alex", 1, 9000)]
     strikes.strike_score(ALEX_ID, "temple", actor=STAFF)
     assert table() == []
+
+
+@pytest.mark.parametrize(
+    ("readings", "solved_at", "state"),
+    [
+        ((START, END + DAY), None, "review"),
+        ((START, END + DAY), END + HOUR, "review"),
+        ((START, END + DAY), END - HOUR, "final"),
+        ((END - HOUR, END + MINUTE), None, "review"),
+    ],
+)
+def test_prizes_wait_for_staff_if_a_late_reading_leaves_the_result_in_doubt(
+    server, clock, readings, solved_at, state
+):
+    change(prizes=[Prize(1, 1, "give %player_name% cake")])
+    for solves, moment in enumerate(readings, 1):
+        clock.go(moment)
+        solve(server, STEVE, 5 * solves, at=solved_at if moment > END else None)
+        server.sync()
+    clock.go(END + 2 * DAY)
+    assert cup().state == state
+    if state == "review":
+        assert "did not read survival until" in closing.up_for_review(cup()).notes[0]
+        assert [each.need for each in needing_staff()] == ["has a result to confirm"]
+        assert actions.confirm_result("cup", actor=STAFF).is_final
+
+
+def test_an_artifact_that_is_broken_when_the_link_returns_is_waited_for(running, clock):
+    solve(running, STEVE, 3, at=END - MINUTE)
+    whole = running.read(ARTIFACT)
+    running.save(ARTIFACT, "{half")
+    clock.go(END + HOUR)
+    running.connect().sync()
+    clock.go(END + HOUR + SECOND)
+    assert cup().state == "closing"
+    running.save(ARTIFACT, whole)
+    running.sync(), running.sync()
+    clock.go(END + HOUR + MINUTE)
+    assert (cup().state, table()) == ("final", ["Steve"])
