@@ -1,8 +1,8 @@
 """Paying prizes at a linked server's console, to winners whom it has just listed as online."""
 
 import time
-
-from django.db.models import Q
+from collections.abc import Iterable
+from uuid import UUID
 
 from puzzles.client.link import frames
 from puzzles.client.link.faults import Kind
@@ -11,6 +11,7 @@ from puzzles.link.models import Link
 from puzzles.play.models import PrizePayment
 from puzzles.play.storage import prizes
 from puzzles.rules.texts.placeholders import fill_commands
+from stats.core.sql import look_up, uuid_hex
 from stats.ingest.families import Families
 from stats.models import Player
 
@@ -33,7 +34,11 @@ def why_unable(link: Link) -> str:
         return "Its link is down."
     if link.stopped:
         return "It is stopped."
-    return link.trouble(Kind.CONSOLE_ACCESS, Kind.CONSOLE, Kind.PRIZES)
+    if trouble := link.trouble(Kind.CONSOLE_ACCESS, Kind.CONSOLE):
+        return trouble
+    # With no prize waiting, the console is not asked again, so its last failure is old news.
+    is_asked = PrizePayment.objects.filter(state=State.WAITING).exists()
+    return link.trouble(Kind.PRIZES) if is_asked else ""
 
 
 class PrizeSync:
@@ -49,12 +54,9 @@ class PrizeSync:
         if survey.agent < frames.PAYS_PRIZES or not survey.rcon or survey.stopped:
             return False
         waiting = PrizePayment.objects.filter(state=State.WAITING)
-        if not (payments := set(waiting.values_list("pk", "attempt"))):
+        if not (rows := list(waiting.values_list("pk", "attempt", "player"))):
             return False
-        winners = waiting.values("player")
-        owners = Player.objects.filter(Q(pk__in=winners) | Q(aliases__in=winners)).values("pk")
-        family = Player.objects.filter(Q(pk__in=owners) | Q(merged_into__in=owners))
-        names = set(family.values_list("folded_name", flat=True))
+        payments, names = {row[:2] for row in rows}, _names_of({row[2] for row in rows})
         joined = {name.casefold() for name in survey.joined or ()}
         if payments - self._payments or names - self._names or names & joined:
             self._list_at = 0
@@ -103,6 +105,13 @@ class PrizeSync:
             return frames.PrizeOrder(
                 id=pk, attempt=payment.attempt, player=values["player_name"], command=command
             )
+
+
+def _names_of(winners: Iterable[UUID]) -> set[str]:
+    """Under all their UUIDs. Each survey asks while a winner is away, so it goes by index."""
+    families = Families()
+    uuids = {(uuid_hex(each),) for winner in winners for each in families.of(str(winner))}
+    return {name for _, name in look_up(Player, ("uuid",), list(uuids), ("folded_name",))}
 
 
 def _state_after(done: frames.PrizeDone, payment: PrizePayment) -> State:

@@ -7,7 +7,7 @@ import pytest
 from puzzles.client.link import console, frames, pterodactyl
 from puzzles.link import prizes as hubs_side
 from puzzles.link.models import Link
-from puzzles.play.actions.prizes import send_again
+from puzzles.play.actions.prizes import cancel, send_again
 from puzzles.play.models import PrizePayment
 from stats.actions.moderation import merge_players
 from tests.puzzles.play.turns import Socket
@@ -187,6 +187,8 @@ def test_a_server_that_cannot_pay_is_sent_nothing_and_says_why(folder, monkeypat
     server.connect("panel").sync()
     assert "gave no answer when it was asked who is online" in why_unable()
     assert (server.commands, states()) == ([console.LIST], ["waiting"])
+    cancel(seen(), actor="test")
+    assert why_unable() == ""
 
 
 @pytest.mark.parametrize(
