@@ -1,6 +1,6 @@
-"""The few console commands that the agent sends, and what their answers mean.
+"""The console commands that the agent sends, and what their answers mean.
 
-The agent builds them itself. Only a prize is a command that staff wrote.
+The agent builds them itself. Only a prize comes from the hub, and it can be any command.
 """
 
 import re
