@@ -11,6 +11,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.text import get_text_list
 
+from panel.console.server_rows import server_rows
 from puzzles.content.models import Schedule
 from stats.competitions import closing, reading
 from stats.competitions.models import Competition
@@ -78,6 +79,7 @@ class Status:
             self.top,
             competition.prize_payments.aggregate(Count("pk"), Max("changed_at")),
             list(Schedule.objects.unfinished().values_list("pk", "version")),
+            [row.status for row in server_rows() if row.is_linked],
         )
         return blake2b(repr(shown).encode(), digest_size=8).hexdigest()
 

@@ -15,7 +15,7 @@ from panel.console.competitions.forms import CompetitionForm
 from panel.console.competitions.openings import Opening
 from panel.console.competitions.status import Status
 from panel.console.refusals import cleaned, reported
-from stats.competitions import actions, fairness
+from stats.competitions import actions, fairness, servers
 from stats.competitions.models import Competition
 from stats.competitions.terms import Terms
 from stats.core.errors import RefusedError
@@ -58,8 +58,9 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
         context["opening"] = Opening.of(competition)
     if status.is_open and not competition.has_begun:
         # Play on a linked server may have made it unfair since it was saved.
+        known = servers.choices()
         context["refusals"] = fairness.advise(
-            terms.entries,
+            [entry for entry in terms.entries if entry in known],
             terms.ranking,
             repeat=terms.repeat,
             excluded_players=terms.excluded_players,

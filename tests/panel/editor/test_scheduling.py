@@ -1,16 +1,18 @@
 """A dungeon that opens and closes by itself, from the editor's review to Celery."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from django.utils import timezone
 from playwright.sync_api import expect
 
 from puzzles.content.actions.publishing import publish_draft
 from puzzles.content.models import Release, Schedule
+from tests.stats.competitions.steps import hold
 from tests.support import pages
 from tests.support.editor import serious_faults
 from tests.support.entries import levers, say
 from tests.support.hub import eventually
+from tests.support.staff import sign_in
 
 
 def test_a_dungeon_opens_by_itself_and_closes_though_the_hub_was_down(idle_hub, request):
@@ -49,3 +51,17 @@ def test_a_dungeon_opens_by_itself_and_closes_though_the_hub_was_down(idle_hub, 
     idle_hub.start()
     eventually(lambda: "dungeon" not in pages.live())
     assert (Release.objects.count(), pages.said("hello")) == (3, "hello")
+
+
+def test_a_competitions_page_opens_the_review_with_its_pages_ticked(hub, page):
+    dungeon = pages.page("dungeon", levers(), type="manifest")
+    pages.page("unfinished", say("hello"))
+    start = timezone.now() + timedelta(days=1)
+    cup = hold(entries=["door"], starts_at=start, ends_at=start + timedelta(days=1))
+    sign_in(page, hub)
+    page.goto(f"{hub.url}/console/competitions/cup/")
+    page.get_by_role("link", name="Schedule the publish").click()
+    page.get_by_role("dialog").get_by_role("button", name="Schedule").click()
+    expect(page.get_by_role("dialog")).to_contain_text("The publish is scheduled")
+    made = Schedule.objects.get()
+    assert (made.competition, made.selection["pages"]) == (cup, [dungeon])

@@ -21,12 +21,13 @@ export function PublishButton() {
     ({ verdict, bases, rewordings }) => verdict?.is_live && !bases.size && !rewordings.size,
   );
   const release = useDraft((state) => state.verdict?.release ?? 0);
-  // The console's first steps link here, and a competition's page adds "=" and its slug.
+  // The console's first steps link here, and a competition's page does as "#review=cup&page=7".
   useEffect(() => {
-    const [mark, competition] = location.hash.split("=");
-    if (mark !== "#review") return;
+    const asked = new URLSearchParams(location.hash.slice(1));
+    if (!asked.has("review")) return;
     history.replaceState(null, "", location.pathname);
-    showDialog(<PublishDialog competition={competition} />);
+    const pages = asked.getAll("page").map(Number);
+    showDialog(<PublishDialog competition={asked.get("review") ?? ""} pages={pages} />);
   }, []);
   return (
     <>
@@ -60,15 +61,18 @@ function useReviews(choice: Shapes["Choice"]) {
   return {
     whole: whole.answer,
     review: isFresh ? answer : undefined,
-    waiting: isEmpty ? "Tick what to publish. The rest stays in the draft." : failure,
+    waiting:
+      isEmpty && whole.answer
+        ? "Tick what to publish. The rest stays in the draft."
+        : (failure ?? whole.failure),
     again: () => setRound(round + 1),
   };
 }
 
-function PublishDialog({ competition }: { competition?: string }) {
+function PublishDialog({ competition, pages = [] }: { competition?: string; pages?: Chosen }) {
   const [note, setNote] = useState("");
   const [trialServer, setTrialServer] = useState("");
-  const [chosen, setChosen] = useState<Chosen | null>(competition ? [] : null);
+  const [chosen, setChosen] = useState<Chosen | null>(competition ? pages : null);
   const [times, setTimes] = useState<Times | null>(competition ? { competition } : null);
   const choice = {
     trial_server: trialServer,

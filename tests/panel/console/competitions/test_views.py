@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from panel.console.competitions.status import Status
+from puzzles.content.actions.publishing import publish_draft
 from puzzles.content.actions.schedules import schedule_publish
 from stats.competitions import actions
 from stats.competitions.models import Competition, Prize
@@ -254,7 +255,7 @@ def test_the_page_offers_to_schedule_an_unpublished_dungeon_until_that_is_done(o
     hold(entries=["cellar"])
     answer = owner.get(PAGE)
     assert "They are on Dungeon." in words(answer)
-    assert 'href="/editor/#review=cup"' in answer.text
+    assert f'href="/editor/#review=cup&amp;page={dungeon}"' in answer.text
     schedule_publish(actor=STAFF, competition=cup(), pages=[dungeon])
     change(starts_at=START + DAY)
     answer = owner.get(PAGE)
@@ -267,3 +268,41 @@ def test_a_schedule_with_other_dates_is_pointed_out(owner):
     hold(entries=["cellar"])
     schedule_publish(actor=STAFF, starts_at=START + HOUR, pages=[dungeon])
     assert "other dates than the competition" in words(owner.get(PAGE))
+
+
+def test_taking_over_another_competitions_schedule_says_what_that_one_loses(owner):
+    dungeon = pages.page("Dungeon", levers("cellar"), type="manifest")
+    other = hold(slug="eve", title="The Eve", entries=["cellar"], starts_at=START + HOUR)
+    schedule_publish(actor=STAFF, competition=other, pages=[dungeon])
+    hold(entries=["cellar"])
+    answer = owner.get(PAGE)
+    assert "but then they no longer open for The Eve" in words(answer)
+    assert f'#review=cup&amp;page={dungeon}"' in answer.text
+
+
+@pytest.mark.parametrize("moment", [START - HOUR, START + HOUR])
+def test_a_deleted_puzzle_is_named_before_and_after_players_lose_it(owner, clock, moment):
+    publish(levers("vault"), lock("maze", name="Maze"))
+    hold()
+    clock.go(moment)
+    assert "has been deleted" not in words(owner.get(PAGE))
+    pages.change("maze", {"deleted": True})
+    assert "Maze has been deleted from the draft" in words(owner.get(PAGE))
+    publish_draft(actor="test")
+    text = words(owner.get(PAGE))
+    assert "Maze has been deleted or switched off, so nobody can play it" in text
+    assert "'maze'" not in text
+
+
+def test_a_server_with_no_console_is_not_said_to_open_the_dungeon_by_itself(owner, survival, clock):
+    dungeon = pages.page("Dungeon", levers("cellar"), type="manifest")
+    hold(entries=["cellar"])
+    assert "On survival its puzzles do not open or close" in words(owner.get(PAGE))
+    clock.go(START)
+    publish_draft(actor="test", pages=[dungeon])
+    survival.sync()
+    assert survival.status.label == "Reload due"
+    assert "Players on survival may not have these puzzles" in words(owner.get(PAGE))
+    survival.connect("rcon").sync()
+    assert survival.plays("cellar")
+    assert "may not have these puzzles" not in words(owner.get(PAGE))
