@@ -51,14 +51,16 @@ def undo_strike(pk: int, *, actor: Actor) -> None:
         if (strike := in_force().filter(pk=pk).first()) is None:
             raise RefusedError("That has been undone already.")
         board = strike.leaderboard
+        # A chain may have lost this puzzle since.
+        entries = [board.pk, *strike.chains.values_list("pk", flat=True)]
         if strike.player is None:
             strike.delete()
-            recounts.begin([board.pk])
+            recounts.begin(entries)
             announce(actor, "restore board", str(board))
             return
         owner = strike.player.merged_into or strike.player
         board.strikes.filter(at=strike.at, player__in=[owner, *owner.aliases.all()]).delete()
-        restate([owner.pk], board.pk)
+        restate([owner.pk], *entries)
         announce(actor, "restore score", f"{player_subject(owner)} on {board}")
 
 
@@ -66,7 +68,7 @@ def _strike(board: Leaderboard, players: Sequence[Player | None]) -> None:
     now = timezone.now()
     chains = Leaderboard.objects.filter(pk__in=counting.chains_with([board.pk]))
     for player in players:
-        board.strikes.create(player=player, at=now).chains.set(chains)
+        board.strikes.create(player=player, at=now, covers_chain_runs=True).chains.set(chains)
 
 
 def _leaderboard(entry: str) -> Leaderboard:

@@ -17,6 +17,7 @@ from stats.ingest.identities import Identities, identify
 from stats.ingest.outcomes import Played
 from stats.ingest.recording import count_gains, note_sources
 from stats.models import Player, Run
+from stats.models.runs import contains_struck_solve
 from stats.rankings import standings
 from stats.rankings.definitions import Scope, Scores
 from stats.rankings.feed import NewSolve
@@ -90,7 +91,8 @@ def store_play(played: Sequence[Played]) -> tuple[list[RunChange], Identities]:
 def record_play(played: Sequence[Played]) -> list[RunChange]:
     """The whole standing follows each attempt; periods and servers count a run when it ends."""
     changes, who = store_play(played)
-    struck = _struck(changes) | _void_chains(changes, who)
+    chains = _of_chains(changes)
+    struck = _struck(changes) | _struck_chains(chains) | _void_chains(chains, who)
     gains, solves, sources = Tally.of_ranked_periods(), [], set()
     for change in changes:
         report, owner = change.report, who.owners[change.player]
@@ -143,21 +145,38 @@ def _struck(changes: Collection[RunChange]) -> dict[str, RunChange]:
     return {change.id: change for strike in strikes for change in _under(changes, *strike)}
 
 
-def _void_chains(changes: Collection[RunChange], who: Identities) -> dict[str, RunChange]:
-    """Void, and return by id, the chains' runs in which staff have voided a solve already."""
+def _of_chains(changes: Iterable[RunChange]) -> dict[str, RunChange]:
     # A chain's run is reported only once it is solved.
     likely = [each for each in changes if not each.was and each.report.result.ending == "solved"]
-    steps = counting.chains() if likely else {}
-    if not (chains := [change for change in likely if change.report.entry in steps]):
+    chains = counting.chains() if likely else {}
+    return {change.id: change for change in likely if change.report.entry in chains}
+
+
+def _struck_chains(chains: Mapping[str, RunChange]) -> dict[str, RunChange]:
+    """By id, those in which staff have struck a solve out already."""
+    if not (chains and run(_STRIKES, [_start(_first_start(chains))])):
         return {}
-    since = to_datetime(min(change.report.start_date for change in chains))
+    struck = Run.objects.filter(contains_struck_solve(), pk__in=chains)
+    return {pk.hex: chains[pk.hex] for pk in struck.values_list("pk", flat=True)}
+
+
+def _first_start(chains: Mapping[str, RunChange]) -> int:
+    return min(change.report.start_date for change in chains.values())
+
+
+def _void_chains(chains: Mapping[str, RunChange], who: Identities) -> dict[str, RunChange]:
+    """Void, and return by id, those in which staff have voided a solve already."""
+    if not chains:
+        return {}
+    since = to_datetime(_first_start(chains))
     void = Run.objects.filter(voided=True, ending=Run.Ending.SOLVED, ended_at__gte=since)
     voided = {}
     for step in void.select_related("player"):
-        for change in chains:
+        containing = counting.chains_with([step.leaderboard_id])
+        for change in chains.values():
             if (
                 who.owners[change.player] == (step.player.merged_into_id or step.player_id).hex
-                and step.leaderboard_id in steps[change.report.entry]
+                and change.report.entry in containing
                 and step.ended_at
                 and to_datetime(change.report.start_date) <= step.ended_at <= change.at
             ):

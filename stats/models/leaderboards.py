@@ -69,6 +69,8 @@ class Strike(models.Model):
     at = models.DateTimeField()
     #: The chains that had this puzzle then, whose solves in the feed were made of these.
     chains = models.ManyToManyField(Leaderboard, related_name="+")
+    #: Whether it also covers the hosted runs of those chains. An older hub's strike does not.
+    covers_chain_runs = models.BooleanField(db_default=False, default=False)
 
     def __str__(self) -> str:
         return f"{self.player_id or 'everyone'} on {self.leaderboard_id}"

@@ -1,9 +1,13 @@
 """What hosted play records."""
 
+from functools import cache
+
 from django.db import models
+from django.db.models import OuterRef
 
 from stats.core.database import UNCHECKED, JSONTextField
-from stats.models.leaderboards import Leaderboard, struck_since
+from stats.core.sql import unindexed
+from stats.models.leaderboards import Leaderboard, Strike, struck_since
 from stats.models.players import Player
 
 #: The runs that have ended with no attempt, and so count on no leaderboard.
@@ -41,7 +45,7 @@ class Outcome(models.Model):
 
 class RunQuerySet(models.QuerySet["Run"]):
     def counted(self) -> "RunQuerySet":
-        return self.filter(~struck_since("ended_at"), voided=False)
+        return self.filter(~is_struck(), voided=False)
 
 
 class Run(models.Model):
@@ -110,6 +114,29 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player_id} on {self.leaderboard_id}: {self.ending}"
+
+
+def is_struck() -> models.Q:
+    """Whether a run is struck out, by itself or with a solve that it contains."""
+    return models.Q(struck_since("ended_at")) | models.Q(contains_struck_solve())
+
+
+@cache
+def contains_struck_solve() -> models.Exists:
+    """Whether a run is a chain's, and a solve was made during it that is now struck out."""
+    player, start, end = (OuterRef(OuterRef(name)) for name in ("player", "started_at", "ended_at"))
+    solves = Run.objects.filter(player=player, ending=Run.Ending.SOLVED).alias(
+        entry=unindexed("leaderboard")
+    )
+    struck = solves.filter(entry=OuterRef("leaderboard"), ended_at__lte=OuterRef("at"))
+    strikes = Strike.objects.filter(
+        models.Q(player=None) | models.Q(player=OuterRef("player")),
+        models.Exists(struck.filter(ended_at__gte=start, ended_at__lte=end)),
+        chains=OuterRef("leaderboard"),
+        covers_chain_runs=True,
+        at__gte=OuterRef("started_at"),
+    )
+    return models.Exists(strikes)
 
 
 class UntriedCount(models.Model):

@@ -16,6 +16,7 @@ from stats.models import (
     TotalsSource,
     struck_since,
 )
+from stats.models.runs import contains_struck_solve
 
 
 def leaderboards() -> QuerySet[Leaderboard]:
@@ -70,7 +71,7 @@ def sources(leaderboard: Leaderboard) -> QuerySet[Source]:
 @cache
 def _solves() -> QuerySet[Solve]:
     """Built once and only ever copied: building it takes longer than running it."""
-    voided = Run.objects.filter(pk=OuterRef("run"), voided=True)
+    voided = Run.objects.filter(Q(voided=True) | contains_struck_solve(), pk=OuterRef("run"))
     of_a_step = Strike.objects.filter(
         Q(player=None) | Q(player=OuterRef("player")),
         chains=OuterRef("leaderboard"),

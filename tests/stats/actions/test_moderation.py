@@ -1,14 +1,16 @@
 import json
+from functools import partial
 from uuid import UUID, uuid4
 
 import pytest
 from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
+from django.utils import timezone
 
-from stats.actions import moderation
+from stats.actions import moderation, strikes
 from stats.core.errors import RefusedError
-from stats.models import AuditRecord, Player
-from stats.rankings import feed, overview, reading
+from stats.models import AuditRecord, Player, Strike
+from stats.rankings import feed, overview, reading, visible
 from tests.stats.plays import (
     ALEX,
     DUCK,
@@ -219,3 +221,48 @@ def test_a_merged_player_is_found_by_their_other_name_unless_hidden(text):
     assert [each.pk for each in overview.search(text, 5)] == [STEVE]
     moderation.hide_player(STEVE, actor=STAFF)
     assert overview.search(text, 5) == []
+
+
+STRIKING = pytest.mark.parametrize(
+    "strike", [partial(strikes.strike_score, STEVE), strikes.clear_board], ids=["score", "board"]
+)
+
+
+def temples_in_the_feed():
+    return visible.solves().filter(leaderboard="temple").count()
+
+
+@STRIKING
+def test_a_chains_run_is_struck_with_a_solve_in_it_until_that_is_undone(strike):
+    chained("vault", "maze")
+    with on(2026, 3, 9, 7, 0):
+        play(STEVE, 95_000, "temple")  # It skipped the vault.
+    finish_temple(8, 20_000)
+    with on(2026, 3, 9, 8, 30):
+        strike("vault", actor=STAFF)
+    finish_temple(9, 90_000)
+    assert (board("temple"), temples_in_the_feed()) == ([("Steve", 2, 90_000)], 2)
+    chained("maze")
+    strikes.undo_strike(Strike.objects.get().pk, actor=STAFF)
+    assert (board("temple"), temples_in_the_feed()) == ([("Steve", 3, 20_000)], 3)
+
+
+@STRIKING
+def test_a_chain_that_ends_after_a_solve_in_it_was_struck_is_struck_too(strike):
+    chained("vault", "maze")
+    with on(2026, 3, 9, 9, 0):
+        chains = report(STEVE, 20_000, "temple"), report(ALEX, 95_000, "temple")
+        play(STEVE)
+    with on(2026, 3, 9, 9, 1):
+        strike("vault", actor=STAFF)
+    with on(2026, 3, 9, 9, 2):
+        record(report(ALEX), *chains)
+    assert (board("temple"), temples_in_the_feed()) == ([("Alex", 1, 95_000)], 1)
+
+
+def test_a_strike_from_an_older_hub_leaves_a_chains_runs_as_they_were():
+    chained("vault", "maze")
+    finish_temple(8, 20_000)
+    Strike.objects.create(leaderboard_id="vault", at=timezone.now()).chains.set(["temple"])
+    moderation.rebuild_standings(actor=STAFF)
+    assert (board(), board("temple")) == ([], [("Steve", 1, 20_000)])
