@@ -11,6 +11,9 @@ from puzzles.rules.named_commands import NamedCommand, Source, readdressed
 from puzzles.rules.state import Player
 from stats.ingest.identities import erased_among
 
+#: A colour code ends in a letter or a digit, and is still no part of the name after it.
+_NAME_START = r"(?:(?<![\w-])|(?<=[§&]\w)|(?<=#[0-9a-fA-F]{6}))"
+
 
 def without_name(player: Player) -> Player:
     placeholders = _replaced(player.placeholders, player.name, player.uuid)
@@ -36,6 +39,6 @@ def keep_names(players: Mapping[str, Player], known: Mapping[str, Player]) -> No
 
 
 def _replaced(values: Mapping[str, str], name: str, uuid: str) -> dict[str, str]:
-    """A plugin's placeholder may hold the name too, as in "[VIP] Steve"."""
-    pattern = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
+    """A plugin's placeholder may hold the name too, as in "[VIP] Steve" or "§6Steve"."""
+    pattern = re.compile(rf"{_NAME_START}{re.escape(name)}(?![\w-])")
     return {key: pattern.sub(uuid, value) if name else value for key, value in values.items()}

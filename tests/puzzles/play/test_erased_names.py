@@ -75,3 +75,11 @@ def test_a_delayed_reward_waits_without_their_name(socket):
     assert lines(server.send(at=6000)) == []
     assert tables_with_the_name() == set()
     assert lines(server.send(JOIN, at=7000))[0] == "pay Steve 5"
+
+
+@pytest.mark.parametrize("shown", ["§6Steve", "&l&aSteve&r", "<gold>Steve", "&#ffaa00Steve"])
+def test_a_coloured_name_in_a_placeholder_is_not_stored(socket, shown):
+    server = socket("pay")
+    values = event("values", "Steve", placeholders={"player_displayname": shown})
+    server.send(values, click("Steve", LEVERS[1]))
+    assert tables_with_the_name() == set()
