@@ -3,6 +3,7 @@
 from importlib import import_module
 from uuid import UUID, uuid4
 
+import pytest
 from django.apps import apps
 from django.utils import timezone
 
@@ -51,11 +52,14 @@ def test_uuids_that_were_merged_before_the_upgrade_keep_the_greater_of_their_fac
     assert (readings(main), readings(alt)) == ([100, 100], [1, 1])
 
 
-def test_bonuses_that_were_confirmed_before_the_upgrade_count_overall(old, client):
+@pytest.mark.parametrize("winner", ["Steve", "Alt"])
+def test_bonuses_that_were_confirmed_before_the_upgrade_count_overall(old, client, winner):
     steve, now = UUID(uuid_of("Steve")), timezone.now()
     old("stats.Leaderboard").create(entry_id="room é", kind=AREA, published=True)
     old("stats.Player").create(uuid=steve, name="Steve")
-    run = {"leaderboard_id": "room é", "player_id": steve, "ending": "solved", "failed_steps": {}}
+    old("stats.Player").create(uuid=uuid_of("Alt"), merged_into_id=steve)
+    run = {"leaderboard_id": "room é", "ending": "solved", "failed_steps": {}}
+    run["player_id"] = uuid_of(winner)
     run |= dict.fromkeys(("release", "time_ms", "attempts", "mistakes", "timeouts", "progress"), 1)
     for bonus in ("gem", "coin"):
         old("stats.Run").create(id=uuid4(), started_at=now, ended_at=now, bonuses=1, steps=0, **run)
