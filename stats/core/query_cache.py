@@ -56,12 +56,16 @@ def cached_if_slow(query: Callable[[*Ts], T]) -> Callable[[*Ts], T]:
             finally:
                 connections.close_all()
 
-        with one_at_a_time:
+        def usable() -> tuple[int, T] | None:
             kept: tuple[int, T] | None = cache.get(key)
-            if kept is None or kept[0] != moderation_head():
-                return renew()
-            if cache.add(f"{key}.fresh", True, None):
-                Thread(target=renew_aside, daemon=True).start()
-            return kept[1]
+            return kept if kept and kept[0] == moderation_head() else None
+
+        if not (kept := usable()):
+            with one_at_a_time:
+                if not (kept := usable()):
+                    return renew()
+        if cache.add(f"{key}.fresh", True, None):
+            Thread(target=renew_aside, daemon=True).start()
+        return kept[1]
 
     return read

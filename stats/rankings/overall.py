@@ -134,7 +134,7 @@ def _of_all_time() -> tuple[bytes, datetime]:
 @cached_if_slow
 def _of_period(period: str) -> tuple[bytes, datetime]:
     begun_at, size = timezone.now(), period_scores.size_of(_entries(), period)
-    return period_scores.in_child_if_large(size, work_out, period), begun_at
+    return period_scores.in_turn_if_busy(size, work_out, period), begun_at
 
 
 def _entries() -> list[str]:

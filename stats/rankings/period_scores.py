@@ -7,7 +7,7 @@ between, or else by a child process, and the last few are kept.
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from threading import Lock
+from threading import RLock
 from time import monotonic, sleep, thread_time
 from typing import TypeVar
 from uuid import UUID
@@ -72,7 +72,7 @@ class _Kept:
 class _Keeper:
     def __init__(self) -> None:
         self._kept: OrderedDict[tuple[str, str, str], _Kept] = OrderedDict()
-        self._one_at_a_time, self._rested_at = Lock(), 0.0
+        self._one_at_a_time, self._rested_at = RLock(), 0.0
 
     def get(self, entry: str, period: str, size: int) -> PeriodScores:
         asked_at, key = monotonic(), (entry, period, timezone.get_default_timezone_name())
@@ -82,12 +82,21 @@ class _Keeper:
         with self._one_at_a_time:
             if (kept := self._kept.get(key)) and kept.holds(version, asked_at):
                 return kept.scores
-            sleep(max(0, self._rested_at - monotonic()))
-            begun_at, worked = monotonic(), thread_time()
-            scores = in_child_if_large(size, work_out, entry, period)
-            self._rested_at = monotonic() + _REST_PER_WORK * (thread_time() - worked)
+            begun_at, scores = self.take_turn(size, work_out, entry, period)
             self._keep(key, _Kept(scores, version, begun_at))
             return scores
+
+    def take_turn(self, size: int, work: Callable[..., T], *args: str) -> tuple[float, T]:
+        """When the work was begun, and its answer."""
+        with self._one_at_a_time:
+            sleep(max(0, self._rested_at - monotonic()))
+            begun_at, worked = monotonic(), thread_time()
+            if size > LARGE:
+                answer = processes.call(work, *args, with_django=True, nice=10, timeout=_PATIENCE)
+            else:
+                answer = work(*args)
+            self._rested_at = monotonic() + _REST_PER_WORK * (thread_time() - worked)
+            return begun_at, answer
 
     def _keep(self, key: tuple[str, str, str], kept: _Kept) -> None:
         self._kept.pop(key, None)
@@ -103,10 +112,8 @@ def size_of(entries: Collection[str], period: str) -> int:
     return sum(rows.count() for rows in _played(entries, period))
 
 
-def in_child_if_large(size: int, work: Callable[..., T], *args: str) -> T:
-    if size > LARGE:
-        return processes.call(work, *args, with_django=True, nice=10, timeout=_PATIENCE)
-    return work(*args)
+def in_turn_if_busy(size: int, work: Callable[..., T], *args: str) -> T:
+    return _keeper.take_turn(size, work, *args)[1] if size > QUIET else work(*args)
 
 
 def scores_of(entry: str, period: str, size: int) -> PeriodScores:

@@ -1,6 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
+from django.db import connections
 
 from stats.actions import moderation, strikes
 from stats.core import query_cache
@@ -67,3 +69,19 @@ def test_a_slow_answer_outlasts_an_editors_save_but_no_moderation(vault, read):
     for number, (change, *subjects) in enumerate(changes, 1):
         change(*subjects, actor=STAFF)
         assert (read(), read()) == (number, number)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_kept_answer_does_not_wait_for_another_to_be_worked_out(monkeypatch):
+    monkeypatch.setattr(query_cache, "CHEAP", -1)
+    monkeypatch.setattr(query_cache, "_REST", 10**9)
+    others = ThreadPoolExecutor(1)
+
+    @query_cache.cached_if_slow
+    def read(period):
+        return period if period == "kept" else others.submit(read, "kept").result(10)
+
+    try:
+        assert (read("kept"), read("new")) == ("kept", "kept")
+    finally:
+        others.submit(connections.close_all).result()

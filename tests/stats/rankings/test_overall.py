@@ -1,3 +1,4 @@
+from itertools import count
 from uuid import UUID
 
 import pytest
@@ -95,6 +96,20 @@ def test_a_large_period_is_worked_out_by_another_process(monkeypatch, tmp_path):
     listed("vault")
     with on(2026, 3, 9):
         play(STEVE)
+    monkeypatch.setattr(period_scores, "QUIET", 0)
     monkeypatch.setattr(period_scores, "LARGE", 0)
     monkeypatch.setattr(period_scores, "tally_of", None)
     assert table("2026-03") == [("Steve", 1, 1)]
+
+
+def test_a_visitor_who_pages_through_busy_periods_leaves_the_hub_rests(monkeypatch):
+    rests = []
+    monkeypatch.setattr(period_scores, "QUIET", 0)
+    monkeypatch.setattr(period_scores, "_keeper", period_scores._Keeper())
+    monkeypatch.setattr(period_scores, "thread_time", count(step=100).__next__)
+    monkeypatch.setattr(period_scores, "sleep", rests.append)
+    with on(2026, 3, 9):
+        play(STEVE)
+    assert table("2026-W11") == table("2026-03") == [("Steve", 1, 1)]
+    assert table("2026-02") == []
+    assert [rest > 100 for rest in rests] == [False, True]
