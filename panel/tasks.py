@@ -1,3 +1,5 @@
+from threading import Lock
+
 from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 
@@ -5,6 +7,8 @@ from panel.accounts.access import Power, powers_of
 from panel.accounts.models import User
 from panel.operations import housekeeping
 from puzzles.content.actions.schedules import run_due_schedules
+
+_publishing = Lock()
 
 
 @shared_task
@@ -19,7 +23,12 @@ def clear_expired_sign_ins() -> None:
 
 @shared_task
 def publish_on_schedule() -> None:
-    run_due_schedules(_may_publish)
+    # Validation can outlast several beats, each of which would take a thread to do it again.
+    if _publishing.acquire(blocking=False):
+        try:
+            run_due_schedules(_may_publish)
+        finally:
+            _publishing.release()
 
 
 def _may_publish(name: str) -> bool:

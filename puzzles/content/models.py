@@ -223,7 +223,7 @@ class Schedule(models.Model):
     after = JSONTextField(null=True)
     #: The ``Part`` of the draft that other publishes leave out.
     held = JSONTextField(null=True)
-    #: Why a step was not made. It is not tried again until staff say so.
+    #: Why a step was not made. It is not tried again until staff say so, or move its date.
     problem = models.TextField(blank=True)
     #: Grows with each change, so that no step is made twice.
     version = models.PositiveIntegerField(default=1)

@@ -1,10 +1,13 @@
 """Publishes that the hub makes at a set time, and undoes at another."""
 
+import logging
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db import InterfaceError, OperationalError
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import get_text_list
@@ -26,6 +29,8 @@ from stats.core.audit import Actor, actor_name, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 from stats.core.wakeups import wake
+
+logger = logging.getLogger(__name__)
 
 State = Schedule.State
 #: Who the audit log says made a step that was due.
@@ -151,7 +156,10 @@ def follow(competition: Competition) -> None:
     followers = Schedule.objects.filter(competition__series=competition.series)
     for each in followers.unfinished().brief():
         if each.round == competition.round:
-            _change(each, **fields_for(competition))
+            # A step that has failed is tried again at its new date.
+            date = "starts_at" if each.state == State.WAITING else "ends_at"
+            problem = each.problem if getattr(each, date) == getattr(competition, date) else ""
+            _change(each, problem=problem, **fields_for(competition))
         elif each.competition_id == competition.pk:
             # It has come off early, and waits for a round that has no row yet.
             _change(each, **next_round(each) or _NO_STEPS | {"state": State.CANCELLED})
@@ -216,6 +224,12 @@ def _try_step(schedule: Schedule) -> None:
         _fail(schedule, "\n".join(["The release would have had errors:", *errors]))
     except RefusedError as refusal:
         _fail(schedule, str(refusal))
+    except (InterfaceError, OperationalError):
+        # An outage of the database passes, and the step is still due then.
+        raise
+    except Exception:
+        logger.exception("The schedule of %s has failed.", schedule)
+        _fail(schedule, "The hub could not make the release. The hub's log has the cause.")
 
 
 def _step(schedule: Schedule, actor: Actor) -> None:
@@ -233,6 +247,10 @@ def _step(schedule: Schedule, actor: Actor) -> None:
     prepared = PreparedRelease(plan, f"{verb}: {schedule.note or schedule}")
     # If staff have made this change already, the next step must still undo it.
     was, now = (before, after) if plan.before == plan.after else (plan.before, plan.after)
+    if opens:
+        # A new page comes off whole, even if a restore has brought part of it in early.
+        new = selection.pages - {page.pk for page in before.pages}
+        was = replace(was, pages=[page for page in was.pages if page.pk not in new])
     moment = timezone.now()
     fields: dict[str, Any] = {"problem": "", "held": None} | _NO_STEPS
     reverse = {"before": now.to_json(), "after": was.to_json()}

@@ -84,6 +84,16 @@ def test_it_takes_new_dates_and_ends_with_the_last_round(follow):
     assert Schedule.objects.get().state == "ended"
 
 
+def test_a_start_that_failed_is_tried_again_at_its_new_date(follow):
+    follow()
+    Schedule.objects.update(problem="The release would have had errors.")
+    with on(2026, 3, 2):
+        change_competition("race", replace(WEEKEND, title="Renamed"), actor=ACTOR)
+        assert Schedule.objects.in_trouble()
+        change_competition("race", replace(WEEKEND, starts_at=day(8)), actor=ACTOR)
+    assert [is_live_on(number) for number in (7, 8)] == [False, True]
+
+
 @pytest.mark.parametrize("end", [cancel_competition, delete_competition])
 def test_it_never_opens_for_a_competition_that_is_called_off(api, follow, end):
     follow()

@@ -220,12 +220,49 @@ def test_two_workers_make_a_step_once(api, xmas, monkeypatch):
 
     def overtaken(*args):
         monkeypatch.undo()
-        publish_on_schedule()
+        schedules.run_due_schedules(lambda author: True)
         return prepare(*args)
 
     monkeypatch.setattr(schedules, "PreparedRelease", overtaken)
     pass_days(2)
     assert (Release.objects.count(), live(), Schedule.objects.get().state) == (2, OPEN, "live")
+
+
+def test_a_slow_step_takes_one_of_a_workers_threads(api, xmas, monkeypatch):
+    schedule(api, xmas)
+    prepare, begun = schedules.PreparedRelease, []
+
+    def outlasting_a_beat(*args):
+        begun.append(args)
+        if len(begun) == 1:
+            publish_on_schedule()
+        return prepare(*args)
+
+    monkeypatch.setattr(schedules, "PreparedRelease", outlasting_a_beat)
+    pass_days(2)
+    assert (len(begun), live()) == (1, OPEN)
+
+
+def test_a_schedule_that_cannot_be_read_is_told_and_stops_no_other(api, xmas):
+    broken = schedule(api, xmas)["id"]
+    pass_days(2)
+    schedule(api, page("shop", say("buy")), start=1.5, end=None)
+    Schedule.objects.filter(pk=broken).update(before={})
+    pass_days(2)
+    assert "shop" in live()
+    assert "The hub's log has the cause." in words(api.client.get("/console/schedules/"))
+
+
+def test_a_new_page_comes_off_whole_although_a_restore_brought_it_in_early(api, xmas):
+    last_year = api.post("releases")["number"]
+    api.post("releases/1/restore")
+    page("xmas", say("more"))
+    schedule(api, xmas)
+    api.post(f"releases/{last_year}/restore")
+    pass_days(2)
+    assert live()["xmas"] == ["hoho", "more"]
+    pass_days(2)
+    assert live() == LOBBY
 
 
 def test_a_publish_that_was_under_way_at_the_end_does_not_reopen_it(api, xmas, monkeypatch):
