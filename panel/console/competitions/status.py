@@ -40,6 +40,37 @@ class Status:
     def awaited(self) -> list[closing.Awaited]:
         return closing.waiting_for(self.competition)
 
+    @property
+    def waits(self) -> list[closing.Awaited]:
+        """A link that is down is given as the reason, however soon after the end it is."""
+        down = {
+            row.server.name: f"The hub cannot read its totals. {row.status.text}"
+            for row in server_rows()
+            if row.is_linked and row.status.since
+        }
+        return [each._replace(reason=down.get(each.server, each.reason)) for each in self.awaited]
+
+    @property
+    def is_overdue(self) -> bool:
+        return timezone.now() > self.competition.ends_at + _USUAL_WAIT
+
+    @property
+    def ends_by_itself(self) -> bool:
+        """Whether the result is final as soon as nothing is awaited or flagged."""
+        is_automatic = self.competition.payment == Competition.Payment.AUTOMATIC
+        return is_automatic and not self.review.is_in_doubt
+
+    @property
+    def is_one_step_from_final(self) -> bool:
+        left = len(self.awaited) + self.flagged
+        return self.competition.has_ended and self.ends_by_itself and left == 1
+
+    @cached_property
+    def live_schedules(self) -> list[Schedule]:
+        """Those whose pages stay live if it is called off."""
+        following = Schedule.objects.filter(competition=self.competition)
+        return list(following.filter(state=Schedule.State.LIVE).brief())
+
     @cached_property
     def review(self) -> closing.Review:
         if self.competition.state not in (State.RUNNING, State.CLOSING, State.REVIEW):
@@ -58,16 +89,14 @@ class Status:
     def need(self) -> str:
         """What holds its result up until staff act, as the end of a sentence; or blank."""
         competition = self.competition
-        if self.awaited and timezone.now() > competition.ends_at + _USUAL_WAIT:
+        if self.awaited and self.is_overdue:
             names = get_text_list([each.server for each in self.awaited], "and")
             return f"is still waiting for the last figures of {names}"
         if competition.state != State.REVIEW or not self.is_open:
             return ""
         if self.flagged:
             return f"has {self.flagged} flagged score{pluralize(self.flagged)} to review"
-        if competition.payment == Competition.Payment.CONFIRMED or self.review.is_in_doubt:
-            return "has a result to confirm"
-        return ""
+        return "" if self.ends_by_itself else "has a result to confirm"
 
     def mark(self) -> str:
         """Changes when its page would."""

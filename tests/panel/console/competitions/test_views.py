@@ -3,12 +3,14 @@ from datetime import UTC, datetime
 import pytest
 
 from panel.console.competitions.status import Status
+from panel.tasks import publish_on_schedule
 from puzzles.content.actions.publishing import publish_draft
 from puzzles.content.actions.schedules import schedule_publish
+from puzzles.link import claims
 from stats.competitions import actions
 from stats.competitions.models import Competition, Prize
 from stats.competitions.terms import Terms
-from tests.stats.competitions.steps import DAY, END, HOUR, MINUTE, START, change, cup, hold
+from tests.stats.competitions.steps import DAY, END, HOUR, MINUTE, SECOND, START, change, cup, hold
 from tests.stats.plays import ALEX, NAMES, STAFF, STEVE, name, play
 from tests.support import pages
 from tests.support.draft import publish
@@ -202,10 +204,14 @@ def test_staff_see_whom_the_close_waits_for_and_can_stop_waiting(owner, survival
     hold(entries=["DoorLevers"])
     clock.go(START)
     clock.go(END + MINUTE)
-    assert "Waiting for the last figures survival" in words(owner.get(PAGE))
+    text = words(owner.get(PAGE))
+    assert "usually takes about a minute, and the hub then carries on by itself. survival" in text
+    assert "This is the last thing that The Cup waits for" in text
+    assert "Nobody scored" not in text
     assert "has ended" not in words(owner.get("/console/"))
     clock.go(END + HOUR)
     assert "still waiting for the last figures of survival" in words(owner.get("/console/"))
+    assert "taking longer than usual" in words(owner.get(PAGE))
     owner.post(f"{PAGE}stop-waiting/", {"server": "survival"})
     assert cup().is_final
 
@@ -306,3 +312,39 @@ def test_a_server_with_no_console_is_not_said_to_open_the_dungeon_by_itself(owne
     survival.connect("rcon").sync()
     assert survival.plays("cellar")
     assert "may not have these puzzles" not in words(owner.get(PAGE))
+
+
+def test_a_link_that_is_down_at_the_end_is_named_as_the_cause_at_once(owner, survival, host, clock):
+    hold(entries=["DoorLevers"])
+    clock.go(START)
+    clock.go(END + SECOND)
+    claims.beat([survival.hub.claim])
+    assert "saves its totals every 30 seconds" in words(owner.get(PAGE))
+    host.stop()
+    survival.round()
+    text = words(owner.get(PAGE))
+    assert "The hub cannot read its totals" in text
+    assert "saves its totals every 30 seconds" not in text
+
+
+@pytest.mark.parametrize(("payment", "warned"), [("automatic", True), ("confirmed", False)])
+def test_the_last_flagged_run_warns_that_deciding_it_pays(owner, puzzles, clock, payment, warned):
+    hold(payment=payment, prizes=[WINGS])
+    clock.go(START + HOUR)
+    first, _ = play(STEVE, 100), play(ALEX, 100)
+    clock.go(END + MINUTE)
+    warning = "becomes final at once, and its prizes are paid"
+    assert warning not in words(owner.get(PAGE))
+    owner.post(f"/console/runs/{first}/void/")
+    assert (warning in words(owner.get(PAGE))) == warned
+
+
+def test_calling_it_off_says_that_its_dungeon_stays_open_and_offers_to_close_it(owner, clock):
+    dungeon = pages.page("Dungeon", levers("cellar"), type="manifest")
+    schedule_publish(actor="owner", competition=hold(entries=["cellar"]), pages=[dungeon])
+    clock.go(START)
+    publish_on_schedule()
+    assert "Players can still play Dungeon until the planned end" in words(owner.get(PAGE))
+    text = words(owner.post(f"{PAGE}cancel/", follow=True))
+    assert "Its puzzles are still open" in text
+    assert "Take off now" in text
