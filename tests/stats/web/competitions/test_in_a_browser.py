@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from playwright.sync_api import expect
 
 from stats.competitions.actions import confirm_result
 from stats.competitions.models import Competition, Prize
+from tests.stats.competitions.steps import DAY, HOUR, hold
 from tests.stats.plays import ALEX, NAMES, STAFF, STEVE, name, play
 from tests.support import pages
 from tests.support.draft import publish
@@ -62,3 +64,13 @@ def test_open_pages_follow_a_competition_from_the_form_to_its_podium(hub, open_p
     expect(phone.locator(".podium bdi")).to_have_text(["Alex", "Steve"])
     expect(phone.locator(".live")).to_have_count(0)
     assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_countdown_goes_by_the_hubs_clock_on_a_device_whose_own_is_wrong(hub, open_page):
+    publish(levers())
+    hold(entries=["door"], starts_at=timezone.now(), ends_at=timezone.now() + DAY + HOUR / 2)
+    for error in (3 * DAY, -HOUR):
+        page = open_page()
+        page.clock.set_system_time(timezone.now() + error)
+        page.goto(f"{hub.url}/competitions/cup/")
+        expect(page.get_by_role("timer")).to_have_text(re.compile(r"1 day 00:[23]\d:\d\d"))
