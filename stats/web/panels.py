@@ -70,6 +70,8 @@ def render_live(topic: str) -> dict[str, str]:
     if not topic:
         names = "competitions", "puzzles", "overall", "latest", "badge", "freshness"
         return _rendered(home(), *names)
+    if topic == competition_panels.LIST:
+        return competition_panels.render_live_list()
     query = QueryDict(topic).dict()
     if "competition" in query:
         return competition_panels.render_live(query)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -13,7 +14,9 @@ from stats.rankings import overview
 from stats.web.competitions.showing import Shown
 
 PAGE, EMBEDDED = 25, 10
-_AT_HOME = 2
+#: The topic of the list of competitions.
+LIST = "competitions"
+_AT_HOME, _PAST = 2, 20
 #: How long after its end a result may be on the home page.
 _NEWS = timedelta(days=7)
 _OF_PAGE = "status", "podium", "standings", "about"
@@ -44,15 +47,23 @@ def embed(shown: Shown, query: Mapping[str, str]) -> dict[str, Any]:
     return {"shown": shown, "page": shown.page({}, EMBEDDED), "topic": topic}
 
 
+def listing(number: str | None = None) -> dict[str, Any]:
+    """A page of past results. The first also has those to come, and follows play."""
+    final = Competition.objects.filter(state=Competition.State.FINAL).order_by("-ends_at", "-pk")
+    found = Paginator(final, _PAST).get_page(number)
+    context = {"page": found, "past": [Shown(each) for each in found]}
+    return context | {"current": current(), "topic": LIST} if found.number == 1 else context
+
+
+def render_live_list() -> dict[str, str]:
+    return _rendered(listing(), "current", "past")
+
+
 def render_live(query: Mapping[str, str]) -> dict[str, str]:
     """Each panel's HTML, by name."""
     shown = Shown.of(query["competition"], query)
     context, names = (embed, ("embed",)) if "embed" in query else (page, _OF_PAGE)
-    values = context(shown, query)
-    return {
-        name: render_to_string(f"competitions/panels/{name}.html", values)
-        for name in (*names, "badge")
-    }
+    return _rendered(context(shown, query), *names, "badge")
 
 
 def current() -> list[Shown]:
@@ -72,3 +83,7 @@ def at_home() -> list[Shown]:
         [*unfinished, *map(Shown, final)],
         key=lambda each: max(each.competition.starts_at - now, now - each.competition.ends_at),
     )[:1]
+
+
+def _rendered(context: dict[str, Any], *names: str) -> dict[str, str]:
+    return {name: render_to_string(f"competitions/panels/{name}.html", context) for name in names}

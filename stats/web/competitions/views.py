@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from csp.decorators import csp_replace
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.clickjacking import xframe_options_exempt
@@ -14,18 +13,10 @@ from stats.web.selection import absolute
 from stats.web.spreadsheets import CSV_ROWS, as_text, download
 from stats.web.views import live, public
 
-_PAST = 20
-
 
 @public
 def listing(request: HttpRequest) -> HttpResponse:
-    final = Competition.objects.filter(state=Competition.State.FINAL).order_by("-ends_at", "-pk")
-    page = Paginator(final, _PAST).get_page(request.GET.get("page"))
-    context = {
-        "current": panels.current() if page.number == 1 else [],
-        "page": page,
-        "past": [Shown(each) for each in page],
-    }
+    context = panels.listing(request.GET.get("page"))
     return render(request, "competitions/list.html", context)
 
 

@@ -54,15 +54,20 @@ def test_open_pages_follow_a_competition_from_the_form_to_its_podium(hub, open_p
     countdown = phone.get_by_role("timer")
     expect(countdown).not_to_have_text(countdown.inner_text())
     staff.goto(f"{hub.url}/console/competitions/cup/")
+    listing = open_page()
+    listing.goto(f"{hub.url}/competitions/")
     play(STEVE, entry="room11"), play(ALEX, entry="room11"), play(ALEX, entry="room12")
     expect(phone.locator(".entrants bdi")).to_have_text(["Alex", "Steve"])
     expect(phone.locator("#me .done")).to_have_count(2)
+    expect(listing.locator(".contest bdi")).to_have_text(["Alex", "Steve"])
 
     Competition.objects.update(ends_at=timezone.now() + timedelta(seconds=1))
     expect(staff.get_by_role("button", name="Confirm the result")).to_be_visible()
     confirm_result("cup", actor=STAFF)
     expect(phone.locator(".podium bdi")).to_have_text(["Alex", "Steve"])
     expect(phone.locator(".live")).to_have_count(0)
+    expect(listing.locator(".past-results bdi")).to_have_text(["Alex", "Steve"])
+    expect(listing.locator(".contest")).to_have_count(0)
     assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 

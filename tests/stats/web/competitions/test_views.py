@@ -43,7 +43,8 @@ def final(running, clock):
 
 
 def all_that_is_public(client):
-    pushed = [panels.render_live(t) for t in ("", "competition=cup", "competition=cup&embed=1")]
+    topics = "", "competitions", "competition=cup", "competition=cup&embed=1"
+    pushed = [panels.render_live(topic) for topic in topics]
     answers = [client.get(path) for path in (*EVERYWHERE, f"{PAGE}?around=Steve")]
     assert {answer.status_code for answer in answers} == {200}
     return " ".join([*(answer.text for answer in answers), *map(str, pushed)])
