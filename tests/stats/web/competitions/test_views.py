@@ -12,6 +12,7 @@ from stats.competitions.models import Prize
 from stats.models import Leaderboard
 from stats.web import panels
 from stats.web.competitions import views
+from stats.web.site import change_site
 from tests.stats.competitions.steps import DAY, END, HOUR, MINUTE, START, cup, hold
 from tests.stats.plays import ALEX, DUCK, STAFF, STEVE, listed, name, play
 from tests.support.draft import draft, publish
@@ -294,3 +295,9 @@ def test_the_json_has_the_fixed_shape_and_names_its_dates(client, running, monke
 
 def test_the_json_says_when_the_result_is_final(client, final):
     assert client.get(JSON).json()["final"] is cup().is_final is True
+
+
+def test_a_newcomer_who_is_sent_a_competition_sees_where_to_play(client, running):
+    assert "Server address" not in words(client.get(PAGE))
+    change_site(actor=STAFF, server_address="play.example.org")
+    assert "Server address play.example.org" in words(client.get(PAGE))
