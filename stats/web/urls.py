@@ -10,6 +10,7 @@ urlpatterns = [
     path("standings/areas/", views.overall_in_areas, name="area_standings"),
     path("players/", views.search, name="search"),
     path("players/<uuid:player>/", views.profile, name="profile"),
+    path("players/<str:name>/", views.profile_by_name),
     path("puzzles/", views.puzzles, name="puzzles"),
     path("puzzles/<path:entry>/", views.leaderboard, name="leaderboard"),
     path("embed/<path:entry>/", views.embed, name="embed"),

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from csp.decorators import csp_replace
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_cache_control
 from django.views.decorators.cache import cache_control
@@ -20,6 +20,7 @@ from stats.rankings import area_standings, overall, overview, visible
 from stats.rankings.definitions import FASTEST, WINNERS, boards_of
 from stats.rankings.periods import UNITS
 from stats.web import colours, directory, panels, site
+from stats.web.competitions.panels import places_so_far
 from stats.web.freshness import Freshness
 from stats.web.selection import BoardSelection, Selection, absolute
 from stats.web.spreadsheets import CSV_ROWS, as_text, download
@@ -150,6 +151,7 @@ def profile(request: HttpRequest, player: UUID) -> HttpResponse:
     context = {
         "player": shown,
         "results": results,
+        "places_so_far": places_so_far(shown.pk),
         "overall": overall.OverallRanking().row_of(shown.pk) if results else None,
         "all_solves": sum(result.figures.solves for result in results),
         "records": sum(rank[:2] in _RECORDS for result in results for rank in result.ranks),
@@ -158,6 +160,14 @@ def profile(request: HttpRequest, player: UUID) -> HttpResponse:
         "totals_only": list(visible.totals_sources().filter(source__in=imported)),
     }
     return render(request, "stats/profile.html", context)
+
+
+@public
+def profile_by_name(request: HttpRequest, name: str) -> HttpResponse:
+    """An address that a player can type, or say in the game's chat."""
+    if player := overview.find_player(overview.typed_name(name)):
+        return redirect(player)
+    raise Http404("There is no such player.")
 
 
 @public

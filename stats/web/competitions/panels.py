@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.template.loader import render_to_string
@@ -71,6 +72,12 @@ def current() -> list[Shown]:
     unfinished = Competition.objects.public().exclude(state=Competition.State.FINAL)
     shown = [Shown(each) for each in unfinished.order_by("ends_at", "pk")]
     return sorted(shown, key=lambda each: ("running", "ended", "upcoming").index(each.phase))
+
+
+def places_so_far(player: UUID) -> list[tuple[Competition, int]]:
+    """A player's rank in each competition that has no result yet."""
+    begun = [each.competition for each in current() if each.phase != "upcoming"]
+    return [(each, row.rank) for each in begun if (row := reading.row_of(each, player))]
 
 
 def at_home() -> list[Shown]:

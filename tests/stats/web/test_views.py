@@ -285,3 +285,11 @@ def test_query_counts_do_not_grow_with_rows(client):
         name(dict.fromkeys(crowd(30, entry), "Newcomer"))
         play(STEVE, 500, entry)
     assert counts() == few
+
+
+def test_a_players_name_leads_to_their_profile_unless_they_are_hidden(client, vault):
+    play(ALEX)
+    assert client.get("/players/aLEX/").url == f"/players/{ALEX}/"
+    moderation.hide_player(ALEX, actor=STAFF)
+    for unknown in ("Alex", "Ale", "%00", "%20"):
+        assert client.get(f"/players/{unknown}/").status_code == 404

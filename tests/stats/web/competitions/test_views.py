@@ -183,7 +183,7 @@ def test_a_result_has_a_podium_and_gives_trophies(client, final):
     page = client.get(PAGE)
     podium = page.text.partition('class="podium"')[2].partition("</ol>")[0]
     assert re.findall("<bdi>(.*?)<", podium) == ["Steve", "Alex"]
-    assert "The Cup2nd place · 3 Mar 2027" in words(client.get(f"/players/{ALEX}/"))
+    assert "The Cup 2nd place · 3 Mar 2027" in words(client.get(f"/players/{ALEX}/"))
     assert "Trophies" not in client.get(f"/players/{DUCK}/").text
     assert re.search("Past winners The Cup .*Steve", words(client.get("/competitions/")))
 
@@ -301,3 +301,11 @@ def test_a_newcomer_who_is_sent_a_competition_sees_where_to_play(client, running
     assert "Server address" not in words(client.get(PAGE))
     change_site(actor=STAFF, server_address="play.example.org")
     assert "Server address play.example.org" in words(client.get(PAGE))
+
+
+def test_a_profile_has_the_players_place_so_far_until_the_result_is_final(client, running, clock):
+    assert "The Cup 2nd place so far" in words(client.get(f"/players/{ALEX}/"))
+    clock.go(END + MINUTE)
+    assert "The Cup 2nd place so far" in words(client.get(f"/players/{ALEX}/"))
+    actions.confirm_result("cup", actor=STAFF)
+    assert "so far" not in words(client.get(f"/players/{ALEX}/"))
