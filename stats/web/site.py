@@ -16,6 +16,8 @@ from stats.web import colours, heads, logos
 
 LONGEST_NAME, LONGEST_TEXT = 60, 600
 _SERVER_ADDRESS = re.compile(r"([\w-]+(\.[\w-]+)*|\[[0-9a-fA-F:]+\])(:\d{1,5})?")
+_PORT = re.compile(r"(?i)(?:https?://)?[^/]*:(\d{1,5})(?:/|$)")
+_PORTS = range(1, 65536)
 
 
 def site_settings() -> SiteSettings:
@@ -74,6 +76,8 @@ def _fault_in(field: str, value: str) -> str:
                 "The server's address must be what players type into Minecraft, such as"
                 " play.example.com or play.example.com:25570, with no https:// and no spaces."
             )
+        case "server_address" | "avatar_address" if port := _impossible_port(value):
+            return f"The number after the colon is a port, from 1 to {_PORTS[-1]}, and not {port}."
         case "time_zone" if value and value not in time_zone.names():
             return f"There is no time zone {value}. Choose one such as Europe/Paris."
         case "avatar_address" if value:
@@ -81,3 +85,8 @@ def _fault_in(field: str, value: str) -> str:
         case "accent_light" | "accent_dark" if value:
             return colours.fault_in(value, colours.THEMES[field])
     return ""
+
+
+def _impossible_port(address: str) -> str:
+    match = _PORT.match(address)
+    return match[1] if match and int(match[1]) not in _PORTS else ""

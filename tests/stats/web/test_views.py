@@ -293,3 +293,14 @@ def test_a_players_name_leads_to_their_profile_unless_they_are_hidden(client, va
     moderation.hide_player(ALEX, actor=STAFF)
     for unknown in ("Alex", "Ale", "%00", "%20"):
         assert client.get(f"/players/{unknown}/").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("field", "address"),
+    [("server_address", "[::1]:%s"), ("avatar_address", "http://localhost:%s/{uuid}/size:0")],
+)
+def test_an_address_must_have_a_port_that_can_exist(field, address):
+    site.change_site(actor="owner", **{field: address % 65535})
+    for port in (0, 65536):
+        with pytest.raises(RefusedError, match=f"from 1 to 65535, and not {port}"):
+            site.change_site(actor="owner", **{field: address % port})
