@@ -16,6 +16,7 @@ from tests.support.hub import PATIENCE
 from tests.support.staff import sign_in
 
 expect.set_options(timeout=PATIENCE * 1000)
+LONGEST_NAME = "W" * 16
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def test_open_pages_follow_a_competition_from_the_form_to_its_podium(hub, open_p
     pages.page("Temple", *rooms[:11], type="manifest")
     publish()
     pages.page("Dungeon", *rooms[11:], type="manifest")
-    name(NAMES)
+    name(NAMES | {STEVE: LONGEST_NAME})
     staff, phone = open_page(), open_page(viewport={"width": 360, "height": 740})
     sign_in(staff, hub)
     staff.goto(f"{hub.url}/console/competitions/new/")
@@ -57,17 +58,18 @@ def test_open_pages_follow_a_competition_from_the_form_to_its_podium(hub, open_p
     listing = open_page()
     listing.goto(f"{hub.url}/competitions/")
     play(STEVE, entry="room11"), play(ALEX, entry="room11"), play(ALEX, entry="room12")
-    expect(phone.locator(".entrants bdi")).to_have_text(["Alex", "Steve"])
+    expect(phone.locator(".entrants bdi")).to_have_text(["Alex", LONGEST_NAME])
     expect(phone.locator("#me .done")).to_have_count(2)
-    expect(listing.locator(".contest bdi")).to_have_text(["Alex", "Steve"])
+    expect(listing.locator(".contest bdi")).to_have_text(["Alex", LONGEST_NAME])
 
     Competition.objects.update(ends_at=timezone.now() + timedelta(seconds=1))
     expect(staff.get_by_role("button", name="Confirm the result")).to_be_visible()
     confirm_result("cup", actor=STAFF)
-    expect(phone.locator(".podium bdi")).to_have_text(["Alex", "Steve"])
+    expect(phone.locator(".podium bdi")).to_have_text(["Alex", LONGEST_NAME])
     expect(phone.locator(".live")).to_have_count(0)
-    expect(listing.locator(".past-results bdi")).to_have_text(["Alex", "Steve"])
+    expect(listing.locator(".past-results bdi")).to_have_text(["Alex", LONGEST_NAME])
     expect(listing.locator(".contest")).to_have_count(0)
+    assert phone.locator(".podium bdi").last.evaluate("at => at.scrollWidth <= at.clientWidth")
     assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
