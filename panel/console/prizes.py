@@ -17,7 +17,10 @@ PAGE = 50
 STUCK = State.UNSURE, State.FAILED
 _DOUBTS: dict[str, str] = {
     Doubt.NO_ANSWER: "It was sent to {server}, which has not said whether it ran.",
-    Doubt.UNCLEAR_ANSWER: "It was sent to {server}, whose console did not confirm it.",
+    Doubt.UNCLEAR_ANSWER: (
+        "It was sent to {server}, whose console did not confirm it. Most plugins' commands work "
+        "without an answer that the hub knows."
+    ),
     Doubt.RESTORE: "A backup was restored, and it may have been paid since that backup was made.",
     Doubt.SERVER_GONE: "Its server was removed or linked before it said whether it ran.",
 }

@@ -51,6 +51,7 @@ def prize_table(
     return _page(context) | {
         "rows": rows,
         "unsure": [row.mark for row in rows if row.payment.state == State.UNSURE],
+        "needs_staff": any(row.payment.state in prizes.STUCK for row in rows),
         "has_waiting": any(row.payment.state == State.WAITING for row in rows),
         "with_competition": with_competition,
     }

@@ -84,3 +84,14 @@ def test_an_export_has_the_players_prizes(owner):
     exported = json.loads(owner.post(f"/console/players/{ALEX}/export/").getvalue())
     (prize,) = exported["play"][str(ALEX)]["play_prizepayment"]
     assert (prize["rank"], prize["label"], prize["state"]) == (2, "A diamond", "waiting")
+
+
+def test_a_stuck_prize_says_what_to_press_or_whom_to_ask(owner, moderator):
+    won(Steve=STEVE)
+    doubt()
+    assert "If they have it, press Mark as paid" in words(owner.get(PAGE))
+    text = words(moderator.get(PAGE))
+    assert "A publisher or an owner can decide" in text
+    assert "Mark as paid" not in text
+    PrizePayment.objects.update(state="failed", doubt="")
+    assert "Send again lets you correct the command" in words(owner.get(PAGE))
