@@ -26,6 +26,17 @@ class MomentField(forms.DateTimeField):
         "invalid": "Give a date and a time, such as 2026-12-24 18:00.",
     }
 
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            return super().to_python(value)
+        except forms.ValidationError as error:
+            if error.code != "ambiguous_timezone":
+                raise
+            raise forms.ValidationError(
+                "The clocks change then, so that time is skipped or comes twice. "
+                "Choose one that is an hour earlier or later."
+            ) from error
+
     def prepare_value(self, value: Any) -> Any:
         local = super().prepare_value(value)
         if not isinstance(local, datetime):

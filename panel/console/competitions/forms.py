@@ -158,7 +158,10 @@ class CompetitionForm(forms.Form):
 
     def _offer_choices(self, competition: Competition | None) -> None:
         kept = {each.id: Choice(*each) for each in competition.entries} if competition else {}
-        known = kept | servers.choices()
+        existing = servers.choices()
+        known = kept | existing
+        lost = () if "entries" in self.fixed else kept.keys() - existing.keys()
+        self._deleted = {key: kept[key].title for key in lost}
         offered = [known[entry] for entry in (kept if self.fields["entries"].disabled else known)]
         names = {server.name for server in self.game_servers}
         names.update(self.stored.excluded_servers if self.stored else ())
@@ -171,7 +174,24 @@ class CompetitionForm(forms.Form):
                 "starts_at",
                 f"The time zone has changed to {self.zone}. Check both times, and save again.",
             )
+        for entry in self.cleaned_data.get("entries", ()):
+            if entry in self._deleted:
+                self.add_error("entries", f"{self._deleted[entry]} has been deleted. Untick it.")
+        if twin := self._twin():
+            self.add_error(
+                "title",
+                f"{twin} exists already, with this start. You will find it under Competitions. "
+                "To have a second one, give this another title or an address of its own.",
+            )
         return self.cleaned_data
+
+    def _twin(self) -> Competition | None:
+        """What this form made before, if it is sent again after Back. It would pay twice."""
+        values = self.cleaned_data
+        if self.stored or values.get("slug") or not {"title", "starts_at"} <= values.keys():
+            return None
+        alike = Competition.objects.filter(title=values["title"], starts_at=values["starts_at"])
+        return alike.exclude(state=Competition.State.CANCELLED).first()
 
     def is_valid(self) -> bool:
         are_prizes_valid = not self.prizes.is_bound or self.prizes.is_valid()
@@ -213,8 +233,10 @@ class CompetitionForm(forms.Form):
         # Asking for the errors also fills in the cleaned data.
         said = " ".join(str(message) for messages in self.errors.values() for message in messages)
         chosen = self.cleaned_data if self.is_bound else vars(self.stored)
+        entries, known = chosen.get("entries") or self["entries"].value() or (), servers.choices()
         found = fairness.advise(
-            chosen.get("entries") or self["entries"].value() or (),
+            # One that is deleted stands under "No longer in the draft", by name.
+            [entry for entry in entries if entry in known],
             chosen.get("ranking", ""),
             repeat=chosen.get("repeat", Competition.Repeat.NONE),
             excluded_players=chosen.get("excluded_players", ()),

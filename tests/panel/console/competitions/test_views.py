@@ -74,7 +74,7 @@ def test_times_are_read_in_the_time_zone_that_the_form_names(owner, puzzles, set
     assert "time zone, Europe/Paris," in words(owner.get(NEW))
     assert "has changed to Europe/Paris" in words(owner.post(NEW, typed(zone="UTC")))
     skipped = owner.post(NEW, typed(ends_at="2027-03-28T02:30"))
-    assert skipped.context["form"].errors.keys() == {"ends_at"}
+    assert "The clocks change then" in skipped.context["form"].errors["ends_at"][0]
     owner.post(NEW, typed(zone="Europe/Paris"))
     assert cup().starts_at == START - HOUR
 
@@ -99,7 +99,8 @@ def test_the_form_makes_a_competition(owner, puzzles):
     ],
 )
 def test_an_address_that_is_made_from_the_title_is_free(owner, puzzles, title, slugs):
-    owner.post(NEW, typed(title=title)), owner.post(NEW, typed(title=title))
+    for start in ("2027-03-01T18:00", "2027-03-02T18:00"):
+        owner.post(NEW, typed(title=title, starts_at=start))
     assert sorted(Competition.objects.values_list("slug", flat=True)) == slugs
 
 
@@ -348,3 +349,21 @@ def test_calling_it_off_says_that_its_dungeon_stays_open_and_offers_to_close_it(
     text = words(owner.post(f"{PAGE}cancel/", follow=True))
     assert "Its puzzles are still open" in text
     assert "Take off now" in text
+
+
+def test_a_form_that_is_sent_again_makes_no_second_competition(owner, puzzles):
+    owner.post(NEW, typed(WINGS))
+    assert "Cup exists already, with this start" in words(owner.post(NEW, typed(WINGS)))
+    assert Competition.objects.count() == 1
+    assert owner.post(NEW, typed(WINGS, slug="other")).url == "/console/competitions/other/"
+
+
+def test_the_form_names_a_deleted_puzzle_that_is_still_ticked(owner):
+    pages.page("Dungeon", levers("vault"), lock("maze", name="Maze"), type="manifest")
+    hold()
+    pages.change("maze", {"deleted": True})
+    sent = as_shown(owner.get(CHANGE))
+    text = words(owner.post(CHANGE, sent))
+    assert "Maze has been deleted. Untick it." in text
+    assert "'maze'" not in text
+    assert owner.post(CHANGE, sent | {"entries": ["vault"]}).url == PAGE
