@@ -63,7 +63,7 @@ class Stream(models.Model):
     clock = models.BigIntegerField(default=0)
     clock_at = models.BigIntegerField(null=True)
     clock_offset = models.BigIntegerField(default=0)
-    #: The hub's date at its last turn that left none of its batches to come.
+    #: The hub's date up to which it has played all of this server's batches.
     delivered_date = models.BigIntegerField(db_default=0, default=0)
     connected = models.BooleanField(default=False)
     #: Whether its runs were counted as abandoned for want of a socket.

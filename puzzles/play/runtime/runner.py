@@ -123,7 +123,8 @@ class ServerRunner:
             self._hear_notices(commit)
         self.is_behind = bool(self.unfinished) or self._is_spent()
         if not (self.unfinished or self._resends.may_come(stream, commit.date)):
-            stream.delivered_date = commit.date
+            # Batches that came after these may be waiting for a later turn.
+            stream.delivered_date = batches[-1].date if batches else commit.date
         if server_state.effects:
             self._send_effects(stream.ack, commit)
         try:

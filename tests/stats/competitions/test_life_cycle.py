@@ -1,14 +1,17 @@
+import json
 from datetime import UTC, datetime
 from uuid import UUID
 
 import pytest
 from django.utils import timezone
 
+from puzzles.play.protocol.framing import Arrival
 from puzzles.servers.actions import remove_server
 from stats.actions import moderation
 from stats.competitions import actions, closing, life_cycle, reading, signals
 from stats.competitions.models import Competition, Entrant, Placing, Prize
 from stats.competitions.scoring import prefix_of
+from stats.core.database import to_milliseconds
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 from stats.ingest import outcomes
@@ -91,6 +94,35 @@ def test_the_close_waits_for_a_hosted_servers_saved_batches(clock):
     assert awaited() == ["survival"]
     socket.send(*clicks("Alex", LEVERS), at=70_000)
     clock.go(END + HOUR + 2 * SECOND)
+    assert (cup().state, table()) == ("final", ["Steve"])
+
+
+def test_the_close_waits_for_a_hub_that_is_behind_to_reach_the_end(clock):
+    publish(levers("vault"), lock("maze"))
+    socket = Socket()
+    hold()
+    clock.go(END - MINUTE)
+    socket.send(join("Steve", NEAR_LEVERS))
+    queued = [
+        Arrival(
+            json.dumps(
+                {
+                    "type": "events",
+                    "seq": next(socket.seq),
+                    "at": at,
+                    "applied": 0,
+                    "events": events,
+                }
+            ),
+            to_milliseconds(END - MINUTE) + at,
+        )
+        for at, events in ((57_000, []), (58_000, clicks("Steve", LEVERS)))
+    ]
+    for arrival in queued:
+        clock.go(END + 5 * SECOND)
+        socket.turn(arrival)
+    socket.turn()
+    clock.go(END + 6 * SECOND)
     assert (cup().state, table()) == ("final", ["Steve"])
 
 
