@@ -88,6 +88,15 @@ def check(terms: Terms, *, passed: frozenset[str] = frozenset()) -> None:
             raise TermsError(field, message)
 
 
+def command_fault(command: str) -> str:
+    """Why a prize cannot have this command, as the end of a sentence; or blank."""
+    if not (re.search(r"[^\s/]", command) and _is_line(command, COMMAND_LENGTH)):
+        return f"its command is one line of 1 to {COMMAND_LENGTH} characters"
+    if (wrong := _NOT_THE_WINNER.search(command)) and not _WINNER.search(command):
+        return f"the hub does not fill in {wrong[0]}. Write %player_name% for the winner"
+    return ""
+
+
 def _text_faults(terms: Terms) -> Iterator[tuple[str, str]]:
     if not _SLUG.fullmatch(terms.slug) or len(terms.slug) > SLUG_LENGTH:
         yield (
@@ -138,15 +147,12 @@ def _prize_faults(terms: Terms) -> Iterator[tuple[str, str]]:
     for number, prize in enumerate(terms.prizes, 1):
         if not 1 <= prize.from_rank <= prize.to_rank <= LAST_PRIZE_RANK:
             fault = f"ranks are from 1 to {LAST_PRIZE_RANK}, and the better one comes first"
-        elif not (prize.command.strip(" /") and _is_line(prize.command, COMMAND_LENGTH)):
-            fault = f"its command is one line of 1 to {COMMAND_LENGTH} characters"
-        elif (wrong := _NOT_THE_WINNER.search(prize.command)) and not _WINNER.search(prize.command):
-            fault = f"the hub does not fill in {wrong[0]}. Write %player_name% for the winner"
         elif not _is_line(prize.label, LABEL_LENGTH):
             fault = f"its label is one line of up to {LABEL_LENGTH} characters"
         else:
-            continue
-        yield "prizes", f"Prize {number}: {fault}."
+            fault = command_fault(prize.command)
+        if fault:
+            yield "prizes", f"Prize {number}: {fault}."
 
 
 def _is_line(text: str, longest: int) -> bool:

@@ -1,6 +1,5 @@
 """Turning a frozen result into payments, following them up, and staff's decisions on them."""
 
-import re
 from collections.abc import Collection, Mapping
 from datetime import timedelta
 from typing import Any
@@ -10,10 +9,9 @@ from django.utils import timezone
 
 from puzzles.play.models import PrizePayment, Restore, SentEffect
 from puzzles.play.storage.prizes import move, offer_to_hosted
-from puzzles.rules.texts.placeholders import fill_commands
 from stats.actions.moderation import player_subject
 from stats.competitions.models import Competition
-from stats.competitions.terms import COMMAND_LENGTH
+from stats.competitions.terms import command_fault
 from stats.core.audit import Actor, actor_name, audit_each
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
@@ -43,7 +41,6 @@ def create_payments(competition: Competition) -> None:
         )
         for rank, player in winners.values_list("rank", "player")
         for prize in competition.prizes_for(rank)
-        if _is_command(prize.command)
     )  # fmt: skip
     if payments:
         offer_to_hosted(each.player_id for each in payments)
@@ -80,8 +77,8 @@ def doubt_after_restore() -> int:
 
 def send_again(seen: Seen, *, command: str = "", actor: Actor) -> int:
     """Pay them when their winners are next online, with another command if one is given."""
-    if command and not _is_command(command):
-        raise RefusedError(f"A command is one line of 1 to {COMMAND_LENGTH} characters.")
+    if command and (fault := command_fault(command)):
+        raise RefusedError(f"The prize was not sent: {fault}.")
     with writing(exclusive=True):
         changed = {"command": command} if command else {}
         payments = _decide(seen, SENDABLE, State.WAITING, "send_prize_again", actor, **changed)
@@ -126,11 +123,6 @@ def _decide(
         settled_by="" if state == State.WAITING else actor_name(actor), **changed,
     )  # fmt: skip
     return payments
-
-
-def _is_command(text: str) -> bool:
-    fits = len(text) <= COMMAND_LENGTH and not re.search(r"[\x00-\x1f]", text)
-    return fits and len(fill_commands(text, lambda _: None)) == 1
 
 
 def _applied() -> QuerySet[PrizePayment]:

@@ -66,7 +66,7 @@ def test_a_bad_command_is_refused(owner, command):
     won(Steve=STEVE)
     doubt()
     answer = owner.post(f"{PAGE}send/", marks() | {"command": command}, follow=True)
-    assert ("A command is one line" in words(answer), states()) == (True, ["unsure"])
+    assert ("its command is one line" in words(answer), states()) == (True, ["unsure"])
 
 
 def test_only_those_who_may_publish_decide(moderator):

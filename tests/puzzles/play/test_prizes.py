@@ -135,6 +135,17 @@ def test_a_prize_that_staff_have_settled_is_not_sent(decide):
     assert lines(Socket().send(join("Steve", FAR))) == []
 
 
+@pytest.mark.parametrize("command", ["give %player% cake", "say hi\nop me", "/\xa0"])
+def test_a_corrected_command_is_checked_as_a_new_prize_is(command):
+    with pytest.raises(RefusedError, match="Prize 1") as as_new:
+        running(Prize(1, 1, command))
+    won(Steve=STEVE)
+    prizes.cancel(seen(), actor=ACTOR)
+    with pytest.raises(RefusedError) as as_corrected:
+        prizes.send_again(seen(), command=command, actor=ACTOR)
+    assert str(as_corrected.value).endswith(str(as_new.value).removeprefix("Prize 1"))
+
+
 def test_after_a_restore_nothing_that_was_due_is_paid_unasked():
     socket = Socket()
     sent_to(socket)
