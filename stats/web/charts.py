@@ -4,13 +4,14 @@ from itertools import count, pairwise
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import F, Min, Q, RowRange, Window
+from django.db.models import F, Min, Q, QuerySet, RowRange, Window
 from django.utils import timezone
 
 from stats.core.query_cache import cached_if_slow
-from stats.models import Solve
+from stats.models import ImportedTotal, Run, Solve
 from stats.rankings import feed, period_rankings, rank_keys, visible
 from stats.rankings.definitions import FASTEST, Scope
+from stats.rankings.records import too_fast
 from stats.web import formatting
 
 #: The plot's size, in the units of the templates' view box.
@@ -73,7 +74,7 @@ def distribution(scope: Scope) -> Distribution | None:
 
 
 def progression(entry: str) -> Progression | None:
-    """Each solve that beat all before it, as if voided runs and hidden players had never been."""
+    """Each solve that beat all before it. Void, hidden and flagged ones are passed over."""
     cursor, known, fastest_imported = _records(entry)
     undated_ms = _best_undated(entry, fastest_imported) if fastest_imported else _leader(entry)
     since = Solve.objects.filter(pk__gt=cursor, is_record=True).values_list("pk", flat=True)
@@ -103,7 +104,12 @@ def progression(entry: str) -> Progression | None:
 def _records(entry: str) -> tuple[int, list[int], list[UUID]]:
     """A cursor, the records up to it, and whose imports are fastest. Any may be hidden since."""
     cursor = feed.head()
-    timed = visible.solves().filter(leaderboard=entry, time_ms__isnull=False)
+    timed = (
+        visible.solves()
+        .filter(leaderboard=entry, time_ms__isnull=False)
+        .exclude(run__in=Run.objects.filter(flagged=True))
+        .exclude(run=None, time_ms__in=_flagged_in_totals(entry))
+    )
     # Times come in whole ticks, so thousands may equal a record. Only the first is one.
     raced = timed.alias(to_beat=Window(Min("time_ms"), order_by="pk", frame=RowRange(end=-1)))
     beating = raced.filter(Q(to_beat=None) | Q(time_ms__lt=F("to_beat")))
@@ -115,8 +121,14 @@ def _records(entry: str) -> tuple[int, list[int], list[UUID]]:
 
 def _best_undated(entry: str, players: list[UUID]) -> int | None:
     shown = visible.undated_times().filter(leaderboard=entry, player__in=players)
-    best: int | None = shown.aggregate(best=Min("undated_time_ms"))["best"]
+    possible = shown.exclude(undated_time_ms__in=_flagged_in_totals(entry))
+    best: int | None = possible.aggregate(best=Min("undated_time_ms"))["best"]
     return best
+
+
+def _flagged_in_totals(entry: str) -> QuerySet[ImportedTotal, int | None]:
+    flagged = too_fast().filter(leaderboard=entry).exclude(fair_time_ms=F("best_time_ms"))
+    return flagged.values_list("best_time_ms", flat=True)
 
 
 def _leader(entry: str) -> int | None:

@@ -5,7 +5,7 @@ from uuid import UUID, uuid4
 import pytest
 from django.core.cache import cache
 
-from stats.actions import moderation
+from stats.actions import moderation, suspect_times
 from stats.core import query_cache
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
@@ -220,11 +220,26 @@ def test_the_record_over_time_follows_moderation_and_imports():
     play(STEVE, 9000)
     cheat = play(DUCK, 10)
     record(report(ALEX, 7000), report(STEVE, 7000), report(STEVE, 6000))
+    assert records() == [9000, 7000, 6000]
+    moderation.flag_run(cheat, False, actor=STAFF)
     assert records() == [9000, 10]
     moderation.void_run(cheat, actor=STAFF)
     assert records() == [9000, 7000, 6000]
     read("lobby", (DUCK, 3, 1, 6500))
     assert (records(), charts.progression("vault").undated_ms) == ([6000], 6500)
+
+
+def test_an_impossible_time_in_totals_hides_no_record_from_the_chart_until_it_is_marked_fair():
+    def chart():
+        found = charts.progression("vault")
+        return found.undated_ms, [mark.solve.time_ms for mark in found.marks]
+
+    read("lobby", (DUCK, 3, 1, 20), (STEVE, 3, 1, 9000), (ALEX, 3, 1, 9500))
+    read("lobby", (ALEX, 6, 2, 10))
+    read("lobby", (STEVE, 6, 2, 7000))
+    assert chart() == (9000, [7000])
+    suspect_times.mark_fair(ALEX, "vault", 10, actor=STAFF)
+    assert chart() == (9000, [10])
 
 
 def test_solves_that_only_equal_a_record_are_not_loaded_for_its_chart():
