@@ -16,8 +16,7 @@ from stats.core.sql import db_datetime, insert, look_up, run, upsert, uuid_hex
 from stats.ingest.identities import Identities, identify
 from stats.ingest.outcomes import Played
 from stats.ingest.recording import count_gains, note_sources
-from stats.models import Player, Run
-from stats.models.runs import contains_struck_solve
+from stats.models import Player, Run, contains_struck_solve
 from stats.rankings import standings
 from stats.rankings.definitions import Scope, Scores
 from stats.rankings.feed import NewSolve

@@ -8,7 +8,7 @@ from stats.models.audit import AuditRecord
 from stats.models.leaderboards import Leaderboard, PendingRename, Source, Strike, struck_since
 from stats.models.players import Erasure, Player
 from stats.models.rankings import Bucket, RankedPeriod, RankKey, Recount, Solve, Standing
-from stats.models.runs import UNTRIED, Outcome, Run, UntriedCount, is_struck
+from stats.models.runs import UNTRIED, Outcome, Run, UntriedCount, contains_struck_solve
 from stats.models.site import SiteSettings
 from stats.models.totals import SUSPECT_MS, Growth, ImportedTotal, Overlap, Totals, TotalsSource
 
@@ -37,6 +37,6 @@ __all__ = [
     "Totals",
     "TotalsSource",
     "UntriedCount",
-    "is_struck",
+    "contains_struck_solve",
     "struck_since",
 ]

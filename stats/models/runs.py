@@ -1,12 +1,10 @@
 """What hosted play records."""
 
-from functools import cache
-
 from django.db import models
 from django.db.models import OuterRef
+from django.db.models.functions import Least
 
 from stats.core.database import UNCHECKED, JSONTextField
-from stats.core.sql import unindexed
 from stats.models.leaderboards import Leaderboard, Strike, struck_since
 from stats.models.players import Player
 
@@ -45,7 +43,10 @@ class Outcome(models.Model):
 
 class RunQuerySet(models.QuerySet["Run"]):
     def counted(self) -> "RunQuerySet":
-        return self.filter(~is_struck(), voided=False)
+        return self.unstruck().filter(voided=False)
+
+    def unstruck(self) -> "RunQuerySet":
+        return self.filter(~struck_since("ended_at"), ~contains_struck_solve())
 
 
 class Run(models.Model):
@@ -116,25 +117,19 @@ class Run(models.Model):
         return f"{self.player_id} on {self.leaderboard_id}: {self.ending}"
 
 
-def is_struck() -> models.Q:
-    """Whether a run is struck out, by itself or with a solve that it contains."""
-    return models.Q(struck_since("ended_at")) | models.Q(contains_struck_solve())
+def contains_struck_solve(start: str = "started_at", end: str = "ended_at") -> models.Exists:
+    """Whether a row is a chain's, and its player has a struck solve between these two columns.
 
-
-@cache
-def contains_struck_solve() -> models.Exists:
-    """Whether a run is a chain's, and a solve was made during it that is now struck out."""
-    player, start, end = (OuterRef(OuterRef(name)) for name in ("player", "started_at", "ended_at"))
-    solves = Run.objects.filter(player=player, ending=Run.Ending.SOLVED).alias(
-        entry=unindexed("leaderboard")
-    )
-    struck = solves.filter(entry=OuterRef("leaderboard"), ended_at__lte=OuterRef("at"))
+    PostgreSQL makes a cheap join of it only while it has no subquery, and stands in no ``OR``.
+    """
     strikes = Strike.objects.filter(
         models.Q(player=None) | models.Q(player=OuterRef("player")),
-        models.Exists(struck.filter(ended_at__gte=start, ended_at__lte=end)),
         chains=OuterRef("leaderboard"),
         covers_chain_runs=True,
-        at__gte=OuterRef("started_at"),
+        leaderboard__runs__player=OuterRef("player"),
+        leaderboard__runs__ending=Run.Ending.SOLVED,
+        leaderboard__runs__ended_at__gte=OuterRef(start),
+        leaderboard__runs__ended_at__lte=Least("at", OuterRef(end)),
     )
     return models.Exists(strikes)
 

@@ -14,9 +14,9 @@ from stats.models import (
     Standing,
     Strike,
     TotalsSource,
+    contains_struck_solve,
     struck_since,
 )
-from stats.models.runs import contains_struck_solve
 
 
 def leaderboards() -> QuerySet[Leaderboard]:
@@ -71,7 +71,7 @@ def sources(leaderboard: Leaderboard) -> QuerySet[Source]:
 @cache
 def _solves() -> QuerySet[Solve]:
     """Built once and only ever copied: building it takes longer than running it."""
-    voided = Run.objects.filter(Q(voided=True) | contains_struck_solve(), pk=OuterRef("run"))
+    voided = Run.objects.filter(pk=OuterRef("run"), voided=True)
     of_a_step = Strike.objects.filter(
         Q(player=None) | Q(player=OuterRef("player")),
         chains=OuterRef("leaderboard"),
@@ -79,6 +79,7 @@ def _solves() -> QuerySet[Solve]:
     )
     counts = Q(run__isnull=False) | (~_removed("server") & ~Exists(of_a_step))
     shown = Solve.objects.filter(_shown(), ~Exists(voided), ~struck_since("at"), counts)
+    shown = shown.filter(~contains_struck_solve("run__started_at", "run__ended_at"))
     file = TotalsSource.objects.filter(source=OuterRef("server"), is_named=False)
     return shown.annotate(is_from_file=Exists(file)).select_related(
         "leaderboard", "player__merged_into"

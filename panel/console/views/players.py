@@ -20,7 +20,7 @@ from puzzles.play.actions import facts
 from puzzles.play.actions.resets import reset_puzzle
 from puzzles.play.models import Presence
 from stats.ingest.identities import erased_among
-from stats.models import Player, Run, Standing, UntriedCount, is_struck
+from stats.models import Player, Run, Standing, UntriedCount, contains_struck_solve, struck_since
 
 SHOWN = 50
 RUNS_A_PAGE = 20
@@ -69,7 +69,7 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
         return render(request, "console/player/erased.html", {"player": found})
     aliases = list(Player.objects.filter(merged_into=uuid))
     runs = Run.objects.filter(player__in=[found, *aliases]).select_related("leaderboard", "player")
-    runs = runs.annotate(is_struck=is_struck())
+    runs = runs.annotate(is_struck=struck_since("ended_at") | contains_struck_solve())
     untried = UntriedCount.objects.filter(player__in=[found, *aliases])
     context = {
         "player": found,

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from panel.accounts.access import Power, needs
 from stats.actions import strikes, suspect_times
-from stats.models import Leaderboard, Run, is_struck
+from stats.models import Leaderboard, Run
 from stats.rankings import insight, participation
 
 FASTEST_SHOWN = 10
@@ -52,7 +52,7 @@ def puzzle(request: HttpRequest, entry: str) -> HttpResponse:
     if "\0" in entry:  # PostgreSQL would refuse to look for it.
         raise Http404
     board = get_object_or_404(Leaderboard, pk=entry)
-    solved = board.runs.filter(~is_struck(), ending=Run.Ending.SOLVED)
+    solved = board.runs.unstruck().filter(ending=Run.Ending.SOLVED)
     solved = solved.select_related("player")
     suspects = [each.player for each in suspect_times.waiting(entry)]
     stuck = request.GET.get("show") == "unsolved"
