@@ -8,7 +8,8 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from stats.core.errors import RefusedError
 
 FORMATS = "PNG", "JPEG", "WEBP", "GIF"
-MOST_MEGABYTES, MOST_PIXELS = 10, 25_000_000
+#: Each pixel takes about 20 bytes while the picture is worked on.
+MOST_MEGABYTES, MOST_PIXELS = 10, 10_000_000
 #: Twice the most that a page shows, for dense screens.
 _LARGEST = 800, 320
 _TOO_MANY = f"That picture has more than {MOST_PIXELS // 10**6} million pixels. Use a smaller one."

@@ -37,7 +37,7 @@ def test_a_photo_is_turned_upright_and_transparent_margins_are_cut_off():
         (lambda: picture((8, 8), "BMP").read(), "not a PNG, JPEG, WebP or GIF"),
         (lambda: picture((99, 99)).read(900), "damaged or cut short"),
         (lambda: bytes(11 * 2**20), "larger than 10 MB"),
-        (lambda: saved(Image.new("1", (6000, 6000))), "25 million pixels"),
+        (lambda: saved(Image.new("1", (6000, 6000))), "10 million pixels"),
         (lambda: saved(Image.new("RGBA", (8, 8))), "wholly transparent"),
     ],
 )
