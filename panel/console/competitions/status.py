@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 from hashlib import blake2b
+from itertools import pairwise
 
 from django.db.models import Count, Max
 from django.forms import model_to_dict
@@ -15,6 +16,7 @@ from panel.console.server_rows import server_rows
 from puzzles.content.models import Schedule
 from stats.competitions import closing, reading
 from stats.competitions.models import Competition
+from stats.templatetags.competitions import score
 
 State = Competition.State
 #: A linked server's last figures take about a minute, which is no cause for staff to look.
@@ -84,6 +86,17 @@ class Status:
     @cached_property
     def top(self) -> reading.Page:
         return reading.page(self.competition, count=_TOP)
+
+    @property
+    def exact_ties(self) -> list[tuple[reading.Row, reading.Row]]:
+        """Neighbours at the top whom only their UUIDs put in order."""
+        return [
+            (ahead, behind)
+            for ahead, behind in pairwise(self.top.rows)
+            if ahead.reached_at == behind.reached_at
+            and ahead.puzzles == behind.puzzles
+            and score(ahead, self.competition) == score(behind, self.competition)
+        ]
 
     @property
     def need(self) -> str:

@@ -56,12 +56,16 @@ def test_a_dungeon_opens_by_itself_and_closes_though_the_hub_was_down(idle_hub, 
 def test_a_competitions_page_opens_the_review_with_its_pages_ticked(hub, page):
     dungeon = pages.page("dungeon", levers(), type="manifest")
     pages.page("unfinished", say("hello"))
-    start = timezone.now() + timedelta(days=1)
+    start = timezone.now() - timedelta(hours=1)
     cup = hold(entries=["door"], starts_at=start, ends_at=start + timedelta(days=1))
     sign_in(page, hub)
+    page.goto(f"{hub.url}/editor/#review")
+    page.get_by_label("When").select_option("During The Cup")
+    expect(page.get_by_role("dialog")).to_contain_text("This schedules the whole draft")
+
     page.goto(f"{hub.url}/console/competitions/cup/")
     page.get_by_role("link", name="Schedule the publish").click()
     page.get_by_role("dialog").get_by_role("button", name="Schedule").click()
-    expect(page.get_by_role("dialog")).to_contain_text("The publish is scheduled")
+    expect(page.get_by_role("dialog")).to_contain_text("Its start has passed")
     made = Schedule.objects.get()
     assert (made.competition, made.selection["pages"]) == (cup, [dungeon])

@@ -119,6 +119,12 @@ function PublishDialog({ competition, pages = [] }: { competition?: string; page
       {whole && may("publish") && !trialServer && (
         <TimesChoice {...{ times, setTimes }} review={whole} />
       )}
+      {(times?.competition || times?.ends_at) && !chosen && (
+        <p className="callout warning">
+          This schedules the whole draft, so every change below is undone at the end. To open and
+          close just some pages, choose “Only chosen pages” above.
+        </p>
+      )}
       {whole && <HeldBack held={whole.held} {...{ chosen, trialServer }} isTimed={!!times} />}
       {!review && <p className="muted">{waiting ?? "Checking the draft…"}</p>}
       {whole && !whole.saved && (

@@ -116,14 +116,17 @@ export function TimesChoice({ times, setTimes, review }: TimesProps) {
   );
 }
 
-export function showScheduled({ title, status }: Shapes["Schedule"]): void {
+export function showScheduled({ title, status, starts_at }: Shapes["Schedule"]): void {
+  const isDue = new Date(starts_at) <= new Date();
   showDialog(
     <FormDialog title="The publish is scheduled" onSubmit={() => {}}>
       <p>
         <b>{title}</b>: {status}
       </p>
       <p className="muted">
-        Other publishes leave it out until then. You can start it early or call it off{" "}
+        {isDue
+          ? "Its start has passed, so the hub publishes it within a few seconds. You can follow it"
+          : "Other publishes leave it out until then. You can start it early or call it off"}{" "}
         <a href={LIST}>in the console</a>.
       </p>
     </FormDialog>,

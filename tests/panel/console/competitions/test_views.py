@@ -12,7 +12,7 @@ from stats.competitions.models import Competition, Prize
 from stats.competitions.terms import Terms
 from tests.stats.competitions.steps import DAY, END, HOUR, MINUTE, SECOND, START, change, cup, hold
 from tests.stats.plays import ALEX, NAMES, STAFF, STEVE, name, play
-from tests.support import pages
+from tests.support import pages, paper
 from tests.support.draft import publish
 from tests.support.entries import levers, lock
 from tests.support.linking import publish as publish_linked
@@ -367,3 +367,17 @@ def test_the_form_names_a_deleted_puzzle_that_is_still_ticked(owner):
     assert "Maze has been deleted. Untick it." in text
     assert "'maze'" not in text
     assert owner.post(CHANGE, sent | {"entries": ["vault"]}).url == PAGE
+
+
+def test_players_whom_one_save_leaves_level_are_pointed_out(owner, survival, clock):
+    hold(entries=["DoorLevers"])
+    clock.go(START + MINUTE)
+    survival.sync()
+    clock.go(START + HOUR)
+    survival.play(paper.STEVE, 9, 30, 9400)
+    survival.play(paper.ALEX, 9, 30, 9400)
+    survival.sync()
+    survival.play(paper.NEWCOMER, 1, 3, 9400)
+    survival.sync()
+    assert len(Status(cup()).top.rows) == 3
+    assert words(owner.get(PAGE)).count("are exactly level") == 1
