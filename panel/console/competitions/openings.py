@@ -103,8 +103,8 @@ class Opening:
         ]
 
     def _review_of(self, pages: Iterable[int]) -> str:
-        asked = {"review": self.competition.slug, "page": list(pages)}
-        return f"{reverse('editor')}#{urlencode(asked, doseq=True)}"
+        asked = [("review", self.competition.slug), *(("page", str(pk)) for pk in pages)]
+        return f"{reverse('editor')}#{urlencode(asked)}"
 
 
 def _pages_with(keys: set[str]) -> list[Page]:
