@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 from panel.accounts.access import Power, acting_user
 from panel.accounts.competitions import check_may_offer, competition_to_change
 from panel.api.errors import REFUSALS
-from panel.api.shapes import Count, Shape
+from panel.api.shapes import Count, Shape, SiteTimeField
 from stats.competitions import actions, closing
 from stats.competitions.models import Competition, Prize
 from stats.competitions.terms import Terms
@@ -36,8 +36,8 @@ class TermsSerializer(Shape):
         child=serializers.CharField(trim_whitespace=False),
         help_text="Typewriter's ids of puzzles, chains or areas.",
     )
-    starts_at = serializers.DateTimeField(help_text="With no offset, in the site's time zone.")
-    ends_at = serializers.DateTimeField()
+    starts_at = SiteTimeField(help_text="With no offset, in the site's time zone.")
+    ends_at = SiteTimeField()
     ranking = serializers.ChoiceField(Competition.Ranking.values, required=False)
     repeat = serializers.ChoiceField(Competition.Repeat.values, required=False)
     prizes = PrizeSerializer(many=True, required=False)

@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 from panel.accounts.access import Power, acting_user
 from panel.api.errors import REFUSALS
 from panel.api.releases import PublishSerializer, SelectionSerializer
+from panel.api.shapes import SiteTimeField
 from puzzles.content.actions.schedules import advance_schedule, cancel_schedule, schedule_publish
 from puzzles.content.models import Schedule
 from stats.competitions.models import Competition
@@ -40,10 +41,8 @@ class NewScheduleSerializer(PublishSerializer):
         required=False,
         help_text="In place of the times: it is live during this and each later round.",
     )
-    starts_at = serializers.DateTimeField(
-        required=False, help_text="With no offset, in the site's time zone."
-    )
-    ends_at = serializers.DateTimeField(
+    starts_at = SiteTimeField(required=False, help_text="With no offset, in the site's time zone.")
+    ends_at = SiteTimeField(
         required=False, allow_null=True, help_text="When it comes off again. Without one, it stays."
     )
 

@@ -1,7 +1,9 @@
 """What the serializers of all endpoints share."""
 
+from datetime import datetime
 from typing import Any
 
+from django.forms.utils import from_current_timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -40,3 +42,10 @@ class ObjectField(serializers.JSONField):
 )
 class PathField(serializers.ListField):
     """The way to a field inside an entry, such as ``["levers", 2, "position"]``."""
+
+
+class SiteTimeField(serializers.DateTimeField):
+    """Refuses a time that the clocks skip or repeat, as forms do. The parent would pick one."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        return super().enforce_timezone(from_current_timezone(value))

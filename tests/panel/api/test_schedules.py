@@ -332,6 +332,13 @@ def test_a_cancelled_schedule_is_ordinary_draft_work(api, xmas):
     assert live() == OPEN
 
 
+@pytest.mark.parametrize("moment", ["2099-03-29T01:30", "2099-10-25T01:30"])
+def test_a_time_that_the_clocks_skip_or_repeat_is_refused(api, xmas, settings, moment):
+    settings.TIME_ZONE = "Europe/London"
+    answer = api.post("schedules", {"pages": [xmas], "starts_at": moment}, 400)
+    assert "may be ambiguous or it may not exist" in str(answer)
+
+
 def test_what_cannot_be_scheduled_is_refused_with_its_cause(api, api_as, lobby, xmas):
     def refusal(*pages, **more):
         return schedule(api, *pages, status=400, **more)["detail"]
