@@ -13,12 +13,15 @@ from panel.console.models import CompetitionPost, Webhook
 from stats.competitions import reading
 from stats.competitions.models import Competition
 from stats.core.transactions import writing
+from stats.web.competitions.showing import Shown
 
 State = Competition.State
 #: Between looks at the standings. Discord limits edits, above all of messages over an hour old.
 LOOK = timedelta(minutes=1)
 #: An unchanged top ten is sent again after this long, which shows whether it has been deleted.
 REFRESH = timedelta(minutes=15)
+#: The start's message waits this long for a scheduled publish, so that it can name the puzzles.
+OPENING = timedelta(seconds=30)
 _UNDER_WAY = State.RUNNING, State.CLOSING, State.REVIEW
 _TOP = 10
 
@@ -65,6 +68,8 @@ def note_deleted(due: Due) -> None:
 def _due(post: CompetitionPost) -> Due | None:
     competition = post.competition
     if competition.state == State.RUNNING and not post.told_start:
+        if timezone.now() < competition.starts_at + OPENING and Shown(competition).secrets:
+            return None
         return Due(post, wording.start(competition), {"told_start": True})
     lacks_result = competition.state not in _UNDER_WAY and not post.told_result
     if due := _top_ten(post, at_once=lacks_result):

@@ -5,13 +5,14 @@ from uuid import UUID
 
 import pytest
 from django.db.models import F
+from django.utils import timezone
 
-from panel.console.discord.competitions import LOOK, REFRESH
+from panel.console.discord.competitions import LOOK, OPENING, REFRESH
 from panel.console.discord.delivery import deliver
 from panel.console.models import CompetitionPost, Webhook
 from stats.actions.moderation import hide_player
 from stats.competitions.actions import cancel_competition
-from stats.competitions.models import Prize
+from stats.competitions.models import Competition, Prize
 from stats.models import Leaderboard
 from tests.stats.plays import ALEX, STEVE, name
 from tests.support.discord import SECRET, subscribe, time_passes
@@ -149,4 +150,7 @@ def test_the_start_names_no_puzzle_while_one_is_not_published(discord):
     draft(levers("surprise"))
     running(entry="surprise")
     Leaderboard.objects.filter(pk="surprise").delete()
+    Competition.objects.update(starts_at=timezone.now())
+    assert shown(discord) == {}
+    Competition.objects.update(starts_at=timezone.now() - OPENING)
     assert "urprise" not in shown(discord)[START]
