@@ -47,6 +47,10 @@ class Review(NamedTuple):
     is_in_doubt: bool = False
 
     @property
+    def scores(self) -> list[Run | SuspectTime]:
+        return [*self.runs, *self.times]
+
+    @property
     def is_clear(self) -> bool:
         return not (self.runs or self.times or self.is_in_doubt)
 

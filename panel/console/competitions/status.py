@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import cached_property
 from hashlib import blake2b
 from itertools import pairwise
+from uuid import UUID
 
 from django.db.models import Count, Max
 from django.forms import model_to_dict
@@ -81,7 +82,7 @@ class Status:
 
     @property
     def flagged(self) -> int:
-        return len(self.review.runs) + len(self.review.times)
+        return len(self.review.scores)
 
     @cached_property
     def top(self) -> reading.Page:
@@ -129,3 +130,14 @@ class Status:
 def needing_staff() -> list[Status]:
     ended = Competition.objects.live().filter(state__in=(State.CLOSING, State.REVIEW))
     return [status for status in map(Status, ended.order_by("ends_at")) if status.need]
+
+
+def by_last_flagged() -> dict[tuple[UUID, str], Status]:
+    """The competitions that wait only for a decision on one score, by its player and puzzle."""
+    in_review = map(Status, Competition.objects.live().filter(state=State.REVIEW))
+    return {
+        (each.player.merged_into_id or each.player.pk, each.leaderboard.pk): status
+        for status in in_review
+        if status.is_one_step_from_final
+        for each in status.review.scores
+    }

@@ -337,7 +337,10 @@ def test_the_last_flagged_run_warns_that_deciding_it_pays(owner, puzzles, clock,
     warning = "becomes final at once, and its prizes are paid"
     assert warning not in words(owner.get(PAGE))
     owner.post(f"/console/runs/{first}/void/")
-    assert (warning in words(owner.get(PAGE))) == warned
+    for page in (PAGE, "/console/moderation/", f"/console/players/{ALEX}/"):
+        text = words(owner.get(page))
+        assert (warning in text, "Mark this run as fair?" in text) == (warned, warned)
+    assert warning not in words(owner.get(f"/console/players/{STEVE}/"))
 
 
 def test_calling_it_off_says_that_its_dungeon_stays_open_and_offers_to_close_it(owner, clock):
