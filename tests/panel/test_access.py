@@ -19,7 +19,7 @@ PUBLIC = {
     "", "healthz", "theme.css", "logo.png", "standings/", "standings/areas/", "puzzles/",
     "standings/embed/", "standings/csv/",
     "api/v1/standings/", "api/v1/standings/players/<uuid:player>/",
-    "players/", "players/<uuid:player>/",
+    "players/", "players/<uuid:player>/", "players/<str:name>/",
     "puzzles/<path:entry>/", "embed/<path:entry>/", "csv/<path:entry>/",
     "accounts/login/", "accounts/logout/",
     "accounts/invitations/<token>/", "accounts/recovery/<token>/",
