@@ -8,9 +8,7 @@ that one. Requests go through all of Django's middleware, but no socket. It exit
 
 # ruff: noqa: PLC0415 - Django can be imported only once the data folder is chosen
 import argparse
-import os
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterable
 from datetime import timedelta
@@ -19,10 +17,11 @@ from statistics import median
 from typing import TYPE_CHECKING
 from uuid import UUID, uuid4
 
-import django
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
+
+from benchmarks.scratch import scratch_data
 
 if TYPE_CHECKING:
     from stats.competitions.models import Competition
@@ -144,19 +143,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, default=100_000)
     count = parser.parse_args().players
-    with tempfile.TemporaryDirectory(prefix="puzzlehub-") as folder:
-        os.environ |= {"PUZZLEHUB_DATA": folder, "DJANGO_SETTINGS_MODULE": "panel.settings"}
-        django.setup()
-        from django.db import connection
-
-        name = connection.settings_dict["NAME"]
-        if connection.vendor == "postgresql":
-            connection.settings_dict["TEST"]["NAME"] = f"{name}_benchmark"
-        connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
-        try:
-            table, met = measure(count)
-        finally:
-            connection.creation.destroy_test_db(name, verbosity=0)
+    with scratch_data():
+        table, met = measure(count)
     Console(width=100).print(table, "Every target is met." if met else "A target is missed.")
     return int(not met)
 

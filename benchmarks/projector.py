@@ -8,8 +8,6 @@ that one. Processor time is this process's, so on PostgreSQL it leaves out the s
 
 # ruff: noqa: PLC0415 - Django can be imported only once the data folder is chosen
 import argparse
-import os
-import tempfile
 import time
 from collections.abc import Callable
 from random import Random
@@ -17,9 +15,10 @@ from statistics import median
 from unittest import mock
 from uuid import UUID
 
-import django
 from rich.console import Console
 from rich.table import Table
+
+from benchmarks.scratch import scratch_data
 
 #: At 1,000 solves a second, about this many gather for each of the projector's transactions.
 GATHERED = 50
@@ -87,19 +86,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, default=50_000)
     players = parser.parse_args().players
-    with tempfile.TemporaryDirectory(prefix="puzzlehub-") as folder:
-        os.environ |= {"PUZZLEHUB_DATA": folder, "DJANGO_SETTINGS_MODULE": "panel.settings"}
-        django.setup()
-        from django.db import connection
-
-        name = connection.settings_dict["NAME"]
-        if connection.vendor == "postgresql":
-            connection.settings_dict["TEST"]["NAME"] = f"{name}_benchmark"
-        connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
-        try:
-            measure(players)
-        finally:
-            connection.creation.destroy_test_db(name, verbosity=0)
+    with scratch_data():
+        measure(players)
 
 
 if __name__ == "__main__":
