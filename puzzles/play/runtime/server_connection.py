@@ -23,12 +23,14 @@ MOST_BATCHES = 20
 
 MOST_WAITING = 40
 
-#: The characters that the sockets in one commit share. A larger commit outgrows the processor's
-#: cache and starves the projector, so a hub that is behind would fall further behind.
+#: The same two in characters, since one batch can be as large as thousands.
 MOST_TEXT = 256 * 1024
 
-#: How many characters may wait on a socket, since one batch can be as large as thousands.
 MOST_TEXT_WAITING = 1024 * 1024
+
+#: The characters that all sockets in one commit share. More would starve the projector, and fewer
+#: would spend too much on each turn for a hub that is behind to catch up.
+MOST_TEXT_IN_ALL = 1024 * 1024
 
 #: A server that leaves this many characters unread is cut off, and resumes when it can.
 MOST_UNSENT = 32 * 1024 * 1024
@@ -74,7 +76,7 @@ class ServerConnection:
         arrivals: list[Arrival] = []
         text = 0
         room = 0 if self.cut_short else MOST_BATCHES
-        while self.inbox and len(arrivals) < room and text <= most_text:
+        while self.inbox and len(arrivals) < room and text < most_text:
             arrivals.append(self.inbox.popleft())
             text += len(arrivals[-1].text)
         self.waiting_text -= text
@@ -122,8 +124,10 @@ class ServerConnection:
 
 def jobs_for(connections: Sequence[ServerConnection]) -> list[writer.Job]:
     """One commit's. Each has an equal share, and what the small ones leave goes to the others."""
-    jobs, left = {}, MOST_TEXT
+    jobs, left = {}, MOST_TEXT_IN_ALL
     for done, connection in enumerate(sorted(connections, key=attrgetter("waiting_text"))):
-        job = jobs[connection] = connection.job(left // (len(connections) - done))
-        left = max(0, left - sum(len(arrival.text) for arrival in job.arrivals))
+        share = left // (len(connections) - done)
+        # A last batch that runs over is not taken from those who are further behind.
+        left -= min(share, connection.waiting_text)
+        jobs[connection] = connection.job(min(share, MOST_TEXT))
     return [jobs[connection] for connection in connections]

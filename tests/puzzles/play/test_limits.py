@@ -39,7 +39,8 @@ def test_large_batches_wait_on_their_socket_and_go_one_to_a_commit():
 
 
 @pytest.mark.parametrize(
-    ("waiting", "taken"), [((20, 20), [9, 8]), ((20, 1, 2), [14, 1, 2]), ((2,) * 40, [1] * 40)]
+    ("waiting", "taken"),
+    [((20,) * 5, [13] * 5), ((20,) * 4 + (1, 3), [15] * 4 + [1, 3]), ((2,) * 99, [1] * 99)],
 )
 def test_the_sockets_in_a_commit_share_its_size_and_each_gets_a_batch(waiting, taken):
     size, lines = server_connection.MOST_TEXT // 16, [connected()[1] for _ in waiting]
