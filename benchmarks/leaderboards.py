@@ -69,12 +69,15 @@ def import_totals(rows: list[tuple[UUID, int, int, int]]) -> float:
 
 
 def time_requests(players: list[UUID]) -> dict[str, float]:
+    from django.core.cache import cache
     from django.test import Client
 
     from stats.rankings.definitions import BOARDS, Scope
     from stats.rankings.overall import OverallRanking
     from stats.rankings.reading import ScopedRanking
 
+    # It may hold the overall standings of the smaller database.
+    cache.clear()
     client = Client(HTTP_HOST="localhost")
     requests = {}
     for board in BOARDS:
