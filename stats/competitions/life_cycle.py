@@ -16,7 +16,7 @@ from stats.competitions import closing, entrants, rounds, scoring, servers, sign
 from stats.competitions.models import Competition, DatedSolve, Entrant, Entry, Placing
 from stats.competitions.scoring import Score
 from stats.core import slices
-from stats.core.audit import Actor, audit
+from stats.core.audit import SCHEDULE, Actor, audit
 from stats.core.sql import insert, look_up, uuid_hex
 from stats.core.transactions import writing
 from stats.core.wakeups import CHANGED, wake
@@ -27,8 +27,6 @@ from stats.rankings.definitions import player_in
 
 logger = logging.getLogger(__name__)
 
-#: The author of what happens by the clock.
-SCHEDULE = "schedule"
 _State = Competition.State
 _OVER = _State.FINAL, _State.CANCELLED
 

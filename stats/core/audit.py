@@ -13,6 +13,8 @@ from stats.models import AuditRecord
 #: A signed-in user, or the name of something else that acts, such as a linked server.
 Actor = AbstractBaseUser | str
 COMMAND_LINE = "command line"
+#: The actor of a step that the hub takes because it is due.
+SCHEDULE = "schedule"
 #: The draft is saved every few seconds, and changes no standings.
 _EDITS = "add_entry", "edit_entry", "delete_entry", "edit_snippet"
 _LONGEST_PAUSE = timedelta(minutes=5)

@@ -25,7 +25,7 @@ from puzzles.content.queries.snapshot import Snapshot
 from puzzles.content.queries.ties import Tie
 from puzzles.content.validation.findings import errors_in
 from stats.competitions.models import Competition
-from stats.core.audit import Actor, actor_name, audit
+from stats.core.audit import SCHEDULE, Actor, actor_name, audit
 from stats.core.errors import RefusedError
 from stats.core.transactions import writing
 from stats.core.wakeups import wake
@@ -33,8 +33,6 @@ from stats.core.wakeups import wake
 logger = logging.getLogger(__name__)
 
 State = Schedule.State
-#: Who the audit log says made a step that was due.
-SCHEDULER = "schedule"
 _MOST_ERRORS = _MOST_NAMES = 5
 _FURTHEST = timedelta(days=36_525)
 _NO_STEPS: dict[str, Any] = {"before": None, "after": None}
@@ -215,7 +213,7 @@ def _make_way(selection: Selection, actor: Actor) -> None:
 
 def _try_step(schedule: Schedule) -> None:
     try:
-        _step(schedule, SCHEDULER)
+        _step(schedule, SCHEDULE)
     except StaleError:
         # Another worker has made it, or else the next round will.
         return
@@ -267,7 +265,7 @@ def _step(schedule: Schedule, actor: Actor) -> None:
         if not opens and (later := next_round(schedule)):
             fields |= {"state": State.WAITING} | later | reverse
         _change(schedule, **fields)
-        made = {"release": prepared.store(schedule.author if actor == SCHEDULER else actor).number}
+        made = {"release": prepared.store(schedule.author if actor == SCHEDULE else actor).number}
         audit(actor, "start_schedule" if opens else "end_schedule", str(schedule), after=made)
 
 
@@ -292,7 +290,7 @@ def _miss(schedule: Schedule) -> None:
 def _fail(schedule: Schedule, problem: str, fields: dict[str, Any] | None = None) -> None:
     with suppress(StaleError), writing():
         _change(schedule, **{"problem": problem} | (fields or {}))
-        audit(SCHEDULER, "fail_schedule", str(schedule), after={"problem": problem})
+        audit(SCHEDULE, "fail_schedule", str(schedule), after={"problem": problem})
 
 
 def _change(schedule: Schedule, **fields: Any) -> None:
