@@ -1,11 +1,11 @@
 """The parts of pages that follow play. A page and its live updates render the same templates."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
 from django.core.cache import cache
 from django.core.cache.utils import make_template_fragment_key
-from django.http import QueryDict
+from django.http import Http404, QueryDict
 from django.template.loader import render_to_string
 
 from stats.core.audit import audit_head
@@ -68,37 +68,59 @@ def recent_charts(selection: BoardSelection) -> str:
 def render_live(topic: str) -> dict[str, str]:
     """Each panel's HTML, by name. A topic is blank for the home page, or else a query string."""
     if not topic:
-        names = "competitions", "puzzles", "overall", "latest", "badge", "freshness"
-        return _rendered(home(), *names)
-    if topic == competition_panels.LIST:
-        return competition_panels.render_live_list()
+        return _render_home()
     query = QueryDict(topic).dict()
-    if "competition" in query:
-        return competition_panels.render_live(query)
-    selection = Selection.of(None if "standings" in query else query.get("entry", ""), query)
-    # Play cannot change the table of a period that is over, which can be slow to work out.
-    is_over = bool(selection.period and selection.period.is_over)
-    # All pages are rendered in turn, so they would all wait for such a ranking.
-    is_awaited = isinstance(selection, BoardSelection) and period_rankings.is_awaited(
-        selection.scope
-    )
-    context = {"selection": selection, "freshness": selection.freshness}
-    panels = _rendered(context, "badge", "freshness")
-    if not (is_over or is_awaited):
-        panels |= _rendered(rows_asked(selection, query), "rows")
-    if not isinstance(selection, BoardSelection):
-        return panels
-    panels |= _rendered(context | {"solves": latest(selection)}, "latest")
-    if is_over or is_awaited:
-        return panels
-    if is_personal(topic):
-        return panels | {"charts": recent_charts(selection)}
-    return panels | {"charts": _charts(selection.leaderboard.kind, selection.scope)}
+    for key, render in _RENDERERS.items():
+        if key in query:
+            return render(query)
+    raise Http404("No page has this topic.")
 
 
 def is_personal(topic: str) -> bool:
     """Whether it is a board from somewhere below its top, which few readers will share."""
-    return any(name in QueryDict(topic) for name in _PLACES)
+    return _names_a_place(QueryDict(topic))
+
+
+def _render_home() -> dict[str, str]:
+    return _rendered(home(), "competitions", "puzzles", "overall", "latest", "badge", "freshness")
+
+
+def _render_overall(query: Mapping[str, str]) -> dict[str, str]:
+    selection = Selection.of(None, query)
+    panels = _rendered({"freshness": selection.freshness}, "badge", "freshness")
+    if selection.is_over:
+        return panels
+    return panels | _rendered(rows_asked(selection, query), "rows")
+
+
+def _render_board(query: Mapping[str, str]) -> dict[str, str]:
+    selection = BoardSelection.of(query["entry"], query)
+    context = {
+        "selection": selection,
+        "freshness": selection.freshness,
+        "solves": latest(selection),
+    }
+    panels = _rendered(context, "badge", "freshness", "latest")
+    # All pages are rendered in turn, so they would all wait for a ranking that is awaited.
+    if selection.is_over or period_rankings.is_awaited(selection.scope):
+        return panels
+    panels |= _rendered(rows_asked(selection, query), "rows")
+    if _names_a_place(query):
+        return panels | {"charts": recent_charts(selection)}
+    return panels | {"charts": _charts(selection.leaderboard.kind, selection.scope)}
+
+
+#: By the key that each kind of page has in its topic.
+_RENDERERS: dict[str, Callable[[Mapping[str, str]], dict[str, str]]] = {
+    competition_panels.LIST: competition_panels.render_live_list,
+    "competition": competition_panels.render_live,
+    "standings": _render_overall,
+    "entry": _render_board,
+}
+
+
+def _names_a_place(query: Container[str]) -> bool:
+    return any(name in query for name in _PLACES)
 
 
 def _rendered(context: dict[str, Any], *names: str) -> dict[str, str]:

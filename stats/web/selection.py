@@ -68,6 +68,11 @@ class Selection(ABC):
     def period_name(self) -> str:
         return self.period.name if self.period else ""
 
+    @property
+    def is_over(self) -> bool:
+        """Whether play can no longer change its table, which can be slow to work out."""
+        return bool(self.period and self.period.is_over)
+
     def page(self, query: Mapping[str, str], count: int) -> Page[Row] | Page[OverallRow]:
         before, after = query.get("before", ""), query.get("after", "")
         if not _CURSOR.fullmatch(before or after):

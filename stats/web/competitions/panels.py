@@ -56,7 +56,7 @@ def listing(number: str | None = None) -> dict[str, Any]:
     return context | {"current": current(), "topic": LIST} if found.number == 1 else context
 
 
-def render_live_list() -> dict[str, str]:
+def render_live_list(query: Mapping[str, str]) -> dict[str, str]:
     return _rendered(listing(), "current", "past")
 
 
