@@ -6,7 +6,6 @@ from typing import Any
 
 from django import template
 from django.template import Context
-from django.template.defaultfilters import pluralize
 from django.utils import dateformat, timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -121,4 +120,4 @@ def _marks(row: Row, titles: list[SafeString]) -> str:
 
 
 def _solves(number: int) -> str:
-    return f"{number:,} solve{pluralize(number)}"
+    return "1 solve" if number == 1 else f"{number:,} solves"

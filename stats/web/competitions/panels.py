@@ -30,14 +30,16 @@ def page(shown: Shown, query: Mapping[str, str]) -> dict[str, Any]:
     around = player and reading.page_around(competition, player.pk, PAGE)
     found = around or shown.page(query, PAGE)
     cursors = {name: query.get(name, "") for name in ("before", "after")}
-    later = reading.rounds_of(competition).filter(round__gt=competition.round).first()
+    is_at_top = found.rows and not found.before
     return {
         "shown": shown,
         "page": found,
+        # Lazy, since a live update shows no podium until the result is final.
+        "podium": found.rows[: reading.PODIUM] if is_at_top else lambda: shown.podium,
         "sought": sought,
         "player": player,
         "me": next((row for row in found.rows if player and row.uuid == player.pk), None),
-        "later": later and Shown(later),
+        "later": _latest_round_after(competition),
         "past": reading.past_winners(competition),
         "topic": shown.topic(around=str(player.pk) if player else "", **cursors),
     }
@@ -90,6 +92,14 @@ def at_home() -> list[Shown]:
         [*unfinished, *map(Shown, final)],
         key=lambda each: max(each.competition.starts_at - now, now - each.competition.ends_at),
     )[:1]
+
+
+def _latest_round_after(competition: Competition) -> Shown | None:
+    # The next round is made only when this one ends.
+    if competition.state in (Competition.State.SCHEDULED, Competition.State.RUNNING):
+        return None
+    later = reading.rounds_of(competition).filter(round__gt=competition.round).first()
+    return Shown(later) if later else None
 
 
 def _rendered(context: dict[str, Any], *names: str) -> dict[str, str]:

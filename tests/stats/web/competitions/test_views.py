@@ -1,13 +1,14 @@
 import csv
 import io
 import re
+from unittest.mock import patch
 from uuid import UUID
 
 import pytest
 from django.utils import timezone
 
 from stats.actions import moderation
-from stats.competitions import actions
+from stats.competitions import actions, reading
 from stats.competitions.models import Prize
 from stats.models import Leaderboard
 from stats.web import panels
@@ -309,3 +310,14 @@ def test_a_profile_has_the_players_place_so_far_until_the_result_is_final(client
     assert "The Cup 2nd place so far" in words(client.get(f"/players/{ALEX}/"))
     actions.confirm_result("cup", actor=STAFF)
     assert "so far" not in words(client.get(f"/players/{ALEX}/"))
+
+
+def test_the_podium_comes_from_the_first_page_and_is_the_same_on_later_ones(client, final):
+    with patch.object(reading, "page", wraps=reading.page) as read:
+        first = client.get(PAGE)
+    assert read.call_count == 1
+    later = client.get(PAGE, {"after": reading.page(cup(), count=1).after})
+    assert ranked(later) == ["Alex"]
+    for answer in first, later:
+        assert re.search("1. Steve.*2. Alex", preview(answer, "description"))
+        assert 'class="podium"' in answer.text
