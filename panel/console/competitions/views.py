@@ -13,7 +13,7 @@ from panel.accounts.access import Power, acting_user, needs, powers_of
 from panel.accounts.competitions import competition_to_change, may_change
 from panel.console.competitions.forms import CompetitionForm
 from panel.console.competitions.openings import Opening
-from panel.console.competitions.status import Status
+from panel.console.competitions.status import Status, by_last_flagged
 from panel.console.refusals import cleaned, reported
 from stats.competitions import actions, fairness, servers
 from stats.competitions.models import Competition
@@ -50,6 +50,7 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
     context: dict[str, Any] = {
         "competition": competition,
         "status": status,
+        "last_flagged": by_last_flagged(),
         "excluded_servers": terms.excluded_servers,
         "may_change": may_change(request.user, competition),
         "socket": f"{get_script_prefix()}ws/console/?competition={competition.pk}",

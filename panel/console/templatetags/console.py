@@ -13,7 +13,7 @@ from django.urls import get_script_prefix, resolve, reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from panel.console.competitions.status import Status, by_last_flagged, needing_staff
+from panel.console.competitions.status import Status, needing_staff
 from panel.operations import health
 from puzzles.content.models import Schedule
 from puzzles.formats.typewriter.facts import UUID_TEXT
@@ -27,14 +27,12 @@ register.simple_tag(needing_staff, name="competitions_needing_staff")
 _dialogs = count()
 
 
-@register.simple_tag(takes_context=True)
-def competition_closed_by(context: template.Context, player: Player, entry: str) -> Status | None:
+@register.simple_tag
+def competition_closed_by(
+    last_flagged: Mapping[tuple[UUID, str], Status], player: Player, entry: str
+) -> Status | None:
     """The one whose result becomes final once staff decide on this score."""
-    request = context["request"]
-    if not hasattr(request, "last_flagged"):
-        request.last_flagged = by_last_flagged()
-    found: dict[tuple[UUID, str], Status] = request.last_flagged
-    return found.get((player.merged_into_id or player.pk, entry))
+    return last_flagged.get((player.merged_into_id or player.pk, entry))
 
 
 @register.simple_tag(takes_context=True)

@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
+from panel.console.competitions.status import by_last_flagged
 from panel.console.personal_data import erase_everything, export_everything
 from panel.console.refusals import cleaned, redirect_back, reported
 from stats.actions import moderation, strikes, suspect_times
@@ -53,6 +54,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         "suspects": suspects[:RUNS_A_PAGE],
         "more_suspects": len(suspects[RUNS_A_PAGE:]),
         "strikes": strikes.in_force()[:PLAYERS_SHOWN],
+        "last_flagged": by_last_flagged(),
         "runs": Paginator(moderation.flagged_runs(), RUNS_A_PAGE).get_page(request.GET.get("page")),
         "hidden": Player.objects.filter(hidden=True)[:PLAYERS_SHOWN],
         "merged": merged[:PLAYERS_SHOWN],

@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from panel.accounts.access import Power, acting_user, needs
+from panel.console.competitions.status import by_last_flagged
 from panel.console.linking.commands import command_rows, tell_of
 from panel.console.player_progress import PlayerProgress
 from panel.console.refusals import cleaned, reported
@@ -76,6 +77,7 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "progress": PlayerProgress(uuid),
         "has_linked": Link.objects.current().exists(),
         "aliases": aliases,
+        "last_flagged": by_last_flagged(),
         "commands": command_rows(Command.objects.filter(player=uuid)),
         "standings": Standing.objects.filter(player=uuid).select_related("leaderboard"),
         "untried": untried.aggregate(starts=Sum("starts"))["starts"],

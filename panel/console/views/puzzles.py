@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from panel.accounts.access import Power, needs
+from panel.console.competitions.status import by_last_flagged
 from stats.actions import strikes, suspect_times
 from stats.models import Leaderboard, Run
 from stats.rankings import insight, participation
@@ -65,6 +66,7 @@ def puzzle(request: HttpRequest, entry: str) -> HttpResponse:
         "scores": scores.get_page(request.GET.get("page")),
         "suspects": {player.merged_into_id or player.pk for player in suspects},
         "strikes": strikes.in_force().filter(leaderboard=board),
+        "last_flagged": by_last_flagged(),
         "releases": [
             (figures, sorted(figures.failed_steps.items())) for figures in insight.by_release(entry)
         ],

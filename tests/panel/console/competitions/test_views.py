@@ -238,6 +238,17 @@ def test_a_flagged_run_is_voided_and_the_result_confirmed(owner, puzzles, clock)
     assert "frozen already" in words(owner.post(f"{PAGE}confirm/", follow=True))
 
 
+def test_each_page_warns_before_the_decision_that_makes_a_result_final(owner, puzzles, clock):
+    hold(ranking="fastest_total")
+    clock.go(START + HOUR)
+    play(STEVE, 100), play(ALEX, 4000)
+    clock.go(END + MINUTE)
+    warning = "This is the last thing that The Cup waits for"
+    for path in "moderation", f"players/{STEVE}", "puzzles/vault", "competitions/cup":
+        assert warning in owner.get(f"/console/{path}/").text.partition("Void this run?")[2]
+    assert warning not in owner.get(f"/console/players/{ALEX}/").text
+
+
 def test_a_moderator_can_disqualify_a_player(moderator, puzzles, clock):
     hold(prizes=[WINGS])
     clock.go(START + HOUR)
