@@ -1,7 +1,28 @@
 // Swaps in the panels that the hub sends. The page is whole without it.
 import { lastingSocket } from "../editor/socket.js";
 
+// A shorter break, such as a restart of the hub, is not worth a reader's attention.
+const PATIENCE_MS = 5000;
+
 const badge = document.querySelector("[data-socket]");
+const notice = Object.assign(document.createElement("div"), {
+  className: "not-updating",
+  role: "status",
+});
+let noticeTimer;
+
+function startWaiting() {
+  // Each failed attempt closes the socket again, and must not put the notice off.
+  noticeTimer ??= setTimeout(() => {
+    notice.textContent = "This page is not updating. Reconnecting…";
+  }, PATIENCE_MS);
+}
+
+function stopWaiting() {
+  clearTimeout(noticeTimer);
+  noticeTimer = undefined;
+  notice.textContent = "";
+}
 
 function keysIn(panel) {
   return [...panel.querySelectorAll("[data-key]")];
@@ -36,11 +57,21 @@ if (badge) {
     reconnectionDelayGrowFactor: 2,
     startClosed: document.hidden,
   });
+  document.body.append(notice);
+  if (!document.hidden) startWaiting();
+  socket.onopen = stopWaiting;
   socket.onmessage = receive;
   socket.onclose = () => {
     badge.hidden = true;
+    if (!document.hidden) startWaiting();
   };
-  document.addEventListener("visibilitychange", () =>
-    document.hidden ? socket.close() : socket.reconnect(),
-  );
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) {
+      stopWaiting();
+      socket.close();
+    } else {
+      startWaiting();
+      socket.reconnect();
+    }
+  });
 }
