@@ -29,7 +29,7 @@ def read_logo(file: IO[bytes]) -> Logo:
         with Image.open(BytesIO(data), formats=FORMATS) as opened:
             if opened.width * opened.height > MOST_PIXELS:
                 raise RefusedError(_TOO_MANY)
-            picture = ImageOps.exif_transpose(opened).convert("RGBA")
+            picture = _in_eight_bits(ImageOps.exif_transpose(opened)).convert("RGBA")
     except UnidentifiedImageError:
         advice = " Export an SVG as a PNG first." if b"<svg" in data[:2000] else ""
         raise RefusedError(f"That file is not a PNG, JPEG, WebP or GIF picture.{advice}") from None
@@ -45,3 +45,13 @@ def read_logo(file: IO[bytes]) -> Logo:
     picture.info.clear()
     picture.save(png := BytesIO(), "PNG", optimize=True)
     return Logo(png.getvalue(), *picture.size)
+
+
+def _in_eight_bits(picture: Image.Image) -> Image.Image:
+    """Pillow's own conversion of 16-bit grey clips each level above 255 to white."""
+    if picture.mode != "I;16":
+        return picture
+    wide, levels, clear = picture.convert("I"), range(2**16), picture.info.get("transparency")
+    grey = wide.point([level >> 8 for level in levels], "L")
+    alpha = wide.point([0 if level == clear else 255 for level in levels], "L")
+    return Image.merge("LA", (grey, alpha))

@@ -8,8 +8,8 @@ from stats.web import logos
 from tests.support.pictures import picture
 
 
-def saved(image):
-    image.save(file := BytesIO(), "PNG")
+def saved(image, **options):
+    image.save(file := BytesIO(), "PNG", **options)
     return file.getvalue()
 
 
@@ -28,6 +28,15 @@ def test_a_photo_is_turned_upright_and_transparent_margins_are_cut_off():
     framed = Image.new("RGBA", (100, 100))
     framed.paste("black", (10, 10, 40, 30))
     assert logos.read_logo(BytesIO(saved(framed)))[1:] == (30, 20)
+
+
+@pytest.mark.parametrize(("options", "alpha"), [({}, 255), ({"transparency": 0x8000}, 0)])
+def test_sixteen_bit_grey_keeps_its_shades_and_its_transparent_one(options, alpha):
+    grey = Image.new("I;16", (4, 1))
+    grey.putdata([0, 0x4000, 0x8000, 0xFFFF])
+    logo = Image.open(BytesIO(logos.read_logo(BytesIO(saved(grey, **options))).png))
+    pixels = [logo.getpixel((x, 0))[2:] for x in range(4)]
+    assert pixels == [(0, 255), (64, 255), (128, alpha), (255, 255)]
 
 
 @pytest.mark.parametrize(
