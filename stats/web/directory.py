@@ -7,15 +7,20 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
+from django.dispatch import Signal
 from django.urls import reverse
 
 from stats.models import Leaderboard
 from stats.rankings import overview, visible
+from stats.rankings.definitions import WORD_GAME
 
 #: Up to so many puzzles, the home page lists them all.
 ALL_AT_HOME = 30
 #: Beyond that it lists the first puzzles of the first groups, and names the other groups.
 _GROUPS_AT_HOME, _OF_EACH_GROUP = 6, 4
+
+#: ``puzzles`` answers with the ids of the word games that some server runs.
+finding_word_games = Signal()
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,7 @@ class Group:
 
 def groups() -> list[Group]:
     """Chains first. A puzzle is in each chain that has it, and in its chapter only if in none."""
-    public = {each.pk: each for each in sorted(visible.leaderboards(), key=_in_reading_order)}
+    public = {each.pk: each for each in sorted(_playable(), key=_in_reading_order)}
     chains = [
         Group(str(chain), steps, chain, is_in_order=True)
         for chain in public.values()
@@ -104,6 +109,15 @@ def with_figures(shown: list[Group]) -> dict[str, Any]:
             for group in shown
         ]
     }
+
+
+def _playable() -> list[Leaderboard]:
+    """A word game needs a server whose bridge can play it, which a publish cannot know."""
+    public = list(visible.leaderboards())
+    if idle := {each.pk for each in public if each.kind == WORD_GAME}:
+        for _, running in finding_word_games.send(None):
+            idle.difference_update(running or ())
+    return [each for each in public if each.pk not in idle]
 
 
 def _leaderboards_in(some: Iterable[Group]) -> list[Leaderboard]:

@@ -1,5 +1,6 @@
 from uuid import UUID, uuid4
 
+from puzzles.servers.models import GameServer, Stream
 from stats.actions import moderation
 from stats.ingest.outcomes import append_word
 from stats.models import RankKey, Standing
@@ -59,3 +60,17 @@ def test_the_boards_follow_play_and_moderation(db, client):
     moderation.erase_player(ALEX, actor="test")
     spell(ALEX, "CAT", 39561)
     assert board("score", "words") == []
+
+
+def test_a_game_is_listed_only_if_a_server_runs_it(db, client):
+    def listed():
+        return {'href="/puzzles/words/"' in client.get(path).text for path in ("/", "/puzzles/")}
+
+    publish(word_game(), servers=["a"])
+    assert listed() == {False}
+    stream = Stream.objects.create(server=GameServer.objects.get(name="a"))
+    assert listed() == {False}
+    assert client.get("/puzzles/words/").status_code == 200
+    stream.features = ["words"]
+    stream.save()
+    assert listed() == {True}
