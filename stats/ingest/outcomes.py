@@ -21,6 +21,10 @@ appended = Event()
 
 _FIELDS = "at", "size", "contents", "word"
 _PENDING = "SELECT id, at, contents FROM stats_outcome WHERE id > %s AND id <= %s ORDER BY id"
+_OLDEST = """
+    SELECT (SELECT MIN(id) FROM stats_outcome),
+    (SELECT MIN(completes) FROM stats_outcome WHERE completes IS NOT NULL)"""
+_SIZES = "SELECT id, at, size FROM stats_outcome ORDER BY id LIMIT 500"
 _NO_LIMIT = 2**63 - 1
 
 
@@ -36,6 +40,21 @@ class Played(NamedTuple):
     at: datetime
     joins: list[Join]
     reports: list[RunReport]
+
+
+class Sized(NamedTuple):
+    """An outcome without its contents."""
+
+    id: int
+    at: datetime
+    size: int
+
+
+class Oldest(NamedTuple):
+    #: The id of the next outcome to be counted.
+    pending: int
+    #: The lowest id whose play is not all counted, though its own row may have gone.
+    incomplete: int
 
 
 _decode = msgspec.json.Decoder(tuple[list[Join], list[RunReport]]).decode
@@ -65,9 +84,27 @@ def pending(last: int = _NO_LIMIT, *, after: int = 0) -> Mapping[int, Played]:
     }
 
 
+def oldest() -> Oldest | None:
+    first, completed = run(_OLDEST)[0]
+    return None if first is None else Oldest(first, min(first, completed or first))
+
+
+def newest() -> int | None:
+    return run("SELECT MAX(id) FROM stats_outcome")[0][0]  # type: ignore[no-any-return]
+
+
+def sizes() -> list[Sized]:
+    """The oldest few hundred."""
+    return list(map(Sized._make, run(_SIZES)))
+
+
+def encoded(joins: list[Join], reports: list[RunReport]) -> tuple[int, str]:
+    """A row's size and contents."""
+    return len(joins) + len(reports), msgspec.json.encode((joins, reports)).decode()
+
+
 def _append(joins: list[Join], reports: list[RunReport], word: str | None) -> None:
-    contents, size = msgspec.json.encode((joins, reports)).decode(), len(joins) + len(reports)
-    insert(Outcome, _FIELDS, [(db_datetime(timezone.now()), size, contents, word)])
+    insert(Outcome, _FIELDS, [(db_datetime(timezone.now()), *encoded(joins, reports), word)])
     transaction.on_commit(appended.set)
 
 

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from threading import Event, Lock, Thread
-from time import monotonic, sleep
+from time import monotonic, sleep, thread_time
 
 from django import db
 from django.db import connection, transaction
@@ -22,27 +22,31 @@ from stats.core.transactions import writing
 from stats.core.wakeups import PLAYED, send_now
 from stats.ingest import outcomes, projector_lock
 from stats.ingest.events import LATEST, PlayEvent, latest_in
-from stats.ingest.outcomes import Played
+from stats.ingest.outcomes import Played, Sized
 from stats.ingest.runs import record_play, store_play
+from stats.ingest.thinning import thin_out
 from stats.models import Outcome
 
 logger = logging.getLogger(__name__)
 
 #: Seconds for which outcomes are left to gather, since a batch is cheaper than its parts.
 GATHERING = 0.05
+#: On a busy hub they gather for so many times the last round's work, up to so many seconds.
+_REST, _LONGEST_GATHERING = 15, 0.8
+#: The most joins and reports in one round, all of which are in memory while it is thinned out.
+_ROUND = 10_000
 #: Seconds after which it looks for outcomes that another process appended and did not count.
 FALLBACK = 1.0
-#: On SQLite play waits for each transaction. One takes a hundredth of the time for which its
-#: oldest outcome has waited, within these bounds, in seconds.
-_SHORTEST, _LONGEST, _SHARE_OF_WAIT = 0.01, 0.08, 0.01
+#: The bounds of one transaction, in seconds.
+_SHORTEST, _LONGEST = 0.008, 0.1
+#: So many seconds behind, it takes as much of SQLite's time as play does.
+_BEHIND = 1.5
 #: Seconds between a waiting reader's looks, and with no progress before it does the work itself.
 _LOOK, STALLED = 0.02, 3.0
 #: Play goes on during a drain, so a staff write drains until little is left, this often at most.
 _MOST_PASSES = 5
 
 _BACKLOG = "SELECT COALESCE(SUM(size), 0) FROM stats_outcome"
-_OLDEST = "SELECT id, at, size FROM stats_outcome ORDER BY id LIMIT 500"
-_ANY_UP_TO = "SELECT id FROM stats_outcome WHERE id <= %s ORDER BY id LIMIT 1"
 #: What a value in an outcome can cause, as opposed to the state of the database or the machine.
 _BAD_DATA = db.DataError, db.IntegrityError, ValueError, ArithmeticError
 
@@ -50,6 +54,8 @@ _BAD_DATA = db.DataError, db.IntegrityError, ValueError, ArithmeticError
 _size = SliceSize(first=50, least=50)
 #: A crowd of readers takes turns here, and most then find their work done.
 _one_at_a_time = Lock()
+#: Set when a reader in this process waits, which ends a long gathering.
+_awaited = Event()
 _untold: deque[PlayEvent] = deque(maxlen=LATEST)
 
 
@@ -58,7 +64,8 @@ def drain() -> None:
 
     It leaves the work to a running projector, unless the caller holds the write lock.
     """
-    if (last := _newest()) is not None and (connection.in_atomic_block or not _wait_for(last)):
+    last = outcomes.newest()
+    if last is not None and (connection.in_atomic_block or not _wait_for(last)):
         _count_up_to(last)
 
 
@@ -67,7 +74,7 @@ def drain_for_reading(*, wait: bool = True) -> None:
 
     A page that is pushed to need not ``wait`` for a running projector.
     """
-    if _newest() is None or (not wait and projector_lock.is_held()):
+    if outcomes.newest() is None or (not wait and projector_lock.is_held()):
         return
     try:
         drain()
@@ -89,9 +96,11 @@ def writing_counted(*, exclusive: bool = False) -> Iterator[None]:
 
 def project() -> None:
     """Count the oldest outcomes, as many as fit in one short transaction."""
+    asked = monotonic()
     with writing():
         started = monotonic()
-        last, size = _next_batch()
+        sizes = outcomes.sizes()
+        last, size = _fitting(sizes, _size.within(_seconds_for(sizes, waited=started - asked)))
         batch = outcomes.pending(last)
         _record(list(batch.values()))
         delete(Outcome, ("id",), [(pk,) for pk in batch])
@@ -109,24 +118,27 @@ def running() -> Iterator[None]:
     finally:
         stop.set()
         outcomes.appended.set()
+        _awaited.set()
         thread.join(10)
 
 
 def _keep_up(stop: Event) -> None:
     is_last = failing = False
-    lock = projector_lock.new()
+    lock, worked = projector_lock.new(), 0.0
     while not is_last:
         if not failing:
             projector_lock.hold(lock)
         if outcomes.appended.wait(FALLBACK):
             stop.wait(GATHERING)
+            _awaited.wait(min(_REST * worked, _LONGEST_GATHERING) - GATHERING)
         outcomes.appended.clear()
+        _awaited.clear()
         is_last = stop.is_set()
         try:
+            started = thread_time()
             _skip_flushes()
-            if (last := _newest()) is not None:
-                _count_up_to(last)
-            failing = False
+            _count_in_rounds()
+            worked, failing = thread_time() - started, False
         except Exception:
             lock.release()
             if not failing:
@@ -139,19 +151,33 @@ def _keep_up(stop: Event) -> None:
     db.connections.close_all()
 
 
+def _count_in_rounds() -> None:
+    """All that is pending now."""
+    newest = outcomes.newest() or 0
+    while _next_for(newest):
+        last, size = _fitting(outcomes.sizes(), _ROUND)
+        if size > _size.within(_SHORTEST):
+            thin_out(last)
+        _count_up_to(last)
+
+
 def _count_up_to(last: int) -> None:
-    while run(_ANY_UP_TO, [last]):
+    has_counted = False
+    while _next_for(last):
         # A caller that holds the write lock must not wait for a thread that wants it.
         with nullcontext() if connection.in_atomic_block else _one_at_a_time:
-            if run(_ANY_UP_TO, [last]):
+            if _next_for(last):
                 project()
-                transaction.on_commit(_tell_pages, robust=True)
+                has_counted = True
+    if has_counted:
+        transaction.on_commit(_tell_pages, robust=True)
 
 
 def _wait_for(last: int) -> bool:
     """Sleep while a projector counts up to an outcome. False if none does."""
     oldest, since = None, 0.0
-    while left := run(_ANY_UP_TO, [last]):
+    _awaited.set()
+    while left := _next_for(last):
         if left != oldest:
             oldest, since = left, monotonic()
         if monotonic() - since > STALLED or not projector_lock.is_held():
@@ -174,20 +200,27 @@ def _tell_pages() -> None:
     send_now(PLAYED, {"type": "played", "events": events})
 
 
-def _newest() -> int | None:
-    return run("SELECT MAX(id) FROM stats_outcome")[0][0]  # type: ignore[no-any-return]
+def _next_for(last: int) -> int | None:
+    """The id of the next outcome to be counted, unless all play up to this one is counted."""
+    oldest = outcomes.oldest()
+    return oldest.pending if oldest and oldest.incomplete <= last else None
 
 
-def _next_batch() -> tuple[int, int]:
-    """The id of its last outcome, and its size."""
-    oldest, last, size = run(_OLDEST), 0, 0
-    if oldest:
-        waited = (to_milliseconds(timezone.now()) - to_milliseconds(oldest[0][1])) / 1000
-        most = _size.within(min(max(_SHORTEST, _SHARE_OF_WAIT * waited), _LONGEST))
-        for pk, _, its_size in oldest:
-            if size and size + its_size > most:
-                break
-            last, size = pk, size + its_size
+def _seconds_for(sizes: Sequence[Sized], *, waited: float) -> float:
+    """On SQLite play waits for it, so it is in proportion to play's last turn, and to the lag."""
+    if connection.vendor != "sqlite" or not sizes:
+        return _LONGEST
+    lag = (to_milliseconds(timezone.now()) - to_milliseconds(sizes[0].at)) / 1000
+    return min(max(_SHORTEST, waited * lag / _BEHIND), _LONGEST)
+
+
+def _fitting(sizes: Sequence[Sized], most: int) -> tuple[int, int]:
+    """The id of the last outcome that fits, and the size up to there. The first always fits."""
+    last = size = 0
+    for each in sizes:
+        if size and size + each.size > most:
+            break
+        last, size = each.id, size + each.size
     return last, size
 
 

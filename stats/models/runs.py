@@ -29,8 +29,18 @@ class Outcome(models.Model):
     contents = models.TextField()
     #: A word has a row of its own, with its run's id here, so that it cannot be played twice.
     word = models.UUIDField(null=True)
+    #: Outcomes from this id on have lost reports to newer ones, and are not whole until it is
+    #: counted; see ``stats.ingest.thinning``.
+    completes = models.BigIntegerField(null=True)
 
     class Meta:
+        indexes = (
+            models.Index(
+                fields=("completes",),
+                condition=models.Q(completes__isnull=False),
+                name="completing_outcomes",
+            ),
+        )
         constraints = (
             models.UniqueConstraint(
                 fields=("word",), condition=models.Q(word__isnull=False), name="one_pending_word"
