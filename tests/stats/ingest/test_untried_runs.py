@@ -53,6 +53,20 @@ def test_a_strike_covers_only_those_before_it_and_can_be_undone(count):
     assert insight.by_release("vault")[0].starts == 6
 
 
+def test_a_backlog_is_counted_whole_but_for_a_run_that_is_voided_meanwhile(count, monkeypatch):
+    monkeypatch.setattr(untried_runs, "_AT_ONCE", 4)
+    monkeypatch.setattr(untried_runs, "_SLICE", 2)
+    for day in range(1, 8):
+        with on(2026, 3, day):
+            walk_past(STEVE)
+    monkeypatch.setattr(
+        untried_runs, "sleep", lambda _: Run.objects.filter(ended_at__day=3).update(voided=True)
+    )
+    count()
+    assert (Run.objects.get().ended_at.day, UntriedCount.objects.get().starts) == (3, 6)
+    assert UntriedCount.objects.get().last_at.day == 7
+
+
 def test_the_latest_stay_and_counts_are_exported_and_erased(monkeypatch):
     monkeypatch.setattr(untried_runs, "KEPT", 1)
     for day in (9, 10, 11):
