@@ -99,13 +99,23 @@ def end_frozen_sessions() -> int:
 
 
 @contextmanager
+def sqlite_turn() -> Iterator[None]:
+    """Keep other writers out, with no transaction.
+
+    SQLite's own waiters sleep, and so starve behind a writer that comes straight back.
+    """
+    with ExitStack() as held:
+        # The one that is next holds the queue, which the one that leaves must join again.
+        with _file_lock("queue"):
+            held.enter_context(_file_lock("turn"))
+        yield
+
+
+@contextmanager
 def _in_turn() -> Iterator[None]:
-    """SQLite's own waiters sleep, and so starve behind a writer that comes straight back."""
     with ExitStack() as held:
         if is_queued := connection.vendor == "sqlite" and not connection.in_atomic_block:
-            # The one that is next holds the queue, which the one that leaves must join again.
-            with _file_lock("queue"):
-                held.enter_context(_file_lock("turn"))
+            held.enter_context(sqlite_turn())
         with transaction.atomic():
             if is_queued:
                 transaction.on_commit(held.close)

@@ -14,6 +14,7 @@ from functools import cache
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 from stats.core.sql import run
+from stats.core.transactions import sqlite_turn
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +47,7 @@ async def keep_up(between_commits: Callable[[Callable[[], int]], Awaitable[int]]
                         # Each pass has only what came during the last, and so is shorter.
                         for _ in range(2):
                             copied = await loop.run_in_executor(aside, _copy, copied)
-                        copied = await between_commits(_checkpoint)
+                        copied = await between_commits(_finish)
                     failing = False
                 except Exception as cause:  # noqa: BLE001 - the disk may have room again
                     if not failing:
@@ -59,6 +60,11 @@ async def keep_up(between_commits: Callable[[Callable[[], int]], Awaitable[int]]
 def _checkpoint() -> int:
     """How many of the log's pages are now in the database."""
     return int(run("PRAGMA wal_checkpoint(PASSIVE)")[0][2])
+
+
+def _finish() -> int:
+    with sqlite_turn():
+        return _checkpoint()
 
 
 def _copy(earlier: int) -> int:
