@@ -19,6 +19,14 @@ app.set_default()
 _STOP_TIME = 10
 
 
+class BeatScheduler(Scheduler):
+    """Pending work is rows, so beat needs no memory of its own."""
+
+    def adjust(self, n: float, drift: float = 0) -> float:
+        # Celery's own wakes 10 ms early for each task and spins until it is due, holding the GIL.
+        return n
+
+
 @contextmanager
 def embedded() -> Iterator[None]:
     # Three threads, so that a slow save or webhook never holds up the lifespan sweep.
@@ -30,7 +38,7 @@ def embedded() -> Iterator[None]:
         without_heartbeat=True,
         without_mingle=True,
     )
-    beat = Service(app, max_interval=1, scheduler_cls=Scheduler)
+    beat = Service(app, max_interval=1, scheduler_cls=BeatScheduler)
     threads = [
         Thread(target=worker.start, name="celery-worker", daemon=True),
         Thread(target=beat.start, name="celery-beat", daemon=True),

@@ -175,8 +175,10 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-# Pending work is rows, so beat needs no memory of its own.
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # It has no pool, and opening it takes longer than most tasks do.
+    CELERY_DB_REUSE_MAX = 100
+CELERY_BEAT_SCHEDULER = "panel.celery:BeatScheduler"
 # Each task must be safe to run twice, and to miss: what it has to do is in the database.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds + 5}}
