@@ -13,6 +13,7 @@ from puzzles.play.runtime.clock import hub_date
 from puzzles.play.runtime.commits import Commit
 from puzzles.play.runtime.faults import Faults, RulesFaultError
 from puzzles.play.runtime.runner import MOST_WORK, ServerRunner
+from puzzles.rules.events import Join, Move
 from puzzles.servers import notice_batches
 from puzzles.servers.encoding import to_json
 from puzzles.servers.models import GameServer, Stream
@@ -85,10 +86,7 @@ def commit(jobs: Sequence[Job], *, exclusive: bool = False) -> int:
         work.notices = notice_batches.after(
             min((runner.stream.cursor for _, runner in runners), default=2**62)
         )
-        for job, runner in runners:
-            events = chain.from_iterable(batch.events for batch in job.batches)
-            start = runner.stream.events_done
-            work.store.ahead.expect(runner.server_state, islice(events, start, start + MOST_WORK))
+        _read_ahead(runners, work)
         for job, runner in runners:
             _take_turn(job, runner, work)
         with pipelined():
@@ -99,6 +97,17 @@ def commit(jobs: Sequence[Job], *, exclusive: bool = False) -> int:
     for job in jobs:
         job.faults.end_turn()
     return max(work.store.posted, work.notices[-1].id if work.notices else 0)
+
+
+def _read_ahead(runners: Sequence[tuple[Job, ServerRunner]], work: Commit) -> None:
+    joining = []
+    for job, runner in runners:
+        events = chain.from_iterable(batch.events for batch in job.batches)
+        start = runner.stream.events_done
+        acts = [each for each in islice(events, start, start + MOST_WORK) if type(each) is not Move]
+        work.store.ahead.expect(runner.server_state, acts)
+        joining += [each.player for each in acts if type(each) is Join]
+    work.changes.expect_joins(joining)
 
 
 def _write(work: Commit, jobs: Sequence[Job]) -> None:

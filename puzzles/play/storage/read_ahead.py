@@ -23,7 +23,7 @@ from puzzles.play.models import (
 from puzzles.rules.engine import facts
 from puzzles.rules.engine.server_state import ServerState
 from puzzles.rules.entries.facts import StoredFact
-from puzzles.rules.events import Click, Join, Move, Place, Taken
+from puzzles.rules.events import Click, Join, Place, Taken
 from puzzles.rules.state import Player
 from stats.core.sql import Fields, look_up, select, uuid_hex
 
@@ -37,7 +37,7 @@ class ReadAhead:
 
     def expect(self, server_state: ServerState, events: Iterable[object]) -> None:
         expected, players = self._expected, server_state.players
-        for event in [each for each in events if type(each) is not Move]:
+        for event in events:
             if isinstance(event, Join):
                 for model in (Completion, HeldReward, PrizePayment, ChainProgress):
                     expected[model].add((uuid_hex(event.player),))

@@ -95,6 +95,13 @@ class Changes:
     terrain: TerrainChanges = field(default_factory=TerrainChanges)
     areas: list[tuple[int, str, str]] = field(default_factory=list)
     dropped: list[tuple[int, str]] = field(default_factory=list)
+    #: Whether each player who is expected to join is erased.
+    _erasures: dict[str, bool] = field(default_factory=dict)
+
+    def expect_joins(self, players: Collection[str]) -> None:
+        """Look up the erasures of a whole commit's newcomers at once."""
+        erased = _erased(players)
+        self._erasures = {uuid: uuid in erased for uuid in players}
 
     def take_from(self, server_state: ServerState, stored: Stored) -> None:
         server = stored.journal.server
@@ -139,7 +146,8 @@ class Changes:
         players, lifespans = server_state.players, stored.lifespans
         # Those who have joined, or of whom a notice has come, as one does at an erasure.
         if new := [u for u in server_state.changed_players if u not in lifespans and u in players]:
-            erased = _erased(new)
+            erased = {uuid for uuid in new if self._erasures.get(uuid)}
+            erased |= _erased([uuid for uuid in new if uuid not in self._erasures])
             self.unnamed += ((uuid, server) for uuid in erased - stored.erased)
             stored.erased = stored.erased.difference(new) | erased
         if stored.erased:
