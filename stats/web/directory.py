@@ -115,8 +115,10 @@ def _playable() -> list[Leaderboard]:
     """A word game needs a server whose bridge can play it, which a publish cannot know."""
     public = list(visible.leaderboards())
     if idle := {each.pk for each in public if each.kind == WORD_GAME}:
-        for _, running in finding_word_games.send(None):
-            idle.difference_update(running or ())
+        # A release that cannot be loaded is logged, and must not take the home page down.
+        for _, running in finding_word_games.send_robust(None):
+            if not isinstance(running, Exception):
+                idle.difference_update(running)
     return [each for each in public if each.pk not in idle]
 
 

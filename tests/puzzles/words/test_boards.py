@@ -1,6 +1,8 @@
+from unittest import mock
 from uuid import UUID, uuid4
 
 from puzzles.servers.models import GameServer, Stream
+from puzzles.words import calculator
 from stats.actions import moderation
 from stats.ingest.outcomes import append_word
 from stats.models import RankKey, Standing
@@ -74,3 +76,5 @@ def test_a_game_is_listed_only_if_a_server_runs_it(db, client):
     stream.features = ["words"]
     stream.save()
     assert listed() == {True}
+    with mock.patch.object(calculator, "rulebook_of", side_effect=KeyError):
+        assert client.get("/").status_code == 200
