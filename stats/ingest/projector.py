@@ -155,8 +155,8 @@ def _count_in_rounds() -> None:
     """All that is pending now."""
     newest = outcomes.newest() or 0
     while _next_for(newest):
-        last, size = _fitting(outcomes.sizes(), _ROUND)
-        if size > _size.within(_SHORTEST):
+        last, size = _fitting(sizes := outcomes.sizes(), _ROUND)
+        if size > _size.within(_seconds_for(sizes, waited=0)):
             thin_out(last)
         _count_up_to(last)
 

@@ -11,6 +11,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
+from msgspec.structs import replace
+
 from stats.core.database import to_datetime, to_milliseconds
 from stats.core.sql import db_datetime, insert, look_up, run, upsert, uuid_hex
 from stats.ingest.identities import Identities, identify
@@ -62,9 +64,12 @@ def changes_in(played: Iterable[Played]) -> list[RunChange]:
         when = When.at(at)
         for report in reports:
             key = uuid_hex(report.id)
-            if key not in latest or latest[key][0].result.ending == "open":
-                latest.pop(key, None)
+            if key not in latest:
                 latest[key] = report, at, when
+            elif latest[key][0].result.ending == "open":
+                # As if each report had been stored in turn.
+                first_release = latest.pop(key)[0].release
+                latest[key] = replace(report, release=first_release), at, when
     rows = look_up(Run, ("id",), [(key,) for key in latest], StoredRun._fields)
     stored = {uuid_hex(key): StoredRun(*rest) for key, *rest in rows}
     return [

@@ -12,12 +12,17 @@ from stats.models import Outcome
 
 def thin_out(last: int) -> None:
     """Up to an outcome's id. Counting what is left gives the same rows."""
-    seen: set[str] = set()
+    # A run belongs to the release of its first report, so one report under each release stays.
+    seen: set[tuple[str, int]] = set()
     rows = []
     # Read outside the lock: if another projector counts some meanwhile, their rows are just gone.
     for pk, (_, joins, reports) in reversed(list(outcomes.pending(last).items())):
-        kept = [each for each in reports if each.id not in seen or each.result.ending != "open"]
-        seen.update(each.id for each in reports)
+        kept = [
+            each
+            for each in reports
+            if (each.id, each.release) not in seen or each.result.ending != "open"
+        ]
+        seen.update((each.id, each.release) for each in reports)
         if len(kept) < len(reports):
             rows.append((pk, *outcomes.encoded(joins, kept)))
     if not rows:

@@ -1,18 +1,18 @@
 from random import Random
+from threading import Event, Thread
 
 import pytest
-from django.db import transaction
+from django.db import connections, transaction
 from msgspec.structs import replace
 
 from stats.core.slices import SliceSize
+from stats.core.transactions import writing
 from stats.ingest import outcomes, projector
 from stats.ingest.outcomes import append
 from stats.ingest.thinning import thin_out
 from stats.models import Outcome, RankKey, Run, Solve, Standing
 from stats.rankings.results import AreaResult, PuzzleResult
-from tests.stats.plays import ALEX, DUCK, STEVE, on, report
-
-pytestmark = pytest.mark.usefixtures("vault")
+from tests.stats.plays import ALEX, DUCK, STEVE, listed, on, report
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +30,7 @@ def clicked(run, attempts, ending="open"):
 def counted():
     projector.drain()
     return (
-        sorted(Run.objects.values_list("pk", "ending", "attempts", "ended_at")),
+        sorted(Run.objects.values_list("pk", "ending", "attempts", "ended_at", "release")),
         sorted(Standing.in_every_scope.values_list(), key=str),
         sorted(bytes(key) for key in RankKey.objects.values_list("key", flat=True)),
         list(Solve.objects.order_by("pk").values_list("run", "is_record", "is_personal_best")),
@@ -38,7 +38,7 @@ def counted():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_thinning_at_any_moment_changes_nothing_that_is_counted(seed):
+def test_thinning_at_any_moment_changes_nothing_that_is_counted(vault, seed):
     random = Random(seed)
     runs = dict.fromkeys(range(8), 0)
     begun = [report(random.choice([STEVE, ALEX, DUCK])) for _ in runs]
@@ -52,7 +52,7 @@ def test_thinning_at_any_moment_changes_nothing_that_is_counted(seed):
                 result = AreaResult(ending, 900, runs[number], 1, 0, False)
                 reports[-1] = replace(begun[number], entry="hall", result=result)
         with on(2026, 3, day):
-            append([], reports)
+            append([], [replace(each, release=day // 4) for each in reports])
     with transaction.atomic():
         expected = counted()
         transaction.set_rollback(True)
@@ -65,7 +65,7 @@ def test_thinning_at_any_moment_changes_nothing_that_is_counted(seed):
     assert counted() == expected
 
 
-def test_a_reader_waits_for_the_report_that_took_the_place_of_theirs(monkeypatch):
+def test_a_reader_waits_for_the_report_that_took_the_place_of_theirs(vault, monkeypatch):
     def sleep(_):
         if len(seen) < 2:
             append([], [clicked(run, 2 + len(seen))])
@@ -81,7 +81,7 @@ def test_a_reader_waits_for_the_report_that_took_the_place_of_theirs(monkeypatch
     assert seen == [[], [], [3]]
 
 
-def test_a_busy_projector_stores_each_run_once(monkeypatch):
+def test_a_busy_projector_stores_each_run_once(vault, monkeypatch):
     stored, run = [], report(STEVE)
     for attempts in range(3):
         append([], [clicked(run, attempts)])
@@ -95,3 +95,27 @@ def test_a_busy_projector_stores_each_run_once(monkeypatch):
     projector._count_in_rounds()
     assert stored == [0, 0, 0, 1]
     assert Standing.objects.values_list("solves", "attempts").get() == (1, 3)
+
+
+def test_projectors_that_thin_at_once_count_each_attempt_once(transactional_db):
+    def keep_counting():
+        while not stop.is_set():
+            projector._count_in_rounds()
+        connections.close_all()
+
+    listed("vault")
+    stop, runs = Event(), [report(STEVE) for _ in range(5)]
+    threads = [Thread(target=keep_counting) for _ in range(2)]
+    for thread in threads:
+        thread.start()
+    try:
+        for attempts in range(3, 31, 3):
+            with writing():
+                for earlier in (2, 1, 0):
+                    append([], [clicked(run, attempts - earlier) for run in runs])
+            projector.drain()
+            assert Standing.objects.get().attempts == 5 * attempts
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join()
