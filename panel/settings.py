@@ -175,8 +175,9 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    # It has no pool, and opening it takes longer than most tasks do.
+if DATABASES["default"]["ENGINE"].endswith("sqlite3") and not REDIS_URL:
+    # Opening it takes longer than most tasks do. A worker apart from the hub could keep a file
+    # that a restore has replaced.
     CELERY_DB_REUSE_MAX = 100
 CELERY_BEAT_SCHEDULER = "panel.celery:BeatScheduler"
 # Each task must be safe to run twice, and to miss: what it has to do is in the database.
@@ -197,7 +198,7 @@ CELERY_BEAT_SCHEDULE = {
         "puzzles.servers.tasks.finish_renames": 5,
         "stats.competitions.tasks.advance_competitions": 1,
         "stats.tasks.carry_on_recounts": 5,
-        "stats.tasks.count_untried_runs": 60,
+        "stats.tasks.count_untried_runs": 5,
         "stats.tasks.drop_unasked_periods": 600,
         "stats.tasks.rank_asked_periods": 5,
     }.items()

@@ -14,7 +14,7 @@ def carry_on_recounts() -> None:
 
 @shared_task
 def count_untried_runs() -> None:
-    untried_runs.count_all()
+    untried_runs.count(_SPAN)
 
 
 @shared_task

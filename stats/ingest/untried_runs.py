@@ -3,37 +3,34 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from time import sleep
+from time import monotonic, sleep
 
 from stats.core.database import to_milliseconds
-from stats.core.sql import db_datetime, delete, look_up, select, unconverted, upsert, uuid_hex
+from stats.core.sql import db_datetime, delete, look_up, unconverted, upsert, uuid_hex
 from stats.core.transactions import writing
 from stats.models import UNTRIED, Run, Strike, UntriedCount
 
 #: The latest stay as runs, for the console's list of events.
 KEPT = 200
-_AT_ONCE = 20_000
+_AT_ONCE = 5000
 #: Nobody waits for this, so it holds play for a small part of a tick and then rests, in seconds.
-_SLICE, _REST = 100, 0.1
+_SLICE, _REST = 100, 0.05
 _OF_RUN = "leaderboard", "release", "player", "ended_at", "ending", "timeouts", "voided"
 _KEY = "leaderboard", "release", "player", "after_strike"
 _COUNTS = "starts", "abandons", "expiries", "timeouts"
 
 
-def count_all() -> None:
-    """Replace all but the latest. It can be cut short."""
+def count(seconds: float) -> None:
+    """Replace all but the latest, or as many as there is time for."""
+    deadline = monotonic() + seconds
     latest_first = Run.objects.filter(UNTRIED).order_by("-ended_at").values_list("pk")
-    has_more = True
-    while has_more:
-        some = [uuid_hex(pk) for (pk,) in unconverted(latest_first[KEPT : KEPT + _AT_ONCE])]
-        has_more = len(some) == _AT_ONCE
-        while some:
-            with writing():
-                _count(some[-_SLICE:])
-            del some[-_SLICE:]
-            # A long backlog is hurried, or this would still be at work when it is next due.
-            if some and not has_more:
-                sleep(_REST)
+    ids = [uuid_hex(pk) for (pk,) in unconverted(latest_first[KEPT : KEPT + _AT_ONCE])]
+    while ids and monotonic() < deadline:
+        with writing():
+            _count(ids[-_SLICE:])
+        del ids[-_SLICE:]
+        if ids:
+            sleep(_REST)
 
 
 def _count(ids: Sequence[str]) -> None:
@@ -41,7 +38,8 @@ def _count(ids: Sequence[str]) -> None:
     # Of all that makes a run untried, only this can change once it has ended.
     runs = [run for *run, is_voided in found if not is_voided]
     strikes: dict[tuple[str, str | None], list[datetime]] = defaultdict(list)
-    for entry, player, at in select(Strike, ("leaderboard", "player", "at")):
+    entries = {(run[1],) for run in runs}
+    for entry, player, at in look_up(Strike, ("leaderboard",), entries, ("player", "at")):
         strikes[entry, player and uuid_hex(player)].append(at)
     parts = defaultdict(list)
     for _, entry, release, uuid, at, ending, timeouts in runs:

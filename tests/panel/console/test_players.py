@@ -140,7 +140,7 @@ def test_untried_runs_that_are_only_counted_are_mentioned(moderator, monkeypatch
     monkeypatch.setattr(untried_runs, "KEPT", 0)
     for _ in range(2):
         play(STEVE, ending="abandoned", attempts=0)
-    untried_runs.count_all()
+    untried_runs.count(60)
     page = words(moderator.get(PAGE))
     assert "2 times when they came near" in page
     assert "No runs yet" not in page

@@ -149,7 +149,7 @@ def test_a_visit_that_a_lapse_ended_counts_once_however_it_really_ends(monkeypat
     lapse(socket.server)
     assert counted(Run).get().ending == "abandoned"
     monkeypatch.setattr(untried_runs, "KEPT", 0)
-    untried_runs.count_all()
+    untried_runs.count(60)
     socket.hello(stream, sent=2)
     socket.send(event("quit", "Steve"))
     assert (counted(Run).count(), UntriedCount.objects.get().starts) == (0, 1)

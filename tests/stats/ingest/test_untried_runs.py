@@ -53,8 +53,7 @@ def test_a_strike_covers_only_those_before_it_and_can_be_undone(count):
     assert insight.by_release("vault")[0].starts == 6
 
 
-def test_a_backlog_is_counted_whole_but_for_a_run_that_is_voided_meanwhile(count, monkeypatch):
-    monkeypatch.setattr(untried_runs, "_AT_ONCE", 4)
+def test_a_run_that_is_voided_between_two_slices_stays(count, monkeypatch):
     monkeypatch.setattr(untried_runs, "_SLICE", 2)
     for day in range(1, 8):
         with on(2026, 3, day):
