@@ -93,6 +93,19 @@ def appending() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def unflushed() -> Iterator[None]:
+    """For transactions that are simply done again if a power cut undoes them.
+
+    On SQLite, play would wait while each is flushed to the disk.
+    """
+    with ExitStack() as stack:
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            stack.callback(run, f"PRAGMA synchronous={run('PRAGMA synchronous')[0][0]}")
+            run("PRAGMA synchronous=NORMAL")
+        yield
+
+
 def end_frozen_sessions() -> int:
     """Roll back what stopped processes have left open, and return how many there were."""
     return len(run(_END_FROZEN)) if connection.vendor == "postgresql" else 0

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from threading import Event, Lock, Thread
-from time import monotonic, sleep, thread_time
+from time import monotonic, sleep
 
 from django import db
 from django.db import connection, transaction
@@ -18,7 +18,7 @@ from django.utils import timezone
 from stats.core.database import to_milliseconds
 from stats.core.slices import SliceSize
 from stats.core.sql import delete, pipelined, run
-from stats.core.transactions import writing
+from stats.core.transactions import unflushed, writing
 from stats.core.wakeups import PLAYED, send_now
 from stats.ingest import outcomes, projector_lock
 from stats.ingest.events import LATEST, PlayEvent, latest_in
@@ -31,16 +31,17 @@ logger = logging.getLogger(__name__)
 
 #: Seconds for which outcomes are left to gather, since a batch is cheaper than its parts.
 GATHERING = 0.05
-#: On a busy hub they gather for so many times the last round's work, up to so many seconds.
-_REST, _LONGEST_GATHERING = 15, 0.8
 #: The most joins and reports in one round, all of which are in memory while it is thinned out.
 _ROUND = 10_000
 #: Seconds after which it looks for outcomes that another process appended and did not count.
 FALLBACK = 1.0
 #: The bounds of one transaction, in seconds.
 _SHORTEST, _LONGEST = 0.008, 0.1
-#: So many seconds behind, it takes as much of SQLite's time as play does.
-_BEHIND = 1.5
+#: Work in bursts would make play queue, so it takes a share of the time: so much for each second
+#: that it is behind, within these bounds.
+_SHARE_PER_SECOND, _LEAST_SHARE, _MOST_SHARE = 0.2, 0.1, 0.6
+#: In seconds, so that one stalled transaction is not followed by a long silence.
+_LONGEST_REST = 0.5
 #: Seconds between a waiting reader's looks, and with no progress before it does the work itself.
 _LOOK, STALLED = 0.02, 3.0
 #: Play goes on during a drain, so a staff write drains until little is left, this often at most.
@@ -54,8 +55,8 @@ _BAD_DATA = db.DataError, db.IntegrityError, ValueError, ArithmeticError
 _size = SliceSize(first=50, least=50)
 #: A crowd of readers takes turns here, and most then find their work done.
 _one_at_a_time = Lock()
-#: Set when a reader in this process waits, which ends a long gathering.
-_awaited = Event()
+#: Set when a reader in this process waits, or the hub stops. The projector then takes no rests.
+_hurry = Event()
 _untold: deque[PlayEvent] = deque(maxlen=LATEST)
 
 
@@ -94,17 +95,18 @@ def writing_counted(*, exclusive: bool = False) -> Iterator[None]:
         yield
 
 
-def project() -> None:
-    """Count the oldest outcomes, as many as fit in one short transaction."""
+def project() -> float:
+    """Count the oldest outcomes that fit in one short transaction. Returns the seconds to rest."""
     asked = monotonic()
     with writing():
-        started = monotonic()
-        sizes = outcomes.sizes()
-        last, size = _fitting(sizes, _size.within(_seconds_for(sizes, waited=started - asked)))
+        started, sizes = monotonic(), outcomes.sizes()
+        waited, ratio = started - asked, _work_per_pause(sizes)
+        last, size = _fitting(sizes, _most_at_once(waited * ratio))
         batch = outcomes.pending(last)
         _record(list(batch.values()))
         delete(Outcome, ("id",), [(pk,) for pk in batch])
-    _size.note(size, monotonic() - started)
+    _size.note(size, took := monotonic() - started)
+    return min(took / ratio - waited, _LONGEST_REST)
 
 
 @contextmanager
@@ -118,27 +120,25 @@ def running() -> Iterator[None]:
     finally:
         stop.set()
         outcomes.appended.set()
-        _awaited.set()
+        _hurry.set()
         thread.join(10)
 
 
 def _keep_up(stop: Event) -> None:
     is_last = failing = False
-    lock, worked = projector_lock.new(), 0.0
+    lock = projector_lock.new()
     while not is_last:
         if not failing:
             projector_lock.hold(lock)
         if outcomes.appended.wait(FALLBACK):
             stop.wait(GATHERING)
-            _awaited.wait(min(_REST * worked, _LONGEST_GATHERING) - GATHERING)
         outcomes.appended.clear()
-        _awaited.clear()
+        _hurry.clear()
         is_last = stop.is_set()
         try:
-            started = thread_time()
-            _skip_flushes()
-            _count_in_rounds()
-            worked, failing = thread_time() - started, False
+            with unflushed():
+                _count_in_rounds(resting=not is_last)
+            failing = False
         except Exception:
             lock.release()
             if not failing:
@@ -151,45 +151,42 @@ def _keep_up(stop: Event) -> None:
     db.connections.close_all()
 
 
-def _count_in_rounds() -> None:
+def _count_in_rounds(*, resting: bool = False) -> None:
     """All that is pending now."""
     newest = outcomes.newest() or 0
     while _next_for(newest):
-        last, size = _fitting(sizes := outcomes.sizes(), _ROUND)
-        if size > _size.within(_seconds_for(sizes, waited=0)):
+        last, size = _fitting(outcomes.sizes(), _ROUND)
+        if size > _most_at_once():
             thin_out(last)
-        _count_up_to(last)
+        _count_up_to(last, resting=resting)
 
 
-def _count_up_to(last: int) -> None:
-    has_counted = False
+def _count_up_to(last: int, *, resting: bool = False) -> None:
+    rest = None
     while _next_for(last):
+        if resting and rest:
+            _hurry.wait(rest)
         # A caller that holds the write lock must not wait for a thread that wants it.
         with nullcontext() if connection.in_atomic_block else _one_at_a_time:
             if _next_for(last):
-                project()
-                has_counted = True
-    if has_counted:
+                rest = project()
+    if rest is not None:
         transaction.on_commit(_tell_pages, robust=True)
+    if resting and rest:
+        _hurry.wait(rest)
 
 
 def _wait_for(last: int) -> bool:
     """Sleep while a projector counts up to an outcome. False if none does."""
     oldest, since = None, 0.0
-    _awaited.set()
     while left := _next_for(last):
+        _hurry.set()
         if left != oldest:
             oldest, since = left, monotonic()
         if monotonic() - since > STALLED or not projector_lock.is_held():
             return False
         sleep(_LOOK)
     return True
-
-
-def _skip_flushes() -> None:
-    """On SQLite, play would wait for them. A transaction that a power cut undoes is done again."""
-    if connection.vendor == "sqlite":
-        run("PRAGMA synchronous=NORMAL")
 
 
 def _tell_pages() -> None:
@@ -206,12 +203,16 @@ def _next_for(last: int) -> int | None:
     return oldest.pending if oldest and oldest.incomplete <= last else None
 
 
-def _seconds_for(sizes: Sequence[Sized], *, waited: float) -> float:
-    """On SQLite play waits for it, so it is in proportion to play's last turn, and to the lag."""
-    if connection.vendor != "sqlite" or not sizes:
-        return _LONGEST
-    lag = (to_milliseconds(timezone.now()) - to_milliseconds(sizes[0].at)) / 1000
-    return min(max(_SHORTEST, waited * lag / _BEHIND), _LONGEST)
+def _work_per_pause(sizes: Sequence[Sized]) -> float:
+    lag = (to_milliseconds(timezone.now()) - to_milliseconds(sizes[0].at)) / 1000 if sizes else 0
+    share = min(max(_LEAST_SHARE, _SHARE_PER_SECOND * lag), _MOST_SHARE)
+    return share / (1 - share)
+
+
+def _most_at_once(due: float = 0) -> int:
+    """On SQLite play waits for it, so it is short unless more seconds than that are its due."""
+    seconds = due if connection.vendor == "sqlite" else _LONGEST
+    return _size.within(min(max(_SHORTEST, seconds), _LONGEST))
 
 
 def _fitting(sizes: Sequence[Sized], most: int) -> tuple[int, int]:

@@ -7,14 +7,14 @@ from time import monotonic, sleep
 
 from stats.core.database import to_milliseconds
 from stats.core.sql import db_datetime, delete, look_up, unconverted, upsert, uuid_hex
-from stats.core.transactions import writing
+from stats.core.transactions import unflushed, writing
 from stats.models import UNTRIED, Run, Strike, UntriedCount
 
 #: The latest stay as runs, for the console's list of events.
 KEPT = 200
 _AT_ONCE = 5000
 #: Nobody waits for this, so it holds play for a small part of a tick and then rests, in seconds.
-_SLICE, _REST = 100, 0.05
+_SLICE, _REST = 50, 0.06
 _OF_RUN = "leaderboard", "release", "player", "ended_at", "ending", "timeouts", "voided"
 _KEY = "leaderboard", "release", "player", "after_strike"
 _COUNTS = "starts", "abandons", "expiries", "timeouts"
@@ -26,7 +26,7 @@ def count(seconds: float) -> None:
     latest_first = Run.objects.filter(UNTRIED).order_by("-ended_at").values_list("pk")
     ids = [uuid_hex(pk) for (pk,) in unconverted(latest_first[KEPT : KEPT + _AT_ONCE])]
     while ids and monotonic() < deadline:
-        with writing():
+        with unflushed(), writing():
             _count(ids[-_SLICE:])
         del ids[-_SLICE:]
         if ids:

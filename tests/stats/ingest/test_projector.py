@@ -1,8 +1,11 @@
+from datetime import timedelta
 from threading import Thread, current_thread
 from unittest import mock
 from uuid import UUID, uuid4
 
+import pytest
 from django.db import OperationalError, connections
+from django.utils import timezone
 from msgspec.structs import replace
 
 from stats.actions import moderation, strikes
@@ -173,7 +176,7 @@ def test_several_projectors_count_each_outcome_once(transactional_db):
 def test_a_reader_leaves_the_counting_to_a_running_projector(transactional_db, client, monkeypatch):
     def project(count=projector.project):
         counters.add(current_thread().name)
-        count()
+        return count()
 
     counters = set()
     listed("vault")
@@ -198,3 +201,35 @@ def test_behind_a_stalled_projector_live_pages_go_on_and_json_is_whole(
             assert client.get(page).status_code == 200
         assert Outcome.objects.exists()
         assert names_in_json(client) == ["Steve"]
+
+
+def test_it_rests_less_the_further_it_is_behind(vault, monkeypatch):
+    def rest_when_behind(seconds):
+        append([], [report(STEVE)])
+        Outcome.objects.update(at=timezone.now() - timedelta(seconds=seconds))
+        # It gets the lock at once, and works for 30 ms.
+        monkeypatch.setattr(projector, "monotonic", iter([0, 0, 0.03]).__next__)
+        return projector.project()
+
+    monkeypatch.setattr(projector, "_size", SliceSize(first=50))
+    with mock.patch.object(timezone, "now", return_value=timezone.now()):
+        assert list(map(rest_when_behind, (0, 1, 60))) == pytest.approx([0.27, 0.12, 0.02])
+
+
+def test_a_waiting_reader_ends_the_projectors_rest(transactional_db, monkeypatch):
+    def project(count=projector.project):
+        counters.add(current_thread().name)
+        return count() + 3600
+
+    counters = set()
+    listed("vault")
+    monkeypatch.setattr(projector, "project", project)
+    with projector.running():
+        with writing():
+            append([], [report(STEVE)])
+        eventually(lambda: not Outcome.objects.exists())
+        with writing():
+            append([], [report(STEVE)])
+        monkeypatch.setattr(projector, "STALLED", 60)
+        drain()
+        assert (Standing.objects.get().solves, counters) == (2, {"projector"})
