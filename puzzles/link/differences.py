@@ -13,7 +13,7 @@ from puzzles.content.queries.releases import live_release_id
 from puzzles.content.queries.snapshot import Snapshot
 from puzzles.link import draft, panel_copy
 from puzzles.link.delivery import wanted
-from puzzles.link.fields import changed_fields, have_fields, with_fields
+from puzzles.link.fields import changed_fields, fields_of, have_fields, with_fields
 from puzzles.link.holds import still_held
 from puzzles.link.items import (
     ENTRY,
@@ -68,9 +68,17 @@ class Difference:
 
     @property
     def mark(self) -> str:
-        """Names exactly what staff were shown, so that a choice cannot apply to a later edit."""
-        shown = [self.item, self.hub, self.server, self.disputed]
-        return digest_of(json.dumps(shown, sort_keys=True).encode())
+        """Names exactly what staff were shown, so that a choice cannot apply to a later edit.
+
+        Its other fields are left out, since the link may be writing those meanwhile.
+        """
+        sides = [self.hub, self.server]
+        if (names := self.fields) is not None:
+            sides = [
+                {name: value for name, value in fields_of(self.item, side).items() if name in names}
+                for side in sides
+            ]
+        return digest_of(json.dumps([self.item, *sides], sort_keys=True).encode())
 
 
 class Comparison:

@@ -5,12 +5,13 @@ import shutil
 import pytest
 
 from puzzles.client.link.folder import aside
+from puzzles.content.actions.drafts import StaleError
 from puzzles.content.actions.publishing import restore_release
 from puzzles.content.actions.reverting import revert_draft
 from puzzles.content.models import Page, Release
 from puzzles.formats.exporting import export_typewriter
 from puzzles.formats.importing import import_typewriter
-from puzzles.link.differences import Comparison
+from puzzles.link.differences import Comparison, settle_conflicts
 from puzzles.servers.actions import remove_server
 from tests.support import draft, entries
 from tests.support.linking import drafted, edit_draft, publish
@@ -100,6 +101,33 @@ def test_a_stale_edit_of_the_field_that_the_hub_changed_asks(server, for_hub, ke
     server.settle(for_hub=for_hub)
     server.sync()
     assert limits(server) == (kept, kept)
+
+
+@pytest.mark.parametrize(("for_hub", "kept"), [(True, 22), (False, 44)])
+def test_a_choice_stands_though_the_hub_has_since_written_another_field(server, for_hub, kept):
+    deliver(server, timeLimit=22)
+    server.panel.edit("DoorLevers", timeLimit=44)
+    server.panel.publish()
+    server.sync()
+    shown = server.conflicts()["DoorLevers"]
+    deliver(server, cooldownOnFail=9)
+    assert server.conflicts()["DoorLevers"].server != shown.server
+    settle_conflicts(server.link, [shown.mark], for_hub=for_hub, actor="test")
+    server.sync()
+    assert limits(server) == (kept, kept)
+    assert server.entry("DoorLevers")["cooldownOnFail"] == 9
+
+
+def test_a_choice_is_refused_if_a_value_that_was_shown_has_changed(server):
+    deliver(server, timeLimit=22)
+    server.panel.edit("DoorLevers", timeLimit=44)
+    server.panel.publish()
+    server.sync()
+    shown = server.conflicts()["DoorLevers"]
+    edit_draft("DoorLevers", timeLimit=23)
+    with pytest.raises(StaleError, match="since you looked"):
+        settle_conflicts(server.link, [shown.mark], for_hub=False, actor="test")
+    assert limits(server) == (23, 44)
 
 
 def test_a_stale_deletion_of_what_the_hub_changed_asks(server):
