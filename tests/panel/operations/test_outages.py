@@ -7,7 +7,7 @@ from django.db import OperationalError
 from django.test import Client
 from psycopg.errors import DiskFull
 
-from stats.ingest import projector
+from stats.ingest import outcomes
 
 
 def as_django_raises(cause):
@@ -33,7 +33,7 @@ def sqlite_full():
     ],
 )
 def test_an_outage_is_named_without_the_database(monkeypatch, fault, cause):
-    monkeypatch.setattr(projector, "run", Mock(side_effect=fault))
+    monkeypatch.setattr(outcomes, "run", Mock(side_effect=fault))
     client = Client(raise_request_exception=False)
     page, api = client.get("/"), client.get("/api/v1/leaderboards/door/")
     assert (page.status_code, api.status_code, page["Retry-After"]) == (503, 503, "30")
@@ -42,5 +42,5 @@ def test_an_outage_is_named_without_the_database(monkeypatch, fault, cause):
 
 
 def test_any_other_fault_is_the_hubs_own(monkeypatch):
-    monkeypatch.setattr(projector, "run", Mock(side_effect=PermissionError))
+    monkeypatch.setattr(outcomes, "run", Mock(side_effect=PermissionError))
     assert Client(raise_request_exception=False).get("/").status_code == 500
