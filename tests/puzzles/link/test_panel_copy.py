@@ -91,12 +91,16 @@ def test_a_page_that_the_hub_deleted_does_not_come_back(server):
     assert (drafted("brief"), server.entry("brief"), server.conflicts()) == (None, None, {})
 
 
-@pytest.mark.parametrize(("for_hub", "kept"), [(True, 22), (False, 44)])
-def test_a_stale_edit_of_the_field_that_the_hub_changed_asks(server, for_hub, kept):
+def dispute_the_time_limit(server):
     deliver(server, timeLimit=22)
     server.panel.edit("DoorLevers", timeLimit=44)
     server.panel.publish()
     server.sync()
+
+
+@pytest.mark.parametrize(("for_hub", "kept"), [(True, 22), (False, 44)])
+def test_a_stale_edit_of_the_field_that_the_hub_changed_asks(server, for_hub, kept):
+    dispute_the_time_limit(server)
     assert (limits(server), server.status.state) == ((22, 44), "blocked")
     server.settle(for_hub=for_hub)
     server.sync()
@@ -105,10 +109,7 @@ def test_a_stale_edit_of_the_field_that_the_hub_changed_asks(server, for_hub, ke
 
 @pytest.mark.parametrize(("for_hub", "kept"), [(True, 22), (False, 44)])
 def test_a_choice_stands_though_the_hub_has_since_written_another_field(server, for_hub, kept):
-    deliver(server, timeLimit=22)
-    server.panel.edit("DoorLevers", timeLimit=44)
-    server.panel.publish()
-    server.sync()
+    dispute_the_time_limit(server)
     shown = server.conflicts()["DoorLevers"]
     deliver(server, cooldownOnFail=9)
     assert server.conflicts()["DoorLevers"].server != shown.server
@@ -119,10 +120,7 @@ def test_a_choice_stands_though_the_hub_has_since_written_another_field(server, 
 
 
 def test_a_choice_is_refused_if_a_value_that_was_shown_has_changed(server):
-    deliver(server, timeLimit=22)
-    server.panel.edit("DoorLevers", timeLimit=44)
-    server.panel.publish()
-    server.sync()
+    dispute_the_time_limit(server)
     shown = server.conflicts()["DoorLevers"]
     edit_draft("DoorLevers", timeLimit=23)
     with pytest.raises(StaleError, match="since you looked"):
